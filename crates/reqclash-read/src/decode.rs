@@ -1,0 +1,38 @@
+//! Bytes to text with `\n` line ends, whichever encoding the exporting program chose.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::Problem;
+
+/// Text may hold a stray control character; with more than one in this many it is not text.
+const CHARACTERS_PER_CONTROL: usize = 20;
+
+pub(crate) fn text(bytes: &[u8]) -> Result<String, Problem> {
+    // A byte order mark overrides the guess, and is removed.
+    let (text, _, _) = guess_encoding(bytes).decode(bytes);
+    let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
+    if text.contains('\0') || controls * CHARACTERS_PER_CONTROL > text.chars().count() {
+        return Err(Problem::Binary);
+    }
+    if text.trim().is_empty() {
+        return Err(Problem::Empty);
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // In UTF-16, every other byte of English text is zero.
+    let mostly_zero_at = |offset: usize| {
+        let is_ascii = |pair: &&[u8]| pair[offset] == 0 && pair[1 - offset] != 0;
+        bytes.chunks_exact(2).filter(is_ascii).count() * 3 > bytes.len()
+    };
+    if mostly_zero_at(1) {
+        UTF_16LE
+    } else if mostly_zero_at(0) {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}

@@ -1,0 +1,87 @@
+//! Why a file was refused. Each message gives the file, the place if there is one, and a remedy.
+
+use std::{io, path::PathBuf};
+
+use crate::Place;
+
+/// A file that could not be read as a specification.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {problem}", path.display(), problem.place().map(|place| format!(":{place}")).unwrap_or_default())]
+pub struct Error {
+    /// The file, as the caller named it.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: Problem,
+}
+
+/// What is wrong with a file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum Problem {
+    #[error("no such file; check the path")]
+    Missing,
+
+    #[error("cannot read the file: {0}; check its permissions and that no other program has locked it")]
+    Unreadable(io::Error),
+
+    #[error("this is a directory; name the CSV, TSV or text files in it")]
+    Directory,
+
+    #[error("{format} files cannot be read yet; export the requirements as CSV")]
+    Unsupported { format: &'static str },
+
+    #[error("this is a binary file, not text; export the requirements as CSV")]
+    Binary,
+
+    #[error("no requirement found: the file is empty; check that the export included its rows")]
+    Empty,
+
+    #[error(
+        "no requirement found ({skipped} skipped); a table needs rows with text (see --text-column), and \
+         plain text needs sentences with \"shall\", \"must\" or \"should\", or lines with an id like \"REQ-1:\""
+    )]
+    NoRequirement { skipped: usize },
+
+    #[error(
+        "no requirement found: no column holds sentences; name one with --text-column. The columns are {}",
+        columns.join(", ")
+    )]
+    NoTextColumn { columns: Vec<String> },
+
+    #[error(
+        "a quote opens here and is not closed, so it would swallow the rows below; close it, and \
+         write a quote inside a cell as \"\""
+    )]
+    UnclosedQuote { place: Place },
+
+    #[error(
+        "this row has {cells} cells but the header has {columns}; put quotes around any cell that \
+         contains {delimiter:?}"
+    )]
+    SurplusCells { place: Place, cells: usize, columns: usize, delimiter: char },
+
+    #[error("the column is ambiguous: {first} and {second} fit equally well; choose one with {flag} NUMBER")]
+    AmbiguousColumn { first: String, second: String, flag: &'static str },
+
+    #[error("there is no column \"{wanted}\"; give {flag} a name or number from {}", columns.join(", "))]
+    UnknownColumn { wanted: String, flag: &'static str, columns: Vec<String> },
+
+    #[error(
+        "the id \"{id}\" is repeated, on line {first} and line {second}; give each requirement its own \
+         id, or in a table choose another column with --id-column"
+    )]
+    RepeatedId { id: String, first: Place, second: Place },
+}
+
+impl Problem {
+    /// Where in the file to look, if the problem is in one place.
+    pub fn place(&self) -> Option<Place> {
+        match *self {
+            Self::UnclosedQuote { place }
+            | Self::SurplusCells { place, .. }
+            | Self::RepeatedId { second: place, .. } => Some(place),
+            _ => None,
+        }
+    }
+}

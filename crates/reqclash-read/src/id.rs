@@ -1,0 +1,34 @@
+//! What an id looks like, what its dots imply, and how to make one where the file has none.
+
+use std::iter;
+
+const LONGEST: usize = 48;
+
+/// Whether `word` has the shape of `17`, `3.2.1`, `R1` or `SYS-BRK_004`.
+pub(crate) fn is_id(word: &str) -> bool {
+    word.len() <= LONGEST
+        && word.starts_with(char::is_alphanumeric)
+        && word.ends_with(char::is_alphanumeric)
+        && word.contains(|c: char| c.is_ascii_digit())
+        && word.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+}
+
+/// Whether `id` is a bare number such as `17` or `3.2.1`.
+pub(crate) fn is_number(id: &str) -> bool {
+    !id.is_empty() && id.chars().all(|c| c.is_ascii_digit() || c == '.')
+}
+
+/// The ids that a dotted id may descend from, nearest first: `A.1.2` gives `A.1`, then `A`.
+pub(crate) fn ancestors(id: &str) -> impl Iterator<Item = &str> {
+    iter::successors(Some(id.trim_end_matches('.')), |id| Some(id.rsplit_once('.')?.0)).skip(1)
+}
+
+/// An id that depends only on the words of `text`, so that it survives reordering and rewrapping.
+pub(crate) fn from_text(text: &str) -> String {
+    // FNV-1a, because the standard library's hashers may change between releases.
+    const OFFSET: u32 = 0x811c_9dc5;
+    const PRIME: u32 = 0x0100_0193;
+    let bytes = text.split_whitespace().flat_map(|word| word.bytes().chain(*b" "));
+    let hash = bytes.fold(OFFSET, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(PRIME));
+    format!("R-{hash:08x}")
+}

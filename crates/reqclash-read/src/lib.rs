@@ -1,0 +1,62 @@
+//! Turns a specification file into plain records, and accounts for what it leaves out.
+//!
+//! This crate is internal to reqclash; its interface may change in any release.
+//!
+//! A format has one of two shapes. A *table* is rows of cells, and each row with text is a
+//! requirement. *Prose* is paragraphs, and a normative sentence is one. Either gives a draft,
+//! whose ids and parents are then settled in the same way for every format.
+
+mod decode;
+mod delimited;
+mod document;
+mod draft;
+mod error;
+mod format;
+mod id;
+mod prose;
+mod table;
+mod wording;
+
+use std::{fs, io, path::Path};
+
+pub use document::{Document, Place, Record, Skipped};
+pub use error::{Error, Problem};
+use format::Format;
+
+/// What the user knows better than the reader can guess. Files without columns ignore it.
+#[derive(Debug, Default, Clone)]
+pub struct Options {
+    /// The column of ids: its name in any case, or its number counted from 1.
+    pub id_column: Option<String>,
+    /// The column of requirement texts: its name in any case, or its number counted from 1.
+    pub text_column: Option<String>,
+}
+
+/// Reads the requirements of one file.
+///
+/// # Errors
+///
+/// When the file cannot be read, could be read in more than one way, repeats an id, or holds no
+/// requirement. See [`Problem`].
+pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
+    read_file(path, options).map_err(|problem| Error { path: path.to_owned(), problem })
+}
+
+fn read_file(path: &Path, options: &Options) -> Result<Document, Problem> {
+    if path.is_dir() {
+        return Err(Problem::Directory);
+    }
+    let bytes = fs::read(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Problem::Missing,
+        _ => Problem::Unreadable(cause),
+    })?;
+    let format = Format::of(path, &bytes)?;
+    let text = decode::text(&bytes)?;
+    // Spreadsheets also export tables under the name `.txt`.
+    let draft = if format == Format::Delimited || delimited::opens_with_header(&text, options) {
+        table::read(&delimited::parse(&text, options)?, options)?
+    } else {
+        prose::read(&text)
+    };
+    draft.finish()
+}

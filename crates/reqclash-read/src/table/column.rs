@@ -1,0 +1,82 @@
+//! Describes a column by its name and its contents: the evidence on which columns are chosen.
+
+use std::{collections::HashSet, fmt};
+
+use super::Row;
+use super::names::{self, Role};
+use crate::{id, wording};
+
+/// How many cells, spread over the column, are enough to judge it.
+const SAMPLE: usize = 500;
+
+/// A cell with this many words reads as a sentence rather than a label.
+const SENTENCE_WORDS: usize = 4;
+
+pub(super) struct Column<'a> {
+    pub(super) index: usize,
+    pub(super) name: Option<&'a str>,
+    pub(super) role: Option<Role>,
+    /// The cells that are not blank.
+    pub(super) cells: Vec<&'a str>,
+    /// The share of rows in which this column is not blank.
+    pub(super) filled: f64,
+}
+
+impl<'a> Column<'a> {
+    pub(super) fn new(index: usize, header: Option<&'a Row>, body: &'a [Row]) -> Self {
+        let name = header.and_then(|header| header.cell(index));
+        let cells: Vec<_> = body.iter().filter_map(|row| row.cell(index)).collect();
+        let filled = ratio(cells.len(), body.len());
+        Self { index, name, role: name.and_then(names::role), cells, filled }
+    }
+
+    /// How much this looks like the requirement text, from 0 to 4. Contents can outweigh the
+    /// name, because teams do write requirements under "Summary" and notes under "Description".
+    pub(super) fn text_score(&self) -> f64 {
+        let name = match self.role {
+            _ if self.cells.is_empty() || self.holds_ids() => return 0.0,
+            Some(Role::Text) => 1.0,
+            Some(Role::Title) | None => 0.0,
+            Some(_) => return 0.0,
+        };
+        let sentences = self.share(|cell| cell.split_whitespace().count() >= SENTENCE_WORDS);
+        // A lone "Must" is a priority.
+        let normative = self.share(|cell| cell.split_whitespace().count() > 2 && wording::is_normative(cell));
+        name + self.filled * (sentences + 2.0 * normative)
+    }
+
+    pub(super) fn holds_ids(&self) -> bool {
+        self.share(id::is_id) > 0.7
+    }
+
+    pub(super) fn holds_numbers(&self) -> bool {
+        self.share(id::is_number) > 0.5
+    }
+
+    /// The number of different cells, as a share of those that are not blank.
+    pub(super) fn distinct(&self) -> f64 {
+        ratio(self.cells.iter().collect::<HashSet<_>>().len(), self.cells.len())
+    }
+
+    fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
+        let sample = self.cells.iter().step_by(self.cells.len() / SAMPLE + 1);
+        ratio(sample.clone().filter(|cell| test(cell)).count(), sample.len())
+    }
+}
+
+/// As the user can name it: `3 "Description"`, or only `3`.
+impl fmt::Display for Column<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.index + 1)?;
+        self.name.map_or(Ok(()), |name| write!(f, " {name:?}"))
+    }
+}
+
+/// Whether two names differ only in case and spacing.
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
+}
+
+fn ratio(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}

@@ -1,0 +1,81 @@
+//! Finds the header row, which may stand under a title block or be missing altogether.
+
+use std::cmp::Reverse;
+
+use super::{Row, most_common, names};
+use crate::{Options, id, wording};
+
+/// How far down a header is looked for.
+const DEPTH: usize = 50;
+
+/// A cell with more words than this is not a column's name.
+const LONGEST_NAME: usize = 5;
+
+/// A table's rows, divided at the header.
+pub(super) struct Header<'a> {
+    pub(super) above: &'a [Row],
+    pub(super) row: Option<&'a Row>,
+    /// The row looks like a header but has no name that is known.
+    pub(super) is_guess: bool,
+    pub(super) body: &'a [Row],
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn find(rows: &'a [Row], options: &Options) -> Self {
+        let top = &rows[..rows.len().min(DEPTH)];
+        let at = |index: usize, is_guess| Self {
+            above: &rows[..index],
+            row: Some(&rows[index]),
+            is_guess,
+            body: &rows[index + 1..],
+        };
+
+        let before_data = top.iter().take_while(|row| !is_data(row));
+        let known = before_data.map(|row| known_names(row, options)).enumerate();
+        if let Some((index, 2..)) = known.max_by_key(|&(index, names)| (names, Reverse(index))) {
+            return at(index, false);
+        }
+
+        // Otherwise the table starts at its first row of full width, which is the header or data.
+        let (usual, _) = most_common(top.iter().map(|row| row.filled().count())).unwrap_or_default();
+        let starts_table =
+            |row: &Row| row.filled().count() >= usual.min(2) || row.filled().any(is_requirement);
+        let start = top.iter().position(starts_table).unwrap_or(0);
+        match rows.get(start) {
+            Some(row) if row.filled().all(|cell| is_name(cell) && !id::is_id(cell)) => {
+                at(start, known_names(row, options) == 0)
+            }
+            Some(row) if row.filled().any(|cell| is_chosen(cell, options)) => at(start, false),
+            _ => Self { above: &rows[..start], row: None, is_guess: false, body: &rows[start..] },
+        }
+    }
+}
+
+/// How many of a row's cells name a column that the user chose or that is common in exports.
+pub(crate) fn known_names(row: &Row, options: &Options) -> usize {
+    if row.filled().any(is_requirement) || row.cell(0).is_some_and(id::is_id) {
+        return 0;
+    }
+    row.filled()
+        .filter(|cell| is_chosen(cell, options) || (is_name(cell) && names::role(cell).is_some()))
+        .count()
+}
+
+fn is_chosen(cell: &str, options: &Options) -> bool {
+    let chosen = [&options.id_column, &options.text_column];
+    !id::is_number(cell) && chosen.into_iter().flatten().any(|name| super::column::same_name(name, cell))
+}
+
+fn is_name(cell: &str) -> bool {
+    let words = cell.split_whitespace().count();
+    let is_sentence = words > 2 && cell.ends_with('.');
+    words <= LONGEST_NAME && !is_sentence && !is_requirement(cell)
+}
+
+fn is_requirement(cell: &str) -> bool {
+    cell.split_whitespace().count() > 2 && wording::is_normative(cell)
+}
+
+fn is_data(row: &Row) -> bool {
+    row.filled().any(id::is_id) && row.filled().any(is_requirement)
+}

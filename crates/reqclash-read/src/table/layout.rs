@@ -1,0 +1,133 @@
+//! Decides which column holds what, and refuses to choose between equally good texts.
+
+use super::column::{Column, same_name};
+use super::names::Role;
+use super::{Row, most_common};
+use crate::{Options, Problem, id, wording};
+
+const TEXT_FLAG: &str = "--text-column";
+const ID_FLAG: &str = "--id-column";
+
+/// A runner-up with this share of the best text score is as plausible as the best.
+const TIE: f64 = 0.85;
+
+/// Column indices, counted from 0.
+pub(super) struct Layout {
+    pub(super) width: usize,
+    pub(super) text: usize,
+    pub(super) id: Option<usize>,
+    /// Other keys of a row: Jira's "Parent id" refers to "Issue id", not to the "Issue key".
+    pub(super) aliases: Vec<usize>,
+    pub(super) title: Option<usize>,
+    pub(super) section: Option<usize>,
+    pub(super) parent: Option<usize>,
+}
+
+impl Layout {
+    pub(super) fn find(header: Option<&Row>, body: &[Row], options: &Options) -> Result<Self, Problem> {
+        let width = header.map_or_else(|| headless_width(body), |header| header.cells.len());
+        let columns: Vec<_> = (0..width).map(|index| Column::new(index, header, body)).collect();
+
+        let chosen_id = options.id_column.as_deref().map(|id| chosen(&columns, id, ID_FLAG)).transpose()?;
+        let text = match &options.text_column {
+            Some(wanted) => chosen(&columns, wanted, TEXT_FLAG)?,
+            None if header.is_none() && sentences_spill(body, width) => width - 1,
+            None => text_column(&columns, chosen_id)?,
+        };
+        let id = chosen_id.or_else(|| id_column(&columns, text));
+
+        let others = columns.iter().filter(|c| c.index != text && Some(c.index) != id && !c.cells.is_empty());
+        let named = |role| others.clone().find(|column| column.role == Some(role)).map(|column| column.index);
+        let keys = others.clone().filter(|column| matches!(column.role, Some(Role::Id | Role::Number)));
+        Ok(Self {
+            width,
+            text,
+            id,
+            aliases: keys.filter(|column| column.distinct() == 1.0).map(|column| column.index).collect(),
+            title: named(Role::Title),
+            section: named(Role::Section),
+            parent: named(Role::Parent),
+        })
+    }
+}
+
+/// Without a header, the usual width of a row is the table's, not counting the cells at its end
+/// that only continue a sentence after an unquoted comma.
+fn headless_width(body: &[Row]) -> usize {
+    let continues = |cell: &str| cell.starts_with(' ') && !id::is_id(cell.trim());
+    let width = |row: &Row| {
+        let is_cut = |pair: &&[String]| pair[0].trim().contains(' ') && continues(&pair[1]);
+        row.cells.len() - row.cells.windows(2).rev().take_while(is_cut).count()
+    };
+    let (usual, _) = most_common(body.iter().map(width)).unwrap_or_default();
+    usual
+}
+
+/// Whether most rows have the heart of their sentence beyond the last column, cut off by a comma.
+fn sentences_spill(body: &[Row], width: usize) -> bool {
+    let spills = |row: &&Row| row.cells.iter().skip(width).any(|cell| wording::is_normative(cell));
+    body.iter().filter(spills).count() * 2 > body.len()
+}
+
+/// The column that the user named or numbered.
+fn chosen(columns: &[Column], wanted: &str, flag: &'static str) -> Result<usize, Problem> {
+    let named: Vec<_> =
+        columns.iter().filter(|c| c.name.is_some_and(|name| same_name(name, wanted))).collect();
+    let mut filled = named.iter().filter(|column| !column.cells.is_empty());
+    match (filled.next().or(named.first()), filled.next()) {
+        (Some(first), Some(second)) => Err(ambiguous(first, second, flag)),
+        (Some(column), None) => Ok(column.index),
+        (None, _) => match wanted.trim().parse::<usize>() {
+            Ok(number) if (1..=columns.len()).contains(&number) => Ok(number - 1),
+            _ => Err(Problem::UnknownColumn { wanted: wanted.to_owned(), flag, columns: list(columns) }),
+        },
+    }
+}
+
+fn text_column(columns: &[Column], id: Option<usize>) -> Result<usize, Problem> {
+    let candidates = columns.iter().filter(|column| Some(column.index) != id);
+    let mut scored: Vec<_> =
+        candidates.map(|c| (c.text_score(), c)).filter(|&(score, _)| score > 0.0).collect();
+    scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    let Some((&(top, best), rest)) = scored.split_first() else {
+        return Err(Problem::NoTextColumn { columns: list(columns) });
+    };
+    match rest.iter().find(|(score, rival)| *score >= TIE * top && rival.cells != best.cells) {
+        Some((_, rival)) => Err(ambiguous(best, rival, TEXT_FLAG)),
+        None => Ok(best.index),
+    }
+}
+
+/// A column that is plainly named as the id is taken even if it repeats itself, so that the
+/// repeat is reported. The less the name says, the more the contents have to.
+fn id_column(columns: &[Column], text: usize) -> Option<usize> {
+    let is_complete = |column: &Column| column.cells.len() * 2 > columns[text].cells.len();
+    let looks_like_ids = |column: &Column| {
+        column.holds_ids()
+            && match (column.index < text, column.holds_numbers()) {
+                (true, false) => column.distinct() > 0.5,
+                (true, true) => column.distinct() > 0.8,
+                (false, false) => column.distinct() == 1.0,
+                (false, true) => false,
+            }
+    };
+    let rank = |column: &Column| match (column.role, is_complete(column)) {
+        (Some(Role::RequirementId), true) => Some(0),
+        (Some(Role::Id), true) => Some(1),
+        (Some(Role::Number), true) if column.distinct() == 1.0 => Some(2),
+        (Some(Role::RequirementId | Role::Id), false) => Some(3),
+        (None | Some(Role::Number | Role::Text | Role::Title), true) if looks_like_ids(column) => Some(4),
+        _ => None,
+    };
+    let candidates = columns.iter().filter(|column| column.index != text && !column.cells.is_empty());
+    let ranked = candidates.filter_map(|c| Some((rank(c)?, c.holds_numbers(), c.index)));
+    ranked.min().map(|(_, _, index)| index)
+}
+
+fn ambiguous(first: &Column, second: &Column, flag: &'static str) -> Problem {
+    Problem::AmbiguousColumn { first: first.to_string(), second: second.to_string(), flag }
+}
+
+fn list(columns: &[Column]) -> Vec<String> {
+    columns.iter().map(Column::to_string).collect()
+}

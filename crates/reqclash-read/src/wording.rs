@@ -1,0 +1,64 @@
+//! Tells a sentence that obliges or permits from one that explains.
+
+const MODALS: &[&str] =
+    &["shall", "must", "should", "will", "may", "shan't", "mustn't", "shouldn't", "won't"];
+
+const PHRASES: &[&[&str]] = &[
+    &["is", "required", "to"],
+    &["are", "required", "to"],
+    &["is", "not", "allowed", "to"],
+    &["are", "not", "allowed", "to"],
+    &["is", "not", "permitted", "to"],
+    &["are", "not", "permitted", "to"],
+];
+
+/// A user story opens with "As", and has one of these after "I" or "we".
+const WISHES: &[&str] = &["want", "need", "can", "would", "wish", "expect"];
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').filter(|word| !word.is_empty())
+}
+
+pub(crate) fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
+pub(crate) fn opens_with(text: &str, list: &[&str]) -> bool {
+    words(text).next().is_some_and(|word| is_one_of(word, list))
+}
+
+pub(crate) fn is_normative(text: &str) -> bool {
+    // Capitalised, "May" is the month.
+    let words: Vec<_> =
+        words(text).filter(|&word| word != "May").map(|word| word.to_lowercase().replace('’', "'")).collect();
+    let is_wish = |pair: &[String]| is_one_of(&pair[0], &["i", "we"]) && is_one_of(&pair[1], WISHES);
+    words.iter().any(|word| is_one_of(word, MODALS))
+        || PHRASES.iter().any(|&phrase| words.windows(phrase.len()).any(|window| window == phrase))
+        || (opens_with(text, &["as"]) && words.windows(2).any(is_wish))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_normative;
+
+    #[test]
+    fn obligations_permissions_and_stories_are_normative() {
+        for text in [
+            "The kiln MUST NOT exceed 900 °C.",
+            "The operator may vent the kiln.",
+            "The door is required to latch.",
+            "The fan won’t run in reverse.",
+            "As a potter, I want to see the temperature.",
+        ] {
+            assert!(is_normative(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn explanation_is_not() {
+        for text in ["The tray is shallow.", "Issued in May 2031.", "As shown above, the kiln is round.", ""]
+        {
+            assert!(!is_normative(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The reader as its caller sees it: a file goes in, and records or a message come out.
+
+mod delimited;
+mod plain_text;
+mod properties;
+mod refusals;
+
+use reqclash_read::{Document, Error, Options, read};
+
+fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<Document, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    read(&path, options)
+}
+
+#[track_caller]
+fn csv(content: impl AsRef<[u8]>) -> Document {
+    try_read("spec.csv", content, &Options::default()).unwrap()
+}
+
+#[track_caller]
+fn txt(content: &str) -> Document {
+    try_read("spec.txt", content, &Options::default()).unwrap()
+}
+
+fn columns(id: Option<&str>, text: Option<&str>) -> Options {
+    Options { id_column: id.map(Into::into), text_column: text.map(Into::into) }
+}
+
+fn ids(document: &Document) -> Vec<&str> {
+    document.records.iter().map(|record| record.id.as_str()).collect()
+}
+
+fn texts(document: &Document) -> Vec<&str> {
+    document.records.iter().map(|record| record.text.as_str()).collect()
+}
+
+fn parents(document: &Document) -> Vec<Option<&str>> {
+    document.records.iter().map(|record| record.parent.as_deref()).collect()
+}
+
+fn sections(document: &Document) -> Vec<Option<&str>> {
+    document.records.iter().map(|record| record.section.as_deref()).collect()
+}
+
+fn places(document: &Document) -> Vec<String> {
+    document.records.iter().map(|record| record.place.to_string()).collect()
+}
+
+fn skipped(document: &Document) -> Vec<String> {
+    document.skipped.iter().map(|skipped| format!("{} {}", skipped.place, skipped.reason)).collect()
+}

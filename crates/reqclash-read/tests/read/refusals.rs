@@ -1,0 +1,82 @@
+//! Bad input gets a message with the file, the place and the remedy.
+
+use crate::*;
+
+#[track_caller]
+fn assert_says(result: Result<Document, Error>, parts: &[&str]) {
+    let message = result.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+#[track_caller]
+fn assert_refused(name: &str, content: impl AsRef<[u8]>, parts: &[&str]) {
+    assert_says(try_read(name, content, &Options::default()), &[&[name], parts].concat());
+}
+
+#[test]
+fn a_missing_file_or_a_directory() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_says(read(&folder.path().join("gone.csv"), &Options::default()), &["gone.csv: no such file"]);
+    assert_says(read(folder.path(), &Options::default()), &["is a directory"]);
+}
+
+#[test]
+fn binary_files_and_other_formats() {
+    assert_refused("a.csv", b"PK\x03\x04\x14\0\0\0\x08\0\xff\xfe\x91", &["binary"]);
+    assert_refused("a.txt", [0; 64], &["binary"]);
+    assert_refused("a.XLSX", "PK", &["Excel", "as CSV"]);
+    assert_refused("a", "%PDF-1.7 The lid shall lock.", &["PDF", "as CSV"]);
+}
+
+#[test]
+fn nothing_to_check() {
+    for content in ["", " \n", ",,\n", "id,text\n", "id,text\n1,\n", "clay,mass\nred,3\n"] {
+        assert_refused("a.csv", content, &["no requirement found"]);
+    }
+    assert_refused("a.txt", "Kilns are hot.\n", &["no requirement found", "shall"]);
+}
+
+#[test]
+fn two_equally_good_text_columns() {
+    let file = "id,Old text,New text\n1,The lid shall lock.,The lid shall latch.\n";
+    assert_refused("a.csv", file, &["2 \"Old text\"", "3 \"New text\"", "--text-column"]);
+    let file = "id,Text,Text\n1,The lid shall lock.,The lid shall latch.\n";
+    assert_says(try_read("a.csv", file, &columns(None, Some("text"))), &["2 \"Text\" and 3 \"Text\""]);
+}
+
+#[test]
+fn an_unknown_column() {
+    for wanted in ["nope", "0", "3"] {
+        let result = try_read("a.csv", "id,text\n1,The lid shall lock.\n", &columns(Some(wanted), None));
+        assert_says(result, &[wanted, "--id-column", "1 \"id\", 2 \"text\""]);
+    }
+}
+
+#[test]
+fn a_repeated_id() {
+    assert_refused(
+        "a.csv",
+        "id,text\nK1,Lid locks\nK2,Fan runs\nK1,Lamp glows\n",
+        &[":4:", "\"K1\"", "line 2 and line 4"],
+    );
+    assert_refused("a.txt", "K1: Lid locks.\nK1: Fan runs.\n", &["line 1 and line 2"]);
+}
+
+#[test]
+fn a_quote_that_would_swallow_rows() {
+    assert_refused("a.csv", "id,text\n1,\"The lid shall lock.\n2,The fan shall run.\n", &[":2:", "quote"]);
+    assert_refused(
+        "a.csv",
+        "id,text\n1,Lid\n2,\"The lid shall lock.\n3,\"The fan shall run.\"\n",
+        &[":3:", "quote"],
+    );
+}
+
+#[test]
+fn a_row_whose_text_cannot_be_told_from_the_next_cell() {
+    assert_refused(
+        "a.csv",
+        "id,text,status\n1,When hot, the lid shall lock.,Draft\n",
+        &[":2:", "4 cells", "quotes"],
+    );
+}
