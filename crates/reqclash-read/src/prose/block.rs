@@ -1,6 +1,7 @@
 //! Gathers lines into blocks: a paragraph with its wrapping undone, and the list that it introduces.
 
 use super::line::{Line, Mark};
+use super::margin::{self, Margin};
 use super::sentence;
 use crate::{Place, id, wording};
 
@@ -9,6 +10,7 @@ use crate::{Place, id, wording};
 const DANGLING: &[&str] = &[
     "an", "the", "of", "to", "in", "at", "by", "for", "from", "with", "within", "than", "and", "or",
     "is", "are", "be", "shall", "must", "should", "exceed", "least", "most", "every", "see", "per",
+    "section", "clause", "figure",
 ];
 
 /// Openings of a lead-in that its list depends on, though it has no modal verb itself.
@@ -17,9 +19,6 @@ const CONDITIONS: &[&str] =
 
 /// Labels of explanation, which may well use a modal verb.
 const REMARKS: &[&str] = &["note", "notes", "rationale", "example", "comment", "remark", "verification"];
-
-/// Text is seldom wrapped narrower than this, so a shorter line was ended on purpose.
-const NARROWEST_WRAP: usize = 50;
 
 pub(super) struct Block<'a> {
     /// The paragraph; never empty.
@@ -32,9 +31,11 @@ pub(super) struct Block<'a> {
 }
 
 pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
+    let lines: Vec<_> = (1..).zip(text.lines()).map(|(number, raw)| Line::new(number, raw)).collect();
+    let margin = Margin::of(&lines);
     let mut blocks: Vec<Block> = Vec::new();
-    for line in (1..).zip(text.lines()).map(|(number, raw)| Line::new(number, raw)) {
-        if !blocks.last_mut().is_some_and(|block| block.absorb(line))
+    for line in lines {
+        if !blocks.last_mut().is_some_and(|block| block.absorb(line, margin))
             && !matches!(line.mark, Mark::Blank | Mark::Rule)
         {
             blocks.push(Block { lines: vec![line], list: Vec::new(), numbered: 0, is_underlined: false });
@@ -100,7 +101,7 @@ impl<'a> Block<'a> {
     }
 
     /// Takes `line` if it belongs to this block.
-    fn absorb(&mut self, line: Line<'a>) -> bool {
+    fn absorb(&mut self, line: Line<'a>, margin: Option<Margin>) -> bool {
         let is_adjacent = line.number == self.last().number + 1;
         if self.is_underlined || self.first().mark == Mark::Heading || line.mark == Mark::Blank {
             return false;
@@ -110,7 +111,7 @@ impl<'a> Block<'a> {
         } else if self.takes_item(&line) {
             self.numbered += usize::from(line.mark != Mark::Bullet);
             self.list.push(line);
-        } else if is_adjacent && self.wraps_onto(&line) {
+        } else if is_adjacent && self.wraps_onto(&line, margin) {
             let lines = if self.has_list() { &mut self.list } else { &mut self.lines };
             lines.push(Line { mark: Mark::None, text: line.whole, ..line });
         } else {
@@ -139,39 +140,43 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn wraps_onto(&self, line: &Line) -> bool {
+    fn wraps_onto(&self, line: &Line, margin: Option<Margin>) -> bool {
         let last = self.last();
         let last_word = last.whole.split_whitespace().next_back().unwrap_or_default();
         let dangles = last_word.ends_with(',') || DANGLING.contains(&last_word);
-        let is_indented = line.indent > self.list.first().unwrap_or(self.first()).indent;
         match line.mark {
             // "… within" followed by "2.5 V of the set point."
             Mark::Id(id) => {
-                dangles
-                    && line
-                        .whole
-                        .strip_prefix(id)
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+                dangles && id::is_number(id) && line.whole.starts_with(id) && !self.takes_turns_with(id)
             }
             Mark::None if is_remark(line.text) => false,
-            Mark::None if dangles => true,
-            Mark::None if sentence::is_finished(last.whole) => {
-                is_indented || sentence::is_sequel(line.text) || (self.is_wrapped() && !self.has_list())
-            }
             Mark::None => {
-                // One requirement a line, written without full stops.
-                let are_separate =
-                    wording::is_normative(line.text) && (self.has_list() || wording::is_normative(last.text));
-                let is_full = last.whole.len() >= NARROWEST_WRAP || wording::is_normative(last.text);
-                let starts_midway = !line.text.starts_with(char::is_uppercase) || last.whole.ends_with(':');
-                let is_heading = !is_full && !self.is_wrapped() && !self.has_list();
-                if are_separate {
-                    is_indented
-                } else {
-                    starts_midway || (!is_heading && (is_full || is_indented))
-                }
+                dangles || margin.is_some_and(|margin| margin.forces_break(last, line)) || self.reads_on(line)
             }
             _ => false,
+        }
+    }
+
+    /// Whether `id` is numbered like this block's own, and so opens the next one.
+    fn takes_turns_with(&self, id: &str) -> bool {
+        self.id().is_some_and(|own| id::is_number(own) && id::ancestors(own).eq(id::ancestors(id)))
+    }
+
+    /// Whether the words and the indentation say that `line` goes on from the last one.
+    fn reads_on(&self, line: &Line) -> bool {
+        let last = self.last();
+        let is_indented = line.indent > self.list.first().unwrap_or(self.first()).indent;
+        let starts_midway = !line.text.starts_with(char::is_uppercase);
+        if sentence::is_finished(last.whole) {
+            let is_own = self.id().is_some() && (self.is_wrapped() || sentence::is_sequel(line.text));
+            is_indented || (is_own && !self.has_list())
+        } else if wording::is_normative(line.text) && (self.has_list() || wording::is_normative(last.text)) {
+            // Most likely one requirement a line, written without full stops.
+            is_indented || (starts_midway && sentence::is_finished(line.text))
+        } else {
+            let is_begun = self.is_wrapped() || self.has_list() || wording::is_normative(last.text);
+            let is_tail = sentence::is_finished(line.text) && !wording::is_normative(line.text);
+            starts_midway || margin::may_be_full(last) || (is_begun && (is_indented || is_tail))
         }
     }
 }

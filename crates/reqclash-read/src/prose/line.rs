@@ -46,6 +46,10 @@ impl<'a> Line<'a> {
         };
         Self { number, indent: raw.len() - raw.trim_start().len(), whole, mark, text: text.trim() }
     }
+
+    pub(super) fn width(&self) -> usize {
+        self.indent + self.whole.chars().count()
+    }
 }
 
 fn after_hashes(line: &str) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 mod block;
 mod line;
+mod margin;
 mod sentence;
 
 use crate::draft::{Draft, Entry};
@@ -30,7 +31,9 @@ pub(crate) fn read(text: &str) -> Draft {
             continue;
         };
         // The id may stand alone or with a title, above the text.
-        let is_caption = !id::is_number(id) && is_label(block) || block.paragraph().is_empty();
+        let is_title =
+            !id::is_number(id) && is_label(block) && block.first().text.starts_with(char::is_uppercase);
+        let is_caption = is_title || block.paragraph().is_empty();
         let body = blocks.next_if(|next| is_caption && next.first().mark == Mark::None && !is_label(next));
         reader.labelled(id, block, body);
     }

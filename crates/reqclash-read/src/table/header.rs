@@ -42,9 +42,7 @@ impl<'a> Header<'a> {
             |row: &Row| row.filled().count() >= usual.min(2) || row.filled().any(is_requirement);
         let start = top.iter().position(starts_table).unwrap_or(0);
         match rows.get(start) {
-            Some(row) if row.filled().all(|cell| is_name(cell) && !id::is_id(cell)) => {
-                at(start, known_names(row, options) == 0)
-            }
+            Some(row) if looks_like_header(row) => at(start, known_names(row, options) == 0),
             Some(row) if row.filled().any(|cell| is_chosen(cell, options)) => at(start, false),
             _ => Self { above: &rows[..start], row: None, is_guess: false, body: &rows[start..] },
         }
@@ -59,6 +57,12 @@ pub(crate) fn known_names(row: &Row, options: &Options) -> usize {
     row.filled()
         .filter(|cell| is_chosen(cell, options) || (is_name(cell) && names::role(cell).is_some()))
         .count()
+}
+
+/// Names, none of which is an id unless they all could be, as in `Col1,Col2`.
+fn looks_like_header(row: &Row) -> bool {
+    let is_numbered_name = |cell| id::is_id(cell) && !id::is_number(cell);
+    row.filled().all(|cell| is_name(cell) && !id::is_id(cell)) || row.filled().all(is_numbered_name)
 }
 
 fn is_chosen(cell: &str, options: &Options) -> bool {

@@ -47,7 +47,7 @@ const WORDS: &[(Role, &[&str])] = &[
 pub(super) fn role(name: &str) -> Option<Role> {
     let name = name.to_lowercase().replace('#', " no ");
     let name = name.strip_prefix("custom field").unwrap_or(&name);
-    let words: Vec<&str> = wording::words(name).collect();
+    let words: Vec<&str> = wording::words(name).map(|word| word.trim_end_matches(char::is_numeric)).collect();
     let whole = words.concat();
     let by_name = NAMES.iter().find(|(_, names)| names.contains(&whole.as_str()));
     let by_word = || WORDS.iter().find(|(_, known)| words.iter().any(|word| known.contains(word)));

@@ -74,6 +74,7 @@ fn a_header_of_unknown_names_is_listed_as_a_guess() {
     let document = csv("Kennung;Inhalt\nK-1;The lid shall lock.\n");
     assert_eq!(ids(&document), ["K-1"]);
     assert_eq!(skipped(&document), [r#"1 taken for the header: "Kennung | Inhalt""#]);
+    assert_eq!(ids(&csv("Col1,Col2\nK-1,The lid shall lock.\n")), ["K-1"]);
 }
 
 #[test]

@@ -99,3 +99,19 @@ fn numbering_that_restarts_is_not_a_repeated_id() {
     let document = txt("Lid\n1. The lid shall lock.\n\nFan\n1. The fan shall run.\n");
     assert_eq!(sections(&document), [Some("Lid"), Some("Fan")]);
 }
+
+#[test]
+fn a_line_that_reaches_the_margin_goes_on_whatever_comes_next() {
+    let document = txt("K-1: The kiln shall store each firing curve and the board\n\
+        shall keep it through a power cut of any length, in sealed\nmemory.\n\
+        K-2: The potter shall be able to copy a curve to any spare\nUSB stick, and shall see its name on the small front panel\n\
+        display.\n\nThe lid shall lock.\n");
+    assert_eq!(places(&document), ["1", "4", "8"]);
+    assert!(document.skipped.is_empty(), "{document:?}");
+}
+
+#[test]
+fn a_line_of_a_list_that_opens_with_it_stands_alone() {
+    let lines = ["The lid shall lock.", "It shall be possible to vent the kiln."];
+    assert_eq!(texts(&txt(&lines.join("\n"))), lines);
+}
