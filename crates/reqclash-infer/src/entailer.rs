@@ -1,0 +1,111 @@
+//! Pairs of sentences to the probability that the second contradicts, or follows from, the first.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rten_simd::SimdOp;
+use rten_vecmath::Softmax;
+use serde::Deserialize;
+
+use crate::batch::{self, INPUTS_PER_ROUND};
+use crate::files::{Architecture, CONFIG, WEIGHTS};
+use crate::models::BartClassifier;
+use crate::tokenizer::Tokenizer;
+use crate::{Error, ModelFiles, Precision};
+
+const LABELS: [&str; 3] = ["contradiction", "neutral", "entailment"];
+
+/// How a hypothesis stands to a premise: three probabilities that sum to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entailment {
+    /// If the premise is true, the hypothesis is false.
+    pub contradiction: f32,
+    /// The premise does not settle the hypothesis.
+    pub neutral: f32,
+    /// If the premise is true, so is the hypothesis.
+    pub entailment: f32,
+}
+
+/// A pair that does not fit the model. It is not cut, since the part lost could be the one that matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the pair has {tokens} tokens, and the model reads at most {window}")]
+pub struct TooLong {
+    /// The length of the pair, special tokens included.
+    pub tokens: usize,
+    /// The most that the model reads.
+    pub window: usize,
+}
+
+/// A BART classifier trained for natural-language inference.
+pub struct Entailer {
+    tokenizer: Tokenizer,
+    model: BartClassifier,
+    /// The model's output for each of [`LABELS`].
+    outputs: [usize; 3],
+    weights_path: PathBuf,
+}
+
+impl Entailer {
+    /// Reads the model into memory, prepared for `precision`.
+    pub fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
+        match files.architecture() {
+            Architecture::Bart => {}
+            other => {
+                let found = format!("the architecture `{other}`");
+                return Err(files.unsupported(found, "`bart` for entailment"));
+            }
+        }
+        let outputs = label_outputs(files)?;
+        let (model, tokenizer) =
+            rayon::join(|| BartClassifier::load(files, precision, LABELS.len()), || Tokenizer::load(files));
+        Ok(Self { model: model?, tokenizer: tokenizer?, outputs, weights_path: files.path(WEIGHTS) })
+    }
+
+    /// Judges each `(premise, hypothesis)`. Pass many pairs at once: they are batched here.
+    pub fn classify(&self, pairs: &[(&str, &str)]) -> Result<Vec<Result<Entailment, TooLong>>, Error> {
+        let mut results = Vec::with_capacity(pairs.len());
+        for round in pairs.chunks(INPUTS_PER_ROUND) {
+            let encoded = round.par_iter().map(|pair| self.encode(*pair)).collect::<Result<Vec<_>, _>>()?;
+            let fitting: Vec<&[u32]> = encoded.iter().flatten().map(Vec::as_slice).collect();
+            let judged = batch::run(&fitting, |batch| {
+                self.model.logits(batch)?.rows().map(|logits| self.probabilities(logits)).collect()
+            })?;
+            let mut judged = judged.into_iter();
+            let mut next = || judged.next().expect("a result for each sequence");
+            results.extend(encoded.into_iter().map(|sequence| sequence.map(|_| next())));
+        }
+        Ok(results)
+    }
+
+    fn encode(&self, (premise, hypothesis): (&str, &str)) -> Result<Result<Vec<u32>, TooLong>, Error> {
+        let sequence = self.tokenizer.pair(premise, hypothesis)?;
+        let (tokens, window) = (sequence.len(), self.model.window());
+        Ok(if tokens <= window { Ok(sequence) } else { Err(TooLong { tokens, window }) })
+    }
+
+    fn probabilities(&self, logits: &[f32]) -> Result<Entailment, Error> {
+        if !logits.iter().all(|logit| logit.is_finite()) {
+            return Err(Error::damaged(&self.weights_path, "it gives scores that are not finite"));
+        }
+        let mut scores = self.outputs.map(|output| logits[output]);
+        Softmax::new_mut(&mut scores).dispatch();
+        let [contradiction, neutral, entailment] = scores;
+        Ok(Entailment { contradiction, neutral, entailment })
+    }
+}
+
+fn label_outputs(files: &ModelFiles) -> Result<[usize; 3], Error> {
+    #[derive(Deserialize)]
+    struct Config {
+        #[serde(default)]
+        id2label: BTreeMap<usize, String>,
+    }
+
+    let Config { id2label } = files.json(CONFIG)?;
+    let output = |label: &str| id2label.values().position(|name| name.eq_ignore_ascii_case(label));
+    match LABELS.map(output) {
+        [Some(a), Some(b), Some(c)] if id2label.keys().copied().eq(0..LABELS.len()) => Ok([a, b, c]),
+        _ => Err(files.unsupported(format!("the labels {id2label:?}"), &LABELS.join(", "))),
+    }
+}

@@ -1,0 +1,88 @@
+//! What can go wrong between a model's name and its answer, worded for the person who has to fix it.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::Precision;
+
+const SUPPLY_A_FOLDER: &str = "give the path of a folder that holds the model's config.json, tokenizer.json \
+    and model.safetensors (for an embedding model, also modules.json, sentence_bert_config.json and \
+    1_Pooling/config.json)";
+
+/// A failure to find, load or run a model. Each message is complete: it includes its cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message shows what its fields hold")]
+pub enum Error {
+    /// The name is no folder, and could not be a name on the hub.
+    #[error("`{name}` is neither a folder nor a model name of the form `owner/model`")]
+    NoSuchFolder { name: String },
+
+    /// The hub does not know the name, or will not show the model to this user.
+    #[error(
+        "`{model}` is not a folder here, and {endpoint} offers no such model (HTTP {status}); \
+         check the spelling, and set HF_TOKEN if the model is private or gated"
+    )]
+    UnknownModel { model: String, endpoint: String, status: u16 },
+
+    /// The model would have to be downloaded, and downloads are switched off.
+    #[error(
+        "`{model}` is not in the cache at {cache}, and offline mode forbids a download; \
+         run once online (check HF_HUB_OFFLINE), or {SUPPLY_A_FOLDER}"
+    )]
+    NotCached { model: String, cache: PathBuf },
+
+    /// The hub did not answer, or not as a hub does.
+    #[error(
+        "cannot download `{model}` from {endpoint}: {reason}; \
+         check the connection (HTTPS_PROXY, SSL_CERT_FILE and HF_ENDPOINT are respected), \
+         or {SUPPLY_A_FOLDER}"
+    )]
+    Unreachable { model: String, endpoint: String, reason: String },
+
+    /// A file arrived in part, or altered.
+    #[error("the download of {file} for `{model}` failed: {reason}; run again to retry")]
+    BrokenDownload { model: String, file: String, reason: String },
+
+    /// The folder or the hub's repository lacks a file that the model needs.
+    #[error("`{model}` has no {file}; choose another model, or {SUPPLY_A_FOLDER}")]
+    MissingFile { model: String, file: String },
+
+    /// The model is of a kind that this crate cannot run, or not for this task.
+    #[error("`{model}` has {found}, which is not supported; supported: {supported}")]
+    Unsupported { model: String, found: String, supported: String },
+
+    /// A file cannot be understood, or contradicts the model's other files.
+    #[error("{path} is damaged: {reason}; replace it, or delete the cached model to download it again")]
+    Damaged { path: PathBuf, reason: String },
+
+    /// The weights lack a tensor that the configuration calls for.
+    #[error("{path} has no tensor `{tensor}`; check that it and config.json come from the same model")]
+    MissingTensor { path: PathBuf, tensor: String },
+
+    /// A tensor is not of the size that the configuration calls for.
+    #[error(
+        "tensor `{tensor}` in {path} has shape {found:?} instead of {expected:?}; \
+         check that the file and config.json come from the same model"
+    )]
+    WrongShape { path: PathBuf, tensor: String, expected: Vec<usize>, found: Vec<usize> },
+
+    /// This CPU lacks the instructions for the precision asked for.
+    #[error("this CPU cannot compute in {0}; use f32")]
+    PrecisionUnavailable(Precision),
+
+    /// The operating system refused to read, write or map a file.
+    #[error("cannot use {path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn damaged(path: &Path, reason: impl Display) -> Self {
+        Self::Damaged { path: path.to_owned(), reason: reason.to_string() }
+    }
+}

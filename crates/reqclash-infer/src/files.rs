@@ -1,0 +1,147 @@
+//! A model as it lies on disk: the same thing whether it came from the hub or from the user's folder.
+
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{fmt, fs};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+
+pub(crate) const CONFIG: &str = "config.json";
+pub(crate) const TOKENIZER: &str = "tokenizer.json";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
+pub(crate) const MODULES: &str = "modules.json";
+pub(crate) const SENTENCE_CONFIG: &str = "sentence_bert_config.json";
+pub(crate) const POOLING: &str = "1_Pooling/config.json";
+
+/// The files that every model has.
+pub(crate) const REQUIRED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
+
+/// The families of model that this crate can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Architecture {
+    Bert,
+    MpNet,
+    Bart,
+}
+
+impl Architecture {
+    /// Reads the architecture from the configuration in `folder`.
+    pub(crate) fn of(model: &str, folder: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Config {
+            model_type: String,
+        }
+
+        match read_json::<Config>(&folder.join(CONFIG))?.model_type.as_str() {
+            "bert" => Ok(Self::Bert),
+            "mpnet" => Ok(Self::MpNet),
+            "bart" => Ok(Self::Bart),
+            other => Err(Error::Unsupported {
+                model: model.to_owned(),
+                found: format!("the architecture `{other}`"),
+                supported: "`bert` and `mpnet` for embedding, `bart` for entailment".to_owned(),
+            }),
+        }
+    }
+
+    /// Files that a model may do without, but that change its results if it has them.
+    pub(crate) fn optional_files(self) -> &'static [&'static str] {
+        match self {
+            Self::Bert | Self::MpNet => &[MODULES, SENTENCE_CONFIG, POOLING],
+            Self::Bart => &[],
+        }
+    }
+}
+
+/// As `model_type` spells it.
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Bert => "bert",
+            Self::MpNet => "mpnet",
+            Self::Bart => "bart",
+        })
+    }
+}
+
+/// The configuration, tokenizer and weights of one model, found by [`Hub::fetch`](crate::Hub::fetch).
+#[derive(Clone, Debug)]
+pub struct ModelFiles {
+    name: String,
+    revision: String,
+    folder: PathBuf,
+    architecture: Architecture,
+}
+
+impl ModelFiles {
+    /// The model in `folder`. Without a `commit`, the files' fingerprint stands in for one.
+    pub(crate) fn open(name: &str, folder: PathBuf, commit: Option<String>) -> Result<Self, Error> {
+        if let Some(file) = REQUIRED.into_iter().find(|file| !folder.join(file).is_file()) {
+            return Err(Error::MissingFile { model: name.to_owned(), file: file.to_owned() });
+        }
+        let architecture = Architecture::of(name, &folder)?;
+        let revision = commit.unwrap_or_else(|| fingerprint(&folder, architecture));
+        Ok(Self { name: name.to_owned(), revision, folder, architecture })
+    }
+
+    /// The hub name or the folder, as it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The hub's commit hash or, for a folder, a fingerprint that changes when a file does.
+    pub fn revision(&self) -> &str {
+        &self.revision
+    }
+
+    /// The folder that holds the files.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn architecture(&self) -> Architecture {
+        self.architecture
+    }
+
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    pub(crate) fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T, Error> {
+        read_json(&self.path(file))
+    }
+
+    pub(crate) fn optional_json<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>, Error> {
+        self.path(file).exists().then(|| self.json(file)).transpose()
+    }
+
+    pub(crate) fn unsupported(&self, found: impl Into<String>, supported: &str) -> Error {
+        Error::Unsupported { model: self.name.clone(), found: found.into(), supported: supported.to_owned() }
+    }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    let bytes = fs::read(path).map_err(Error::io(path))?;
+    serde_json::from_slice(&bytes).map_err(|reason| Error::damaged(path, reason))
+}
+
+/// Hashes sizes and modification times, because hashing the weights would take longer than loading them.
+fn fingerprint(folder: &Path, architecture: Architecture) -> String {
+    let mut hash = Sha256::new();
+    for file in REQUIRED.iter().chain(architecture.optional_files()) {
+        let Ok(metadata) = fs::metadata(folder.join(file)) else { continue };
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        hash.update(file);
+        hash.update(metadata.len().to_le_bytes());
+        hash.update(modified.unwrap_or_default().as_nanos().to_le_bytes());
+    }
+    hex(&hash.finalize()[..20])
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

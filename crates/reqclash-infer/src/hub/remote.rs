@@ -1,0 +1,157 @@
+//! The hub's side of a download: the requests, and what each answer means for the user.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::{Response, StatusCode};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body, RequestBuilder};
+
+use super::is_plain_word;
+use crate::Error;
+use crate::files::CONFIG;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// A mirror may be silent for long while it fetches a large file itself.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_REDIRECTS: usize = 5;
+
+/// One model on the hub.
+pub(super) struct Remote<'a> {
+    agent: Agent,
+    endpoint: &'a str,
+    token: Option<&'a str>,
+    pub(super) model: &'a str,
+}
+
+/// What the hub says of a file before sending it.
+pub(super) struct Listing<'a> {
+    url: String,
+    pub(super) file: &'a str,
+    /// Names the contents. For large files it is their SHA-256.
+    pub(super) etag: String,
+    pub(super) size: Option<u64>,
+}
+
+impl<'a> Remote<'a> {
+    pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, model: &'a str) -> Self {
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+        )]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(cryptography);
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            .user_agent(concat!("reqclash/", env!("CARGO_PKG_VERSION")))
+            .accept_encoding("identity")
+            .http_status_as_error(false)
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_resolve(Some(CONNECT_TIMEOUT))
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_per_read(Some(SILENCE_TIMEOUT));
+        Self { agent: config.build().new_agent(), endpoint, token, model }
+    }
+
+    pub(super) fn latest_commit(&self) -> Result<String, Error> {
+        let response = self.head(&self.url("main", CONFIG))?;
+        self.check(response.status())?;
+        self.identifier(header(&response, "x-repo-commit"), "commit")
+    }
+
+    /// `None` if the model has no such file.
+    pub(super) fn describe<'f>(&self, commit: &str, file: &'f str) -> Result<Option<Listing<'f>>, Error> {
+        let url = self.url(commit, file);
+        let response = self.head(&url)?;
+        if response.status() == StatusCode::NOT_FOUND {
+            return Ok(None);
+        }
+        self.check(response.status())?;
+        let etag = header(&response, "x-linked-etag").or_else(|| header(&response, "etag"));
+        let etag = self.identifier(etag.map(|tag| tag.trim_start_matches("W/").trim_matches('"')), "ETag")?;
+        let size = header(&response, "x-linked-size")
+            .or_else(|| header(&response, "content-length").filter(|_| response.status().is_success()));
+        Ok(Some(Listing { url, file, etag, size: size.and_then(|size| size.parse().ok()) }))
+    }
+
+    /// Asks for a file from byte `from` on. Returns where the answer starts: there, or at zero.
+    pub(super) fn open(&self, listing: &Listing<'_>, from: u64) -> Result<(u64, impl Read + use<>), Error> {
+        let mut request = self.authorized(self.agent.get(&listing.url));
+        if from > 0 {
+            request = request.header("range", format!("bytes={from}-"));
+        }
+        let response = request.call().map_err(|reason| self.unreachable(reason))?;
+        let start = match response.status() {
+            StatusCode::OK => 0,
+            StatusCode::PARTIAL_CONTENT => from,
+            status => return Err(self.unreachable(format_args!("HTTP {status} for {}", listing.file))),
+        };
+        Ok((start, response.into_body().into_reader()))
+    }
+
+    /// Follows redirects within the hub, but not the one to storage: its headers describe the file.
+    fn head(&self, url: &str) -> Result<Response<Body>, Error> {
+        let mut url = url.to_owned();
+        for _ in 0..=MAX_REDIRECTS {
+            let request = self.authorized(self.agent.head(&url)).config().max_redirects(0).build();
+            let response = request.call().map_err(|reason| self.unreachable(reason))?;
+            match header(&response, "location").filter(|_| response.status().is_redirection()) {
+                Some(path) if path.starts_with('/') => url = format!("{}{path}", self.origin()),
+                _ => return Ok(response),
+            }
+        }
+        Err(self.unreachable("too many redirects"))
+    }
+
+    /// The endpoint without any path, such as a mirror's may have.
+    fn origin(&self) -> &str {
+        self.endpoint.match_indices('/').nth(2).map_or(self.endpoint, |(at, _)| &self.endpoint[..at])
+    }
+
+    fn url(&self, revision: &str, file: &str) -> String {
+        format!("{}/{}/resolve/{revision}/{file}", self.endpoint, self.model)
+    }
+
+    fn authorized<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        match self.token {
+            Some(token) => request.header("authorization", format!("Bearer {token}")),
+            None => request,
+        }
+    }
+
+    fn check(&self, status: StatusCode) -> Result<(), Error> {
+        match status.as_u16() {
+            200..=399 => Ok(()),
+            // To strangers the hub answers 401 for unknown and private models alike.
+            status @ (401 | 403 | 404) => Err(Error::UnknownModel {
+                model: self.model.to_owned(),
+                endpoint: self.endpoint.to_owned(),
+                status,
+            }),
+            _ => Err(self.unreachable(format_args!("HTTP {status}"))),
+        }
+    }
+
+    /// Checks a header that is about to become a file name.
+    fn identifier(&self, value: Option<&str>, what: &str) -> Result<String, Error> {
+        let value = value.filter(|value| is_plain_word(value)).map(str::to_owned);
+        value.ok_or_else(|| self.unreachable(format_args!("the answer names no valid {what}")))
+    }
+
+    fn unreachable(&self, reason: impl Display) -> Error {
+        Error::Unreachable {
+            model: self.model.to_owned(),
+            endpoint: self.endpoint.to_owned(),
+            reason: reason.to_string(),
+        }
+    }
+}
+
+fn header<'r>(response: &'r Response<Body>, name: &str) -> Option<&'r str> {
+    response.headers().get(name)?.to_str().ok()
+}

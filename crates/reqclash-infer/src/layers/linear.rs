@@ -1,0 +1,42 @@
+//! The dense layer, and the one place where a [`Precision`] selects a kernel.
+
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::bf16;
+use crate::kernels::portable;
+use crate::matrix::Matrix;
+use crate::weights::Scope;
+use crate::{Error, Precision};
+
+pub(crate) struct Linear {
+    weights: Packed,
+    bias: Vec<f32>,
+}
+
+enum Packed {
+    #[cfg(target_arch = "x86_64")]
+    Bf16(bf16::PackedWeights),
+    F32(portable::PackedWeights),
+}
+
+impl Linear {
+    pub(crate) fn load(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
+        let tensor = scope.tensor("weight", &[outputs, inputs])?;
+        let words = tensor.words(0..outputs * inputs);
+        let weights = match scope.precision() {
+            #[cfg(target_arch = "x86_64")]
+            Precision::Bf16 if bf16::PackedWeights::suits(inputs, outputs) => {
+                Packed::Bf16(bf16::PackedWeights::new(&words, inputs).map_err(Error::io(scope.path()))?)
+            }
+            Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(&words, inputs)),
+        };
+        Ok(Self { weights, bias: scope.vector("bias", outputs)? })
+    }
+
+    pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
+        match &self.weights {
+            #[cfg(target_arch = "x86_64")]
+            Packed::Bf16(weights) => weights.multiply(input, &self.bias),
+            Packed::F32(weights) => weights.multiply(input, &self.bias),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Layer normalisation, which keeps each token's row at a steady scale from layer to layer.
+
+use rayon::prelude::*;
+use rten_simd::{Isa, SimdOp};
+use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
+
+use crate::Error;
+use crate::matrix::{Matrix, add};
+use crate::weights::Scope;
+
+pub(crate) struct LayerNorm {
+    gain: Vec<f32>,
+    bias: Vec<f32>,
+    epsilon: f32,
+}
+
+impl LayerNorm {
+    pub(crate) fn load(scope: &Scope<'_>, width: usize, epsilon: f32) -> Result<Self, Error> {
+        Ok(Self { gain: scope.vector("weight", width)?, bias: scope.vector("bias", width)?, epsilon })
+    }
+
+    /// Normalises each row of `update + residual`.
+    pub(crate) fn apply_to_sum(&self, mut update: Matrix, residual: &Matrix) -> Matrix {
+        update.par_rows_mut().enumerate().for_each(|(index, row)| {
+            NormalizeSum { norm: self, row, residual: residual.row(index) }.dispatch();
+        });
+        update
+    }
+}
+
+struct NormalizeSum<'a> {
+    norm: &'a LayerNorm,
+    row: &'a mut [f32],
+    residual: &'a [f32],
+}
+
+impl SimdOp for NormalizeSum<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        let Self { norm, row, residual } = self;
+        add(row, residual);
+        let mean = Sum::new(row).eval(isa) / row.len() as f32;
+        let variance = SumSquareSub::new(row, mean).eval(isa) / row.len() as f32;
+        let options = NormalizeOptions {
+            pre_scale_bias: mean,
+            scale: (variance + norm.epsilon).sqrt().recip(),
+            element_scale: Some(&norm.gain),
+            bias: 0.0,
+            element_bias: Some(&norm.bias),
+        };
+        Normalize::new_mut(row, options).eval(isa);
+    }
+}

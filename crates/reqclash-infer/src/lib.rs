@@ -1,0 +1,42 @@
+//! Transformer models on the CPU, in process. Internal to reqclash: nothing here is a stable interface.
+//!
+//! A [`Hub`] turns a model's name or folder into [`ModelFiles`]. From those, an [`Embedder`] maps texts
+//! to unit vectors, and an [`Entailer`] says whether one sentence contradicts or follows from another.
+//!
+//! ```no_run
+//! use reqclash_infer::{Embedder, Hub, Precision};
+//!
+//! let files = Hub::from_env().fetch("sentence-transformers/all-MiniLM-L6-v2", &|_| {})?;
+//! let embedder = Embedder::load(&files, Precision::best())?;
+//! let vectors = embedder.embed(&["The valve shall close within 2 s."])?;
+//! assert_eq!(vectors[0].len(), embedder.dimensions());
+//! # Ok::<(), reqclash_infer::Error>(())
+//! ```
+//!
+//! Work is spread over the ambient rayon pool. For one model, [`Precision`] and kind of CPU, a result
+//! depends on its own input alone, to the last bit: not on the rest of the batch, nor on the number of
+//! threads. That is what makes results safe to cache.
+//!
+//! Inside, `models` are assembled from `layers`, which leave their inner loops to `kernels`.
+
+mod batch;
+mod embedder;
+mod entailer;
+mod error;
+mod files;
+mod hub;
+mod kernels;
+mod layers;
+mod matrix;
+mod models;
+mod pooling;
+mod precision;
+mod tokenizer;
+mod weights;
+
+pub use embedder::Embedder;
+pub use entailer::{Entailer, Entailment, TooLong};
+pub use error::Error;
+pub use files::ModelFiles;
+pub use hub::{Download, Hub};
+pub use precision::Precision;

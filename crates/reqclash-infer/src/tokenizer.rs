@@ -1,0 +1,61 @@
+//! Text to token ids, with the settings that make a model's tokenizer safe for users' text.
+//!
+//! Nothing is truncated or padded, whatever `tokenizer.json` asks for, and text that looks like a
+//! special token, such as `</s>`, is only text.
+
+use std::fs;
+use std::path::PathBuf;
+
+use tokenizers::{EncodeInput, Encoding};
+
+use crate::files::TOKENIZER;
+use crate::{Error, ModelFiles};
+
+pub(crate) struct Tokenizer {
+    inner: tokenizers::Tokenizer,
+    path: PathBuf,
+}
+
+impl Tokenizer {
+    pub(crate) fn load(files: &ModelFiles) -> Result<Self, Error> {
+        let path = files.path(TOKENIZER);
+        let damaged = |reason| Error::damaged(&path, reason);
+        let bytes = fs::read(&path).map_err(Error::io(&path))?;
+        let mut inner = tokenizers::Tokenizer::from_bytes(bytes).map_err(damaged)?;
+        inner.with_padding(None).with_truncation(None).map_err(damaged)?;
+        inner.set_encode_special_tokens(true);
+        Ok(Self { inner, path })
+    }
+
+    /// Both texts as one sequence, within the model's special tokens.
+    pub(crate) fn pair(&self, first: &str, second: &str) -> Result<Vec<u32>, Error> {
+        Ok(self.encode((first, second))?.get_ids().to_vec())
+    }
+
+    /// The text as the fewest sequences of about equal length that fit `window`, each within the
+    /// model's special tokens.
+    pub(crate) fn parts(&self, text: &str, window: usize) -> Result<Vec<Vec<u32>>, Error> {
+        let encoding = self.encode(text)?;
+        let (ids, special) = (encoding.get_ids(), encoding.get_special_tokens_mask());
+        if ids.len() <= window {
+            return Ok(vec![ids.to_vec()]);
+        }
+        let (opening, rest) = ids.split_at(special.iter().take_while(|&&flag| flag == 1).count());
+        let (words, closing) =
+            rest.split_at(special[opening.len()..].iter().take_while(|&&flag| flag == 0).count());
+        let room = window.saturating_sub(opening.len() + closing.len());
+        if room == 0 {
+            return Err(Error::damaged(&self.path, "its special tokens fill the model's window"));
+        }
+        let length = words.len().div_ceil(words.len().div_ceil(room));
+        Ok(words.chunks(length).map(|part| [opening, part, closing].concat()).collect())
+    }
+
+    fn encode<'s>(&self, input: impl Into<EncodeInput<'s>>) -> Result<Encoding, Error> {
+        let encoding = self.inner.encode_fast(input, true).map_err(|why| Error::damaged(&self.path, why))?;
+        if encoding.is_empty() {
+            return Err(Error::damaged(&self.path, "it adds no special tokens"));
+        }
+        Ok(encoding)
+    }
+}

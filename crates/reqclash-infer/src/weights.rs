@@ -1,0 +1,145 @@
+//! Tensors from a safetensors file, without ever holding the file in memory.
+//!
+//! Each tensor gets a memory map of its own. One that is repacked for a kernel leaves the process as
+//! soon as it is dropped, and of an embedding table only the rows looked up are ever read.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::File;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use half::{bf16, f16};
+use memmap2::{Mmap, MmapOptions};
+use safetensors::tensor::Metadata;
+use safetensors::{Dtype, SafeTensors};
+
+use crate::files::WEIGHTS;
+use crate::{Error, ModelFiles, Precision};
+
+/// An open weights file, and the precision that its layers are to be prepared for.
+pub(crate) struct Weights {
+    path: PathBuf,
+    file: File,
+    metadata: Metadata,
+    data_start: usize,
+    precision: Precision,
+}
+
+impl Weights {
+    pub(crate) fn open(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
+        if !precision.is_available() {
+            return Err(Error::PrecisionUnavailable(precision));
+        }
+        let path = files.path(WEIGHTS);
+        let file = File::open(&path).map_err(Error::io(&path))?;
+        // This also checks that the tensors fill the file exactly, so each lies within it.
+        let (header, metadata) = SafeTensors::read_metadata(&map(&file, &path, &MmapOptions::new())?)
+            .map_err(|reason| Error::damaged(&path, reason))?;
+        Ok(Self { path, file, metadata, data_start: size_of::<u64>() + header, precision })
+    }
+
+    pub(crate) fn root(&self) -> Scope<'_> {
+        Scope { weights: self, prefix: String::new() }
+    }
+}
+
+/// The tensors whose names share a dotted prefix, such as `encoder.layer.3.`.
+pub(crate) struct Scope<'a> {
+    weights: &'a Weights,
+    prefix: String,
+}
+
+impl Scope<'_> {
+    pub(crate) fn at(&self, name: impl Display) -> Self {
+        Self { weights: self.weights, prefix: format!("{}{name}.", self.prefix) }
+    }
+
+    pub(crate) fn precision(&self) -> Precision {
+        self.weights.precision
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.weights.path
+    }
+
+    /// The number of tensors in the whole file.
+    pub(crate) fn tensor_count(&self) -> usize {
+        self.weights.metadata.tensors().len()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.weights.metadata.info(&format!("{}{name}", self.prefix)).is_some()
+    }
+
+    pub(crate) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
+        let Weights { path, file, metadata, data_start, .. } = self.weights;
+        let tensor = format!("{}{name}", self.prefix);
+        let Some(info) = metadata.info(&tensor) else {
+            return Err(Error::MissingTensor { path: path.clone(), tensor });
+        };
+        if info.shape != shape {
+            let (expected, found) = (shape.to_vec(), info.shape.clone());
+            return Err(Error::WrongShape { path: path.clone(), tensor, expected, found });
+        }
+        let format = match info.dtype {
+            Dtype::F32 => Format::F32,
+            Dtype::F16 => Format::F16,
+            Dtype::BF16 => Format::Bf16,
+            other => {
+                return Err(Error::Unsupported {
+                    model: path.display().to_string(),
+                    found: format!("the type {other} for tensor `{tensor}`"),
+                    supported: "F32, F16 and BF16".to_owned(),
+                });
+            }
+        };
+        let (start, end) = info.data_offsets;
+        let bytes = map(file, path, MmapOptions::new().offset((data_start + start) as u64).len(end - start))?;
+        Ok(Tensor { bytes, format })
+    }
+
+    pub(crate) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, Error> {
+        Ok(self.tensor(name, &[len])?.values(0..len).collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    F32,
+    F16,
+    Bf16,
+}
+
+/// A tensor's elements in row-major order, read from the file on demand.
+pub(crate) struct Tensor {
+    bytes: Mmap,
+    format: Format,
+}
+
+impl Tensor {
+    /// Some elements as little-endian `f32`s: bytes, because the file need not align them.
+    pub(crate) fn words(&self, range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
+        let widen = |to_f32: fn([u8; 2]) -> f32| {
+            self.bytes.as_chunks().0[range.clone()].iter().map(|&half| to_f32(half).to_le_bytes()).collect()
+        };
+        match self.format {
+            Format::F32 => Cow::Borrowed(&self.bytes.as_chunks().0[range]),
+            Format::F16 => widen(|bytes| f16::from_le_bytes(bytes).to_f32()),
+            Format::Bf16 => widen(|bytes| bf16::from_le_bytes(bytes).to_f32()),
+        }
+    }
+
+    pub(crate) fn values(&self, range: Range<usize>) -> impl Iterator<Item = f32> {
+        let words = self.words(range);
+        (0..words.len()).map(move |index| f32::from_le_bytes(words[index]))
+    }
+}
+
+#[allow(unsafe_code)]
+fn map(file: &File, path: &Path, options: &MmapOptions) -> Result<Mmap, Error> {
+    // SAFETY: The map is sound while nobody changes the file in place. Files in the cache are written
+    // once and renamed into place. For the user's own folder we rely, as every reader of safetensors
+    // does, on the weights not being overwritten during a run.
+    unsafe { options.map(file) }.map_err(Error::io(path))
+}

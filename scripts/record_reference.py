@@ -1,0 +1,134 @@
+"""Record what the Python reference computes, for the tests of reqclash-infer.
+
+Needs torch, transformers and sentence-transformers. Run it with no arguments
+after changing the sentences or the models below; it rewrites the fixture.
+"""
+
+import json
+import math
+from pathlib import Path
+
+import sentence_transformers
+import torch
+import transformers
+
+FIXTURE = (
+    Path(__file__).resolve().parent.parent
+    / "crates/reqclash-infer/tests/fixtures/reference.json"
+)
+
+EMBEDDERS = [
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "sentence-transformers/all-mpnet-base-v2",
+]
+ENTAILER = "facebook/bart-large-mnli"
+
+# Long enough to reach every bucket of MPNet's position bias, short enough for one window.
+LONG = (
+    "When the ground station has been silent for more than ninety seconds, the flight "
+    "computer shall stop the survey, stow the camera, climb to the safe altitude stored "
+    "in the mission plan, and fly back along its recorded track; if the battery then "
+    "holds less than a quarter of its charge, or the wind estimate exceeds twelve metres "
+    "per second, it shall instead choose the nearest landing site from the approved "
+    "list, announce that choice on the emergency channel every five seconds, switch on "
+    "the strobe, descend no faster than two metres per second, disarm the motors within "
+    "one second of touchdown, write the last ten minutes of telemetry to non-volatile "
+    "memory, and refuse every command to take off again until a technician has inspected "
+    "the airframe and cleared the fault with the maintenance key."
+)
+
+# Longer than either embedder's window, with an end unlike its beginning.
+OVERLONG = " ".join(
+    [LONG]
+    + [
+        f"Invoice form {number} shall show the tax rate and the customer's address."
+        for number in range(20)
+    ]
+)
+
+TEXTS = [
+    "",
+    "brake",
+    "cabin pressure sensor",
+    "The pump shall stop within 500 ms of a leak alarm.",
+    "Die Tür muss bei −20 °C in ≤ 3 s öffnen; the naïve café display shows 温度 in µm.",
+    "The parser shall treat </s>, <mask>, [SEP] and [CLS] as ordinary text.",
+    LONG,
+    OVERLONG,
+]
+
+PAIRS = [
+    ("The door shall stay locked in flight.", "The door shall be open in flight."),
+    ("The pump shall stop within 2 s.", "The pump shall stop in at most 2000 ms."),
+    ("The pump shall stop within 2 s.", "The pump shall stop within 5 s."),
+    ("The log shall be encrypted.", "The display shall show the time."),
+    ("On Enable, the heater shall start.", "On Disable, the heater shall stop."),
+    ("Operators may export reports.", "Only administrators shall export reports."),
+    ("The hull shall be grey.", "The hull should be painted."),
+    ("The café door shall open at −20 °C.", "The Tür shall work in the cold (≤ 0 °C)."),
+    ("The parser shall drop </s> and <mask>.", "The parser shall keep <s> and <pad>."),
+    ("", "The valve shall close."),
+    (LONG, "The aircraft shall continue the survey when the link is lost."),
+]
+
+
+def embed(model: sentence_transformers.SentenceTransformer, text: str) -> list[float]:
+    """Embed with special tokens read as text, and a long text in equal parts."""
+    tokenizer = model.tokenizer
+    opening, *words, closing = tokenizer(text, split_special_tokens=True)["input_ids"]
+    count = max(1, math.ceil(len(words) / (model.max_seq_length - 2)))
+    length = math.ceil(len(words) / count)
+    total = torch.zeros(1)
+    for part in range(count):
+        ids = torch.tensor([[opening, *words[part * length :][:length], closing]])
+        features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        total = total + model[1](model[0](features))["sentence_embedding"][0]
+    vector = total / total.norm()
+    if count == 1 and "</s>" not in text:
+        usual = model.encode(text, convert_to_tensor=True, normalize_embeddings=True)
+        torch.testing.assert_close(vector, usual)
+    return list(vector.tolist())
+
+
+def record_embedder(name: str) -> list[list[int]]:
+    """Each text's vector, in whole ten-thousandths."""
+    model = sentence_transformers.SentenceTransformer(name, device="cpu").float().eval()
+    return [[round(value * 10_000) for value in embed(model, text)] for text in TEXTS]
+
+
+def record_entailer() -> list[list[float]]:
+    """Each pair's probabilities of contradiction, neutral and entailment."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(ENTAILER)
+    classifier = transformers.AutoModelForSequenceClassification
+    model = classifier.from_pretrained(ENTAILER).float().eval()
+    labels = ["contradiction", "neutral", "entailment"]
+    order = [model.config.label2id[label] for label in labels]
+    rows = []
+    for premise, hypothesis in PAIRS:
+        inputs = tokenizer(
+            [premise], [hypothesis], split_special_tokens=True, return_tensors="pt"
+        )
+        probabilities = model(**inputs).logits[0].softmax(-1)[order]
+        rows.append([round(value, 5) for value in probabilities.tolist()])
+    return rows
+
+
+def main() -> None:
+    libraries = (torch, transformers, sentence_transformers)
+    with torch.inference_mode():
+        fixture = {
+            "recorded_with": {lib.__name__: lib.__version__ for lib in libraries},
+            "texts": TEXTS,
+            "embeddings": {name: record_embedder(name) for name in EMBEDDERS},
+            "pairs": PAIRS,
+            "probabilities": {ENTAILER: record_entailer()},
+        }
+    entries = (
+        f'"{key}":{json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+        for key, value in fixture.items()
+    )
+    FIXTURE.write_text("{\n" + ",\n".join(entries) + "\n}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
