@@ -45,6 +45,13 @@ pub enum Error {
     #[error("the download of {file} for `{model}` failed: {reason}; run again to retry")]
     BrokenDownload { model: String, file: String, reason: String },
 
+    /// A download cannot be stored.
+    #[error(
+        "cannot store a model at {path}: {cause}; \
+         free some space, or set HF_HUB_CACHE to a folder that you can write to"
+    )]
+    CacheUnwritable { path: PathBuf, cause: io::Error },
+
     /// The folder or the hub's repository lacks a file that the model needs.
     #[error("`{model}` has no {file}; choose another model, or {SUPPLY_A_FOLDER}")]
     MissingFile { model: String, file: String },

@@ -106,7 +106,10 @@ impl Hub {
             None if self.offline => {
                 return Err(Error::NotCached { model: name.to_owned(), cache: self.cache.clone() });
             }
-            None => self.download(name, &cache, progress)?,
+            None => self.download(name, &cache, progress).map_err(|error| match error {
+                Error::Io { path, cause } => Error::CacheUnwritable { path, cause },
+                other => other,
+            })?,
         };
         ModelFiles::open(name, cache.snapshot(&commit), Some(commit))
     }
@@ -130,6 +133,8 @@ impl Hub {
         let obtain = |file: &str| -> Result<bool, Error> {
             if !cache.holds(&commit, file) {
                 let Some(listing) = remote.describe(&commit, file)? else { return Ok(false) };
+                // Said before the wait for another run that may be downloading the same file.
+                progress(Download { model: name, file, done: 0, total: listing.size });
                 cache.store(&commit, file, &listing.etag, |partial| {
                     transfer::complete(&remote, &listing, partial, progress)
                 })?;

@@ -1,0 +1,169 @@
+//! A hub on the loopback interface that offers one model, and fails to send its weights as scripted.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use sha2::{Digest, Sha256};
+
+pub(crate) const MODEL: &str = "owner/model";
+pub(crate) const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
+
+/// What happens to one download of the weights.
+#[derive(Clone, Copy)]
+pub(crate) enum Fault {
+    /// The connection closes after this many bytes of the length promised.
+    Cut(usize),
+    /// The connection closes after this many bytes, and no length was promised.
+    CutUnannounced(usize),
+    FlippedBit,
+    IgnoredRange,
+    Status(u16),
+}
+
+pub(crate) struct Script {
+    pub(crate) files: HashMap<&'static str, Vec<u8>>,
+    pub(crate) faults: VecDeque<Fault>,
+    pub(crate) commit: &'static str,
+    pub(crate) token: Option<&'static str>,
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        let files = [
+            ("config.json", br#"{"model_type": "bert"}"#.to_vec()),
+            ("tokenizer.json", b"{}".to_vec()),
+            ("1_Pooling/config.json", br#"{"pooling_mode": "cls"}"#.to_vec()),
+            (WEIGHTS, weights()),
+        ];
+        Self { files: files.into(), faults: VecDeque::new(), commit: COMMIT, token: None }
+    }
+}
+
+pub(crate) fn weights() -> Vec<u8> {
+    (0..250_000_u32).flat_map(u32::to_le_bytes).collect()
+}
+
+#[derive(Clone)]
+struct Request {
+    method: String,
+    path: String,
+    headers: HashMap<String, String>,
+}
+
+impl Request {
+    fn read(stream: &TcpStream) -> Option<Self> {
+        let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
+        let first = lines.next()?;
+        let mut words = first.split(' ').map(str::to_owned);
+        let header = |line: String| line.split_once(": ").map(|(k, v)| (k.to_lowercase(), v.to_owned()));
+        Some(Self { method: words.next()?, path: words.next()?, headers: lines.map_while(header).collect() })
+    }
+
+    fn start(&self) -> usize {
+        let range = self.headers.get("range");
+        range.map_or(0, |range| range.trim_start_matches("bytes=").trim_end_matches('-').parse().unwrap())
+    }
+}
+
+pub(crate) struct Server {
+    pub(crate) endpoint: String,
+    requests: Arc<Mutex<Vec<Request>>>,
+}
+
+impl Server {
+    pub(crate) fn start(mut script: Script) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let endpoint = format!("http://{}", listener.local_addr().unwrap());
+        let server = Self { endpoint: endpoint.clone(), requests: Arc::default() };
+        let requests = Arc::clone(&server.requests);
+        thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let Some(request) = Request::read(&stream) else { continue };
+                requests.lock().unwrap().push(request.clone());
+                // The client may have seen enough, and hung up.
+                let _ = stream.write_all(&script.answer(&request, &endpoint));
+            }
+        });
+        server
+    }
+
+    pub(crate) fn with_faults(faults: impl Into<VecDeque<Fault>>) -> Self {
+        Self::start(Script { faults: faults.into(), ..Script::default() })
+    }
+
+    pub(crate) fn request_count(&self) -> usize {
+        self.requests.lock().unwrap().len()
+    }
+
+    /// The first byte asked for in each download of the weights.
+    pub(crate) fn weight_downloads(&self) -> Vec<usize> {
+        let requests = self.requests.lock().unwrap();
+        requests.iter().filter(|request| request.path == "/storage").map(Request::start).collect()
+    }
+}
+
+impl Script {
+    /// As on the real hub, a small file is a redirect away within the hub, and a large one is in storage.
+    fn answer(&mut self, request: &Request, endpoint: &str) -> Vec<u8> {
+        let empty = |status, headers: &str| response(status, &format!("{headers}content-length: 0\r\n"), &[]);
+        if request.path == "/storage" {
+            return self.send_weights(request);
+        }
+        if let Some(token) = self.token
+            && request.headers.get("authorization") != Some(&format!("Bearer {token}"))
+        {
+            return empty(401, "");
+        }
+        let commit = format!("x-repo-commit: {}\r\n", self.commit);
+        if let Some(file) = request.path.strip_prefix("/small/") {
+            let bytes = &self.files[file];
+            let (etag, length) = (&sha256(bytes)[..40], bytes.len());
+            let headers = format!("{commit}etag: W/\"{etag}\"\r\ncontent-length: {length}\r\n");
+            return response(200, &headers, if request.method == "HEAD" { &[] } else { bytes });
+        }
+        let within = request.path.strip_prefix(&format!("/{MODEL}/resolve/"));
+        let Some((_revision, file)) = within.and_then(|rest| rest.split_once('/')) else {
+            return empty(401, "");
+        };
+        match self.files.get(file) {
+            None => empty(404, &commit),
+            Some(bytes) if file == WEIGHTS => {
+                let (etag, size) = (sha256(bytes), bytes.len());
+                let linked = format!("x-linked-etag: \"{etag}\"\r\nx-linked-size: {size}\r\n");
+                empty(302, &format!("{commit}{linked}location: {endpoint}/storage\r\n"))
+            }
+            Some(_) => empty(307, &format!("location: /small/{file}\r\n")),
+        }
+    }
+
+    fn send_weights(&mut self, request: &Request) -> Vec<u8> {
+        let fault = self.faults.pop_front();
+        let start = if matches!(fault, Some(Fault::IgnoredRange)) { 0 } else { request.start() };
+        let mut body = self.files[WEIGHTS][start..].to_vec();
+        let mut status = if start > 0 { 206 } else { 200 };
+        let mut headers = format!("content-length: {}\r\n", body.len());
+        match fault {
+            Some(Fault::Cut(length)) => body.truncate(length),
+            Some(Fault::CutUnannounced(length)) => {
+                body.truncate(length);
+                headers.clear();
+            }
+            Some(Fault::FlippedBit) => body[0] ^= 1,
+            Some(Fault::Status(failure)) => status = failure,
+            Some(Fault::IgnoredRange) | None => {}
+        }
+        response(status, &headers, &body)
+    }
+}
+
+fn response(status: u16, headers: &str, body: &[u8]) -> Vec<u8> {
+    [format!("HTTP/1.1 {status} Scripted\r\nconnection: close\r\n{headers}\r\n").as_bytes(), body].concat()
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
