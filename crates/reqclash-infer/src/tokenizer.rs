@@ -6,7 +6,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use tokenizers::{EncodeInput, Encoding};
+use tokenizers::processors::template::TemplateProcessing;
+use tokenizers::{EncodeInput, Encoding, PostProcessorWrapper};
 
 use crate::files::TOKENIZER;
 use crate::{Error, ModelFiles};
@@ -22,6 +23,9 @@ impl Tokenizer {
         let damaged = |reason| Error::damaged(&path, reason);
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
         let mut inner = tokenizers::Tokenizer::from_bytes(bytes).map_err(damaged)?;
+        if let Some(PostProcessorWrapper::Template(template)) = inner.get_post_processor() {
+            check(template).map_err(damaged)?;
+        }
         inner.with_padding(None).with_truncation(None).map_err(damaged)?;
         inner.set_encode_special_tokens(true);
         Ok(Self { inner, path })
@@ -58,4 +62,14 @@ impl Tokenizer {
         }
         Ok(encoding)
     }
+}
+
+/// `tokenizers` checks a template that it builds but not one that it reads, and panics on a bad one.
+fn check(template: &TemplateProcessing) -> tokenizers::Result<()> {
+    TemplateProcessing::builder()
+        .single(template.single.clone())
+        .pair(template.get_pair().clone())
+        .special_tokens(template.get_special_tokens().clone())
+        .build()?;
+    Ok(())
 }

@@ -1,0 +1,164 @@
+//! Models in a user's folder: sound ones run, and each kind of damage is an error that names the file.
+
+mod tiny;
+
+use std::fs;
+
+use reqclash_infer::{Embedder, Entailer, Error, Precision};
+use safetensors::Dtype;
+use serde_json::json;
+use tiny::{Tiny, WIDTH, WINDOW, find, tensors};
+
+#[track_caller]
+fn assert_fails<T>(result: Result<T, Error>, phrases: &[&str]) {
+    let message = result.err().expect("a failure").to_string();
+    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+}
+
+#[test]
+fn weights_may_be_stored_in_half_precision() {
+    let tiny = Tiny::new();
+    let expected = tiny.embed("valve pump").unwrap();
+    assert_eq!(expected.len(), WIDTH);
+    for format in [Dtype::F16, Dtype::BF16] {
+        tiny.write_weights(&tensors(), format);
+        assert_eq!(tiny.embed("valve pump").unwrap(), expected);
+    }
+}
+
+#[test]
+fn every_word_of_a_text_longer_than_the_window_counts() {
+    let tiny = Tiny::new();
+    for length in [WINDOW - 2, WINDOW - 1, 3 * WINDOW + 1] {
+        let plain = tiny.embed(&"valve ".repeat(length)).unwrap();
+        for changed in 0..length {
+            let mut words = vec!["valve"; length];
+            words[changed] = "pump";
+            assert_ne!(tiny.embed(&words.join(" ")).unwrap(), plain, "word {changed} of {length}");
+        }
+    }
+}
+
+#[test]
+fn the_sentence_transformers_files_are_obeyed() {
+    let tiny = Tiny::new();
+    let by_mean = tiny.embed("valve").unwrap();
+    assert_ne!(tiny.embed("VALVE").unwrap(), by_mean);
+    tiny.write("sentence_bert_config.json", r#"{"do_lower_case": true}"#);
+    assert_eq!(tiny.embed("VALVE").unwrap(), by_mean);
+    tiny.write("1_Pooling/config.json", r#"{"pooling_mode_cls_token": true}"#);
+    assert_ne!(tiny.embed("valve").unwrap(), by_mean);
+    tiny.write("1_Pooling/config.json", r#"{"pooling_mode": "max"}"#);
+    assert_fails(tiny.embed("valve"), &["max", "not supported"]);
+    tiny.write("modules.json", r#"[{"type": "sentence_transformers.models.Dense"}]"#);
+    assert_fails(tiny.embed("valve"), &["`Dense`", "not supported"]);
+}
+
+#[test]
+fn the_revision_of_a_folder_changes_with_its_files() {
+    let tiny = Tiny::new();
+    let before = tiny.files().unwrap();
+    assert_eq!(tiny.files().unwrap().revision(), before.revision());
+    tiny.write_weights(&tensors(), Dtype::F16);
+    assert_ne!(tiny.files().unwrap().revision(), before.revision());
+}
+
+#[test]
+fn a_mistyped_folder_is_not_looked_for_on_the_hub() {
+    assert_fails(find("./no/such/model"), &["./no/such/model", "neither a folder nor a model name"]);
+}
+
+#[test]
+fn a_missing_empty_or_truncated_file_is_named() {
+    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
+        let tiny = Tiny::new();
+        let whole = fs::read(tiny.path(file)).unwrap();
+        for length in [0, 5, whole.len() / 2, whole.len() - 1] {
+            tiny.write(file, &whole[..length]);
+            assert_fails(tiny.embed("valve"), &[file, "is damaged", "replace it"]);
+        }
+        fs::remove_file(tiny.path(file)).unwrap();
+        assert_fails(tiny.embed("valve"), &[&format!("has no {file}")]);
+    }
+}
+
+#[test]
+fn a_configuration_that_does_not_fit_is_explained() {
+    for (key, value, phrase) in [
+        ("model_type", json!("llama"), "the architecture `llama`"),
+        ("model_type", json!("bart"), "`bert` and `mpnet` for embedding"),
+        ("hidden_act", json!("relu"), "the activation `relu`"),
+        ("position_embedding_type", json!("rotary"), "`rotary`"),
+        ("num_attention_heads", json!(3), "3 heads do not divide"),
+        ("num_attention_heads", json!(0), "config.json is damaged"),
+        ("num_hidden_layers", json!(u32::MAX), "no tensor `encoder.layer.1."),
+        ("hidden_size", json!(1 << 30), "has shape [6, 8]"),
+        ("max_position_embeddings", json!(u32::MAX), "has shape [6, 8]"),
+    ] {
+        let tiny = Tiny::new();
+        tiny.set("config.json", key, value);
+        assert_fails(tiny.embed("valve"), &[phrase]);
+    }
+}
+
+#[test]
+fn weights_that_are_not_numbers_give_an_error_and_no_vector() {
+    let (tiny, mut tensors) = (Tiny::new(), tensors());
+    tiny.write_weights(&tensors, Dtype::I32);
+    assert_fails(tiny.embed("valve"), &["model.safetensors", "the type I32"]);
+    tensors.get_mut("encoder.layer.0.output.dense.weight").unwrap().1[3] = f32::NAN;
+    tiny.write_weights(&tensors, Dtype::F32);
+    assert_fails(tiny.embed("valve"), &["model.safetensors is damaged", "not finite"]);
+}
+
+#[test]
+fn a_tokenizer_from_another_model_is_an_error() {
+    let foreign = json!({"type": "BertProcessing", "cls": ["[CLS]", 101], "sep": ["[SEP]", 102]});
+    for (processor, phrase) in [(foreign, "row 101"), (json!(null), "no special tokens")] {
+        let tiny = Tiny::new();
+        tiny.set("tokenizer.json", "post_processor", processor);
+        assert_fails(tiny.embed(""), &[phrase]);
+    }
+}
+
+#[test]
+fn a_template_with_an_undefined_token_is_an_error() {
+    let tiny = Tiny::new();
+    let piece = |kind: &str, id: &str| json!({kind: {"id": id, "type_id": 0}});
+    let template = json!({
+        "type": "TemplateProcessing",
+        "single": [piece("SpecialToken", "[CLS]"), piece("Sequence", "A")],
+        "pair": [piece("Sequence", "A"), piece("Sequence", "B")],
+        "special_tokens": {},
+    });
+    tiny.set("tokenizer.json", "post_processor", template);
+    assert_fails(tiny.embed("valve"), &["tokenizer.json is damaged", "[CLS]"]);
+}
+
+#[test]
+fn a_window_with_no_room_for_words_is_an_error() {
+    let tiny = Tiny::new();
+    tiny.write("sentence_bert_config.json", r#"{"max_seq_length": 2}"#);
+    assert_fails(tiny.embed("valve"), &["fill the model's window"]);
+}
+
+#[test]
+fn only_a_bart_with_the_three_labels_judges_entailment() {
+    let tiny = Tiny::new();
+    let load = || Entailer::load(&tiny.files().unwrap(), Precision::F32);
+    assert_fails(load(), &["`bert`", "`bart` for entailment"]);
+    tiny.set("config.json", "model_type", json!("bart"));
+    tiny.set("config.json", "id2label", json!({"0": "negative", "1": "positive"}));
+    assert_fails(load(), &["negative", "contradiction, neutral, entailment"]);
+}
+
+#[test]
+fn bf16_loads_exactly_where_the_cpu_has_it() {
+    let tiny = Tiny::new();
+    let result = Embedder::load(&tiny.files().unwrap(), Precision::Bf16);
+    if Precision::Bf16.is_available() {
+        assert_eq!(result.unwrap().dimensions(), WIDTH);
+    } else {
+        assert_fails(result, &["cannot compute in bf16", "use f32"]);
+    }
+}
