@@ -21,6 +21,8 @@
 
 mod batch;
 mod embedder;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod emulated_bf16;
 mod entailer;
 mod error;
 mod files;

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::bf16::{Cpu, Instructions};
+
 /// The number format of the large matrix products. Everything else is always `f32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Precision {
@@ -21,7 +24,7 @@ impl Precision {
     pub fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Bf16 => crate::kernels::bf16::is_available(),
+            Self::Bf16 => Cpu::detect().is_some(),
             #[cfg(not(target_arch = "x86_64"))]
             Self::Bf16 => false,
             Self::F32 => true,

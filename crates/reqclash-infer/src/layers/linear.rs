@@ -1,7 +1,7 @@
 //! The dense layer, and the one place where a [`Precision`] selects a kernel.
 
 #[cfg(target_arch = "x86_64")]
-use crate::kernels::bf16;
+use crate::kernels::bf16::{self, Cpu, Instructions};
 use crate::kernels::portable;
 use crate::matrix::Matrix;
 use crate::weights::Scope;
@@ -24,8 +24,9 @@ impl Linear {
         let words = tensor.words(0..outputs * inputs);
         let weights = match scope.precision() {
             #[cfg(target_arch = "x86_64")]
-            Precision::Bf16 if bf16::PackedWeights::suits(inputs, outputs) => {
-                Packed::Bf16(bf16::PackedWeights::new(&words, inputs).map_err(Error::io(scope.path()))?)
+            Precision::Bf16 if bf16::suits(inputs, outputs) => {
+                let cpu = Cpu::detect().ok_or(Error::PrecisionUnavailable(Precision::Bf16))?;
+                Packed::Bf16(bf16::PackedWeights::new(cpu, &words, inputs).map_err(Error::io(scope.path()))?)
             }
             Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(&words, inputs)),
         };

@@ -7,13 +7,14 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{
-    __m512, __m512bh, __m512i, _MM_HINT_T1, _mm_prefetch, _mm512_cvtne2ps_pbh, _mm512_dpbf16_ps,
-    _mm512_permutex2var_epi32, _mm512_set1_epi32,
-};
+mod avx512;
+#[cfg(test)]
+mod emulated;
+
+use std::arch::x86_64::{__m512, __m512i};
 use std::{array, io};
 
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
@@ -28,31 +29,54 @@ const BLOCK_STEPS: usize = 512;
 
 /// Two bf16 values, for neighbouring inputs.
 type Pair = i32;
-type Step = [__m512bh; PANEL_VECTORS];
+type Step = [__m512i; PANEL_VECTORS];
 /// The part of an output row that one panel yields.
 type Strip = [f32; PANEL_WIDTH];
 /// The little-endian `f32` values that round to one vector of pairs.
 type Run = [[u8; 4]; 2 * LANES];
 
-pub(crate) fn is_available() -> bool {
-    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bf16")
+/// What models run on. This crate's unit tests emulate it; its integration tests use the CPU's own.
+#[cfg(not(test))]
+pub(crate) type Cpu = avx512::Avx512;
+#[cfg(test)]
+pub(crate) type Cpu = emulated::Emulated;
+
+/// The few instructions that the kernel needs. A value is proof that they can be executed.
+pub(crate) trait Instructions: Copy + Sync {
+    fn detect() -> Option<Self>;
+
+    /// Runs `work` where the compiler may use the instructions. To gain from that, `work` and all
+    /// that it calls on the way to an instruction must be `#[inline(always)]`.
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Rounds to the nearest bf16, ties to even.
+    fn round(self, run: &Run) -> __m512i;
+
+    /// The pairs at `indices` in `first` followed by `second`.
+    fn pick(self, first: __m512i, indices: __m512i, second: __m512i) -> __m512i;
+
+    /// Adds to each sum the dot product of `pair` with the pair in that lane of `weights`.
+    fn dot(self, sums: __m512, pair: Pair, weights: __m512i) -> __m512;
+
+    fn prefetch(self, address: *const i8);
 }
 
-/// A weight matrix rounded to bf16 and packed in panels. One exists only on a CPU with AVX-512 BF16.
-pub(crate) struct PackedWeights {
+/// A weight matrix rounded to bf16 and packed in panels.
+pub(crate) struct PackedWeights<I = Cpu> {
+    cpu: I,
     panels: MmapMut,
     steps_per_panel: usize,
 }
 
-impl PackedWeights {
-    /// Whether a matrix divides into whole runs and panels, as the large ones of real models do.
-    pub(crate) fn suits(inputs: usize, outputs: usize) -> bool {
-        inputs.is_multiple_of(2 * LANES) && outputs.is_multiple_of(PANEL_WIDTH)
-    }
+/// Whether a matrix divides into whole runs and panels, as the large ones of real models do.
+pub(crate) fn suits(inputs: usize, outputs: usize) -> bool {
+    inputs.is_multiple_of(2 * LANES) && outputs.is_multiple_of(PANEL_WIDTH)
+}
 
+impl<I: Instructions> PackedWeights<I> {
     /// Packs little-endian `f32` weights that have a row of `inputs` values for each output.
-    pub(crate) fn new(weights: &[[u8; 4]], inputs: usize) -> io::Result<Self> {
-        assert!(is_available() && Self::suits(inputs, weights.len() / inputs));
+    pub(crate) fn new(cpu: I, weights: &[[u8; 4]], inputs: usize) -> io::Result<Self> {
+        assert!(suits(inputs, weights.len() / inputs));
         let mut panels = MmapMut::map_anon(weights.len() * 2)?;
         // Faulting in small pages would take longer than the packing. A refusal costs only that time.
         #[cfg(target_os = "linux")]
@@ -61,10 +85,12 @@ impl PackedWeights {
         let steps_per_panel = inputs / 2;
         let sources = weights.chunks_exact(PANEL_WIDTH * inputs);
         for (panel, source) in cast_slice_mut(&mut panels).chunks_exact_mut(steps_per_panel).zip(sources) {
-            // SAFETY: The CPU's features were asserted above.
-            unsafe { pack_panel(source.as_chunks().0, panel) };
+            cpu.enable(
+                #[inline(always)]
+                || pack_panel(cpu, source.as_chunks().0, panel),
+            );
         }
-        Ok(Self { panels, steps_per_panel })
+        Ok(Self { cpu, panels, steps_per_panel })
     }
 
     /// `input × weightsᵀ + bias`.
@@ -74,8 +100,11 @@ impl PackedWeights {
         assert_eq!(input.width(), 2 * self.steps_per_panel);
         assert_eq!(steps.len(), biases.len() * self.steps_per_panel);
 
-        // SAFETY: `self` exists, so `new` found the CPU's features.
-        let pairs = unsafe { round_all(input.values()) };
+        let cpu = self.cpu;
+        let pairs = cpu.enable(
+            #[inline(always)]
+            || round_all(cpu, input.values()),
+        );
         let mut output = Matrix::zeros(input.height(), bias.len());
         let mut columns: Vec<Vec<&mut Strip>> =
             biases.iter().map(|_| Vec::with_capacity(input.height())).collect();
@@ -84,51 +113,48 @@ impl PackedWeights {
         }
         columns.into_par_iter().zip(biases).enumerate().for_each(|(index, (mut column, bias))| {
             let (onward, depth) = (&steps[index * self.steps_per_panel..], self.steps_per_panel);
-            // SAFETY: `self` exists, so `new` found the CPU's features.
-            unsafe { multiply_panel(cast_slice(&pairs), depth, onward, bias, &mut column) };
+            multiply_panel(cpu, cast_slice(&pairs), depth, onward, bias, &mut column);
         });
         output
     }
 }
 
-#[target_feature(enable = "avx512f,avx512bf16")]
-fn round(run: &Run) -> __m512i {
-    let [low, high]: [__m512; 2] = cast(*run);
-    cast(_mm512_cvtne2ps_pbh(high, low))
-}
-
-#[target_feature(enable = "avx512f,avx512bf16")]
-fn round_all(values: &[f32]) -> Vec<__m512i> {
+#[inline(always)]
+fn round_all(cpu: impl Instructions, values: &[f32]) -> Vec<__m512i> {
     let runs: &[Run] = cast_slice(values);
     let mut pairs = Vec::with_capacity(runs.len());
     for run in runs {
-        pairs.push(round(run));
+        pairs.push(cpu.round(run));
     }
     pairs
 }
 
 /// Fills `panel` from the rows of its 64 outputs, a square of 16 outputs by 16 pairs at a time.
-#[target_feature(enable = "avx512f,avx512bf16")]
-fn pack_panel(rows: &[Run], panel: &mut [Step]) {
+#[inline(always)]
+fn pack_panel(cpu: impl Instructions, rows: &[Run], panel: &mut [Step]) {
     let runs_per_row = rows.len() / PANEL_WIDTH;
     for (vector, rows) in rows.chunks_exact(LANES * runs_per_row).enumerate() {
         for (run, steps) in panel.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let square = transpose(array::from_fn(|row| round(&rows[row * runs_per_row + run])));
-            for (step, pairs) in steps.iter_mut().zip(square) {
-                step[vector] = cast(pairs);
+            let mut square = [Zeroable::zeroed(); LANES];
+            for (row, pairs) in square.iter_mut().enumerate() {
+                *pairs = cpu.round(&rows[row * runs_per_row + run]);
+            }
+            for (step, pairs) in steps.iter_mut().zip(transpose(cpu, square)) {
+                step[vector] = pairs;
             }
         }
     }
 }
 
 /// Four perfect shuffles of its 256 lanes transpose a 16 × 16 square.
-#[target_feature(enable = "avx512f")]
-fn transpose(mut square: [__m512i; LANES]) -> [__m512i; LANES] {
+#[inline(always)]
+fn transpose(cpu: impl Instructions, mut square: [__m512i; LANES]) -> [__m512i; LANES] {
     let interleave: [__m512i; 2] = cast(array::from_fn::<_, 32, _>(|i| (i / 2 + i % 2 * LANES) as i32));
     for _ in 0..4 {
-        square = array::from_fn(|i| {
-            _mm512_permutex2var_epi32(square[i / 2], interleave[i % 2], square[i / 2 + LANES / 2])
-        });
+        let before = square;
+        for (i, pairs) in square.iter_mut().enumerate() {
+            *pairs = cpu.pick(before[i / 2], interleave[i % 2], before[i / 2 + LANES / 2]);
+        }
     }
     square
 }
@@ -137,8 +163,14 @@ fn transpose(mut square: [__m512i; LANES]) -> [__m512i; LANES] {
 ///
 /// The panel is the first `depth` steps of `onward`. While one block of steps is in use, each tile asks
 /// for its share of the next, so that no tile waits for main memory.
-#[target_feature(enable = "avx512f,avx512bf16")]
-fn multiply_panel(input: &[Pair], depth: usize, onward: &[Step], bias: &Strip, column: &mut [&mut Strip]) {
+fn multiply_panel(
+    cpu: impl Instructions,
+    input: &[Pair],
+    depth: usize,
+    onward: &[Step],
+    bias: &Strip,
+    column: &mut [&mut Strip],
+) {
     let tiles = column.len().div_ceil(TILE_ROWS);
     for start in (0..depth).step_by(BLOCK_STEPS) {
         let steps = &onward[start..depth.min(start + BLOCK_STEPS)];
@@ -148,14 +180,17 @@ fn multiply_panel(input: &[Pair], depth: usize, onward: &[Step], bias: &Strip, c
             let input = &input[index * TILE_ROWS * depth + start..];
             let ahead = steps.as_ptr_range().end.cast::<i8>().wrapping_add(index * steps.len() * stride);
             let tile = Tile { input, depth, steps, bias, ahead, stride };
-            match strips.len() {
-                1 => tile.accumulate::<1>(strips),
-                2 => tile.accumulate::<2>(strips),
-                3 => tile.accumulate::<3>(strips),
-                4 => tile.accumulate::<4>(strips),
-                5 => tile.accumulate::<5>(strips),
-                _ => tile.accumulate::<TILE_ROWS>(strips),
-            }
+            cpu.enable(
+                #[inline(always)]
+                || match strips.len() {
+                    1 => tile.accumulate::<1>(cpu, strips),
+                    2 => tile.accumulate::<2>(cpu, strips),
+                    3 => tile.accumulate::<3>(cpu, strips),
+                    4 => tile.accumulate::<4>(cpu, strips),
+                    5 => tile.accumulate::<5>(cpu, strips),
+                    _ => tile.accumulate::<TILE_ROWS>(cpu, strips),
+                },
+            );
         }
     }
 }
@@ -173,18 +208,18 @@ struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    #[target_feature(enable = "avx512f,avx512bf16")]
-    fn accumulate<const ROWS: usize>(&self, strips: &mut [&mut Strip]) {
+    #[inline(always)]
+    fn accumulate<const ROWS: usize>(&self, cpu: impl Instructions, strips: &mut [&mut Strip]) {
         let rows: [&[Pair]; ROWS] = array::from_fn(|row| &self.input[row * self.depth..][..self.steps.len()]);
         let mut sums: [[__m512; PANEL_VECTORS]; ROWS] =
             array::from_fn(|row| cast(*self.bias.unwrap_or(strips[row])));
         for (index, step) in self.steps.iter().enumerate() {
-            _mm_prefetch::<_MM_HINT_T1>(self.ahead.wrapping_add(index * self.stride));
+            cpu.prefetch(self.ahead.wrapping_add(index * self.stride));
             for (sums, row) in sums.iter_mut().zip(rows) {
                 // SAFETY: Each row was cut to the length of `self.steps` above.
-                let pair = cast(_mm512_set1_epi32(unsafe { *row.get_unchecked(index) }));
+                let pair = unsafe { *row.get_unchecked(index) };
                 for (sum, weights) in sums.iter_mut().zip(step) {
-                    *sum = _mm512_dpbf16_ps(*sum, pair, *weights);
+                    *sum = cpu.dot(*sum, pair, *weights);
                 }
             }
         }
@@ -196,6 +231,8 @@ impl Tile<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
     use crate::kernels::plain_product;
 
@@ -204,21 +241,30 @@ mod tests {
         Matrix::new(values.collect(), matrix.width())
     }
 
-    #[test]
-    fn agrees_with_the_plain_product_of_rounded_factors() {
-        if !is_available() {
-            eprintln!("left out: this CPU has no AVX-512 BF16");
-            return;
-        }
+    fn assert_agrees_with_the_plain_product_of_rounded_factors(cpu: impl Instructions) {
         for (inputs, outputs) in [(32, 64), (384, 192), (2 * BLOCK_STEPS + 96, 128)] {
             let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
             let words: Vec<_> = weights.values().iter().map(|value| value.to_le_bytes()).collect();
-            let packed = PackedWeights::new(&words, inputs).unwrap();
+            let packed = PackedWeights::new(cpu, &words, inputs).unwrap();
             for rows in 0..=2 * TILE_ROWS + 1 {
                 let input = Matrix::noise(rows, inputs, 3);
                 let expected = plain_product(&rounded(&input), &rounded(&weights), bias.values());
                 packed.multiply(&input, bias.values()).assert_close(&expected, 1e-3);
             }
+        }
+    }
+
+    #[test]
+    fn emulated_it_agrees_with_the_plain_product() {
+        assert_agrees_with_the_plain_product_of_rounded_factors(emulated::Emulated);
+    }
+
+    #[test]
+    fn on_the_cpu_it_agrees_with_the_plain_product() {
+        match avx512::Avx512::detect() {
+            Some(cpu) => assert_agrees_with_the_plain_product_of_rounded_factors(cpu),
+            // Written past the test harness, which would hide `eprintln!` in a test that passes.
+            None => io::stderr().write_all(b"SKIPPED the bf16 kernel: no AVX-512 BF16 here\n").unwrap(),
         }
     }
 }

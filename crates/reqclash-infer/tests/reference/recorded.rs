@@ -1,0 +1,70 @@
+//! What the Python reference computed in `f32` (`scripts/record_reference.py`), and how close to come.
+//!
+//! The library's unit tests include this file too, to hold emulated bf16 to the same record.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::{Embedder, Entailer, Entailment, Hub, ModelFiles, Precision};
+
+pub(crate) const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
+pub(crate) const MPNET: &str = "sentence-transformers/all-mpnet-base-v2";
+pub(crate) const BART: &str = "facebook/bart-large-mnli";
+
+#[derive(Deserialize)]
+struct Reference {
+    texts: Vec<String>,
+    embeddings: HashMap<String, Vec<Vec<f32>>>,
+    pairs: Vec<(String, String)>,
+    probabilities: HashMap<String, Vec<[f32; 3]>>,
+}
+
+static REFERENCE: LazyLock<Reference> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../fixtures/reference.json")).unwrap());
+
+pub(crate) fn texts() -> Vec<&'static str> {
+    REFERENCE.texts.iter().map(String::as_str).collect()
+}
+
+pub(crate) fn pairs() -> Vec<(&'static str, &'static str)> {
+    REFERENCE.pairs.iter().map(|(premise, hypothesis)| (premise.as_str(), hypothesis.as_str())).collect()
+}
+
+pub(crate) fn fetch(model: &str) -> ModelFiles {
+    Hub::from_env().fetch(model, &|_| {}).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub(crate) fn assert_embeds_like_the_reference(model: &str, precision: Precision) {
+    let embedder = Embedder::load(&fetch(model), precision).unwrap();
+    let vectors = embedder.embed(&texts()).unwrap();
+    assert_eq!(vectors.len(), REFERENCE.embeddings[model].len());
+    let least = if precision == Precision::F32 { 0.999_99 } else { 0.999 };
+    for (index, (vector, expected)) in vectors.iter().zip(&REFERENCE.embeddings[model]).enumerate() {
+        let cosine = dot(vector, expected) / dot(expected, expected).sqrt();
+        println!("{model} in {precision}, text {index}: cosine {cosine}");
+        assert!(cosine >= least);
+        assert!((dot(vector, vector) - 1.0).abs() < 1e-5);
+        assert_eq!(vector.len(), embedder.dimensions());
+    }
+}
+
+pub(crate) fn assert_classifies_like_the_reference(model: &str, precision: Precision) {
+    let results = Entailer::load(&fetch(model), precision).unwrap().classify(&pairs()).unwrap();
+    assert_eq!(results.len(), REFERENCE.probabilities[model].len());
+    let tolerance = if precision == Precision::F32 { 0.001 } else { 0.02 };
+    for (index, (result, expected)) in results.iter().zip(&REFERENCE.probabilities[model]).enumerate() {
+        let Entailment { contradiction, neutral, entailment } = result.unwrap();
+        for (found, expected) in [contradiction, neutral, entailment].into_iter().zip(expected) {
+            let gap = (found - expected).abs();
+            println!("{model} in {precision}, pair {index}: gap {gap}");
+            assert!(gap <= tolerance);
+        }
+    }
+}
