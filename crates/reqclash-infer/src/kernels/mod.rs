@@ -6,6 +6,7 @@
 pub(crate) mod attention;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod bf16;
+mod huge_pages;
 pub(crate) mod portable;
 
 /// `input × weightsᵀ + bias` by the definition, to test the kernels against.

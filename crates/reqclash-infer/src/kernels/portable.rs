@@ -3,6 +3,7 @@
 use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::NdTensorView;
 
+use super::huge_pages::HugePages;
 use crate::matrix::Matrix;
 
 /// A weight matrix in the order that `rten-gemm` reads it.
@@ -13,7 +14,7 @@ impl PackedWeights {
     pub(crate) fn new(weights: &[[u8; 4]], inputs: usize) -> Self {
         let values: Vec<f32> = weights.iter().map(|&word| f32::from_le_bytes(word)).collect();
         let by_output = NdTensorView::from_data([values.len() / inputs, inputs], values.as_slice());
-        Self(GemmExecutor::<f32>::new().prepack_b(by_output.transposed()))
+        Self(GemmExecutor::<f32>::new().prepack_b_in(HugePages, by_output.transposed()))
     }
 
     /// `input × weightsᵀ + bias`.
