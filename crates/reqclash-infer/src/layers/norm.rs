@@ -53,3 +53,26 @@ impl SimdOp for NormalizeSum<'_> {
         Normalize::new_mut(row, options).eval(isa);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_plain_normalisation() {
+        for width in [3, 16, 77] {
+            let [gain, bias] = [1, 2].map(|seed| Matrix::noise(1, width, seed).values().to_vec());
+            let norm = LayerNorm { gain, bias, epsilon: 0.01 };
+            let (update, residual) = (Matrix::noise(5, width, 3), Matrix::noise(5, width, 4));
+            let mut expected = Vec::new();
+            for (update, residual) in update.rows().zip(residual.rows()) {
+                let sum: Vec<f32> = update.iter().zip(residual).map(|(a, b)| a + b).collect();
+                let mean = sum.iter().sum::<f32>() / width as f32;
+                let variance = sum.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / width as f32;
+                let spread = (variance + norm.epsilon).sqrt();
+                expected.extend((0..width).map(|i| (sum[i] - mean) / spread * norm.gain[i] + norm.bias[i]));
+            }
+            norm.apply_to_sum(update, &residual).assert_close(&expected, 1e-5);
+        }
+    }
+}

@@ -249,7 +249,12 @@ mod tests {
             for rows in 0..=2 * TILE_ROWS + 1 {
                 let input = Matrix::noise(rows, inputs, 3);
                 let expected = plain_product(&rounded(&input), &rounded(&weights), bias.values());
-                packed.multiply(&input, bias.values()).assert_close(&expected, 1e-3);
+                let product = packed.multiply(&input, bias.values());
+                product.assert_close(&expected, 1e-3);
+                for row in 0..rows {
+                    let alone = packed.multiply(&input.select(row..row + 1), bias.values());
+                    assert_eq!(alone.values(), product.row(row));
+                }
             }
         }
     }
