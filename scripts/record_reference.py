@@ -74,9 +74,10 @@ PAIRS = [
 
 def embed(model: sentence_transformers.SentenceTransformer, text: str) -> list[float]:
     """Embed with special tokens read as text, and a long text in equal parts."""
-    tokenizer = model.tokenizer
+    tokenizer, window = model.tokenizer, model.max_seq_length
+    assert window is not None
     opening, *words, closing = tokenizer(text, split_special_tokens=True)["input_ids"]
-    count = max(1, math.ceil(len(words) / (model.max_seq_length - 2)))
+    count = max(1, math.ceil(len(words) / (window - 2)))
     length = math.ceil(len(words) / count)
     total = torch.zeros(1)
     for part in range(count):
