@@ -1,0 +1,148 @@
+//! Reads one phrase as another: "prior to" as "before", an abbreviation as its long form, a
+//! glossary's synonym as its first name. One mechanism serves all three.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::tokenize;
+use super::token::{Shape, Token, span_of};
+use crate::lexicon::{Stem, Tags, entries};
+
+static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {
+    let mut aliases = Aliases::default();
+    for entry in entries(include_str!("../../data/phrases.txt")) {
+        let (reading, phrases) = entry.split_once('=').expect("each entry has a reading");
+        phrases.split('|').for_each(|phrase| aliases.add(phrase, reading));
+    }
+    aliases
+});
+
+#[derive(Clone, Debug)]
+struct Alias {
+    phrase: Vec<Stem>,
+    reading: Vec<Token>,
+    /// The spelling of an abbreviation, which must match exactly: "CAN" is not "can".
+    exactly: Option<String>,
+}
+
+/// Phrases and what they are read as, by their first word, longest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aliases(FxHashMap<Stem, Vec<Alias>>);
+
+impl Aliases {
+    pub(crate) fn add(&mut self, phrase: &str, reading: &str) {
+        self.insert(phrase, tokenize(reading), None);
+    }
+
+    /// Reads a phrase as `name` in one word, and returns that word's stem.
+    pub(crate) fn add_name(&mut self, phrase: &str, name: &str) -> Stem {
+        let joined: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        let mut name = Token::new(&joined, Shape::Name, Default::default());
+        name.make_name();
+        let stem = name.stem;
+        self.insert(phrase, vec![name], None);
+        stem
+    }
+
+    /// Learns each abbreviation that `text` defines, as in "state of charge (SOC)".
+    pub(crate) fn learn_abbreviations(&mut self, text: &str) {
+        for (at, _) in text.match_indices('(') {
+            let Some((short, _)) = text[at + 1..].split_once(')') else { break };
+            if (2..=6).contains(&short.len())
+                && short.bytes().all(|byte| byte.is_ascii_alphabetic())
+                && short.bytes().filter(u8::is_ascii_uppercase).count() >= 2
+                && let Some(long) = long_form(&text[..at], short)
+            {
+                self.insert(short, tokenize(&long.to_lowercase()), Some(short.to_owned()));
+            }
+        }
+    }
+
+    fn insert(&mut self, phrase: &str, reading: Vec<Token>, exactly: Option<String>) {
+        let phrase: Vec<_> = tokenize(phrase).iter().map(|token| token.stem).collect();
+        let Some(&first) = phrase.first() else { return };
+        let aliases = self.0.entry(first).or_default();
+        if aliases.iter().all(|alias| alias.phrase != phrase) {
+            aliases.push(Alias { phrase, reading, exactly });
+            aliases.sort_by_key(|alias| std::cmp::Reverse(alias.phrase.len()));
+        }
+    }
+
+    /// Rewrites these aliases and then the built-in ones.
+    pub(super) fn rewrite(&self, tokens: Vec<Token>) -> Vec<Token> {
+        BUILT_IN.apply(if self.0.is_empty() { tokens } else { self.apply(tokens) })
+    }
+
+    fn apply(&self, tokens: Vec<Token>) -> Vec<Token> {
+        let mut rewritten = Vec::with_capacity(tokens.len());
+        let mut rest = tokens.as_slice();
+        while let Some(first) = rest.first() {
+            let alias = self.0.get(&first.stem).into_iter().flatten().find(|alias| alias.matches(rest));
+            let (phrase, tail) = rest.split_at(alias.map_or(1, |alias| alias.phrase.len()));
+            match alias.zip(span_of(phrase)) {
+                Some((alias, span)) => rewritten.extend(alias.reading.iter().map(|token| Token {
+                    span,
+                    is_verbatim: false,
+                    ..token.clone()
+                })),
+                None => rewritten.push(first.clone()),
+            }
+            rest = tail;
+        }
+        rewritten
+    }
+}
+
+impl Alias {
+    fn matches(&self, tokens: &[Token]) -> bool {
+        let is_grammar = self.reading.first().is_some_and(|token| token.has(Tags::FUNCTION));
+        tokens.iter().map(|token| &token.stem).take(self.phrase.len()).eq(&self.phrase)
+            && self.exactly.as_ref().is_none_or(|spelling| tokens[0].written == *spelling)
+            && !(is_grammar && tokens[0].shape == Shape::Name)
+    }
+}
+
+/// The last words of `before`, if their initials spell `short`. They are hyphenated, so that an
+/// "of" among them is not taken for grammar.
+fn long_form(before: &str, short: &str) -> Option<String> {
+    let mut initials = short.chars().rev().peekable();
+    let mut long = Vec::new();
+    for word in before.rsplit([' ', '-', '\n']).filter(|word| !word.is_empty()) {
+        let Some(initial) = initials.peek() else { break };
+        if word.starts_with(|c: char| c.eq_ignore_ascii_case(initial)) {
+            initials.next();
+        } else if !Tags::of(word, Stem::of(word)).intersects(Tags::PREPOSITION | Tags::AND) {
+            return None;
+        }
+        long.push(word);
+    }
+    long.reverse();
+    initials.peek().is_none().then(|| long.join("-"))
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    fn read(aliases: &Aliases, text: &str) -> String {
+        aliases.rewrite(tokenize(text)).iter().map(|token| &token.lower).join(" ")
+    }
+
+    #[test]
+    fn phrases_are_rewritten_in_any_inflection() {
+        assert_eq!(
+            read(&Aliases::default(), "Users are required to sign in prior to paying"),
+            "users shall login before paying"
+        );
+    }
+
+    #[test]
+    fn an_abbreviation_is_learnt_from_its_definition_and_matches_only_its_own_case() {
+        let mut aliases = Aliases::default();
+        aliases.learn_abbreviations("Use the controller area network (CAN) for logs (NOW).");
+        assert_eq!(read(&aliases, "CAN can fail NOW"), "controller-area-network can fail now");
+    }
+}

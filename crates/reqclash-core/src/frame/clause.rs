@@ -1,0 +1,112 @@
+//! One thing that a requirement demands.
+
+use serde::Serialize;
+
+use super::{Condition, Quantity};
+use crate::Span;
+
+/// How strongly a clause is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Modality {
+    /// "shall", "must", or a plain statement.
+    #[default]
+    Required,
+    /// "should".
+    Recommended,
+    /// "may".
+    Optional,
+}
+
+/// The head words of a clause's grammar, whatever its voice.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heads {
+    /// The "valve" of "the inlet valve shall be closed".
+    pub subject: Option<Span>,
+    /// The first full verb.
+    pub verb: Option<Span>,
+    /// The head of that verb's direct object.
+    pub object: Option<Span>,
+}
+
+/// What an "only" shuts out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Only {
+    /// Everyone but this actor.
+    Actor(Span),
+    /// Every object or value but this one.
+    Value(Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantifier {
+    All,
+    Some,
+}
+
+/// One action, with its actor, objects and conditions. Active and passive give the same clause.
+#[derive(Clone, Debug, Default)]
+pub struct Clause {
+    /// When it applies.
+    pub conditions: Vec<Condition>,
+    /// Who acts. In "shall allow nurses to", the nurses.
+    pub actor: Option<Span>,
+    /// How strongly it is meant.
+    pub modality: Modality,
+    /// Whether the action must be possible, as opposed to happen.
+    pub is_ability: bool,
+    /// Whether the action must not happen, by a "not" or by a verb such as "prevent".
+    pub negated: bool,
+    /// The verb.
+    pub action: Option<Span>,
+    /// What is acted on.
+    pub objects: Vec<Span>,
+    /// How, where, or to which value.
+    pub attributes: Vec<Span>,
+    /// The limits on the action. Those of a condition stay with the condition.
+    pub quantities: Vec<Quantity>,
+    /// The grammar behind the roles.
+    pub heads: Heads,
+    pub(crate) modal: Option<Span>,
+    /// The words that make up `negated`.
+    pub(crate) negations: Vec<Span>,
+    /// Whether the verb gives its object a value, as "set" and "be" do.
+    pub(crate) assigns: bool,
+    pub(crate) only: Option<Only>,
+    pub(crate) quantifier: Option<(Quantifier, Span)>,
+    /// The action that a "then" puts before this one.
+    pub(crate) follows: Option<Span>,
+}
+
+impl Clause {
+    /// The spans that say what is demanded, as opposed to when.
+    pub(crate) fn effect(&self) -> impl Iterator<Item = Span> {
+        self.actor.iter().chain(&self.action).chain(&self.objects).chain(&self.attributes).copied()
+    }
+
+    /// The span from the action to the last of its objects and attributes.
+    pub(crate) fn deed(&self) -> Option<Span> {
+        self.action.iter().chain(&self.objects).chain(&self.attributes).copied().reduce(Span::to)
+    }
+
+    pub(super) fn negate(&mut self, by: Span) {
+        self.negated = !self.negated;
+        self.negations.push(by);
+    }
+
+    /// Hands each quantity to the part that holds it. A negated limit becomes the opposite limit.
+    pub(super) fn take_quantities(&mut self, all: &[Quantity]) {
+        for condition in &mut self.conditions {
+            condition.quantities =
+                all.iter().filter(|it| condition.span.contains(it.span)).cloned().collect();
+            if let [quantity] = condition.quantities.as_mut_slice() {
+                condition.negated = condition.negated && !quantity.absorb_negation();
+            }
+        }
+        self.quantities =
+            all.iter().filter(|it| self.effect().any(|part| part.contains(it.span))).cloned().collect();
+        if self.negated && self.quantities.iter_mut().rev().any(Quantity::absorb_negation) {
+            self.negated = false;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a requirement says: who must do what, to what, when, and within which limits.
+//!
+//! There is no tagger or parser model. Requirements are regular: the modal verb anchors the
+//! sentence, and closed word classes mark the rest. Every part of a frame is a [`Span`] of the
+//! text, so a sentence that is misread loses its structure but never its words.
+
+mod alias;
+mod amount;
+mod clause;
+mod complement;
+mod condition;
+mod lexer;
+mod opening;
+mod phrase;
+mod predicate;
+mod quantity;
+mod sentence;
+mod term;
+mod token;
+
+pub(crate) use alias::Aliases;
+pub use clause::{Clause, Heads, Modality};
+pub(crate) use clause::{Only, Quantifier};
+pub use condition::{Condition, Trigger};
+pub(crate) use quantity::Overlap;
+pub use quantity::{End, Interval, Quantity};
+pub(crate) use term::Form;
+pub use term::{Role, Term};
+
+use crate::Span;
+
+/// The structure of one requirement's text.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// Every content word, in the order of the text.
+    pub terms: Vec<Term>,
+    /// Every figure, in the order of the text.
+    pub quantities: Vec<Quantity>,
+    /// One for each thing demanded.
+    pub clauses: Vec<Clause>,
+}
+
+impl Frame {
+    /// Frames a text on its own, without a specification's abbreviations or glossary.
+    pub fn parse(text: &str) -> Self {
+        Self::parse_with(text, &Aliases::default())
+    }
+
+    pub(crate) fn parse_with(text: &str, aliases: &Aliases) -> Self {
+        let (tokens, quantities) = amount::fold(&aliases.rewrite(lexer::tokenize(text)));
+        let mut clauses = sentence::clauses(&tokens);
+        for clause in &mut clauses {
+            clause.take_quantities(&quantities);
+        }
+        Self { terms: term::extract(&tokens, &clauses), quantities, clauses }
+    }
+
+    /// The terms inside a span.
+    pub(crate) fn terms_in(&self, span: Span) -> impl Iterator<Item = &Term> {
+        let start = self.terms.partition_point(|term| term.span.bytes().start < span.bytes().start);
+        self.terms[start..].iter().take_while(move |term| span.contains(term.span))
+    }
+}

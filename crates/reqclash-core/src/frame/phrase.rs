@@ -1,0 +1,67 @@
+//! Noun phrases among tokens.
+
+use super::token::{Shape, Token, span_of};
+use crate::Span;
+use crate::lexicon::Tags;
+
+/// The span of the tokens without the marks and conjunctions at either end, if they name anything.
+pub(super) fn span(tokens: &[Token]) -> Option<Span> {
+    let is_word = |token: &Token| {
+        token.is_content() || token.is_amount() || token.has(Tags::FUNCTION - Tags::CONJUNCTION)
+    };
+    let words = &tokens[tokens.iter().position(is_word)?..=tokens.iter().rposition(is_word)?];
+    let names = |token: &Token| token.is_content() || token.is_amount() || token.is("on") || token.is("up");
+    words.iter().any(names).then(|| span_of(words)).flatten()
+}
+
+/// The head noun of the phrase that starts the tokens: the last word before anything is said about it.
+pub(super) fn head(tokens: &[Token]) -> Option<Span> {
+    let mut head = None::<&Token>;
+    for (at, token) in tokens.iter().enumerate() {
+        let next = tokens.get(at + 1);
+        let is_verbal = token.is_participle() || token.is_gerund() && next.is_some() || token.is_adverb();
+        let qualifies =
+            is_verbal && !next.is_some_and(Token::is_content) || is_verbal && head.is_some_and(Token::has_s);
+        match token.shape {
+            _ if head.is_some_and(|head| !is_adjective(head))
+                && (qualifies || is_adjective(token) && !next.is_some_and(Token::is_content)) =>
+            {
+                break;
+            }
+            Shape::Number(_) if head.is_some() => {}
+            _ if token.is_content() || token.has(Tags::PRONOUN) => head = Some(token),
+            _ if token.is("following") && !next.is_some_and(Token::is_content) => return Some(token.span),
+            Shape::Symbol if head.is_none() || !matches!(token.lower.as_str(), "/" | "-" | "–" | "—") => {
+            }
+            _ if token.has(Tags::CONJUNCTION) && head.is_some_and(is_adjective) => {}
+            _ if head.is_none()
+                && token.has(Tags::DETERMINER)
+                && !next.is_some_and(Token::is_content)
+                && !token.is("the")
+                && !token.is("a")
+                && next.is_none_or(|next| next.is("of")) =>
+            {
+                return Some(token.span);
+            }
+            _ if head.is_none()
+                && (token.has(Tags::DETERMINER)
+                    || token.is_adverb()
+                    || token.is_amount()
+                    || token.is("following")) => {}
+            _ => break,
+        }
+    }
+    head.map(Token::last_part)
+}
+
+fn is_adjective(token: &Token) -> bool {
+    const ENDINGS: [&str; 8] = ["able", "ible", "ical", "ive", "ous", "ary", "ient", "ic"];
+    let ends_so = token.is("equal")
+        || token.lower.len() > 7 && ENDINGS.iter().any(|ending| token.lower.ends_with(ending));
+    token.shape == Shape::Word && (ends_so || token.is_participle())
+}
+
+/// Whether the token parts the items of a list.
+pub(super) fn is_separator(token: &Token) -> bool {
+    matches!(token.shape, Shape::Comma | Shape::Colon) || token.has(Tags::CONJUNCTION)
+}

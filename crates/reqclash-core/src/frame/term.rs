@@ -1,0 +1,178 @@
+//! Content words: the knowledge graph's entities, and what the judge aligns.
+
+use serde::Serialize;
+use smol_str::{SmolStr, StrExt};
+
+use super::Clause;
+use super::token::{Shape, Token};
+use crate::Span;
+use crate::lexicon::{Senses, Stem, Tags};
+
+/// The part that a term plays in its requirement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Who acts.
+    Actor,
+    /// What is done.
+    Action,
+    /// What it is done to.
+    Object,
+    /// How, where, or to which value.
+    Attribute,
+    /// When.
+    Condition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Word,
+    /// An identifier, a quotation or a capitalised word.
+    Name,
+    /// A label such as the 2 of "channel 2".
+    Number,
+    /// Stands for something unknown, different each time.
+    Placeholder,
+}
+
+/// A content word, or one part of a compound such as `BMS_HeaterCmd`.
+#[derive(Clone, Debug)]
+pub struct Term {
+    /// In lower case.
+    pub word: SmolStr,
+    /// The key that all its inflections share.
+    pub stem: Stem,
+    /// Its place in the text.
+    pub span: Span,
+    /// Its role in the first clause that holds it.
+    pub role: Role,
+    pub(crate) form: Form,
+    pub(crate) tags: Tags,
+    pub(crate) senses: Senses,
+    /// Terms with no grammar between them have the same number.
+    pub(crate) phrase: u32,
+    /// By a "without", a "non-", or a "not" that is not the clause's own.
+    pub(crate) negated: bool,
+}
+
+impl Term {
+    pub(crate) fn has(&self, tags: Tags) -> bool {
+        self.tags.intersects(tags)
+    }
+
+    /// Whether it says little about what is governed, as "provide" and "capability" do.
+    pub(crate) fn is_light(&self) -> bool {
+        self.has(Tags::LIGHT) && self.form != Form::Name
+    }
+}
+
+pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
+    let mut terms = Vec::new();
+    let (mut phrase, mut negated) = (0, false);
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is_content() || is_particle(tokens, at) {
+            let role = role_of(token.span, clauses);
+            let mut prefixed = false;
+            let parts = parts(token);
+            let is_compound = parts.len() > 1;
+            for (word, span) in parts {
+                if word == "non" {
+                    prefixed = true;
+                    continue;
+                }
+                let stem = Stem::of(&word);
+                let tags = Tags::of(&word, stem);
+                if !(is_compound && matches!(word.as_str(), "of" | "the" | "and" | "to")) {
+                    let (form, senses) = (form_of(token), Senses::of(stem));
+                    terms.push(Term {
+                        word,
+                        stem,
+                        span,
+                        role,
+                        form,
+                        tags,
+                        senses,
+                        phrase,
+                        negated: negated || prefixed,
+                    });
+                }
+            }
+            if role == Role::Action {
+                phrase += 1;
+            }
+        } else if token.has(Tags::NEGATION) || token.is("without") {
+            negated = !clauses.iter().any(|clause| clause.negations.contains(&token.span));
+            phrase += 1;
+        } else if token.shape != Shape::Symbol || token.is("=") {
+            negated &= token.has(Tags::DETERMINER | Tags::BE | Tags::FILLER);
+            phrase += 1;
+        }
+    }
+    terms
+}
+
+/// The "on" of "switch on the pump" or "is on", which is a value and no preposition.
+fn is_particle(tokens: &[Token], at: usize) -> bool {
+    let after_switch = || {
+        tokens[..at].last().is_some_and(|verb| ["switch", "turn", "power"].map(Stem::of).contains(&verb.stem))
+    };
+    let ends_phrase = || {
+        tokens
+            .get(at + 1)
+            .is_none_or(|next| !(next.is_content() || next.has(Tags::DETERMINER | Tags::PRONOUN)))
+    };
+    (tokens[at].is("on") || tokens[at].is("up")) && (after_switch() || ends_phrase())
+}
+
+fn form_of(token: &Token) -> Form {
+    match token.shape {
+        Shape::Name => Form::Name,
+        Shape::Number(_) => Form::Number,
+        Shape::Placeholder => Form::Placeholder,
+        _ => Form::Word,
+    }
+}
+
+fn role_of(span: Span, clauses: &[Clause]) -> Role {
+    let role_in = |clause: &Clause| {
+        let holds = |parts: &[Span]| parts.iter().any(|part| part.contains(span));
+        [
+            (clause.conditions.iter().any(|condition| condition.span.contains(span)), Role::Condition),
+            (holds(clause.action.as_slice()), Role::Action),
+            (holds(clause.actor.as_slice()), Role::Actor),
+            (holds(&clause.objects), Role::Object),
+        ]
+        .into_iter()
+        .find_map(|(holds, role)| holds.then_some(role))
+    };
+    clauses.iter().find_map(role_in).unwrap_or(Role::Attribute)
+}
+
+/// The words of a compound, cut at hyphens, underscores and inner capitals.
+fn parts(token: &Token) -> Vec<(SmolStr, Span)> {
+    let written = token.written.as_str();
+    if !matches!(token.shape, Shape::Word | Shape::Name) || written.starts_with(|c: char| c.is_ascii_digit())
+    {
+        return vec![(token.lower.clone(), token.span)];
+    }
+    let mut ranges = Vec::<std::ops::Range<usize>>::new();
+    let mut lower_run = 0;
+    for (at, c) in written.char_indices().filter(|(_, c)| !matches!(c, '-' | '_' | '‑')) {
+        match ranges.last_mut() {
+            Some(range) if range.end == at && !(c.is_uppercase() && lower_run > 1) => {
+                range.end += c.len_utf8()
+            }
+            _ => ranges.push(at..at + c.len_utf8()),
+        }
+        lower_run = if c.is_lowercase() { lower_run + 1 } else { 0 };
+    }
+    let place = |range: &std::ops::Range<usize>| {
+        let start = token.span.bytes().start;
+        if token.is_verbatim && ranges.len() > 1 {
+            Span::new(start + range.start, start + range.end)
+        } else {
+            token.span
+        }
+    };
+    ranges.iter().map(|range| (written[range.clone()].to_lowercase_smolstr(), place(range))).collect()
+}

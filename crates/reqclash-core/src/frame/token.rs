@@ -1,0 +1,146 @@
+//! Text to tokens. Typography, identifiers, quotations and list markers are settled here, so
+//! that the grammar above sees only words, numbers and a few marks.
+
+use smol_str::{SmolStr, StrExt};
+
+use crate::Span;
+use crate::lexicon::{Stem, Tags, number_word};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    Word,
+    /// An identifier, a quotation, or a word capitalised in mid-sentence.
+    Name,
+    Number(f64),
+    /// A quantity with its comparator and unit. A deadline runs from an event: "within 2 s of a stop".
+    Amount {
+        is_deadline: bool,
+    },
+    /// `<TO_BE_DEFINED>`, "TBD".
+    Placeholder,
+    Comma,
+    Colon,
+    /// The end of a sentence.
+    Stop,
+    /// The marker of a list item.
+    Bullet,
+    Open,
+    Close,
+    Symbol,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    /// As written, or as an alias rewrote it.
+    pub written: SmolStr,
+    pub lower: SmolStr,
+    pub stem: Stem,
+    pub tags: Tags,
+    pub shape: Shape,
+    pub span: Span,
+    /// Whether `written` stands at `span` in the text, which it does not after an alias.
+    pub is_verbatim: bool,
+}
+
+impl Token {
+    pub(super) fn new(written: &str, shape: Shape, span: Span) -> Self {
+        let lower = if written.contains('’') {
+            written.replace('’', "'").to_lowercase_smolstr()
+        } else {
+            written.to_lowercase_smolstr()
+        };
+        let stem = Stem::of(&lower);
+        let tags = Tags::of(&lower, stem);
+        let shape = match shape {
+            Shape::Word if tags.contains(Tags::PLACEHOLDER) => Shape::Placeholder,
+            Shape::Word => spelt_number(&lower).map_or(shape, Shape::Number),
+            _ => shape,
+        };
+        Self { written: written.into(), lower, stem, tags, shape, span, is_verbatim: true }
+    }
+
+    pub(super) fn is(&self, word: &str) -> bool {
+        self.lower == word && self.shape != Shape::Name
+    }
+
+    pub(super) fn has(&self, tags: Tags) -> bool {
+        self.tags.intersects(tags)
+    }
+
+    /// Whether the token names something, as opposed to grammar, marks and amounts.
+    pub(super) fn is_content(&self) -> bool {
+        matches!(self.shape, Shape::Word | Shape::Name | Shape::Number(_) | Shape::Placeholder)
+            && !self.has(Tags::FUNCTION)
+    }
+
+    pub(super) fn is_amount(&self) -> bool {
+        matches!(self.shape, Shape::Amount { .. })
+    }
+
+    pub(super) fn is_adverb(&self) -> bool {
+        self.has(Tags::FILLER | Tags::ONLY) && !self.is("following") && !self.is("possible")
+            || self.ends_in("ly") && !self.has(Tags::NOT_ADVERB)
+    }
+
+    /// The "off" of "switch off the pump".
+    pub(super) fn is_particle(&self) -> bool {
+        ["off", "out", "up", "down"].iter().any(|word| self.is(word))
+    }
+
+    pub(super) fn is_participle(&self) -> bool {
+        self.has(Tags::PARTICIPLE) || self.ends_in("ed")
+    }
+
+    pub(super) fn is_gerund(&self) -> bool {
+        self.ends_in("ing")
+    }
+
+    /// Whether the word has the -s of a plural or of a third person.
+    pub(super) fn has_s(&self) -> bool {
+        self.ends_in("s") && !self.lower.ends_with("ss")
+    }
+
+    /// Whether the token could be a known verb as it follows "shall".
+    pub(super) fn is_bare_verb(&self) -> bool {
+        let is_derived =
+            ["ion", "ment", "ure", "ance", "ence", "er", "or", "al", "ity", "able", "ive", "age"].iter().any(
+                |suffix| self.lower.strip_suffix(suffix).is_some_and(|root| Stem::of(root) == self.stem),
+            );
+        self.has(Tags::ANY_VERB)
+            && !(self.ends_in("ed")
+                || self.lower.len() > 5 && self.lower.ends_with("ing")
+                || self.has_s()
+                || is_derived
+                || self.ends_in("ion"))
+    }
+
+    /// The span of the word after the last hyphen, which is a compound's head.
+    pub(super) fn last_part(&self) -> Span {
+        let start = self.span.bytes().start;
+        let hyphen = self.written.rfind('-').filter(|_| self.is_verbatim);
+        hyphen.map_or(self.span, |at| Span::new(start + at + 1, start + self.written.len()))
+    }
+
+    fn ends_in(&self, suffix: &str) -> bool {
+        self.shape == Shape::Word
+            && self.lower.len() > suffix.len() + 1
+            && self.lower.ends_with(suffix)
+            && !self.has(Tags::NOT_INFLECTED)
+    }
+
+    /// Makes the token a name, which is content whatever it spells.
+    pub(super) fn make_name(&mut self) {
+        self.shape = Shape::Name;
+        self.tags -= Tags::FUNCTION | Tags::ALL | Tags::SOME | Tags::LATER;
+    }
+}
+
+/// The span from the first token to the last.
+pub(super) fn span_of(tokens: &[Token]) -> Option<Span> {
+    Some(tokens.first()?.span.to(tokens.last()?.span))
+}
+
+/// "twelve" or "forty-five".
+fn spelt_number(word: &str) -> Option<f64> {
+    word.split('-').map(number_word).sum()
+}

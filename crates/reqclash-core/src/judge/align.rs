@@ -1,0 +1,271 @@
+//! Lines up two runs of terms, and finds the places where one word stands for another.
+
+use std::ops::Range;
+
+use super::{Meanings, Vocabulary};
+use crate::Span;
+use crate::frame::{Form, Role, Term};
+use crate::glossary::Contrast;
+use crate::lexicon::{Kinship, Stem};
+
+/// Word vectors nearer than this say something about likeness, and nearer than that say all they can.
+const UNLIKE: f32 = 0.4;
+const ALIKE: f32 = 0.8;
+const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
+
+/// A term in one clause.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'s> {
+    pub term: &'s Term,
+    pub role: Role,
+    pub weight: f32,
+}
+
+/// How a word is answered on the other side, best first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(super) enum Tie {
+    Same,
+    Synonym,
+    Opposite,
+    /// Another value of the same slot.
+    Alternative,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aligned<'s> {
+    pub word: Word<'s>,
+    /// The tie, and the partner's index on the other side.
+    pub tie: Option<(Tie, usize)>,
+    /// For a word with no tie: how near the nearest such word on the other side is, from 0 to 1.
+    pub likeness: f32,
+}
+
+impl Aligned<'_> {
+    pub(super) fn is_matched(&self) -> bool {
+        matches!(self.tie, Some((Tie::Same | Tie::Synonym, _)))
+    }
+
+    /// Whether the word names something that the other side lacks.
+    pub(super) fn is_extra(&self) -> bool {
+        self.tie.is_none() && !self.word.term.is_light()
+    }
+
+    fn credit(&self) -> f32 {
+        if self.tie.is_some() { 1.0 } else { 0.8 * self.likeness }
+    }
+}
+
+/// Different words in the same place: the "front" and "rear" of two sentences about a door.
+#[derive(Clone, Debug)]
+pub(super) struct Swap {
+    pub spans: [Span; 2],
+    pub roles: [Role; 2],
+    /// Whether both runs hold a name or a number.
+    pub is_label: bool,
+    /// Whether the specification or the glossary shows that they name different things.
+    pub is_distinct: bool,
+    /// Whether both are used elsewhere in the specification.
+    pub is_established: bool,
+    /// Whether they qualify a noun that both sides have.
+    pub is_modifier: bool,
+    pub likeness: f32,
+}
+
+/// Two runs of words, each tied to the other.
+#[derive(Clone, Debug)]
+pub(super) struct Alignment<'s> {
+    pub sides: [Vec<Aligned<'s>>; 2],
+    pub swaps: Vec<Swap>,
+}
+
+/// All that is known about words.
+#[derive(Clone, Copy)]
+pub(super) struct Aligner<'a> {
+    pub vocabulary: &'a Vocabulary<'a>,
+    pub meanings: Option<&'a Meanings<'a>>,
+}
+
+impl Aligner<'_> {
+    pub(super) fn word<'s>(&self, term: &'s Term, role: Role) -> Word<'s> {
+        Word { term, role, weight: self.vocabulary.weight(term) }
+    }
+
+    pub(super) fn align<'s>(&self, a: &[Word<'s>], b: &[Word<'s>]) -> Alignment<'s> {
+        let same = |word: &Word<'s>, others: &[Word<'s>]| {
+            let is_same =
+                |other: &Word<'_>| other.term.stem == word.term.stem && word.term.form != Form::Placeholder;
+            let in_role = others.iter().position(|other| is_same(other) && other.role == word.role);
+            let tie = in_role.or_else(|| others.iter().position(is_same)).map(|at| (Tie::Same, at));
+            Aligned { word: *word, tie, likeness: 0.0 }
+        };
+        let mut left: Vec<_> = a.iter().map(|word| same(word, b)).collect();
+        let mut right: Vec<_> = b.iter().map(|word| same(word, a)).collect();
+        let is_open = |it: &(usize, &mut Aligned<'_>)| !matches!(it.1.tie, Some((Tie::Same, _)));
+        for (i, x) in left.iter_mut().enumerate().filter(is_open) {
+            for (j, y) in right.iter_mut().enumerate().filter(is_open) {
+                match self.tie(x.word.term, y.word.term) {
+                    Some(tie) => {
+                        x.tie = x.tie.filter(|(old, _)| *old <= tie).or(Some((tie, j)));
+                        y.tie = y.tie.filter(|(old, _)| *old <= tie).or(Some((tie, i)));
+                    }
+                    None => {
+                        let likeness = self.likeness(x.word.term, y.word.term);
+                        (x.likeness, y.likeness) = (x.likeness.max(likeness), y.likeness.max(likeness));
+                    }
+                }
+            }
+        }
+        Alignment { swaps: self.swaps(&left, &right), sides: [left, right] }
+    }
+
+    fn tie(&self, a: &Term, b: &Term) -> Option<Tie> {
+        let negates = |long: &Term, short: &Term| {
+            let mut roots = NEGATING_PREFIXES.iter().filter_map(|prefix| long.word.strip_prefix(prefix));
+            roots.any(|root| {
+                root.len() > 3
+                    && short.word.starts_with(&root[..root.ceil_char_boundary(3)])
+                    && Stem::of(root) == short.stem
+            })
+        };
+        match (self.vocabulary.contrast(a.stem, b.stem), a.senses.kinship(b.senses)) {
+            (Some(Contrast::Distinct), _) => None,
+            (Some(Contrast::Exclusive), _) | (_, Some(Kinship::Alternatives)) => Some(Tie::Alternative),
+            (_, Some(Kinship::Opposites)) => Some(Tie::Opposite),
+            // In a name, every word is chosen: the Report command is not the Send command.
+            (_, Some(Kinship::Synonyms)) => {
+                (a.form == Form::Word || b.form == Form::Word).then_some(Tie::Synonym)
+            }
+            _ if negates(a, b) || negates(b, a) => Some(Tie::Opposite),
+            _ => None,
+        }
+    }
+
+    fn likeness(&self, a: &Term, b: &Term) -> f32 {
+        let cosine = || {
+            let words = &self.meanings.filter(|_| a.form == Form::Word || b.form == Form::Word)?.words;
+            Some(words.cosine(self.vocabulary.number(a.stem)?, self.vocabulary.number(b.stem)?))
+        };
+        let likeness = cosine().map_or(0.0, |cosine| ((cosine - UNLIKE) / (ALIKE - UNLIKE)).clamp(0.0, 1.0));
+        if likeness > 0.0 && self.are_distinct(a, b) { 0.0 } else { likeness }
+    }
+
+    fn are_distinct(&self, a: &Term, b: &Term) -> bool {
+        self.vocabulary.contrast(a.stem, b.stem).is_some()
+            || self.vocabulary.are_used_together(a.stem, b.stem)
+    }
+
+    /// Pairs the runs of extra words that stand beside the same matched word, or that are all there is.
+    fn swaps(&self, left: &[Aligned<'_>], right: &[Aligned<'_>]) -> Vec<Swap> {
+        let (left_runs, mut right_runs) = (extra_runs(left), extra_runs(right));
+        let are_partners = |i: Option<usize>, j: Option<usize>| match (
+            i.and_then(|i| left.get(i)),
+            j.and_then(|j| right.get(j)),
+        ) {
+            (Some(x), Some(y)) => x.tie.is_some_and(|(_, at)| right[at].word.term.stem == y.word.term.stem),
+            (None, None) => true,
+            _ => false,
+        };
+        let mut swaps = Vec::new();
+        for a in left_runs {
+            let anchors = |b: &Range<usize>| {
+                u8::from(are_partners(a.start.checked_sub(1), b.start.checked_sub(1)))
+                    + u8::from(are_partners(Some(a.end), Some(b.end)))
+            };
+            let fits =
+                |b: &Range<usize>| anchors(b) + u8::from(left[a.start].word.role == right[b.start].word.role);
+            let Some(at) = (0..right_runs.len())
+                .rev()
+                .filter(|&at| fits(&right_runs[at]) > 1)
+                .max_by_key(|&at| fits(&right_runs[at]))
+            else {
+                continue;
+            };
+            let b = right_runs.remove(at);
+            let is_modifier = modifies(left, a.end - 1)
+                && modifies(right, b.end - 1)
+                && are_partners(Some(a.end), Some(b.end));
+            swaps.push(self.swap([&left[a], &right[b]], is_modifier));
+        }
+        swaps
+    }
+
+    fn swap(&self, runs: [&[Aligned<'_>]; 2], is_modifier: bool) -> Swap {
+        let both =
+            |test: &dyn Fn(&Term) -> bool| runs.iter().all(|run| run.iter().any(|it| test(it.word.term)));
+        Swap {
+            spans: runs.map(|run| run[0].word.term.span.to(run[run.len() - 1].word.term.span)),
+            roles: runs.map(|run| run[0].word.role),
+            is_label: both(&|term| term.form != Form::Word),
+            is_distinct: runs[0]
+                .iter()
+                .any(|a| runs[1].iter().any(|b| self.are_distinct(a.word.term, b.word.term))),
+            is_established: both(&|term| self.vocabulary.statements(term.stem).len() > 1),
+            is_modifier,
+            likeness: runs.iter().copied().flatten().map(|it| it.likeness).fold(0.0, f32::max),
+        }
+    }
+}
+
+/// Whether the word at `at` has more of its noun phrase behind it.
+pub(super) fn modifies(side: &[Aligned<'_>], at: usize) -> bool {
+    side.get(at + 1).is_some_and(|next| {
+        next.word.term.phrase == side[at].word.term.phrase && next.word.role == side[at].word.role
+    })
+}
+
+fn extra_runs(side: &[Aligned<'_>]) -> Vec<Range<usize>> {
+    let mut runs = Vec::<Range<usize>>::new();
+    for (at, it) in side.iter().enumerate().filter(|(_, it)| it.is_extra()) {
+        match runs.last_mut() {
+            Some(run) if run.end == at && side[run.start].word.role == it.word.role => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    runs
+}
+
+impl<'s> Alignment<'s> {
+    /// The share of one side's weight that the other side answers, among the words that `counts`.
+    pub(super) fn cover_of(&self, side: usize, counts: impl Fn(&Word<'_>) -> bool) -> Option<f32> {
+        let words = self.sides[side].iter().filter(|it| counts(&it.word));
+        let (answered, all) = words.fold((0.0, 0.0), |(answered, all), it| {
+            (answered + it.credit() * it.word.weight, all + it.word.weight)
+        });
+        (all > 0.0).then(|| answered / all)
+    }
+
+    pub(super) fn cover(&self, side: usize) -> f32 {
+        self.cover_of(side, |_| true).unwrap_or(0.0)
+    }
+
+    /// The cover of the side that is answered worse, and of the one that is answered better.
+    pub(super) fn covers(&self) -> [f32; 2] {
+        let (a, b) = (self.cover(0), self.cover(1));
+        [a.min(b), a.max(b)]
+    }
+
+    /// The weight of the words that both sides have.
+    pub(super) fn shared_weight(&self) -> f32 {
+        let of = |side: &Vec<Aligned<'_>>| {
+            side.iter().filter(|it| it.is_matched()).map(|it| it.word.weight).sum::<f32>()
+        };
+        of(&self.sides[0]).min(of(&self.sides[1]))
+    }
+
+    /// The indices of each two words with this tie.
+    pub(super) fn tied(&self, wanted: Tie) -> impl Iterator<Item = [usize; 2]> {
+        let partner = move |(at, it): (usize, &Aligned<'_>)| {
+            it.tie.filter(|(tie, _)| *tie == wanted).map(|(_, other)| [at, other])
+        };
+        self.sides[0].iter().enumerate().filter_map(partner)
+    }
+
+    pub(super) fn words(&self, [a, b]: [usize; 2]) -> [Word<'s>; 2] {
+        [self.sides[0][a].word, self.sides[1][b].word]
+    }
+
+    /// The words of one side that the other lacks.
+    pub(super) fn extras(&self, side: usize) -> impl Iterator<Item = Word<'s>> {
+        self.sides[side].iter().filter(|it| it.is_extra()).map(|it| it.word)
+    }
+}

@@ -1,0 +1,158 @@
+//! Everything that can be said of a pair without the entailment model.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::align::Aligner;
+use super::comparison::Comparison;
+use super::provision::Provision;
+use super::rules::{self, Clash};
+use super::{Meanings, Signals, Vocabulary, explain, question};
+use crate::retrieve::Candidate;
+use crate::{Opinion, Specification, Verdict};
+
+/// The evidence about one pair.
+#[derive(Clone, Debug)]
+pub struct Assessment {
+    /// The two statements.
+    pub pair: Candidate,
+    /// The evidence as numbers.
+    pub signals: Signals,
+    pub(super) clashes: Vec<Clash>,
+    /// The clause of each that the evidence is about.
+    pub(super) clauses: [usize; 2],
+}
+
+impl Assessment {
+    /// Adds what the entailment model said in each direction.
+    pub fn hear(&mut self, opinions: [Opinion; 2]) {
+        self.signals.hear(opinions);
+    }
+
+    /// Whether a rule has fired.
+    pub fn has_clash(&self) -> bool {
+        !self.clashes.is_empty()
+    }
+}
+
+/// Aligns pairs and runs the rules on them.
+pub struct Assessor<'a> {
+    pub(super) aligner: Aligner<'a>,
+    /// For each statement its two closest candidates: how close, and which.
+    closest: Vec<[(f32, usize); 2]>,
+}
+
+impl<'a> Assessor<'a> {
+    /// An assessor for these candidates. Without `meanings` it knows words only by the thesaurus.
+    pub fn new(
+        vocabulary: &'a Vocabulary<'a>,
+        meanings: Option<&'a Meanings<'a>>,
+        candidates: &[Candidate],
+    ) -> Self {
+        let mut this = Self { aligner: Aligner { vocabulary, meanings }, closest: Vec::new() };
+        let closeness: Vec<_> = candidates.par_iter().map(|&pair| this.closeness(pair)).collect();
+        this.closest = vec![[(0.0, usize::MAX); 2]; this.specification().statements().len()];
+        for (&(a, b), closeness) in candidates.iter().zip(closeness) {
+            for (own, other) in [(a, b), (b, a)] {
+                let [first, second] = &mut this.closest[own];
+                if closeness > first.0 {
+                    *second = std::mem::replace(first, (closeness, other));
+                } else if closeness > second.0 {
+                    *second = (closeness, other);
+                }
+            }
+        }
+        this
+    }
+
+    pub(super) fn specification(&self) -> &'a Specification {
+        self.aligner.vocabulary.specification
+    }
+
+    /// The evidence about a pair, or nothing if its structure shows that it is neutral.
+    pub fn assess(&self, (a, b): Candidate) -> Option<Assessment> {
+        let provisions = [a, b].map(|statement| Provision::all_of(statement, &self.aligner));
+        let is_family = self.is_refinement(a, b) || self.is_refinement(b, a);
+        let (clauses, pair, clashes) = self.most_telling(&provisions)?;
+        // A child may narrow its parent, or make an exception under a condition of its own.
+        let is_plain_conflict =
+            clashes.iter().any(|clash| clash.verdict == Verdict::Conflict) && pair.situation.is_same();
+        if is_family && !is_plain_conflict || self.cites(a, b) || self.cites(b, a) {
+            return None;
+        }
+        let [a_words, b_words] = pair.provisions.map(|it| it.all_words(&self.aligner));
+        let mut signals = Signals::new(&pair, &self.aligner.align(&a_words, &b_words), &clashes);
+        let third = |own: usize, other: usize| {
+            self.closest[own].iter().find(|it| it.1 != other).map_or(0.0, |it| it.0)
+        };
+        signals.lead = self.closeness((a, b)) - third(a, b).max(third(b, a));
+        if let Some(meanings) = self.aligner.meanings {
+            signals.text_cosine = meanings.statements.cosine(a, b);
+            signals.effect_cosine = meanings.effects.cosine(a, b);
+            signals.situation_cosine = signals.both_conditional * meanings.situations.cosine(a, b);
+        }
+        Some(Assessment { pair: (a, b), signals, clashes, clauses })
+    }
+
+    /// The two texts in the form in which the entailment model is asked about them.
+    pub fn question(&self, assessment: &Assessment) -> [String; 2] {
+        let (a, b) = assessment.pair;
+        [0, 1].map(|side| question::text(self.specification(), [a, b][side], assessment.clauses[side]))
+    }
+
+    /// Words the verdict on an assessed pair.
+    pub(super) fn explain(&self, assessment: &Assessment, verdict: Verdict) -> explain::Explanation {
+        let (a, b) = assessment.pair;
+        let provisions = [0, 1]
+            .map(|side| Provision::all_of([a, b][side], &self.aligner).swap_remove(assessment.clauses[side]));
+        explain::explain(&Comparison::new(provisions.each_ref(), &self.aligner), assessment, verdict)
+    }
+
+    /// Among the clauses that can apply together and are each other's best match, the pair with the gravest clash.
+    fn most_telling<'c>(
+        &'c self,
+        [a, b]: &'c [Vec<Provision<'a>>; 2],
+    ) -> Option<([usize; 2], Comparison<'c, 'a>, Vec<Clash>)> {
+        let all = (0..a.len())
+            .cartesian_product(0..b.len())
+            .map(|(i, j)| ([i, j], Comparison::new([&a[i], &b[j]], &self.aligner)));
+        let open = all.filter(|(_, pair)| !pair.situation.is_exclusive).collect_vec();
+        let agreements = open.iter().map(|(at, pair)| (*at, pair.agreement())).collect_vec();
+        let is_best = |at: [usize; 2], side: usize, own: f32| {
+            agreements.iter().all(|(other, agreement)| other[side] != at[side] || *agreement <= own)
+        };
+        let matched =
+            open.into_iter().filter(|(at, pair)| (0..2).any(|side| is_best(*at, side, pair.agreement())));
+        let weigh = |(at, pair): ([usize; 2], Comparison<'c, 'a>)| {
+            let clashes = rules::clashes(&pair);
+            let gravity = |clash: &Clash| clash.support + [0.25, 0.1, 0.0][clash.verdict as usize];
+            (clashes.iter().map(gravity).fold(pair.agreement(), f32::max), (at, pair, clashes))
+        };
+        matched.map(weigh).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
+    }
+
+    fn closeness(&self, (a, b): Candidate) -> f32 {
+        let words = self.aligner.vocabulary.overlap(a, b);
+        self.aligner.meanings.map_or(words, |meanings| words.midpoint(meanings.statements.cosine(a, b)))
+    }
+
+    fn is_refinement(&self, child: usize, parent: usize) -> bool {
+        let statements = self.specification().statements();
+        self.specification()
+            .ancestors(statements[child].first())
+            .any(|ancestor| statements[parent].copies.contains(&ancestor))
+    }
+
+    /// Whether one names the other by id, as in "except as R-12 provides". Its author knew of both.
+    fn cites(&self, citing: usize, cited: usize) -> bool {
+        let specification = self.specification();
+        let id = &specification.requirements()[specification.statements()[cited].first()].id;
+        let text = specification.text(citing);
+        let is_whole = |at: usize| {
+            let after = text[at + id.len()..].trim_start_matches(['.', '-', '_']);
+            !text[..at].ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+        };
+        let looks_like_id = id.len() > 2 && id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
+        looks_like_id && text.match_indices(id.as_str()).any(|(at, _)| is_whole(at))
+    }
+}

@@ -1,0 +1,168 @@
+//! The judges: the cascade, its rules alone, and the entailment model alone.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::calibration::{Belief, Calibration};
+use super::{Assessment, Assessor, Vocabulary};
+use crate::frame::Form;
+use crate::retrieve::Candidate;
+use crate::{Finding, Kind, Opinion, Span, Specification, Step, Verdict};
+
+/// A pair goes to the entailment model if the chance that it is a finding is at least this,
+const DOUBT_FROM: f32 = 0.07;
+/// unless a rule explains it and the chance is above this.
+const DOUBT_TO: f32 = 0.8;
+/// The model sees at most this many pairs for each statement, and a small specification this many more.
+const QUESTIONS_EACH: f32 = 0.5;
+const QUESTIONS_FREE: usize = 30;
+
+/// What is left of the candidates after alignment and rules.
+#[derive(Debug, Default)]
+pub struct Screening {
+    /// The pairs that need no model, with what is believed of them.
+    pub settled: Vec<(Assessment, Belief)>,
+    /// The pairs for the entailment model, the most promising first.
+    pub doubtful: Vec<Assessment>,
+}
+
+impl Assessor<'_> {
+    /// Judges by rules alone. A finding needs a rule behind it.
+    pub(crate) fn by_rules(&self, candidates: &[Candidate], min_confidence: f32) -> Vec<Finding> {
+        let judge = |&pair: &Candidate| {
+            let assessment = self.assess(pair)?;
+            let belief = Calibration::fitted().lexical.believe(&assessment.signals);
+            let verdict = assessment
+                .clashes
+                .iter()
+                .map(|clash| clash.verdict)
+                .max_by(|&a, &b| belief.of(a).total_cmp(&belief.of(b)))?;
+            (belief.confidence() >= min_confidence).then(|| self.finding(&assessment, verdict, belief, false))
+        };
+        candidates.par_iter().filter_map(judge).collect()
+    }
+
+    /// Settles what it can. Pairs below `min_confidence` that are in no doubt are dropped.
+    pub fn screen(
+        &self,
+        candidates: &[Candidate],
+        calibration: &Calibration,
+        min_confidence: f32,
+    ) -> Screening {
+        let believe = |&pair: &Candidate| {
+            let assessment = self.assess(pair)?;
+            let belief = calibration.semantic.believe(&assessment.signals);
+            (belief.confidence() >= min_confidence.min(DOUBT_FROM)).then_some((assessment, belief))
+        };
+        let mut open: Vec<_> = candidates.par_iter().filter_map(believe).collect();
+        open.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
+        let allowed =
+            QUESTIONS_FREE + (QUESTIONS_EACH * self.specification().statements().len() as f32) as usize;
+        let settled = open.split_off(open.partition_point(|it| doubt(it) > 0.0).min(allowed));
+        Screening { settled, doubtful: open.into_iter().map(|(assessment, _)| assessment).collect() }
+    }
+
+    /// The finding that a belief amounts to. `is_heard` says that the entailment model had a part in it.
+    pub(crate) fn conclude(&self, assessment: &Assessment, belief: Belief, is_heard: bool) -> Finding {
+        self.finding(assessment, belief.verdict(), belief, is_heard)
+    }
+
+    fn finding(&self, assessment: &Assessment, verdict: Verdict, belief: Belief, is_heard: bool) -> Finding {
+        let explanation = self.explain(assessment, verdict);
+        let step = if explanation.is_by_rule { Step::Rule } else { Step::Alignment };
+        Finding {
+            spans: explanation.spans,
+            situation: explanation.situation,
+            confidence: belief.confidence(),
+            decided_by: if is_heard { Step::Nli } else { step },
+            ..self.aligner.vocabulary.finding(assessment.pair, verdict, explanation.kind, explanation.reason)
+        }
+    }
+}
+
+/// How much the entailment model could change about a pair; 0 if it is not worth asking.
+fn doubt((assessment, belief): &(Assessment, Belief)) -> f32 {
+    let confidence = belief.confidence();
+    let is_proven = assessment.clashes.iter().any(|clash| clash.verdict == belief.verdict())
+        && belief.of(belief.verdict()) > DOUBT_TO * confidence;
+    let is_settled = confidence < DOUBT_FROM || confidence > DOUBT_TO && is_proven;
+    if is_settled { 0.0 } else { 1.0 - belief.0.iter().map(|p| p * p).sum::<f32>() }
+}
+
+impl Vocabulary<'_> {
+    /// A finding about two whole texts.
+    fn finding(&self, (a, b): Candidate, verdict: Verdict, kind: Kind, reason: String) -> Finding {
+        let specification = self.specification;
+        Finding {
+            requirements: [a, b].map(|at| specification.statements()[at].first()),
+            spans: [a, b].map(|at| whole(specification, specification.statements()[at].first())),
+            fingerprint: specification.fingerprint(a, b),
+            verdict,
+            kind,
+            confidence: 1.0,
+            decided_by: Step::Rule,
+            reason,
+            situation: None,
+            entities: self.shared(a, b),
+        }
+    }
+
+    /// n copies of a text are n − 1 duplicates. A placeholder may stand for something else each time.
+    pub(crate) fn copies(&self) -> Vec<Finding> {
+        let specification = self.specification;
+        let is_definite = |&(at, _): &(usize, _)| {
+            specification.frame(at).terms.iter().all(|term| term.form != Form::Placeholder)
+        };
+        let repeated = specification
+            .statements()
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.copies.len() > 1)
+            .filter(is_definite);
+        let findings = repeated.flat_map(|(at, statement)| {
+            let finding = self.finding(
+                (at, at),
+                Verdict::Duplicate,
+                Kind::Identical,
+                "They have the same text.".to_owned(),
+            );
+            statement.copies[1..].iter().map(move |&copy| {
+                let requirements = [statement.first(), copy];
+                Finding {
+                    requirements,
+                    spans: requirements.map(|it| whole(specification, it)),
+                    ..finding.clone()
+                }
+            })
+        });
+        findings.collect_vec()
+    }
+
+    /// The entailment model's own verdict on two whole texts, with its own probability.
+    pub(crate) fn by_entailment(&self, pair: Candidate, [a, b]: [Opinion; 2]) -> Finding {
+        let (contradiction, entailment) =
+            (a.contradiction.midpoint(b.contradiction), a.entailment.min(b.entailment));
+        let (verdict, kind, reason) = if contradiction >= entailment {
+            (
+                Verdict::Conflict,
+                Kind::Contradiction,
+                "The entailment model finds that each contradicts the other.",
+            )
+        } else {
+            (
+                Verdict::Duplicate,
+                Kind::Paraphrase,
+                "The entailment model finds that each follows from the other.",
+            )
+        };
+        Finding {
+            confidence: contradiction.max(entailment),
+            decided_by: Step::Nli,
+            ..self.finding(pair, verdict, kind, reason.to_owned())
+        }
+    }
+}
+
+fn whole(specification: &Specification, requirement: usize) -> Vec<Span> {
+    vec![Span::new(0, specification.requirements()[requirement].text.len())]
+}

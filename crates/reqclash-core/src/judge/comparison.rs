@@ -1,0 +1,77 @@
+//! Two clauses side by side: all that the rules look at.
+
+use itertools::Itertools;
+
+use super::align::{Aligner, Alignment, Tie, modifies};
+use super::provision::Provision;
+use super::situation::Situation;
+use crate::frame::{Overlap, Quantity, Role};
+
+pub(super) struct Comparison<'c, 's> {
+    pub aligner: &'c Aligner<'s>,
+    pub provisions: [&'c Provision<'s>; 2],
+    /// What the two demand.
+    pub effect: Alignment<'s>,
+    pub situation: Situation,
+}
+
+impl<'c, 's> Comparison<'c, 's> {
+    pub(super) fn new(provisions: [&'c Provision<'s>; 2], aligner: &'c Aligner<'s>) -> Self {
+        let effect = aligner.align(&provisions[0].effect, &provisions[1].effect);
+        Self { aligner, provisions, effect, situation: Situation::of(provisions, aligner) }
+    }
+
+    /// How well the two agree on what they govern, from 0 to 1.
+    pub(super) fn agreement(&self) -> f32 {
+        let [worse, better] = self.effect.covers();
+        0.4 * worse + 0.6 * better
+    }
+
+    /// The side that says "not", if just one does.
+    pub(super) fn denier(&self) -> Option<usize> {
+        self.provisions.iter().positions(|it| it.clause.negated).exactly_one().ok()
+    }
+
+    pub(super) fn both_affirm(&self) -> bool {
+        self.provisions.iter().all(|it| !it.clause.negated)
+    }
+
+    /// Whether both only make something possible. Any number of things can be.
+    pub(super) fn both_enable(&self) -> bool {
+        self.provisions.iter().all(|it| it.clause.is_ability && !it.clause.negated)
+    }
+
+    /// Whether the words at these indices pick out a thing ("the front door") and say nothing about it.
+    pub(super) fn picks_out(&self, at: [usize; 2]) -> bool {
+        let is_actor = self.effect.words(at).iter().all(|word| word.role == Role::Actor);
+        is_actor || (0..2).all(|side| modifies(&self.effect.sides[side], at[side]))
+    }
+
+    /// The words that turn one demand into its reverse: opposites, or a word with and without "without".
+    pub(super) fn reversals(&self) -> impl Iterator<Item = [usize; 2]> {
+        let differ =
+            |at: &[usize; 2]| matches!(self.effect.words(*at), [a, b] if a.term.negated != b.term.negated);
+        let opposites = self.effect.tied(Tie::Opposite).filter(move |at| !differ(at) && !self.picks_out(*at));
+        let negated = self.effect.tied(Tie::Same).chain(self.effect.tied(Tie::Synonym)).filter(differ);
+        opposites.chain(negated.take(1))
+    }
+
+    /// Whether a "not" and an opposite cancel out, or neither is there.
+    pub(super) fn point_the_same_way(&self) -> bool {
+        self.denier().is_some() == self.reversals().next().is_some()
+    }
+
+    /// The limits on the same kind of thing that are not equal, the farthest apart first.
+    pub(super) fn differing_limits(&self) -> impl Iterator<Item = (Overlap, [&'s Quantity; 2])> {
+        let [a, b] = self.provisions.map(|it| it.clause.quantities.as_slice());
+        let unanswered = |own: &'s [Quantity], others: &'s [Quantity]| {
+            own.iter().filter(move |it| others.iter().all(|other| it.overlap(other) != Some(Overlap::Equal)))
+        };
+        let comparable = |(a, b): (&'s Quantity, &'s Quantity)| {
+            let count_the_same = a.counts.zip(b.counts).is_none_or(|(x, y)| x == y || self.agreement() > 0.5);
+            Some((a.overlap(b).filter(|_| count_the_same)?, [a, b]))
+        };
+        let pairs = unanswered(a, b).cartesian_product(unanswered(b, a)).filter_map(comparable);
+        pairs.sorted_by_key(|(overlap, _)| (*overlap != Overlap::Disjoint, *overlap != Overlap::Nested))
+    }
+}

@@ -1,0 +1,79 @@
+//! Rules that prove a verdict from two frames, given that they govern the same thing.
+//!
+//! Whether they do is a matter of degree, so a rule only proposes: its [`Clash`] becomes one of the
+//! signals from which the calibrated model decides.
+
+mod bound;
+mod frequency;
+mod negation;
+mod opposite;
+mod order;
+mod permission;
+mod presupposition;
+mod quantifier;
+mod refusal;
+mod restatement;
+mod scope;
+mod strength;
+mod value;
+
+use super::comparison::Comparison;
+use crate::{Kind, Span, Verdict};
+
+type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
+
+/// Where several fire, the first with the verdict explains it.
+const RULES: [Rule; 13] = [
+    order::check,
+    refusal::check,
+    permission::check,
+    frequency::check,
+    bound::check,
+    quantifier::check,
+    negation::check,
+    opposite::check,
+    value::check,
+    presupposition::check,
+    strength::check,
+    scope::check,
+    restatement::check,
+];
+
+/// What a rule found.
+#[derive(Clone, Debug)]
+pub(super) struct Clash {
+    pub verdict: Verdict,
+    pub kind: Kind,
+    /// The clashing words on each side.
+    pub spans: [Vec<Span>; 2],
+    /// One sentence that holds in either order of the two.
+    pub reason: String,
+    /// How well the two agree on everything else that this rule needs, from 0 to 1.
+    pub support: f32,
+}
+
+impl Clash {
+    fn new(
+        verdict: Verdict,
+        kind: Kind,
+        pair: &Comparison<'_, '_>,
+        spans: [Span; 2],
+        reason: String,
+    ) -> Self {
+        Self { verdict, kind, spans: spans.map(|span| vec![span]), reason, support: pair.agreement() }
+    }
+}
+
+pub(super) fn clashes(pair: &Comparison<'_, '_>) -> Vec<Clash> {
+    RULES.iter().filter_map(|rule| rule(pair)).collect()
+}
+
+/// `own` at index `side`, and `other` at the other index.
+fn sided<T>(side: usize, own: T, other: T) -> [T; 2] {
+    if side == 0 { [own, other] } else { [other, own] }
+}
+
+/// Each side's words in quotation marks.
+fn quotes(pair: &Comparison<'_, '_>, spans: [Span; 2]) -> [String; 2] {
+    [0, 1].map(|side| pair.provisions[side].quote(spans[side]))
+}

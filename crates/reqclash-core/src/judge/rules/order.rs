@@ -1,0 +1,51 @@
+//! One puts A before B, the other B before A.
+
+use super::{Clash, Comparison, quotes};
+use crate::frame::{Role, Trigger};
+use crate::judge::align::Word;
+use crate::judge::provision::Provision;
+use crate::{Kind, Span, Verdict};
+
+/// The reversed reading must fit this much better than the straight one.
+const MARGIN: f32 = 0.15;
+
+struct Sequence<'s> {
+    earlier: Vec<Word<'s>>,
+    later: Vec<Word<'s>>,
+    span: Span,
+}
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let (a, b) = (sequence(pair.provisions[0], pair)?, sequence(pair.provisions[1], pair)?);
+    let fit = |a: &[Word<'_>], b: &[Word<'_>]| pair.aligner.align(a, b).covers().iter().sum::<f32>() / 2.0;
+    let crossed = [fit(&a.earlier, &b.later), fit(&a.later, &b.earlier)];
+    let support = crossed[0].midpoint(crossed[1]);
+    let straight = fit(&a.earlier, &b.earlier).midpoint(fit(&a.later, &b.later));
+    if support < straight + MARGIN || crossed.contains(&0.0) {
+        return None;
+    }
+    let spans = [a.span, b.span];
+    let [a, b] = quotes(pair, spans);
+    let reason = format!("They put the same two steps in opposite orders: {a} against {b}.");
+    Some(Clash { support, ..Clash::new(Verdict::Conflict, Kind::Order, pair, spans, reason) })
+}
+
+fn sequence<'s>(provision: &Provision<'s>, pair: &Comparison<'_, 's>) -> Option<Sequence<'s>> {
+    let own = || provision.effect.iter().filter(|word| word.role != Role::Actor).copied().collect();
+    if let Some(span) = provision.clause.follows {
+        return Some(Sequence {
+            earlier: provision.words_in(span, pair.aligner),
+            later: own(),
+            span: span.to(provision.clause.deed()?),
+        });
+    }
+    let is_ordering = |trigger| matches!(trigger, Trigger::Before | Trigger::After);
+    let premise =
+        provision.premises.iter().rfind(|it| !it.is_inherited && is_ordering(it.condition.trigger))?;
+    let (earlier, later) = if premise.condition.trigger == Trigger::Before {
+        (own(), premise.words.clone())
+    } else {
+        (premise.words.clone(), own())
+    };
+    Some(Sequence { earlier, later, span: premise.condition.span })
+}

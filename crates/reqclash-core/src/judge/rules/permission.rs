@@ -1,0 +1,60 @@
+//! One reserves an action for an actor, a value or a situation, and the other goes beyond that.
+
+use super::{Clash, Comparison, sided};
+use crate::frame::{Only, Overlap, Role};
+use crate::{Kind, Span, Verdict};
+
+/// The reserved party or value counts as named if this much of it is.
+const NAMED: f32 = 0.75;
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    (0..2).find_map(|side| reserved_by(side, pair)).filter(|_| pair.both_affirm())
+}
+
+fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let (keeper, other) = (pair.provisions[side], pair.provisions[1 - side]);
+    let is_named = |span: Span| {
+        pair.effect.cover_of(side, |word| span.contains(word.term.span)).is_none_or(|cover| cover >= NAMED)
+    };
+    let extra = || {
+        pair.effect
+            .extras(1 - side)
+            .filter(|word| matches!(word.role, Role::Object | Role::Attribute))
+            .map(|word| word.term.span)
+            .reduce(Span::to)
+    };
+    let beyond_limit = || {
+        pair.differing_limits()
+            .find(|(overlap, _)| *overlap != Overlap::Partial)
+            .map(|(_, limits)| limits[1 - side].span)
+    };
+    let (reserved, beyond) = match keeper.clause.only {
+        Some(Only::Actor(actor)) if !is_named(actor) => (actor, other.clause.actor?),
+        Some(Only::Value(value)) => (value, beyond_limit().or_else(extra)?),
+        _ => {
+            let outside =
+                pair.situation.outside_only.filter(|(keeper, _)| *keeper == side).map(|(_, span)| span);
+            let unmet = keeper
+                .clause
+                .conditions
+                .iter()
+                .find(|it| it.only && !pair.situation.is_implied[side])
+                .map(|it| it.span);
+            (outside.or(unmet)?, other.clause.conditions.first().map(|it| it.span).or(other.clause.deed())?)
+        }
+    };
+    let reason = format!(
+        "One restricts it to {}, the other goes beyond that with {}.",
+        keeper.quote(reserved),
+        other.quote(beyond)
+    );
+    let rest = |side: usize, span: Span| {
+        pair.effect.cover_of(side, |word| word.role != Role::Actor && !span.contains(word.term.span))
+    };
+    let support =
+        rest(side, reserved).unwrap_or(0.0).midpoint(rest(1 - side, beyond).unwrap_or(pair.agreement()));
+    Some(Clash {
+        support,
+        ..Clash::new(Verdict::Conflict, Kind::Permission, pair, sided(side, reserved, beyond), reason)
+    })
+}

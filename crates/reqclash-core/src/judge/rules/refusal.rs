@@ -1,0 +1,34 @@
+//! On one and the same command, one refuses the very case that the other carries out:
+//! "if the entry is a folder, reject the command", against "remove the folder".
+
+use super::{Clash, Comparison, sided};
+use crate::frame::Role;
+use crate::lexicon::Tags;
+use crate::{Kind, Verdict};
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let side = pair.denier()?;
+    let (refuser, doer) = (pair.provisions[side], pair.provisions[1 - side]);
+    let refuses_command =
+        refuser.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::SIGNAL);
+    let is_same_command = pair.situation.is_conditional[1 - side]
+        && pair.situation.is_implied[1 - side]
+        && !pair.situation.is_unnamed;
+    if !refuses_command || !is_same_command {
+        return None;
+    }
+    let object = doer.frame.terms_in(*doer.clause.objects.first()?).last()?;
+    let case = refuser
+        .narrowing()
+        .find(|it| !it.condition.negated && !it.is_inherited && it.condition.class == Some(object.stem))?;
+    let (refused, done) = (case.condition.span, doer.clause.deed()?);
+    let reason = format!(
+        "One refuses the command {}, yet on the same command the other demands {}.",
+        refuser.quote(refused),
+        doer.quote(done)
+    );
+    Some(Clash {
+        support: 1.0,
+        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, sided(side, refused, done), reason)
+    })
+}

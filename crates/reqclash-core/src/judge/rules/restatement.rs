@@ -1,0 +1,36 @@
+//! The same demand, with equal limits, in the same situation.
+
+use super::{Clash, Comparison};
+use crate::frame::{Form, Overlap, Quantity};
+use crate::judge::align::Tie;
+use crate::{Kind, Verdict};
+
+/// This much of each must be in the other.
+const ANSWERED: f32 = 0.7;
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let [a, b] = pair.provisions.map(|it| it.clause);
+    let answered = |own: &[Quantity], others: &[Quantity]| {
+        own.iter().all(|it| others.iter().any(|other| it.overlap(other) == Some(Overlap::Equal)))
+    };
+    let has_unknown = pair.effect.sides.iter().flatten().any(|it| it.word.term.form == Form::Placeholder);
+    let contrasts = pair.effect.tied(Tie::Alternative).next().is_some()
+        || pair.effect.tied(Tie::Opposite).any(|at| pair.picks_out(at));
+    let is_same = pair.effect.covers()[0] >= ANSWERED
+        && pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3)
+        && pair.situation.is_same()
+        && pair.point_the_same_way()
+        && answered(&a.quantities, &b.quantities)
+        && answered(&b.quantities, &a.quantities)
+        && !(has_unknown || contrasts);
+    let spans = [a.deed()?, b.deed()?];
+    is_same.then(|| {
+        Clash::new(
+            Verdict::Duplicate,
+            Kind::Paraphrase,
+            pair,
+            spans,
+            "They say the same in other words.".to_owned(),
+        )
+    })
+}

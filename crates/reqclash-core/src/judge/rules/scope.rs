@@ -1,0 +1,48 @@
+//! One says all that the other says, and adds an item, a qualifier or a condition.
+
+use itertools::Itertools;
+
+use super::{Clash, Comparison, sided};
+use crate::{Kind, Span, Verdict};
+
+/// This much of the shorter must be in the longer.
+const CONTAINED: f32 = 0.75;
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    if !pair.point_the_same_way() || !pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3) {
+        return None;
+    }
+    let longer = usize::from(pair.effect.cover(1) < pair.effect.cover(0));
+    [longer, 1 - longer].into_iter().find_map(|side| added_by(side, pair))
+}
+
+fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let (longer, shorter) = (pair.provisions[side], pair.provisions[1 - side]);
+    if pair.effect.cover(1 - side) < CONTAINED || !pair.situation.is_implied[1 - side] {
+        return None;
+    }
+    let words = pair.effect.sides[side]
+        .iter()
+        .filter(|it| it.is_extra() && it.likeness < 0.3)
+        .map(|it| it.word.term.span);
+    let limits = longer
+        .clause
+        .quantities
+        .iter()
+        .filter(|it| shorter.clause.quantities.iter().all(|other| it.overlap(other).is_none()));
+    let conditions =
+        longer.clause.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_implied[side]);
+    let added = Span::merge(
+        words.chain(limits.map(|it| it.span)).chain(conditions.map(|it| it.span)).collect(),
+        longer.text,
+    );
+    if added.is_empty() {
+        return None;
+    }
+    let reason = format!(
+        "They state the same obligation, but only one adds {}.",
+        added.iter().take(3).map(|&span| longer.quote(span)).join(", ")
+    );
+    let spans = sided(side, added, shorter.clause.deed().into_iter().collect());
+    Some(Clash { verdict: Verdict::Mismatch, kind: Kind::Scope, spans, reason, support: pair.agreement() })
+}

@@ -1,0 +1,24 @@
+//! One makes binding what the other recommends or leaves open.
+
+use super::{Clash, Comparison, quotes};
+use crate::frame::Modality;
+use crate::{Kind, Verdict};
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let [a, b] = pair.provisions.map(|it| it.clause);
+    // "May" and "shall be able to" grant the same, and "may not" forbids as "shall not" does.
+    let is_one_grant =
+        [a, b].iter().all(|it| it.modality != Modality::Recommended && (it.is_ability || it.negated));
+    if a.modality == b.modality || is_one_grant || !pair.point_the_same_way() {
+        return None;
+    }
+    let spans = [a.modal?, b.modal?];
+    let [a, b] = quotes(pair, spans);
+    Some(Clash::new(
+        Verdict::Mismatch,
+        Kind::Strength,
+        pair,
+        spans,
+        format!("One says {a} where the other says {b}."),
+    ))
+}

@@ -1,0 +1,34 @@
+//! Two values for a slot that holds one. "Paint it grey" and "paint it white" clash;
+//! "log the time" and "log the place" add up.
+
+use super::{Clash, Comparison, quotes};
+use crate::frame::Role;
+use crate::judge::align::{Swap, Tie};
+use crate::lexicon::Tags;
+use crate::{Kind, Verdict};
+
+pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    if !pair.both_affirm() || pair.both_enable() {
+        return None;
+    }
+    let effect = &pair.effect;
+    let names_slot = effect.sides[0].iter().any(|it| it.is_matched() && it.word.term.has(Tags::SLOT));
+    let assigns = pair.provisions.iter().all(|it| it.clause.assigns);
+    let is_value =
+        |swap: &&Swap| (assigns || names_slot) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9;
+    let is_told = |at: &[usize; 2]| {
+        !pair.picks_out(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
+    };
+    let known =
+        effect.tied(Tie::Alternative).find(is_told).map(|at| effect.words(at).map(|word| word.term.span));
+    let spans = known.or_else(|| Some(effect.swaps.iter().rfind(is_value)?.spans))?;
+
+    let [a, b] = quotes(pair, spans);
+    let rest =
+        |side: usize| effect.cover_of(side, |word| !spans[side].contains(word.term.span)).unwrap_or(0.0);
+    let reason = format!("One says {a}, the other {b}, and only one can hold.");
+    Some(Clash {
+        support: rest(0).midpoint(rest(1)),
+        ..Clash::new(Verdict::Conflict, Kind::Value, pair, spans, reason)
+    })
+}

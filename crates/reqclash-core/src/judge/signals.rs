@@ -1,0 +1,231 @@
+//! The evidence about a pair, as numbers. None depends on which of the two comes first.
+
+use itertools::Itertools;
+
+use super::align::{Alignment, Swap, Tie};
+use super::comparison::Comparison;
+use super::rules::Clash;
+use crate::frame::{Form, Overlap, Role};
+use crate::{Kind, Opinion, Verdict};
+
+macro_rules! signals {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// What the calibrated model decides from. Most lie between 0 and 1, and one that is missing is 0.
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct Signals { $($(#[$doc])* pub(super) $name: f32,)* }
+
+        impl Signals {
+            /// The name of each value.
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
+            /// In the order of [`Self::NAMES`].
+            pub fn values(&self) -> [f32; Self::NAMES.len()] {
+                [$(self.$name),*]
+            }
+        }
+    };
+}
+
+signals! {
+    /// How much of the text that is answered worse, and of the one answered better, is in the other.
+    text_cover_worse,
+    text_cover_better,
+    /// The share of adjacent word pairs that both texts have: high for a copy, and for a template.
+    same_wording,
+    /// How much telling vocabulary the two share, in absolute terms.
+    shared_weight,
+    /// How much closer the two are to each other than either is to any third. Siblings come in crowds.
+    lead,
+    /// One only adds words to the other.
+    only_adds,
+
+    effect_cover_worse,
+    effect_cover_better,
+    action_cover,
+    object_cover_worse,
+    object_cover_better,
+    /// Both name an actor, and not the same one.
+    actors_differ,
+    both_enable,
+    both_deny,
+    has_placeholder,
+
+    /// How unlike the swapped words are, by the role in which they stand.
+    swap_action,
+    swap_object,
+    swap_attribute,
+    swap_modifier,
+    swap_label,
+    swap_distinct,
+    swap_established,
+    /// Opposites that pick out different things: the inlet valve, the outlet valve.
+    opposite_things,
+    /// Each side has a name that the other lacks.
+    names_differ,
+    /// The weight of the words that one side lacks, on the side with fewer of them.
+    extra_on_both,
+    limits_compatible,
+    limits_equal,
+
+    one_conditional,
+    both_conditional,
+    same_situation,
+    nested_situation,
+    separate_situations,
+    situation_cover,
+    situation_lookalikes,
+    situation_overlaps,
+    situation_unnamed,
+    /// The same demand, made for different occasions.
+    same_effect_elsewhere,
+
+    /// The support of each rule that fired.
+    rule_negation,
+    rule_opposite,
+    rule_bound,
+    rule_value,
+    rule_permission,
+    rule_order,
+    rule_presupposition,
+    rule_limit,
+    rule_strength,
+    rule_scope,
+    rule_restatement,
+    any_conflict_rule,
+
+    /// Cosines of the embeddings.
+    text_cosine,
+    effect_cosine,
+    situation_cosine,
+
+    /// The lower and the higher of the entailment model's two directions.
+    contradiction_low,
+    contradiction_high,
+    entailment_low,
+    entailment_high,
+}
+
+impl Signals {
+    pub(super) fn new(pair: &Comparison<'_, '_>, text: &Alignment<'_>, clashes: &[Clash]) -> Self {
+        let mut signals = Self::default();
+        signals.of_text(text);
+        signals.of_effect(pair);
+        signals.of_situation(pair);
+        signals.of_rules(clashes);
+        signals
+    }
+
+    /// Adds what the entailment model said in each direction.
+    pub(super) fn hear(&mut self, [a, b]: [Opinion; 2]) {
+        [self.contradiction_low, self.contradiction_high] = ordered(a.contradiction, b.contradiction);
+        [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
+    }
+
+    fn of_text(&mut self, text: &Alignment<'_>) {
+        [self.text_cover_worse, self.text_cover_better] = text.covers();
+        let [a, b] = text
+            .sides
+            .each_ref()
+            .map(|side| side.iter().map(|it| it.word.term.stem).tuple_windows::<(_, _)>().collect_vec());
+        let in_other = |own: &[_], other: &[_]| own.iter().filter(|pair| other.contains(*pair)).count();
+        self.same_wording = (in_other(&a, &b) + in_other(&b, &a)) as f32 / (a.len() + b.len()).max(1) as f32;
+        self.shared_weight = saturate(text.shared_weight() / 4.0);
+        self.only_adds = flag(
+            (0..2).any(|side| text.sides[side].iter().all(|it| it.is_matched() || it.word.term.is_light())),
+        );
+        self.names_differ =
+            flag((0..2).all(|side| text.extras(side).any(|word| word.term.form != Form::Word)));
+        self.has_placeholder =
+            flag(text.sides.iter().flatten().any(|it| it.word.term.form == Form::Placeholder));
+    }
+
+    fn of_effect(&mut self, pair: &Comparison<'_, '_>) {
+        let effect = &pair.effect;
+        let covers = |role: Role| [0, 1].map(|side| effect.cover_of(side, |word| word.role == role));
+        [self.effect_cover_worse, self.effect_cover_better] = effect.covers();
+        self.action_cover = covers(Role::Action).into_iter().flatten().reduce(f32::max).unwrap_or(1.0);
+        let [a, b] = covers(Role::Object);
+        [self.object_cover_worse, self.object_cover_better] =
+            ordered(a.unwrap_or(effect.cover(0)), b.unwrap_or(effect.cover(1)));
+        if let [Some(a), Some(b)] = covers(Role::Actor) {
+            self.actors_differ = 1.0 - a.max(b);
+        }
+        self.both_enable = flag(pair.both_enable());
+        self.both_deny = flag(pair.provisions.iter().all(|it| it.clause.negated));
+
+        let swapped = |test: &dyn Fn(&Swap) -> bool| {
+            effect.swaps.iter().filter(|swap| test(swap)).map(|swap| 1.0 - swap.likeness).fold(0.0, f32::max)
+        };
+        self.swap_action = swapped(&|swap| swap.roles.contains(&Role::Action));
+        self.swap_object = swapped(&|swap| swap.roles.contains(&Role::Object));
+        self.swap_attribute = swapped(&|swap| swap.roles == [Role::Attribute; 2]);
+        self.swap_modifier = swapped(&|swap| swap.is_modifier);
+        self.swap_label = swapped(&|swap| swap.is_label);
+        self.swap_distinct = swapped(&|swap| swap.is_distinct);
+        self.swap_established = swapped(&|swap| swap.is_established);
+        self.opposite_things = flag(
+            effect.tied(Tie::Opposite).chain(effect.tied(Tie::Alternative)).any(|at| pair.picks_out(at)),
+        );
+        let extra = |side: usize| effect.extras(side).map(|word| word.weight).sum::<f32>();
+        self.extra_on_both = saturate(extra(0).min(extra(1)));
+
+        let [a, b] = pair.provisions.map(|it| &it.frame.quantities);
+        self.limits_compatible =
+            flag(pair.differing_limits().next().is_some_and(|(overlap, _)| overlap == Overlap::Partial));
+        self.limits_equal =
+            flag(a.iter().cartesian_product(b).any(|(a, b)| a.overlap(b) == Some(Overlap::Equal)));
+    }
+
+    fn of_situation(&mut self, pair: &Comparison<'_, '_>) {
+        let situation = &pair.situation;
+        let both = situation.is_conditional == [true; 2];
+        self.one_conditional = flag(situation.is_conditional[0] != situation.is_conditional[1]);
+        self.both_conditional = flag(both);
+        self.same_situation = flag(both && situation.is_same());
+        self.nested_situation = flag(both && situation.is_implied[0] != situation.is_implied[1]);
+        self.separate_situations = flag(situation.is_implied == [false; 2] && situation.thresholds.is_none());
+        self.situation_lookalikes = flag(situation.has_lookalikes);
+        self.situation_overlaps = flag(situation.thresholds.is_some());
+        self.situation_unnamed = flag(situation.is_unnamed);
+        self.same_effect_elsewhere = self.separate_situations * self.effect_cover_worse;
+        let [a, b] = pair
+            .provisions
+            .map(|it| it.narrowing().flat_map(|premise| &premise.words).copied().collect_vec());
+        self.situation_cover = pair.aligner.align(&a, &b).covers().iter().sum::<f32>() / 2.0;
+    }
+
+    fn of_rules(&mut self, clashes: &[Clash]) {
+        for clash in clashes {
+            let signal = match (clash.verdict, clash.kind) {
+                (_, Kind::Opposite) => &mut self.rule_opposite,
+                (_, Kind::Value) => &mut self.rule_value,
+                (_, Kind::Permission) => &mut self.rule_permission,
+                (_, Kind::Order) => &mut self.rule_order,
+                (_, Kind::Presupposition) => &mut self.rule_presupposition,
+                (_, Kind::Strength) => &mut self.rule_strength,
+                (Verdict::Conflict, Kind::Bound | Kind::Frequency) => &mut self.rule_bound,
+                (Verdict::Conflict, _) => &mut self.rule_negation,
+                (Verdict::Mismatch, Kind::Scope) => &mut self.rule_scope,
+                (Verdict::Mismatch, _) => &mut self.rule_limit,
+                (Verdict::Duplicate, _) => &mut self.rule_restatement,
+            };
+            *signal = signal.max(clash.support);
+            if clash.verdict == Verdict::Conflict {
+                self.any_conflict_rule = self.any_conflict_rule.max(clash.support);
+            }
+        }
+    }
+}
+
+fn flag(holds: bool) -> f32 {
+    f32::from(holds)
+}
+
+/// Maps 0..∞ to 0..1.
+fn saturate(value: f32) -> f32 {
+    value / (1.0 + value)
+}
+
+fn ordered(a: f32, b: f32) -> [f32; 2] {
+    [a.min(b), a.max(b)]
+}

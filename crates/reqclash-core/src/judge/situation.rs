@@ -1,0 +1,180 @@
+//! Can the conditions of two clauses hold together?
+
+use itertools::Itertools;
+
+use super::align::{Aligner, Alignment, Tie};
+use super::provision::{Premise, Provision};
+use crate::Span;
+use crate::frame::{Form, Overlap, Trigger};
+use crate::lexicon::Tags;
+
+/// Two conditions speak of the same thing if this much of the shorter is in the longer.
+const SAME_THING: f32 = 0.7;
+
+/// How two simple conditions relate, from the most to the least compatible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Relation {
+    Same,
+    /// Different thresholds on one thing, which some value passes both of.
+    Overlapping([Span; 2]),
+    Unrelated,
+    /// One template with another word: probably different occasions.
+    Lookalike,
+    Exclusive,
+}
+
+/// What the conditions of two clauses come to.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Situation {
+    /// They provably never apply together.
+    pub is_exclusive: bool,
+    /// The side whose "only when" the other side lies outside of, and that condition.
+    pub outside_only: Option<(usize, Span)>,
+    /// Whether each side has any condition.
+    pub is_conditional: [bool; 2],
+    /// Whether every condition of each side is also one of the other's.
+    pub is_implied: [bool; 2],
+    pub has_lookalikes: bool,
+    /// Both wait for a command that they do not name.
+    pub is_unnamed: bool,
+    /// Two different thresholds on one thing.
+    pub thresholds: Option<[Span; 2]>,
+}
+
+impl Situation {
+    pub(super) fn of(provisions: [&Provision<'_>; 2], aligner: &Aligner<'_>) -> Self {
+        let premises = provisions.map(|provision| provision.narrowing().collect_vec());
+        let relations = premises[0]
+            .iter()
+            .map(|a| premises[1].iter().map(|b| relate(a, b, aligner)).collect_vec())
+            .collect_vec();
+        let row = |side: usize, at: usize| -> Vec<Relation> {
+            if side == 0 { relations[at].clone() } else { relations.iter().map(|row| row[at]).collect() }
+        };
+        let is_shared = [0, 1].map(|side| {
+            (0..premises[side].len()).map(|at| row(side, at).contains(&Relation::Same)).collect_vec()
+        });
+        let mut situation = Self {
+            is_exclusive: is_excepted(provisions, aligner)
+                || is_excepted([provisions[1], provisions[0]], aligner),
+            is_conditional: premises.each_ref().map(|side| !side.is_empty()),
+            is_implied: is_shared.each_ref().map(|side| side.iter().all(|&shared| shared)),
+            is_unnamed: premises.iter().all(|side| side.iter().any(|premise| premise.is_unnamed)),
+            ..Self::default()
+        };
+        // One alternative may be excluded while another still holds.
+        let must_hold = |side: usize, at: usize| {
+            let mut alternatives =
+                premises[side].iter().positions(|premise| premise.condition.is_alternative);
+            !premises[side][at].condition.is_alternative
+                || alternatives.all(|at| !is_shared[side][at] && row(side, at).contains(&Relation::Exclusive))
+        };
+        for (i, j) in (0..premises[0].len()).cartesian_product(0..premises[1].len()) {
+            let pair = [premises[0][i], premises[1][j]];
+            let only = pair.iter().position(|premise| premise.condition.only && !premise.is_inherited);
+            match (relations[i][j], only) {
+                _ if is_shared[0][i] || is_shared[1][j] => {}
+                (Relation::Exclusive | Relation::Lookalike, Some(side)) => {
+                    situation.outside_only = Some((side, pair[side].condition.span))
+                }
+                (Relation::Exclusive, None) if must_hold(0, i) && must_hold(1, j) => {
+                    situation.is_exclusive = true
+                }
+                (Relation::Exclusive | Relation::Lookalike, None) => situation.has_lookalikes = true,
+                (Relation::Overlapping(spans), _) if pair.iter().all(|premise| !premise.is_inherited) => {
+                    situation.thresholds = Some(spans)
+                }
+                _ => {}
+            }
+        }
+        situation
+    }
+
+    pub(super) fn is_same(&self) -> bool {
+        self.is_implied == [true; 2]
+    }
+}
+
+fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
+    let alignment = aligner.align(&a.words, &b.words);
+    let [worse, better] = alignment.covers();
+    let is_swapped = alignment.swaps.iter().any(|swap| swap.likeness < 0.5);
+    let is_reversed = (a.condition.negated != b.condition.negated) != (reversals(&alignment) % 2 == 1);
+    let has_alternatives = alignment.tied(Tie::Alternative).next().is_some();
+    let is_bare = a.words.is_empty() || b.words.is_empty();
+
+    let limits = a.condition.quantities.iter().cartesian_product(&b.condition.quantities);
+    let limits = limits.filter_map(|(x, y)| Some((x.overlap(y)?, x, y))).collect_vec();
+    let differing = limits.iter().filter(|(_, x, _)| {
+        !limits.iter().any(|(overlap, other, _)| *overlap == Overlap::Equal && other == x)
+    });
+    if let Some((overlap, x, y)) = differing.max_by_key(|(overlap, ..)| *overlap == Overlap::Disjoint)
+        && (is_bare || better >= 0.4 && !alignment.swaps.iter().any(|swap| swap.is_modifier))
+    {
+        // Whoever fails five times has failed three times.
+        let accumulates = x.interval.is_point()
+            && y.interval.is_point()
+            && matches!(x.dimension.as_str(), "time" | "count");
+        let is_apart = *overlap == Overlap::Disjoint && !accumulates
+            || is_reversed && !is_swapped && reversals(&alignment) == 0;
+        return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
+    }
+    if names_other_occasion(&alignment, is_swapped || has_alternatives) {
+        return Relation::Exclusive;
+    }
+    match better >= SAME_THING && !is_swapped
+        || a.words.is_empty() && b.words.is_empty() && !limits.is_empty()
+    {
+        true if is_reversed || has_alternatives => Relation::Exclusive,
+        true if worse >= 0.5 || is_bare => Relation::Same,
+        false if is_swapped && (better >= 0.3 || a.words.len().max(b.words.len()) == 1) => {
+            Relation::Lookalike
+        }
+        _ => Relation::Unrelated,
+    }
+}
+
+fn reversals(alignment: &Alignment<'_>) -> usize {
+    alignment.tied(Tie::Opposite).count()
+}
+
+/// Whether both speak of a command or a mode, and name different ones.
+fn names_other_occasion(alignment: &Alignment<'_>, is_swapped: bool) -> bool {
+    let shares = |tags: Tags| alignment.sides[0].iter().any(|it| it.is_matched() && it.word.term.has(tags));
+    let has_name = |side: usize| {
+        alignment.sides[side]
+            .iter()
+            .any(|it| it.word.term.form == Form::Name && !it.word.term.has(Tags::SIGNAL))
+    };
+    let adds_name =
+        |side: usize| alignment.extras(side).any(|word| word.term.form == Form::Name) && has_name(1 - side);
+    shares(Tags::SIGNAL | Tags::MODE) && (is_swapped || reversals(alignment) > 0)
+        || shares(Tags::SIGNAL) && (adds_name(0) || adds_name(1))
+}
+
+/// Whether the first states an exception, with "except" or "unless", that the second is about.
+fn is_excepted([general, special]: [&Provision<'_>; 2], aligner: &Aligner<'_>) -> bool {
+    let is_exception = |premise: &&Premise<'_>| {
+        let is_unless = premise.condition.negated
+            && premise
+                .condition
+                .span
+                .of(premise.text)
+                .get(..6)
+                .is_some_and(|word| word.eq_ignore_ascii_case("unless"));
+        premise.condition.trigger == Trigger::Exception || is_unless
+    };
+    let mut exceptions = general.premises.iter().filter(is_exception).peekable();
+    if exceptions.peek().is_none() {
+        return false;
+    }
+    let affirmed =
+        special.narrowing().filter(|premise| !premise.condition.negated).flat_map(|premise| &premise.words);
+    let affirmed = affirmed.chain(&special.effect).copied().collect_vec();
+    exceptions.any(|exception| {
+        let alignment = aligner.align(&exception.words, &affirmed);
+        alignment.cover(0) >= SAME_THING
+            && reversals(&alignment) == 0
+            && exception.condition.quantities.is_empty()
+    })
+}

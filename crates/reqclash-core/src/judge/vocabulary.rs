@@ -1,0 +1,113 @@
+//! What the specification itself says about its words: which are telling, and which name different things.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::Specification;
+use crate::frame::{Form, Term};
+use crate::glossary::Contrast;
+use crate::lexicon::Stem;
+
+/// What a word such as "provide" weighs beside one that names something.
+const LIGHT: f32 = 0.3;
+/// How many of a word's statements are searched for another word.
+const SAMPLE: usize = 64;
+
+#[derive(Debug)]
+struct Entry {
+    number: usize,
+    statements: Vec<u32>,
+}
+
+/// The terms of a specification.
+#[derive(Debug)]
+pub struct Vocabulary<'s> {
+    pub(super) specification: &'s Specification,
+    entries: FxHashMap<Stem, Entry>,
+    words: Vec<SmolStr>,
+}
+
+impl<'s> Vocabulary<'s> {
+    /// Counts the terms of every statement.
+    pub fn new(specification: &'s Specification) -> Self {
+        let (mut entries, mut words) = (FxHashMap::<Stem, Entry>::default(), Vec::<SmolStr>::new());
+        for statement in 0..specification.statements().len() {
+            for term in &specification.frame(statement).terms {
+                let entry = entries.entry(term.stem).or_insert_with(|| {
+                    words.push(term.word.clone());
+                    Entry { number: words.len() - 1, statements: Vec::new() }
+                });
+                if term.word.len() < words[entry.number].len() {
+                    words[entry.number] = term.word.clone();
+                }
+                if entry.statements.last() != Some(&(statement as u32)) {
+                    entry.statements.push(statement as u32);
+                }
+            }
+        }
+        Self { specification, entries, words }
+    }
+
+    /// The shortest spelling of each stem, by its number.
+    pub(super) fn words(&self) -> &[SmolStr] {
+        &self.words
+    }
+
+    pub(super) fn number(&self, stem: Stem) -> Option<usize> {
+        self.entries.get(&stem).map(|entry| entry.number)
+    }
+
+    /// How much a term says about what is governed, from 0 to 1. It depends on the share of
+    /// statements that use the term, and so not on the size of the specification.
+    pub(super) fn weight(&self, term: &Term) -> f32 {
+        let share =
+            self.statements(term.stem).len() as f32 / (self.specification.statements().len() + 20) as f32;
+        let is_light = term.is_light() || term.form == Form::Placeholder;
+        (if is_light { LIGHT } else { 1.0 }) / (1.0 + 6.0 * share)
+    }
+
+    /// The share of two statements' weight that lies in terms of both.
+    pub(super) fn overlap(&self, a: usize, b: usize) -> f32 {
+        let (mut shared, mut all) = (0.0, f32::EPSILON);
+        for (own, other) in [(a, b), (b, a)] {
+            for term in &self.specification.frame(own).terms {
+                let weight = self.weight(term);
+                all += weight;
+                shared +=
+                    weight * f32::from(self.statements(term.stem).binary_search(&(other as u32)).is_ok());
+            }
+        }
+        shared / all
+    }
+
+    /// The terms that two statements share, the most telling first.
+    pub(crate) fn shared(&self, a: usize, b: usize) -> Vec<String> {
+        let is_shared = |term: &&Term| {
+            !term.is_light()
+                && term.form != Form::Placeholder
+                && self.statements(term.stem).binary_search(&(b as u32)).is_ok()
+        };
+        let terms = self.specification.frame(a).terms.iter().filter(is_shared).unique_by(|term| term.stem);
+        terms
+            .sorted_by_key(|term| self.statements(term.stem).len())
+            .map(|term| term.word.to_string())
+            .collect()
+    }
+
+    /// The statements that use a stem, ascending.
+    pub(super) fn statements(&self, stem: Stem) -> &[u32] {
+        self.entries.get(&stem).map_or(&[], |entry| &entry.statements)
+    }
+
+    /// Whether one statement uses both stems. An author who writes both means two things.
+    pub(super) fn are_used_together(&self, a: Stem, b: Stem) -> bool {
+        let (a, b) = (self.statements(a), self.statements(b));
+        let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+        fewer.iter().take(SAMPLE).any(|statement| more.binary_search(statement).is_ok())
+    }
+
+    pub(super) fn contrast(&self, a: Stem, b: Stem) -> Option<Contrast> {
+        self.specification.contrasts.get(&(a, b)).copied()
+    }
+}

@@ -1,0 +1,81 @@
+//! One key for all forms of a word, so that "verifies", "verified" and "verification" meet.
+
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    super::entries(include_str!("../../data/irregular.txt"))
+        .filter_map(|entry| entry.split_once(' '))
+        .flat_map(|(base, forms)| forms.split_whitespace().map(move |form| (form, base)))
+        .collect()
+});
+
+/// Endings on which the stemmer parts a noun from its verb, or British from American spelling.
+const ENDINGS: [(&str, &str); 9] = [
+    ("ifications", "ify"),
+    ("ification", "ify"),
+    ("isation", "ize"),
+    ("ising", "ize"),
+    ("ised", "ize"),
+    ("ises", "ize"),
+    ("ise", "ize"),
+    ("eations", "eate"),
+    ("eation", "eate"),
+];
+
+/// The root of a word, hashed so that it is cheap to copy and compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stem(u64);
+
+impl Stem {
+    /// The stem of a lower-case word.
+    pub fn of(word: &str) -> Self {
+        let word = IRREGULAR.get(word).copied().unwrap_or(word);
+        // The stemmer would take "operator" for "operate", but a doer is not a deed.
+        if word.len() < 3 || word.ends_with("ator") {
+            return Self::verbatim(word);
+        }
+        if word.ends_with("ators") {
+            return Self::verbatim(&word[..word.len() - 1]);
+        }
+        let respelt = ENDINGS.iter().find_map(|(ending, plain)| {
+            word.strip_suffix(ending).filter(|root| root.len() > 1).map(|root| format!("{root}{plain}"))
+        });
+        Self::verbatim(&Stemmer::create(Algorithm::English).stem(respelt.as_deref().unwrap_or(word)))
+    }
+
+    /// A stem that only this very spelling has (FNV-1a).
+    pub(crate) fn verbatim(word: &str) -> Self {
+        Self(
+            word.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+            }),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nouns_verbs_and_spellings_of_one_word_meet() {
+        for (a, b) in [
+            ("verification", "verifies"),
+            ("creation", "created"),
+            ("sent", "sending"),
+            ("initialise", "initialization"),
+            ("raise", "raised"),
+            ("operators", "operator"),
+        ] {
+            assert_eq!(Stem::of(a), Stem::of(b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn a_doer_is_not_its_deed() {
+        assert_ne!(Stem::of("operator"), Stem::of("operate"));
+    }
+}

@@ -1,0 +1,31 @@
+//! Frames, retrieval and judging. Internal to reqclash: nothing here is a stable interface.
+//!
+//! Three types are central. A [`Requirement`] is what a file states, a [`frame::Frame`] is its
+//! structure, and a [`Finding`] is what is wrong with two of them. A [`Specification`] holds the
+//! first two, and a [`Pipeline`] leads from there to the third.
+
+mod cache;
+mod finding;
+pub mod frame;
+mod glossary;
+pub mod judge;
+mod ledger;
+mod lexicon;
+mod models;
+mod pipeline;
+mod requirement;
+pub mod retrieve;
+mod settings;
+mod span;
+mod specification;
+
+pub use finding::{Finding, Kind, Step, Verdict};
+pub use glossary::{Glossary, GlossaryError};
+pub use ledger::{Ledger, Stage};
+pub use lexicon::Stem;
+pub use models::{Models, Opinion, Progress};
+pub use pipeline::{Outcome, Pipeline};
+pub use requirement::{Reading, Requirement, Skipped};
+pub use settings::{Judge, Retrieval, Settings};
+pub use span::Span;
+pub use specification::{Specification, Statement};

@@ -1,0 +1,65 @@
+//! Exact cosine search over sentence embeddings: the paper's VSR.
+
+use super::{Neighbour, Retriever, best};
+
+/// Unit vectors of one length, side by side in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Vectors {
+    dimensions: usize,
+    values: Vec<f32>,
+}
+
+impl Vectors {
+    /// Takes unit vectors of one length.
+    pub fn new(rows: &[Vec<f32>]) -> Self {
+        Self { dimensions: rows.first().map_or(1, Vec::len), values: rows.concat() }
+    }
+
+    /// The cosine of two rows.
+    pub fn cosine(&self, a: usize, b: usize) -> f32 {
+        dot(self.row(a), self.row(b))
+    }
+
+    fn row(&self, at: usize) -> &[f32] {
+        &self.values[at * self.dimensions..][..self.dimensions]
+    }
+}
+
+impl Retriever for Vectors {
+    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
+        let others = self.values.chunks_exact(self.dimensions).enumerate().filter(|&(at, _)| at != of);
+        best(
+            others.map(|(statement, row)| Neighbour { statement, score: dot(self.row(of), row) }).collect(),
+            k,
+        )
+    }
+
+    fn closeness(&self, a: usize, b: usize) -> f32 {
+        self.cosine(a, b)
+    }
+}
+
+/// Sums in independent lanes, which the compiler turns into SIMD.
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let mut lanes = [0.0; 16];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_come_by_cosine_and_never_include_the_query() {
+        let at_angle = |degrees: f32| {
+            [vec![degrees.to_radians().cos()], vec![0.0; 16], vec![degrees.to_radians().sin()]].concat()
+        };
+        let found = Vectors::new(&[0.0, 90.0, 60.0, 180.0].map(at_angle)).neighbours(0, 2);
+        assert_eq!(found.iter().map(|it| it.statement).collect::<Vec<_>>(), [2, 1]);
+        assert!((found[0].score - 0.5).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,86 @@
+//! The choices that a check leaves open.
+
+use std::path::PathBuf;
+
+use crate::retrieve::GraphSettings;
+use crate::{Glossary, cache};
+
+/// How candidate pairs are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Retrieval {
+    /// The knowledge graph and the sentence vectors together.
+    #[default]
+    Hybrid,
+    /// The knowledge graph, which needs no model.
+    Graph,
+    /// The sentence vectors.
+    Vector,
+    /// Every pair.
+    AllPairs,
+}
+
+/// How candidate pairs are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Judge {
+    /// Alignment and rules, then the entailment model for what stays in doubt.
+    #[default]
+    Cascade,
+    /// Alignment and rules, which need no model.
+    Rules,
+    /// The entailment model on every candidate. It is slow, and takes look-alikes for conflicts.
+    Nli,
+}
+
+/// Everything that decides the findings, and where models and results are kept.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// How candidates are found.
+    pub retrieval: Retrieval,
+    /// Exactly this many neighbours for each requirement, where `None` adapts to its surroundings.
+    pub neighbours: Option<usize>,
+    /// The parameters of graph retrieval.
+    pub graph: GraphSettings,
+    /// How candidates are judged.
+    pub judge: Judge,
+    /// Findings below this are dropped.
+    pub min_confidence: f32,
+    /// The project's own words.
+    pub glossary: Glossary,
+    /// A name on the hub, or a folder.
+    pub embedding_model: String,
+    /// A name on the hub, or a folder.
+    pub entailment_model: String,
+    /// Whether downloads are switched off.
+    pub offline: bool,
+    /// The folder for the models' outputs, or `None` to keep none.
+    pub cache: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            retrieval: Retrieval::default(),
+            neighbours: None,
+            graph: GraphSettings::default(),
+            judge: Judge::default(),
+            min_confidence: 0.5,
+            glossary: Glossary::default(),
+            embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),
+            entailment_model: "facebook/bart-large-mnli".to_owned(),
+            offline: false,
+            cache: cache::default_folder(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn uses_vectors(&self) -> bool {
+        matches!(self.retrieval, Retrieval::Hybrid | Retrieval::Vector) || self.judge == Judge::Cascade
+    }
+
+    pub(crate) fn uses_models(&self) -> bool {
+        self.uses_vectors() || self.judge == Judge::Nli
+    }
+}
