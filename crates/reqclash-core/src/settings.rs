@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::cache;
 use crate::retrieve::GraphSettings;
-use crate::{Glossary, cache};
 
 /// How candidate pairs are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,8 +46,7 @@ pub struct Settings {
     pub judge: Judge,
     /// Findings below this are dropped.
     pub min_confidence: f32,
-    /// The project's own words.
-    pub glossary: Glossary,
+
     /// A name on the hub, or a folder.
     pub embedding_model: String,
     /// A name on the hub, or a folder.
@@ -66,7 +65,7 @@ impl Default for Settings {
             graph: GraphSettings::default(),
             judge: Judge::default(),
             min_confidence: 0.5,
-            glossary: Glossary::default(),
+
             embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),
             entailment_model: "facebook/bart-large-mnli".to_owned(),
             offline: false,

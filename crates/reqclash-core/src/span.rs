@@ -46,6 +46,15 @@ impl Span {
         self.start <= other.start && other.end <= self.end
     }
 
+    /// The bytes between the two.
+    pub(crate) fn gap(self, other: Self) -> usize {
+        self.start.max(other.start).saturating_sub(self.end.min(other.end))
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     /// The words of this span without those of `holes`, which are sorted and apart.
     pub(crate) fn without(self, holes: &[Self], text: &str) -> String {
         let inside =

@@ -20,7 +20,7 @@ static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {
 
 #[derive(Clone, Debug)]
 struct Alias {
-    phrase: Vec<Stem>,
+    phrase: Vec<Token>,
     reading: Vec<Token>,
     /// The spelling of an abbreviation, which must match exactly: "CAN" is not "can".
     exactly: Option<String>,
@@ -60,10 +60,13 @@ impl Aliases {
     }
 
     fn insert(&mut self, phrase: &str, reading: Vec<Token>, exactly: Option<String>) {
-        let phrase: Vec<_> = tokenize(phrase).iter().map(|token| token.stem).collect();
-        let Some(&first) = phrase.first() else { return };
+        let phrase = tokenize(phrase);
+        let Some(first) = phrase.first().map(|token| token.stem) else { return };
         let aliases = self.0.entry(first).or_default();
-        if aliases.iter().all(|alias| alias.phrase != phrase) {
+        if aliases
+            .iter()
+            .all(|alias| alias.phrase.iter().map(|it| &it.lower).ne(phrase.iter().map(|it| &it.lower)))
+        {
             aliases.push(Alias { phrase, reading, exactly });
             aliases.sort_by_key(|alias| std::cmp::Reverse(alias.phrase.len()));
         }
@@ -97,7 +100,14 @@ impl Aliases {
 impl Alias {
     fn matches(&self, tokens: &[Token]) -> bool {
         let is_grammar = self.reading.first().is_some_and(|token| token.has(Tags::FUNCTION));
-        tokens.iter().map(|token| &token.stem).take(self.phrase.len()).eq(&self.phrase)
+        // "Monthly" has the stem of "month", and "excluding" that of "exclude".
+        let fits = |(own, token): (&Token, &Token)| {
+            own.stem == token.stem
+                && (own.lower == token.lower
+                    || !(own.lower.ends_with("ly") || own.is_gerund() || own.is_participle()))
+        };
+        tokens.len() >= self.phrase.len()
+            && self.phrase.iter().zip(tokens).all(fits)
             && self.exactly.as_ref().is_none_or(|spelling| tokens[0].written == *spelling)
             && !(is_grammar && tokens[0].shape == Shape::Name)
     }

@@ -7,7 +7,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::quantity::{Interval, Quantity};
 use super::token::{Shape, Token, span_of};
-use crate::lexicon::{Tags, Unit, entries};
+use crate::lexicon::{Stem, Tags, Unit, entries};
 
 /// How far back "maximum" or "limit" reaches for a plain figure, in tokens.
 const LIMIT_REACH: usize = 12;
@@ -120,6 +120,12 @@ impl<'t> Reader<'t> {
         {
             (dimension, interval) = (Quantity::PERIOD.into(), interval.reciprocal());
         }
+        let is_interval = before.iter().rev().take(3).any(|token| token.stem == Stem::of("interval"));
+        if dimension == "time"
+            && (is_interval || self.peek().is_some_and(|next| next.is("apart") || next.is("between")))
+        {
+            dimension = Quantity::PERIOD.into();
+        }
         let nouns = self.tokens[self.at..]
             .iter()
             .skip_while(|token| token.is("-"))
@@ -222,6 +228,10 @@ impl<'t> Reader<'t> {
             let (low, low_unit) = reader.figure()?;
             let upper = reader.attempt(|reader| {
                 reader.attempt(Self::denominator);
+                // A unit that is not in the table: "between 20 NTU and 50 NTU".
+                reader.attempt(|reader| {
+                    reader.next().filter(|token| needs_range && token.shape == Shape::Name)
+                });
                 let joined = reader.eat(&["to", "-", "–", "through"]) || is_between && reader.eat(&["and"]);
                 reader.figure().filter(|(_, unit)| {
                     joined && unit.zip(low_unit).is_none_or(|(a, b)| a.dimension == b.dimension)

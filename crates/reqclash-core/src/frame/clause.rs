@@ -8,6 +8,7 @@ use crate::Span;
 /// How strongly a clause is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Modality {
     /// "shall", "must", or a plain statement.
     #[default]

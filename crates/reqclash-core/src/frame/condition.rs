@@ -11,6 +11,7 @@ use crate::lexicon::{Stem, Tags};
 /// How a condition bears on its clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Trigger {
     /// "when", "if", "upon".
     Event,
@@ -104,8 +105,9 @@ fn read_group(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {
     let has_or = tokens.iter().any(|token| token.has(Tags::OR));
     let simple = |tokens: &[Token]| {
         let denies = |pair: &[Token]| pair[0].lower.starts_with("fail") && pair[1].is("to");
-        let negated = tokens.iter().any(|token| token.has(Tags::NEGATION) || token.is("!="))
-            || tokens.windows(2).any(denies);
+        let negated =
+            tokens.iter().any(|token| token.has(Tags::NEGATION) || token.is("!=") || token.is("outside"))
+                || tokens.windows(2).any(denies);
         let condition = Condition::new(phrase::span(tokens)?, trigger);
         let class = match tokens {
             [.., copula, article, noun] if copula.has(Tags::BE) && article.has(Tags::DETERMINER) => {

@@ -230,7 +230,8 @@ fn act(clause: &mut Clause, verb: &Verb<'_>) {
     }
     clause.action = verb.word.or(verb.copula).map(|word| word.span);
     clause.assigns = verb.word.is_none_or(|word| word.has(Tags::ASSIGNING));
-    if let Some(word) = verb.word.filter(|word| word.has(Tags::BLOCKING)) {
+    // To be able to stop something is no ban on it.
+    if let Some(word) = verb.word.filter(|word| word.has(Tags::BLOCKING) && !clause.is_ability) {
         clause.negate(word.span);
     }
     clause.is_ability |= verb.word.is_some_and(|word| word.has(Tags::ALLOWING));

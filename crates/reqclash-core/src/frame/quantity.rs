@@ -78,7 +78,8 @@ impl Interval {
 
     fn overlap(self, other: Self, rounding: f64) -> Overlap {
         let same = |a: End, b: End| {
-            a.value == b.value || (a.value - b.value).abs() <= rounding * a.value.abs().min(b.value.abs())
+            let gap = (a.value - b.value).abs();
+            a.value == b.value || gap.is_finite() && gap <= rounding * a.value.abs().min(b.value.abs())
         };
         let ends_before = |high: End, low: End| {
             if same(high, low) { !(high.included && low.included) } else { high.value < low.value }

@@ -83,7 +83,7 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
                 let stem = Stem::of(&word);
                 let tags = Tags::of(&word, stem);
                 if !(is_compound && matches!(word.as_str(), "of" | "the" | "and" | "to")) {
-                    let (form, senses) = (form_of(token), Senses::of(stem));
+                    let (form, senses) = (form_of(token), Senses::of_word(&word, stem));
                     terms.push(Term {
                         word,
                         stem,

@@ -79,6 +79,7 @@ impl Token {
 
     pub(super) fn is_adverb(&self) -> bool {
         self.has(Tags::FILLER | Tags::ONLY) && !self.is("following") && !self.is("possible")
+            || self.is("first")
             || self.ends_in("ly") && !self.has(Tags::NOT_ADVERB)
     }
 

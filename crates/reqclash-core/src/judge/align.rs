@@ -68,6 +68,8 @@ pub(super) struct Swap {
     pub is_established: bool,
     /// Whether they qualify a noun that both sides have.
     pub is_modifier: bool,
+    /// Whether they are short, and stand between the same words.
+    pub is_tight: bool,
     pub likeness: f32,
 }
 
@@ -184,12 +186,13 @@ impl Aligner<'_> {
             let is_modifier = modifies(left, a.end - 1)
                 && modifies(right, b.end - 1)
                 && are_partners(Some(a.end), Some(b.end));
-            swaps.push(self.swap([&left[a], &right[b]], is_modifier));
+            let is_tight = anchors(&b) == 2 && a.len().max(b.len()) <= 2;
+            swaps.push(self.swap([&left[a], &right[b]], is_modifier, is_tight));
         }
         swaps
     }
 
-    fn swap(&self, runs: [&[Aligned<'_>]; 2], is_modifier: bool) -> Swap {
+    fn swap(&self, runs: [&[Aligned<'_>]; 2], is_modifier: bool, is_tight: bool) -> Swap {
         let both =
             |test: &dyn Fn(&Term) -> bool| runs.iter().all(|run| run.iter().any(|it| test(it.word.term)));
         Swap {
@@ -201,6 +204,7 @@ impl Aligner<'_> {
                 .any(|a| runs[1].iter().any(|b| self.are_distinct(a.word.term, b.word.term))),
             is_established: both(&|term| self.vocabulary.statements(term.stem).len() > 1),
             is_modifier,
+            is_tight,
             likeness: runs.iter().copied().flatten().map(|it| it.likeness).fold(0.0, f32::max),
         }
     }

@@ -85,7 +85,10 @@ impl<'a> Assessor<'a> {
         let third = |own: usize, other: usize| {
             self.closest[own].iter().find(|it| it.1 != other).map_or(0.0, |it| it.0)
         };
-        signals.lead = self.closeness((a, b)) - third(a, b).max(third(b, a));
+        // A crowd says nothing against a proof: one ban may clash with many demands.
+        let (closeness, third) = (self.closeness((a, b)), third(a, b).max(third(b, a)));
+        signals.lead = (1.0 - signals.any_conflict_rule) * (closeness - third);
+        signals.relative_lead = signals.same_wording * ((closeness - third) / (1.01 - third)).max(0.0);
         if let Some(meanings) = self.aligner.meanings {
             signals.text_cosine = meanings.statements.cosine(a, b);
             signals.effect_cosine = meanings.effects.cosine(a, b);

@@ -6,6 +6,7 @@ use super::align::{Aligner, Alignment, Tie, modifies};
 use super::provision::Provision;
 use super::situation::Situation;
 use crate::frame::{Overlap, Quantity, Role};
+use crate::lexicon::Tags;
 
 pub(super) struct Comparison<'c, 's> {
     pub aligner: &'c Aligner<'s>,
@@ -44,7 +45,14 @@ impl<'c, 's> Comparison<'c, 's> {
     /// Whether the words at these indices pick out a thing ("the front door") and say nothing about it.
     pub(super) fn picks_out(&self, at: [usize; 2]) -> bool {
         let is_actor = self.effect.words(at).iter().all(|word| word.role == Role::Actor);
-        is_actor || (0..2).all(|side| modifies(&self.effect.sides[side], at[side]))
+        // In "to the open position", the modifier is the value.
+        let qualifies = |side: usize| {
+            let words = &self.effect.sides[side];
+            modifies(words, at[side])
+                && !(words[at[side]].word.role == Role::Attribute
+                    && words[at[side] + 1].word.term.has(Tags::SLOT))
+        };
+        is_actor || (0..2).all(qualifies)
     }
 
     /// The words that turn one demand into its reverse: opposites, or a word with and without "without".
@@ -53,7 +61,23 @@ impl<'c, 's> Comparison<'c, 's> {
             |at: &[usize; 2]| matches!(self.effect.words(*at), [a, b] if a.term.negated != b.term.negated);
         let opposites = self.effect.tied(Tie::Opposite).filter(move |at| !differ(at) && !self.picks_out(*at));
         let negated = self.effect.tied(Tie::Same).chain(self.effect.tied(Tie::Synonym)).filter(differ);
-        opposites.chain(negated.take(1))
+        opposites.chain(negated.filter(|at| !self.is_prefixed_modifier(*at)).take(1))
+    }
+
+    /// The "volatile" of "non-volatile memory".
+    fn is_prefixed_modifier(&self, at: [usize; 2]) -> bool {
+        let words = self.effect.words(at);
+        self.picks_out(at)
+            && (0..2)
+                .any(|side| self.provisions[side].text[..words[side].term.span.bytes().start].ends_with('-'))
+    }
+
+    /// How much of one action is in the other. A light or missing verb fits any.
+    pub(super) fn action_cover(&self) -> f32 {
+        let covers = [0, 1].map(|side| {
+            self.effect.cover_of(side, |word| word.role == Role::Action && !word.term.is_light())
+        });
+        covers.into_iter().map(|cover| cover.unwrap_or(0.6)).fold(0.0, f32::max)
     }
 
     /// Whether a "not" and an opposite cancel out, or neither is there.

@@ -11,6 +11,7 @@ mod assessment;
 mod calibration;
 mod cascade;
 mod comparison;
+mod contrast;
 mod explain;
 mod meanings;
 mod provision;

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
+use super::Vocabulary;
 use super::align::{Alignment, Swap, Tie};
 use super::comparison::Comparison;
+use super::contrast::{self, Contrast};
 use super::rules::Clash;
-use crate::frame::{Form, Overlap, Role};
+use crate::frame::{Form, Overlap, Quantifier, Role};
 use crate::{Kind, Opinion, Verdict};
 
 macro_rules! signals {
@@ -38,6 +40,15 @@ signals! {
     lead,
     /// One only adds words to the other.
     only_adds,
+    /// 1 if the two have the same terms, and falling with each that differs.
+    few_edits,
+    /// The same, for a text long enough that the likeness is no accident.
+    long_copy,
+    /// In a copy, a word that differs is used nowhere else. Siblings differ in names that recur.
+    novel_edit,
+    /// The lead as a share of the distance to the third.
+    relative_lead,
+
 
     effect_cover_worse,
     effect_cover_better,
@@ -48,6 +59,10 @@ signals! {
     actors_differ,
     both_enable,
     both_deny,
+    /// The one ban comes from a verb such as "stop", or holds only under a condition that the other lacks.
+    denies_by_verb,
+    denies_as_exception,
+
     has_placeholder,
 
     /// How unlike the swapped words are, by the role in which they stand.
@@ -79,7 +94,13 @@ signals! {
     /// The same demand, made for different occasions.
     same_effect_elsewhere,
 
-    /// The support of each rule that fired.
+    /// The surest difference between things named, and how many there are.
+    contrast,
+    contrasts,
+    /// Just one of the two says "all" or "every".
+    one_says_all,
+
+    /// The support of each rule that fired, less what other differences explain away.
     rule_negation,
     rule_opposite,
     rule_bound,
@@ -92,6 +113,12 @@ signals! {
     rule_scope,
     rule_restatement,
     any_conflict_rule,
+    /// The best of those where the two surely apply together, for a conflict and for any other verdict.
+    proven_conflict,
+    proven_other,
+    /// A conflict rule fired, and another difference explains it away.
+    explained_away,
+
 
     /// Cosines of the embeddings.
     text_cosine,
@@ -108,10 +135,10 @@ signals! {
 impl Signals {
     pub(super) fn new(pair: &Comparison<'_, '_>, text: &Alignment<'_>, clashes: &[Clash]) -> Self {
         let mut signals = Self::default();
-        signals.of_text(text);
+        signals.of_text(text, pair.aligner.vocabulary);
         signals.of_effect(pair);
         signals.of_situation(pair);
-        signals.of_rules(clashes);
+        signals.of_rules(clashes, &contrast::contrasts(pair, text), pair);
         signals
     }
 
@@ -121,7 +148,7 @@ impl Signals {
         [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
     }
 
-    fn of_text(&mut self, text: &Alignment<'_>) {
+    fn of_text(&mut self, text: &Alignment<'_>, vocabulary: &Vocabulary<'_>) {
         [self.text_cover_worse, self.text_cover_better] = text.covers();
         let [a, b] = text
             .sides
@@ -133,6 +160,12 @@ impl Signals {
         self.only_adds = flag(
             (0..2).any(|side| text.sides[side].iter().all(|it| it.is_matched() || it.word.term.is_light())),
         );
+        let edits =
+            |side: usize| text.sides[side].iter().filter(|it| !matches!(it.tie, Some((Tie::Same, _))));
+        self.few_edits = self.same_wording * 0.6_f32.powf((edits(0).count() + edits(1).count()) as f32 / 2.0);
+        self.long_copy = self.few_edits * saturate(text.shared_weight() / 4.0);
+        self.novel_edit = self.few_edits
+            * flag(edits(0).chain(edits(1)).any(|it| vocabulary.statements(it.word.term.stem).len() == 1));
         self.names_differ =
             flag((0..2).all(|side| text.extras(side).any(|word| word.term.form != Form::Word)));
         self.has_placeholder =
@@ -143,7 +176,7 @@ impl Signals {
         let effect = &pair.effect;
         let covers = |role: Role| [0, 1].map(|side| effect.cover_of(side, |word| word.role == role));
         [self.effect_cover_worse, self.effect_cover_better] = effect.covers();
-        self.action_cover = covers(Role::Action).into_iter().flatten().reduce(f32::max).unwrap_or(1.0);
+        self.action_cover = pair.action_cover();
         let [a, b] = covers(Role::Object);
         [self.object_cover_worse, self.object_cover_better] =
             ordered(a.unwrap_or(effect.cover(0)), b.unwrap_or(effect.cover(1)));
@@ -152,6 +185,13 @@ impl Signals {
         }
         self.both_enable = flag(pair.both_enable());
         self.both_deny = flag(pair.provisions.iter().all(|it| it.clause.negated));
+
+        if let Some(side) = pair.denier() {
+            let clause = pair.provisions[side].clause;
+            self.denies_by_verb =
+                flag(clause.action.is_some_and(|action| clause.negations.contains(&action)));
+            self.denies_as_exception = flag(!pair.situation.is_implied[side]);
+        }
 
         let swapped = |test: &dyn Fn(&Swap) -> bool| {
             effect.swaps.iter().filter(|swap| test(swap)).map(|swap| 1.0 - swap.likeness).fold(0.0, f32::max)
@@ -194,8 +234,21 @@ impl Signals {
         self.situation_cover = pair.aligner.align(&a, &b).covers().iter().sum::<f32>() / 2.0;
     }
 
-    fn of_rules(&mut self, clashes: &[Clash]) {
+    fn of_rules(&mut self, clashes: &[Clash], contrasts: &[Contrast], pair: &Comparison<'_, '_>) {
+        self.contrast = contrasts.iter().map(|it| it.certainty).fold(0.0, f32::max);
+        self.contrasts = saturate(contrasts.iter().map(|it| it.certainty).sum::<f32>() / 2.0);
+        self.one_says_all = flag(
+            pair.provisions
+                .iter()
+                .filter(|it| matches!(it.clause.quantifier, Some((Quantifier::All, _))))
+                .count()
+                == 1,
+        );
+        let apply_together = self.separate_situations == 0.0 && !pair.situation.is_unnamed
+            || pair.situation.outside_only.is_some();
         for clash in clashes {
+            let beside = contrast::beside(clash, contrasts);
+            let proof = clash.support * (1.0 - beside);
             let signal = match (clash.verdict, clash.kind) {
                 (_, Kind::Opposite) => &mut self.rule_opposite,
                 (_, Kind::Value) => &mut self.rule_value,
@@ -209,9 +262,14 @@ impl Signals {
                 (Verdict::Mismatch, _) => &mut self.rule_limit,
                 (Verdict::Duplicate, _) => &mut self.rule_restatement,
             };
-            *signal = signal.max(clash.support);
+            *signal = signal.max(proof);
+            let proven = flag(apply_together || clash.kind == Kind::Order) * proof * proof;
             if clash.verdict == Verdict::Conflict {
-                self.any_conflict_rule = self.any_conflict_rule.max(clash.support);
+                self.any_conflict_rule = self.any_conflict_rule.max(proof);
+                self.proven_conflict = self.proven_conflict.max(proven);
+                self.explained_away = self.explained_away.max(clash.support * beside);
+            } else {
+                self.proven_other = self.proven_other.max(proven);
             }
         }
     }

@@ -98,7 +98,7 @@ impl Situation {
 fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
     let alignment = aligner.align(&a.words, &b.words);
     let [worse, better] = alignment.covers();
-    let is_swapped = alignment.swaps.iter().any(|swap| swap.likeness < 0.5);
+    let is_swapped = alignment.swaps.iter().any(|swap| swap.likeness < 0.5 || swap.is_tight && worse > 0.8);
     let is_reversed = (a.condition.negated != b.condition.negated) != (reversals(&alignment) % 2 == 1);
     let has_alternatives = alignment.tied(Tie::Alternative).next().is_some();
     let is_bare = a.words.is_empty() || b.words.is_empty();
@@ -119,7 +119,9 @@ fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
             || is_reversed && !is_swapped && reversals(&alignment) == 0;
         return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
     }
-    if names_other_occasion(&alignment, is_swapped || has_alternatives) {
+    if names_other_occasion(&alignment, is_swapped || has_alternatives)
+        || better >= 0.5 && are_success_and_failure([a, b])
+    {
         return Relation::Exclusive;
     }
     match better >= SAME_THING && !is_swapped
@@ -134,8 +136,19 @@ fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
     }
 }
 
+/// Opposites, and an "other" on one side alone.
 fn reversals(alignment: &Alignment<'_>) -> usize {
-    alignment.tied(Tie::Opposite).count()
+    let others = (0..2).filter(|&side| alignment.extras(side).any(|word| word.term.has(Tags::OTHER)));
+    alignment.tied(Tie::Opposite).count() + others.count() % 2
+}
+
+/// Whether one is about the case that goes well, and the other about one that goes wrong.
+fn are_success_and_failure(premises: [&Premise<'_>; 2]) -> bool {
+    let goes_well = premises.map(|premise| {
+        let says = |tags: Tags| premise.words.iter().any(|word| word.term.has(tags));
+        (says(Tags::SOUND) != says(Tags::FAULTY)).then(|| says(Tags::SOUND) != premise.condition.negated)
+    });
+    matches!(goes_well, [Some(a), Some(b)] if a != b)
 }
 
 /// Whether both speak of a command or a mode, and name different ones.

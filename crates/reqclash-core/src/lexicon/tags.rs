@@ -76,6 +76,11 @@ bitflags::bitflags! {
         const NOT_INFLECTED = 1 << 46;
         /// The verb of a user story.
         const WISHING = 1 << 47;
+const OTHER = 1 << 48;
+/// Says that something went well.
+const SOUND = 1 << 49;
+/// Says that something went wrong.
+const FAULTY = 1 << 50;
     }
 }
 

@@ -46,8 +46,14 @@ static SENSES: LazyLock<FxHashMap<Stem, Vec<Sense>>> = LazyLock::new(|| {
 pub(crate) struct Senses(&'static [Sense]);
 
 impl Senses {
-    pub(crate) fn of(stem: Stem) -> Self {
+    fn of(stem: Stem) -> Self {
         Self(SENSES.get(&stem).map_or(&[], Vec::as_slice))
+    }
+
+    /// The senses of a word, or else those of what it does again: "reopen" has those of "open".
+    pub(crate) fn of_word(word: &str, stem: Stem) -> Self {
+        let root = word.strip_prefix("re").filter(|root| root.len() > 3 && !SENSES.contains_key(&stem));
+        Self::of(root.map_or(stem, Stem::of))
     }
 
     /// The closest relation that any sense of the two words has.

@@ -39,7 +39,9 @@ impl Unit {
     /// Looks a unit up as written, then in lower case, then as a plural.
     pub(crate) fn named(written: &str, lower: &str) -> Option<Self> {
         let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1);
-        [written, lower].into_iter().chain(singular).find_map(|name| UNITS.get(name)).copied()
+        // The D of "3D" is no day.
+        let lower = Some(lower).filter(|lower| lower.len() > 1 || *lower == "l");
+        [written].into_iter().chain(lower).chain(singular).find_map(|name| UNITS.get(name)).copied()
     }
 
     pub(crate) fn is_time(self) -> bool {

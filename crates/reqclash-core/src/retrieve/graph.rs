@@ -21,6 +21,7 @@ const CONDITION_WEIGHT: f32 = 2.5;
 
 /// What one shared entity counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Weighting {
     /// One, as in the paper's Equation 1.
     Uniform,

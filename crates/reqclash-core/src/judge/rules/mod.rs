@@ -20,6 +20,9 @@ mod value;
 use super::comparison::Comparison;
 use crate::{Kind, Span, Verdict};
 
+/// Below this the two share too little for a rule to mean anything.
+const LEAST_SUPPORT: f32 = 0.3;
+
 type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
 
 /// Where several fire, the first with the verdict explains it.
@@ -65,7 +68,7 @@ impl Clash {
 }
 
 pub(super) fn clashes(pair: &Comparison<'_, '_>) -> Vec<Clash> {
-    RULES.iter().filter_map(|rule| rule(pair)).collect()
+    RULES.iter().filter_map(|rule| rule(pair)).filter(|clash| clash.support >= LEAST_SUPPORT).collect()
 }
 
 /// `own` at index `side`, and `other` at the other index.

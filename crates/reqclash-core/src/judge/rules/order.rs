@@ -24,7 +24,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     if support < straight + MARGIN || crossed.contains(&0.0) {
         return None;
     }
-    let spans = [a.span, b.span];
+    let (spans, support) = ([a.span, b.span], (2.0 * support - straight).min(1.0).midpoint(support));
     let [a, b] = quotes(pair, spans);
     let reason = format!("They put the same two steps in opposite orders: {a} against {b}.");
     Some(Clash { support, ..Clash::new(Verdict::Conflict, Kind::Order, pair, spans, reason) })

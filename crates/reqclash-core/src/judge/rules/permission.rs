@@ -1,7 +1,7 @@
 //! One reserves an action for an actor, a value or a situation, and the other goes beyond that.
 
 use super::{Clash, Comparison, sided};
-use crate::frame::{Only, Overlap, Role};
+use crate::frame::{Only, Overlap, Role, Trigger};
 use crate::{Kind, Span, Verdict};
 
 /// The reserved party or value counts as named if this much of it is.
@@ -38,7 +38,7 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
                 .clause
                 .conditions
                 .iter()
-                .find(|it| it.only && !pair.situation.is_implied[side])
+                .find(|it| it.only && it.trigger != Trigger::After && !pair.situation.is_implied[side])
                 .map(|it| it.span);
             (outside.or(unmet)?, other.clause.conditions.first().map(|it| it.span).or(other.clause.deed())?)
         }
@@ -53,6 +53,7 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     };
     let support =
         rest(side, reserved).unwrap_or(0.0).midpoint(rest(1 - side, beyond).unwrap_or(pair.agreement()));
+    let support = support * (0.4 + 0.6 * pair.action_cover());
     Some(Clash {
         support,
         ..Clash::new(Verdict::Conflict, Kind::Permission, pair, sided(side, reserved, beyond), reason)

@@ -1,7 +1,7 @@
 //! The same demand, with equal limits, in the same situation.
 
 use super::{Clash, Comparison};
-use crate::frame::{Form, Overlap, Quantity};
+use crate::frame::{Form, Modality, Overlap, Quantity};
 use crate::judge::align::Tie;
 use crate::{Kind, Verdict};
 
@@ -18,6 +18,8 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         || pair.effect.tied(Tie::Opposite).any(|at| pair.picks_out(at));
     let is_same = pair.effect.covers()[0] >= ANSWERED
         && pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3)
+        && a.only.is_some() == b.only.is_some()
+        && (a.modality == Modality::Recommended) == (b.modality == Modality::Recommended)
         && pair.situation.is_same()
         && pair.point_the_same_way()
         && answered(&a.quantities, &b.quantities)

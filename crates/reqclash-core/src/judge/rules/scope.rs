@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Clash, Comparison, sided};
+use crate::frame::Only;
 use crate::{Kind, Span, Verdict};
 
 /// This much of the shorter must be in the longer.
@@ -32,8 +33,13 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         .filter(|it| shorter.clause.quantities.iter().all(|other| it.overlap(other).is_none()));
     let conditions =
         longer.clause.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_implied[side]);
+    let only = longer
+        .clause
+        .only
+        .filter(|_| shorter.clause.only.is_none())
+        .map(|(Only::Actor(span) | Only::Value(span))| span);
     let added = Span::merge(
-        words.chain(limits.map(|it| it.span)).chain(conditions.map(|it| it.span)).collect(),
+        words.chain(only).chain(limits.map(|it| it.span)).chain(conditions.map(|it| it.span)).collect(),
         longer.text,
     );
     if added.is_empty() {

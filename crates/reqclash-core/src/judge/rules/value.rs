@@ -7,15 +7,20 @@ use crate::judge::align::{Swap, Tie};
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
+/// How many bytes may lie between a word such as "format" and its value.
+const SLOT_REACH: usize = 30;
+
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     if !pair.both_affirm() || pair.both_enable() {
         return None;
     }
     let effect = &pair.effect;
-    let names_slot = effect.sides[0].iter().any(|it| it.is_matched() && it.word.term.has(Tags::SLOT));
+    let slots = || effect.sides[0].iter().filter(|it| it.is_matched() && it.word.term.has(Tags::SLOT));
+    let is_beside_slot = |swap: &Swap| slots().any(|it| it.word.term.span.gap(swap.spans[0]) <= SLOT_REACH);
     let assigns = pair.provisions.iter().all(|it| it.clause.assigns);
-    let is_value =
-        |swap: &&Swap| (assigns || names_slot) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9;
+    let is_value = |swap: &&Swap| {
+        (assigns || is_beside_slot(swap)) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9
+    };
     let is_told = |at: &[usize; 2]| {
         !pair.picks_out(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
     };

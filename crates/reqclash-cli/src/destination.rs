@@ -1,0 +1,94 @@
+//! Where a report goes. A file appears whole or not at all, and never in place of an input.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::StripStream;
+use anyhow::{Context, bail};
+use tempfile::NamedTempFile;
+
+/// The width of text that is not going to a terminal, and the most that is used of a wide one.
+const WIDTH: usize = 110;
+
+pub(crate) enum Destination {
+    Stdout,
+    File(PathBuf),
+    /// A pipe or a device, which cannot be replaced.
+    Stream(PathBuf),
+}
+
+impl Destination {
+    /// Refuses an unusable path now, before a long check has been paid for.
+    pub(crate) fn new<'p>(
+        output: Option<&Path>,
+        mut inputs: impl Iterator<Item = &'p Path>,
+    ) -> anyhow::Result<Self> {
+        let Some(path) = output.filter(|path| *path != Path::new("-")) else { return Ok(Self::Stdout) };
+        if path.is_dir() {
+            bail!("{}: --output is a folder; name a file in it", path.display());
+        }
+        if path.exists() && !path.is_file() {
+            return Ok(Self::Stream(path.to_owned()));
+        }
+        if inputs.any(|input| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)) {
+            bail!("{}: --output would overwrite an input; choose another name", path.display());
+        }
+        // Through a link, it is the target that is replaced.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        beside(&path).with_context(|| {
+            format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
+        })?;
+        Ok(Self::File(path))
+    }
+
+    /// Calls `render` with a writer and the width of its lines. Styles reach only a terminal.
+    pub(crate) fn write(
+        &self,
+        render: impl FnOnce(&mut dyn Write, usize) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let buffered = |out: &mut dyn Write, width| {
+            let mut out = BufWriter::new(out);
+            render(&mut out, width).and_then(|()| out.flush())
+        };
+        let (written, name) = match self {
+            Self::Stdout => {
+                (buffered(&mut anstream::stdout().lock(), stdout_width()), Path::new("standard output"))
+            }
+            Self::Stream(path) => (
+                File::create(path).and_then(|file| buffered(&mut StripStream::new(file), WIDTH)),
+                path.as_path(),
+            ),
+            Self::File(path) => {
+                (replace(path, |file| buffered(&mut StripStream::new(file), WIDTH)), path.as_path())
+            }
+        };
+        match written {
+            // The reader has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.with_context(|| format!("{}: cannot write the report", name.display())),
+        }
+    }
+}
+
+fn stdout_width() -> usize {
+    let size = terminal_size::terminal_size().filter(|_| io::stdout().is_terminal());
+    size.map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(40, WIDTH))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let mut draft = beside(path)?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    write(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A temporary file in the folder of `path`, with the permissions of any new file.
+fn beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    tempfile::Builder::new().prefix(".reqclash-").make_in(folder, |path| File::create_new(path))
+}

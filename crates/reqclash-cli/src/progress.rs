@@ -1,0 +1,48 @@
+//! Progress on standard error: bars in a terminal, and one line for each download in a log.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+
+use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use reqclash::Progress;
+
+use crate::terminal::plain;
+
+const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
+const STEPS: &str = "{msg} {wide_bar} {percent}%, {eta} left";
+/// A smaller download is not worth a line in a log.
+const LARGE: u64 = 1 << 20;
+
+/// The bar on show, which is cleared when the next one comes or this is dropped.
+#[derive(Default)]
+pub(crate) struct Display(Mutex<Option<ProgressBar>>);
+
+impl Display {
+    pub(crate) fn show(&self, progress: Progress<'_>) {
+        let (label, template, done, total) = match progress {
+            Progress::Downloading { model, file, done, total, .. } => {
+                (plain(&format!("Downloading {model} {file}")), BYTES, done, total)
+            }
+            Progress::Embedding { done, total, .. } => {
+                ("Embedding".to_owned(), STEPS, done as u64, Some(total as u64))
+            }
+            Progress::Judging { done, total, .. } => {
+                ("Judging doubtful pairs".to_owned(), STEPS, done as u64, Some(total as u64))
+            }
+            _ => return,
+        };
+        let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        current.take_if(|bar| bar.message() != label || bar.length() != total);
+        let bar = current.get_or_insert_with(|| {
+            if let Some(size) =
+                total.filter(|&size| template == BYTES && size > LARGE && !io::stderr().is_terminal())
+            {
+                _ = writeln!(io::stderr(), "{label} ({})", HumanBytes(size));
+            }
+            let style = ProgressStyle::with_template(template).expect("the templates are valid");
+            let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+            bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+        });
+        bar.set_position(done);
+    }
+}

@@ -1,0 +1,197 @@
+//! The one model behind every output format.
+
+use petgraph::unionfind::UnionFind;
+use reqclash_core::{Models, Outcome, Span, Specification};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::{Footprint, Kind, SCHEMA, Step, Verdict};
+
+/// The result of a check.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this structure as JSON.
+    pub schema: u32,
+    /// The version of reqclash.
+    pub version: String,
+    /// The gravest and surest first.
+    pub findings: Vec<Finding>,
+    /// The pairs that needed a model and got no answer. They are not known to be neutral.
+    pub not_judged: Vec<Unjudged>,
+    /// How much was looked at.
+    pub counts: Counts,
+    /// The models that were needed.
+    pub models: Vec<Model>,
+    /// Trouble that did not stop the check, such as a cache that cannot be written.
+    pub notices: Vec<String>,
+    /// What the check cost.
+    pub footprint: Footprint,
+}
+
+/// Two requirements that someone should look at.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Unique in this report.
+    pub id: String,
+    /// A stable hash of both normalised texts and their inherited context, in either order.
+    pub fingerprint: String,
+    /// Findings that share requirements have the same group. Groups count from 1, gravest first.
+    pub group: usize,
+    /// What is wrong.
+    pub verdict: Verdict,
+    /// In what the two differ.
+    pub kind: Kind,
+    /// The probability that the pair is a finding at all, to three places.
+    pub confidence: f64,
+    /// The step of the cascade that settled it.
+    pub decided_by: Step,
+    /// Why, in one sentence.
+    pub reason: String,
+    /// The conditions under which both apply, if either has any.
+    pub situation: Option<String>,
+    /// The entities that both name, the most telling first.
+    pub entities: Vec<String>,
+    /// The requirement that comes first in the files.
+    pub a: Side,
+    /// The other one.
+    pub b: Side,
+}
+
+/// One requirement of a pair.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Side {
+    /// Unique within its source.
+    pub id: String,
+    /// As written.
+    pub text: String,
+    /// The file, as it was named.
+    pub source: String,
+    /// The file and the place in it.
+    pub location: String,
+    /// The clashing words, as half-open ranges of Unicode scalar values in `text`, ascending.
+    pub spans: Vec<[usize; 2]>,
+}
+
+/// A pair with no verdict.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unjudged {
+    /// Why, and what to do about it.
+    pub reason: String,
+    /// The requirement that comes first in the files.
+    pub a: Side,
+    /// The other one.
+    pub b: Side,
+}
+
+/// How much a check looked at.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The requirements that were read.
+    pub requirements: usize,
+    /// The rows, lines and sentences that are no requirements.
+    pub skipped: usize,
+    /// All pairs of requirements.
+    pub possible_pairs: u64,
+    /// The pairs that were retrieved and examined. Identical requirements count as one.
+    pub candidates: usize,
+    /// The candidates that a large model judged, in this run or in a cached one.
+    pub model_judged: usize,
+    /// The candidates that needed a model and got no answer.
+    pub not_judged: usize,
+}
+
+/// A model that a check used.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its name on the hub, or its folder.
+    pub name: String,
+    /// What identifies its files.
+    pub revision: String,
+}
+
+impl Report {
+    pub(crate) fn new(
+        specification: &Specification,
+        skipped: usize,
+        outcome: Outcome,
+        models: Models<'_>,
+        footprint: Footprint,
+    ) -> Self {
+        let requirements = specification.requirements().len();
+        let side = |at: usize, spans: &[Span]| Side::new(&specification.requirements()[at], spans);
+        let groups = groups(requirements, &outcome.findings);
+        let finding = |(at, (finding, group)): (usize, (reqclash_core::Finding, usize))| Finding {
+            id: format!("F{}", at + 1),
+            fingerprint: finding.fingerprint,
+            group,
+            verdict: finding.verdict,
+            kind: finding.kind,
+            confidence: (f64::from(finding.confidence) * 1000.0).round() / 1000.0,
+            decided_by: finding.decided_by,
+            reason: finding.reason,
+            situation: finding.situation,
+            entities: finding.entities,
+            a: side(finding.requirements[0], &finding.spans[0]),
+            b: side(finding.requirements[1], &finding.spans[1]),
+        };
+        let unjudged = |&[a, b]: &[usize; 2]| Unjudged {
+            reason: "Together they are too long for the entailment model; split the longer one.".to_owned(),
+            a: side(a, &[]),
+            b: side(b, &[]),
+        };
+        let (models, notices) = models.close();
+        Self {
+            schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            findings: outcome.findings.into_iter().zip(groups).enumerate().map(finding).collect(),
+            not_judged: outcome.not_judged.iter().map(unjudged).collect(),
+            counts: Counts {
+                requirements,
+                skipped,
+                possible_pairs: requirements as u64 * (requirements as u64 - 1) / 2,
+                candidates: outcome.candidates,
+                model_judged: outcome.model_judged,
+                not_judged: outcome.not_judged.len(),
+            },
+            models: models.into_iter().map(|(name, revision)| Model { name, revision }).collect(),
+            notices,
+            footprint,
+        }
+    }
+}
+
+impl Side {
+    fn new(requirement: &reqclash_core::Requirement, spans: &[Span]) -> Self {
+        Self {
+            id: requirement.id.clone(),
+            text: requirement.text.clone(),
+            source: requirement.source.to_string(),
+            location: requirement.location.clone(),
+            spans: spans
+                .iter()
+                .map(|span| span.chars(&requirement.text))
+                .map(|range| [range.start, range.end])
+                .collect(),
+        }
+    }
+}
+
+/// The group of each finding, numbered in the order of first appearance.
+fn groups(requirements: usize, findings: &[reqclash_core::Finding]) -> Vec<usize> {
+    let mut linked = UnionFind::new(requirements);
+    for &[a, b] in findings.iter().map(|finding| &finding.requirements) {
+        linked.union(a, b);
+    }
+    let mut numbers = FxHashMap::default();
+    let number = |finding: &reqclash_core::Finding| {
+        let next = numbers.len() + 1;
+        *numbers.entry(linked.find_mut(finding.requirements[0])).or_insert(next)
+    };
+    findings.iter().map(number).collect()
+}
