@@ -71,7 +71,7 @@ pub(crate) struct CheckArgs {
     /// Graph: the weight of shared entities [default: 1]
     #[arg(long, value_name = "WEIGHT", help_heading = "Retrieval")]
     alpha: Option<f32>,
-    /// Graph: the weight of shared entities in the same role [default: 0.5]
+    /// Graph: the weight of the roles in which an entity is shared [default: 0.5]
     #[arg(long, value_name = "WEIGHT", help_heading = "Retrieval")]
     beta: Option<f32>,
     /// Graph: the weight of nearness [default: 0.25]

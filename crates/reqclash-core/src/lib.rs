@@ -5,6 +5,7 @@
 //! first two, and a [`Pipeline`] leads from there to the third.
 
 mod cache;
+mod dot;
 mod finding;
 pub mod frame;
 mod glossary;

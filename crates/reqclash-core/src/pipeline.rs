@@ -96,9 +96,8 @@ impl Pipeline<'_, '_> {
     ) -> Result<(), Error> {
         let meanings = Meanings::new(vocabulary, vectors, |texts| self.models.embed(texts, self.ledger))?;
         self.ledger.enter(Stage::Judge);
-        let (assessor, calibration) =
-            (Assessor::new(vocabulary, Some(&meanings), candidates), Calibration::fitted());
-        let screening = assessor.screen(candidates, calibration, self.settings.min_confidence);
+        let assessor = Assessor::new(vocabulary, Some(&meanings), candidates);
+        let screening = assessor.screen(candidates, self.settings.min_confidence);
         outcome.findings.extend(
             screening
                 .settled
@@ -107,20 +106,20 @@ impl Pipeline<'_, '_> {
         );
 
         let questions =
-            screening.doubtful.iter().map(|assessment| assessor.question(assessment)).collect_vec();
+            screening.doubtful.iter().map(|(assessment, _)| assessor.question(assessment)).collect_vec();
         let questions = questions.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
         let answers = self.models.entail(&questions, self.ledger)?;
         self.ledger.enter(Stage::Judge);
         outcome.model_judged = answers.iter().flatten().count();
-        for (mut assessment, answer) in screening.doubtful.into_iter().zip(answers) {
+        for ((mut assessment, prior), answer) in screening.doubtful.into_iter().zip(answers) {
             let Some(opinions) = answer else {
                 outcome.not_judged.push(self.requirements(assessment.pair));
                 continue;
             };
-            assessment.hear(opinions);
+            assessment.signals.hear(prior, opinions);
             outcome.findings.push(assessor.conclude(
                 &assessment,
-                calibration.heard.believe(&assessment.signals),
+                assessment.belief(&Calibration::fitted().heard),
                 true,
             ));
         }

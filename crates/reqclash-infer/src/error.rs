@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::Precision;
 
-const SUPPLY_A_FOLDER: &str = "give the path of a folder that holds the model's config.json, tokenizer.json \
-    and model.safetensors (for an embedding model, also modules.json, sentence_bert_config.json and \
-    1_Pooling/config.json)";
+const SUPPLY_A_FOLDER: &str = "give --embedding-model or --entailment-model the path of a folder that \
+    holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
+    modules.json, sentence_bert_config.json and 1_Pooling/config.json)";
 
 /// A failure to find, load or run a model. Each message is complete: it includes its cause.
 #[derive(Debug, thiserror::Error)]

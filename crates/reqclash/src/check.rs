@@ -88,7 +88,7 @@ impl Check {
         self
     }
 
-    /// In the graph, the weight of shared entities in the same role.
+    /// In the graph, the weight of the roles in which an entity is shared.
     pub fn beta(mut self, weight: f32) -> Self {
         self.settings.graph.beta = weight;
         self

@@ -81,7 +81,12 @@ impl Aliases {
         let mut rewritten = Vec::with_capacity(tokens.len());
         let mut rest = tokens.as_slice();
         while let Some(first) = rest.first() {
-            let alias = self.0.get(&first.stem).into_iter().flatten().find(|alias| alias.matches(rest));
+            let alias = self
+                .0
+                .get(&first.stem)
+                .into_iter()
+                .flatten()
+                .find(|alias| alias.matches(rest, rewritten.last()));
             let (phrase, tail) = rest.split_at(alias.map_or(1, |alias| alias.phrase.len()));
             match alias.zip(span_of(phrase)) {
                 Some((alias, span)) => rewritten.extend(alias.reading.iter().map(|token| Token {
@@ -98,18 +103,28 @@ impl Aliases {
 }
 
 impl Alias {
-    fn matches(&self, tokens: &[Token]) -> bool {
+    fn matches(&self, tokens: &[Token], before: Option<&Token>) -> bool {
+        // "A monthly report" is a kind of report, and the "no" of "no longer than" belongs to a limit.
+        let is_adjective = self.reading.first().is_some_and(|token| token.is("once"))
+            && before.is_some_and(|token| token.has(Tags::DETERMINER));
+        let is_limit = self.phrase.iter().any(|token| token.is("no"))
+            && tokens.iter().skip(self.phrase.len()).take(2).any(|token| token.is("than"));
         let is_grammar = self.reading.first().is_some_and(|token| token.has(Tags::FUNCTION));
         // "Monthly" has the stem of "month", and "excluding" that of "exclude".
+        // In "the force needed to", nothing is demanded.
+        let is_modal = self.reading.first().is_some_and(|token| token.has(Tags::MODAL));
         let fits = |(own, token): (&Token, &Token)| {
             own.stem == token.stem
                 && (own.lower == token.lower
-                    || !(own.lower.ends_with("ly") || own.is_gerund() || own.is_participle()))
+                    || !(own.lower.ends_with("ly")
+                        || own.is_gerund()
+                        || own.is_participle()
+                        || is_modal && token.is_participle()))
         };
         tokens.len() >= self.phrase.len()
             && self.phrase.iter().zip(tokens).all(fits)
             && self.exactly.as_ref().is_none_or(|spelling| tokens[0].written == *spelling)
-            && !(is_grammar && tokens[0].shape == Shape::Name)
+            && !(is_adjective || is_limit || is_grammar && tokens[0].shape == Shape::Name)
     }
 }
 

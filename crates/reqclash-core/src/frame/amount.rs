@@ -92,6 +92,7 @@ impl<'t> Reader<'t> {
     fn quantity(&mut self, before: &[Token]) -> Option<Quantity> {
         let start = self.at;
         let is_duration = self.eat(&["for"]);
+        let mut is_definition = false;
         let is_delay = !is_duration && self.eat(&["after"]);
         let limit = self.comparator(false);
         let (mut dimension, unit_size, mut interval) = match self.attempt(Self::period) {
@@ -111,7 +112,10 @@ impl<'t> Reader<'t> {
         {
             interval = limit.on(interval);
         } else if limit.is_none() && dimension != Quantity::PERIOD {
-            interval = implied_limit(before).map_or(interval, |limit| limit.on(interval));
+            if let Some(limit) = implied_limit(before) {
+                interval = limit.on(interval);
+                is_definition = before.last().is_some_and(|token| token.has(Tags::BE));
+            }
         }
         if dimension == "count/time"
             && self.tokens[start..self.at]
@@ -139,6 +143,7 @@ impl<'t> Reader<'t> {
             unit_size,
             counts,
             is_duration,
+            is_definition,
         })
     }
 
@@ -251,7 +256,8 @@ impl<'t> Reader<'t> {
     fn figure(&mut self) -> Option<(f64, Option<Unit>)> {
         let currency = self.attempt(|reader| reader.unit().filter(|unit| unit.dimension == "money"));
         self.eat(&["+"]);
-        let value = self.number()?;
+        let sign = if self.eat(&["minus"]) { -1.0 } else { 1.0 };
+        let value = sign * self.number()?;
         let unit = self.attempt(|reader| {
             reader.eat(&["-", "a", "an", "calendar", "working", "business", "consecutive", "full"]);
             reader.unit()

@@ -73,6 +73,8 @@ pub struct Clause {
     pub(crate) negations: Vec<Span>,
     /// Whether the verb gives its object a value, as "set" and "be" do.
     pub(crate) assigns: bool,
+    /// Whether its object is an "it" or "them", which a condition has named.
+    pub(crate) refers_back: bool,
     pub(crate) only: Option<Only>,
     pub(crate) quantifier: Option<(Quantifier, Span)>,
     /// The action that a "then" puts before this one.
@@ -88,6 +90,11 @@ impl Clause {
     /// The span from the action to the last of its objects and attributes.
     pub(crate) fn deed(&self) -> Option<Span> {
         self.action.iter().chain(&self.objects).chain(&self.attributes).copied().reduce(Span::to)
+    }
+
+    /// Whether the action itself is a verb such as "stop" or "reject".
+    pub(crate) fn denies_by_verb(&self) -> bool {
+        self.action.is_some_and(|action| self.negations.contains(&action))
     }
 
     pub(super) fn negate(&mut self, by: Span) {
@@ -106,7 +113,10 @@ impl Clause {
         }
         self.quantities =
             all.iter().filter(|it| self.effect().any(|part| part.contains(it.span))).cloned().collect();
-        if self.negated && self.quantities.iter_mut().rev().any(Quantity::absorb_negation) {
+        // "Refuse loads above 5 kg" limits the load, but "stop within 2 s" is a deadline for stopping.
+        let by_verb = self.denies_by_verb();
+        let mut limits = self.quantities.iter_mut().rev().filter(|it| !(by_verb && it.dimension == "time"));
+        if self.negated && limits.any(Quantity::absorb_negation) {
             self.negated = false;
         }
     }

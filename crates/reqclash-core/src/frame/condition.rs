@@ -105,9 +105,10 @@ fn read_group(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {
     let has_or = tokens.iter().any(|token| token.has(Tags::OR));
     let simple = |tokens: &[Token]| {
         let denies = |pair: &[Token]| pair[0].lower.starts_with("fail") && pair[1].is("to");
+        let negated = tokens.iter().any(|token| token.has(Tags::NEGATION) || token.is("!="))
+            || tokens.windows(2).any(denies);
         let negated =
-            tokens.iter().any(|token| token.has(Tags::NEGATION) || token.is("!=") || token.is("outside"))
-                || tokens.windows(2).any(denies);
+            negated || tokens.iter().take_while(|token| !token.is_amount()).any(|token| token.is("outside"));
         let condition = Condition::new(phrase::span(tokens)?, trigger);
         let class = match tokens {
             [.., copula, article, noun] if copula.has(Tags::BE) && article.has(Tags::DETERMINER) => {

@@ -27,7 +27,10 @@ pub use quantity::{End, Interval, Quantity};
 pub(crate) use term::Form;
 pub use term::{Role, Term};
 
+use token::{Shape, Token};
+
 use crate::Span;
+use crate::lexicon::{Stem, Tags};
 
 /// The structure of one requirement's text.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +41,8 @@ pub struct Frame {
     pub quantities: Vec<Quantity>,
     /// One for each thing demanded.
     pub clauses: Vec<Clause>,
+    /// Every word and figure, grammar included, in a form that ignores inflection, articles and units.
+    pub(crate) wording: Vec<Stem>,
 }
 
 impl Frame {
@@ -52,7 +57,12 @@ impl Frame {
         for clause in &mut clauses {
             clause.take_quantities(&quantities);
         }
-        Self { terms: term::extract(&tokens, &clauses), quantities, clauses }
+        Self {
+            terms: term::extract(&tokens, &clauses),
+            wording: wording(&tokens, &quantities),
+            quantities,
+            clauses,
+        }
     }
 
     /// The terms inside a span.
@@ -60,4 +70,21 @@ impl Frame {
         let start = self.terms.partition_point(|term| term.span.bytes().start < span.bytes().start);
         self.terms[start..].iter().take_while(move |term| span.contains(term.span))
     }
+}
+
+fn wording(tokens: &[Token], quantities: &[Quantity]) -> Vec<Stem> {
+    let mut quantities = quantities.iter();
+    let stem = |token: &Token| match token.shape {
+        Shape::Amount { .. } => {
+            quantities.next().map(|it| Stem::verbatim(&format!("{} {}", it.dimension, it.interval)))
+        }
+        _ if token.has(Tags::REQUIRED) => Some(Stem::verbatim("shall")),
+        _ if ["a", "an", "the"].iter().any(|article| token.is(article)) => None,
+        Shape::Word | Shape::Name | Shape::Number(_) | Shape::Placeholder => Some(token.stem),
+        Shape::Symbol if !token.lower.starts_with(['"', '“', '”', '\'', '‘', '’', '-']) => {
+            Some(token.stem)
+        }
+        _ => None,
+    };
+    tokens.iter().filter_map(stem).collect()
 }

@@ -63,8 +63,13 @@ fn first_comma(tokens: &[Token]) -> Option<usize> {
 /// Starts a clause from the tokens before its anchor.
 pub(super) fn read(tokens: &[Token]) -> Clause {
     let (leading, rest) = tokens.split_at(subject_start(tokens));
-    let inserted =
-        rest.iter().position(|token| token.has(Tags::SUBORDINATOR - Tags::EXCEPT)).unwrap_or(rest.len());
+    // In "only users who", the relative clause says who may, and not when.
+    let is_reserved = rest.first().is_some_and(|token| token.has(Tags::ONLY | Tags::RELATIVE));
+    let inserted = rest
+        .iter()
+        .position(|token| token.has(Tags::SUBORDINATOR.difference(Tags::EXCEPT) | Tags::RELATIVE))
+        .filter(|_| !is_reserved)
+        .unwrap_or(rest.len());
     let (mut subject, inserted) = rest.split_at(inserted);
     let mut clause = Clause::default();
     clause.heads.subject = phrase::head(subject);
@@ -93,7 +98,10 @@ pub(super) fn read(tokens: &[Token]) -> Clause {
         Some(token) if token.has(Tags::ONLY) || is_nobody && exception.is_some() => {
             clause.only = clause.actor.map(Only::Actor)
         }
-        Some(token) if is_nobody => clause.negate(token.span),
+        Some(token) if is_nobody => {
+            clause.negate(token.span);
+            clause.quantifier = Some((Quantifier::All, token.span));
+        }
         _ => clause.quantifier = quantifier(subject),
     }
     clause

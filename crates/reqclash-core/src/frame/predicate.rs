@@ -6,7 +6,7 @@ use super::{complement, condition, phrase};
 use crate::lexicon::{Stem, Tags};
 
 /// How many tokens may stand between a wrapping verb and its "to".
-const WRAPPER_REACH: usize = 10;
+const WRAPPER_REACH: usize = 14;
 
 /// A verb with its "not" and adverbs.
 struct Verb<'t> {
@@ -150,7 +150,7 @@ fn unwrap<'t>(clause: &mut Clause, verb: &Verb<'t>) -> Option<&'t [Token]> {
         && let Some(span) = phrase::span(tokens)
     {
         clause.actor = Some(span);
-        if verb.only || tokens.iter().any(|token| token.has(Tags::ONLY)) {
+        if verb.only || tokens[0].has(Tags::ONLY) {
             clause.only = Some(Only::Actor(span));
         }
     }

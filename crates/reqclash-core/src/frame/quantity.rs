@@ -127,6 +127,8 @@ pub struct Quantity {
     pub(crate) counts: Option<Stem>,
     /// Whether it says how long something lasts ("for 2 s"), which a negation leaves as it is.
     pub(crate) is_duration: bool,
+    /// Whether it says what the limit is ("the maximum is 5"), so that another figure is not just stricter.
+    pub(crate) is_definition: bool,
 }
 
 impl Quantity {

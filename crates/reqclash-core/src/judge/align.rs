@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::{Meanings, Vocabulary};
 use crate::Span;
 use crate::frame::{Form, Role, Term};
@@ -11,6 +13,8 @@ use crate::lexicon::{Kinship, Stem};
 /// Word vectors nearer than this say something about likeness, and nearer than that say all they can.
 const UNLIKE: f32 = 0.4;
 const ALIKE: f32 = 0.8;
+/// The likeness of a word that the other side has too, but less often.
+const REPEAT: f32 = 0.6;
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
 
 /// A term in one clause.
@@ -93,15 +97,7 @@ impl Aligner<'_> {
     }
 
     pub(super) fn align<'s>(&self, a: &[Word<'s>], b: &[Word<'s>]) -> Alignment<'s> {
-        let same = |word: &Word<'s>, others: &[Word<'s>]| {
-            let is_same =
-                |other: &Word<'_>| other.term.stem == word.term.stem && word.term.form != Form::Placeholder;
-            let in_role = others.iter().position(|other| is_same(other) && other.role == word.role);
-            let tie = in_role.or_else(|| others.iter().position(is_same)).map(|at| (Tie::Same, at));
-            Aligned { word: *word, tie, likeness: 0.0 }
-        };
-        let mut left: Vec<_> = a.iter().map(|word| same(word, b)).collect();
-        let mut right: Vec<_> = b.iter().map(|word| same(word, a)).collect();
+        let [mut left, mut right] = tie_same_words([a, b]);
         let is_open = |it: &(usize, &mut Aligned<'_>)| !matches!(it.1.tie, Some((Tie::Same, _)));
         for (i, x) in left.iter_mut().enumerate().filter(is_open) {
             for (j, y) in right.iter_mut().enumerate().filter(is_open) {
@@ -117,6 +113,13 @@ impl Aligner<'_> {
                 }
             }
         }
+        for (side, others) in [(&mut left, b), (&mut right, a)] {
+            let is_repeat = |it: &&mut Aligned<'_>| {
+                it.word.role != Role::Action
+                    && others.iter().any(|other| other.term.stem == it.word.term.stem)
+            };
+            side.iter_mut().filter(is_repeat).for_each(|it| it.likeness = it.likeness.max(REPEAT));
+        }
         Alignment { swaps: self.swaps(&left, &right), sides: [left, right] }
     }
 
@@ -130,6 +133,7 @@ impl Aligner<'_> {
             })
         };
         match (self.vocabulary.contrast(a.stem, b.stem), a.senses.kinship(b.senses)) {
+            _ if a.stem == b.stem => None,
             (Some(Contrast::Distinct), _) => None,
             (Some(Contrast::Exclusive), _) | (_, Some(Kinship::Alternatives)) => Some(Tie::Alternative),
             (_, Some(Kinship::Opposites)) => Some(Tie::Opposite),
@@ -138,6 +142,14 @@ impl Aligner<'_> {
                 (a.form == Form::Word || b.form == Form::Word).then_some(Tie::Synonym)
             }
             _ if negates(a, b) || negates(b, a) => Some(Tie::Opposite),
+            // A doubled or undoubled letter is a slip of the pen.
+            _ if a.word.len() > 4
+                && a.form != Form::Number
+                && a.word.chars().dedup().eq(b.word.chars().dedup())
+                && !a.word.contains(char::is_numeric) =>
+            {
+                Some(Tie::Synonym)
+            }
             _ => None,
         }
     }
@@ -156,9 +168,9 @@ impl Aligner<'_> {
             || self.vocabulary.are_used_together(a.stem, b.stem)
     }
 
-    /// Pairs the runs of extra words that stand beside the same matched word, or that are all there is.
+    /// Pairs the runs of untied words that stand beside the same matched word, or that are all there is.
     fn swaps(&self, left: &[Aligned<'_>], right: &[Aligned<'_>]) -> Vec<Swap> {
-        let (left_runs, mut right_runs) = (extra_runs(left), extra_runs(right));
+        let (left_runs, mut right_runs) = (untied_runs(left), untied_runs(right));
         let are_partners = |i: Option<usize>, j: Option<usize>| match (
             i.and_then(|i| left.get(i)),
             j.and_then(|j| right.get(j)),
@@ -187,6 +199,14 @@ impl Aligner<'_> {
                 && modifies(right, b.end - 1)
                 && are_partners(Some(a.end), Some(b.end));
             let is_tight = anchors(&b) == 2 && a.len().max(b.len()) <= 2;
+            // A light word tells things apart only where nothing else changes: "at run time", "at compile time".
+            let telling = [&left[a.clone()], &right[b.clone()]]
+                .iter()
+                .filter(|run| run.iter().any(Aligned::is_extra))
+                .count();
+            if telling < 2 - usize::from(is_tight) {
+                continue;
+            }
             swaps.push(self.swap([&left[a], &right[b]], is_modifier, is_tight));
         }
         swaps
@@ -210,6 +230,36 @@ impl Aligner<'_> {
     }
 }
 
+/// Ties each word to at most one with its stem: first those in the same role, then those in any.
+fn tie_same_words<'s>(sides: [&[Word<'s>]; 2]) -> [Vec<Aligned<'s>>; 2] {
+    let is_verb = |word: &Word<'_>| word.role == Role::Action && !word.term.is_light();
+    // "Audit the books" may be "run an audit", but "define the limits" is not "change the defined limits".
+    let both_have_verbs = sides.iter().all(|side| side.iter().any(is_verb));
+    let [mut left, mut right] = sides
+        .map(|side| side.iter().map(|&word| Aligned { word, tie: None, likeness: 0.0 }).collect::<Vec<_>>());
+    for in_role in [true, false] {
+        for (i, x) in left
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, x)| x.tie.is_none() && x.word.term.form != Form::Placeholder)
+        {
+            let fits = |y: &Aligned<'_>| {
+                let may_move = !in_role
+                    && !(both_have_verbs
+                        && is_verb(&x.word) != is_verb(&y.word)
+                        && x.word.role.max(y.word.role) != Role::Condition);
+                y.tie.is_none()
+                    && y.word.term.stem == x.word.term.stem
+                    && (y.word.role == x.word.role || may_move)
+            };
+            if let Some(j) = right.iter().position(fits) {
+                (x.tie, right[j].tie) = (Some((Tie::Same, j)), Some((Tie::Same, i)));
+            }
+        }
+    }
+    [left, right]
+}
+
 /// Whether the word at `at` has more of its noun phrase behind it.
 pub(super) fn modifies(side: &[Aligned<'_>], at: usize) -> bool {
     side.get(at + 1).is_some_and(|next| {
@@ -217,9 +267,9 @@ pub(super) fn modifies(side: &[Aligned<'_>], at: usize) -> bool {
     })
 }
 
-fn extra_runs(side: &[Aligned<'_>]) -> Vec<Range<usize>> {
+fn untied_runs(side: &[Aligned<'_>]) -> Vec<Range<usize>> {
     let mut runs = Vec::<Range<usize>>::new();
-    for (at, it) in side.iter().enumerate().filter(|(_, it)| it.is_extra()) {
+    for (at, it) in side.iter().enumerate().filter(|(_, it)| it.tie.is_none()) {
         match runs.last_mut() {
             Some(run) if run.end == at && side[run.start].word.role == it.word.role => run.end += 1,
             _ => runs.push(at..at + 1),

@@ -5,11 +5,12 @@ use rayon::prelude::*;
 
 use super::align::Aligner;
 use super::comparison::Comparison;
+use super::crowd::Crowds;
 use super::provision::Provision;
 use super::rules::{self, Clash};
-use super::{Meanings, Signals, Vocabulary, explain, question};
+use super::{Meanings, Signals, Vocabulary, cluster, explain, question};
 use crate::retrieve::Candidate;
-use crate::{Opinion, Specification, Verdict};
+use crate::{Specification, Verdict};
 
 /// The evidence about one pair.
 #[derive(Clone, Debug)]
@@ -21,25 +22,14 @@ pub struct Assessment {
     pub(super) clashes: Vec<Clash>,
     /// The clause of each that the evidence is about.
     pub(super) clauses: [usize; 2],
-}
-
-impl Assessment {
-    /// Adds what the entailment model said in each direction.
-    pub fn hear(&mut self, opinions: [Opinion; 2]) {
-        self.signals.hear(opinions);
-    }
-
-    /// Whether a rule has fired.
-    pub fn has_clash(&self) -> bool {
-        !self.clashes.is_empty()
-    }
+    /// Whether the two differ only in inflection, articles, units, or "shall" and "must".
+    pub(super) is_copy: bool,
 }
 
 /// Aligns pairs and runs the rules on them.
 pub struct Assessor<'a> {
     pub(super) aligner: Aligner<'a>,
-    /// For each statement its two closest candidates: how close, and which.
-    closest: Vec<[(f32, usize); 2]>,
+    crowds: Crowds,
 }
 
 impl<'a> Assessor<'a> {
@@ -49,19 +39,8 @@ impl<'a> Assessor<'a> {
         meanings: Option<&'a Meanings<'a>>,
         candidates: &[Candidate],
     ) -> Self {
-        let mut this = Self { aligner: Aligner { vocabulary, meanings }, closest: Vec::new() };
-        let closeness: Vec<_> = candidates.par_iter().map(|&pair| this.closeness(pair)).collect();
-        this.closest = vec![[(0.0, usize::MAX); 2]; this.specification().statements().len()];
-        for (&(a, b), closeness) in candidates.iter().zip(closeness) {
-            for (own, other) in [(a, b), (b, a)] {
-                let [first, second] = &mut this.closest[own];
-                if closeness > first.0 {
-                    *second = std::mem::replace(first, (closeness, other));
-                } else if closeness > second.0 {
-                    *second = (closeness, other);
-                }
-            }
-        }
+        let mut this = Self { aligner: Aligner { vocabulary, meanings }, crowds: Crowds::default() };
+        this.crowds = Crowds::new(candidates, |pair| this.closeness(pair));
         this
     }
 
@@ -69,8 +48,15 @@ impl<'a> Assessor<'a> {
         self.aligner.vocabulary.specification
     }
 
-    /// The evidence about a pair, or nothing if its structure shows that it is neutral.
-    pub fn assess(&self, (a, b): Candidate) -> Option<Assessment> {
+    /// The evidence about each candidate, except those whose structure shows that they are neutral.
+    pub fn assess(&self, candidates: &[Candidate]) -> Vec<Assessment> {
+        let mut assessments: Vec<_> =
+            candidates.par_iter().filter_map(|&pair| self.assess_alone(pair)).collect();
+        cluster::mark(&mut assessments);
+        assessments
+    }
+
+    fn assess_alone(&self, (a, b): Candidate) -> Option<Assessment> {
         let provisions = [a, b].map(|statement| Provision::all_of(statement, &self.aligner));
         let is_family = self.is_refinement(a, b) || self.is_refinement(b, a);
         let (clauses, pair, clashes) = self.most_telling(&provisions)?;
@@ -82,19 +68,18 @@ impl<'a> Assessor<'a> {
         }
         let [a_words, b_words] = pair.provisions.map(|it| it.all_words(&self.aligner));
         let mut signals = Signals::new(&pair, &self.aligner.align(&a_words, &b_words), &clashes);
-        let third = |own: usize, other: usize| {
-            self.closest[own].iter().find(|it| it.1 != other).map_or(0.0, |it| it.0)
-        };
-        // A crowd says nothing against a proof: one ban may clash with many demands.
-        let (closeness, third) = (self.closeness((a, b)), third(a, b).max(third(b, a)));
-        signals.lead = (1.0 - signals.any_conflict_rule) * (closeness - third);
-        signals.relative_lead = signals.same_wording * ((closeness - third) / (1.01 - third)).max(0.0);
+        self.crowds.mark((a, b), self.closeness((a, b)), &mut signals);
         if let Some(meanings) = self.aligner.meanings {
             signals.text_cosine = meanings.statements.cosine(a, b);
             signals.effect_cosine = meanings.effects.cosine(a, b);
             signals.situation_cosine = signals.both_conditional * meanings.situations.cosine(a, b);
         }
-        Some(Assessment { pair: (a, b), signals, clashes, clauses })
+        let [x, y] = pair.provisions.map(|it| &it.frame.wording);
+        let is_copy = x == y
+            && pair.situation.is_same()
+            && !pair.situation.is_unnamed
+            && signals.has_placeholder == 0.0;
+        Some(Assessment { pair: (a, b), signals, clashes, clauses, is_copy })
     }
 
     /// The two texts in the form in which the entailment model is asked about them.

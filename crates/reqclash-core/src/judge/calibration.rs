@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Signals;
 use crate::Verdict;
+use crate::dot::dot;
 
 static FITTED: LazyLock<Calibration> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../data/calibration.json")).expect("the calibration is valid")
@@ -69,7 +70,7 @@ impl Network {
 }
 
 fn affine(row: &[f32], inputs: &[f32]) -> f32 {
-    row.iter().zip(inputs.iter().chain(&[1.0])).map(|(weight, input)| weight * input).sum()
+    dot(&row[..inputs.len()], inputs) + row[inputs.len()]
 }
 
 impl Belief {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::calibration::{Belief, Calibration};
-use super::{Assessment, Assessor, Vocabulary};
+use super::calibration::{Belief, Calibration, Network};
+use super::{Assessment, Assessor, Signals, Vocabulary};
 use crate::frame::Form;
 use crate::retrieve::Candidate;
 use crate::{Finding, Kind, Opinion, Span, Specification, Step, Verdict};
@@ -17,21 +17,23 @@ const DOUBT_TO: f32 = 0.8;
 const QUESTIONS_EACH: f32 = 0.5;
 const QUESTIONS_FREE: usize = 30;
 
+/// From this support on, two overlapping limits are a mismatch whatever the models say.
+const LIMITS_PROVEN: f32 = 0.35;
+
 /// What is left of the candidates after alignment and rules.
 #[derive(Debug, Default)]
-pub struct Screening {
+pub(crate) struct Screening {
     /// The pairs that need no model, with what is believed of them.
     pub settled: Vec<(Assessment, Belief)>,
     /// The pairs for the entailment model, the most promising first.
-    pub doubtful: Vec<Assessment>,
+    pub doubtful: Vec<(Assessment, Belief)>,
 }
 
 impl Assessor<'_> {
     /// Judges by rules alone. A finding needs a rule behind it.
     pub(crate) fn by_rules(&self, candidates: &[Candidate], min_confidence: f32) -> Vec<Finding> {
-        let judge = |&pair: &Candidate| {
-            let assessment = self.assess(pair)?;
-            let belief = Calibration::fitted().lexical.believe(&assessment.signals);
+        let judge = |assessment: Assessment| {
+            let belief = assessment.belief(&Calibration::fitted().lexical);
             let verdict = assessment
                 .clashes
                 .iter()
@@ -39,32 +41,35 @@ impl Assessor<'_> {
                 .max_by(|&a, &b| belief.of(a).total_cmp(&belief.of(b)))?;
             (belief.confidence() >= min_confidence).then(|| self.finding(&assessment, verdict, belief, false))
         };
-        candidates.par_iter().filter_map(judge).collect()
+        self.assess(candidates).into_par_iter().filter_map(judge).collect()
     }
 
     /// Settles what it can. Pairs below `min_confidence` that are in no doubt are dropped.
-    pub fn screen(
-        &self,
-        candidates: &[Candidate],
-        calibration: &Calibration,
-        min_confidence: f32,
-    ) -> Screening {
-        let believe = |&pair: &Candidate| {
-            let assessment = self.assess(pair)?;
-            let belief = calibration.semantic.believe(&assessment.signals);
+    pub(crate) fn screen(&self, candidates: &[Candidate], min_confidence: f32) -> Screening {
+        let believe = |assessment: Assessment| {
+            let belief = assessment.belief(&Calibration::fitted().semantic);
             (belief.confidence() >= min_confidence.min(DOUBT_FROM)).then_some((assessment, belief))
         };
-        let mut open: Vec<_> = candidates.par_iter().filter_map(believe).collect();
+        let mut open: Vec<_> = self.assess(candidates).into_par_iter().filter_map(believe).collect();
+        let doubt = |(assessment, belief): &(Assessment, Belief)| assessment.doubt(*belief);
         open.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
         let allowed =
             QUESTIONS_FREE + (QUESTIONS_EACH * self.specification().statements().len() as f32) as usize;
         let settled = open.split_off(open.partition_point(|it| doubt(it) > 0.0).min(allowed));
-        Screening { settled, doubtful: open.into_iter().map(|(assessment, _)| assessment).collect() }
+        Screening { settled, doubtful: open }
     }
 
     /// The finding that a belief amounts to. `is_heard` says that the entailment model had a part in it.
     pub(crate) fn conclude(&self, assessment: &Assessment, belief: Belief, is_heard: bool) -> Finding {
-        self.finding(assessment, belief.verdict(), belief, is_heard)
+        // The models take any two numbers for a contradiction. The intervals know better.
+        let Signals { rule_limit, any_conflict_rule, .. } = assessment.signals;
+        let limits_overlap = rule_limit > LIMITS_PROVEN && any_conflict_rule == 0.0;
+        self.finding(
+            assessment,
+            if limits_overlap { Verdict::Mismatch } else { belief.verdict() },
+            belief,
+            is_heard,
+        )
     }
 
     fn finding(&self, assessment: &Assessment, verdict: Verdict, belief: Belief, is_heard: bool) -> Finding {
@@ -80,13 +85,19 @@ impl Assessor<'_> {
     }
 }
 
-/// How much the entailment model could change about a pair; 0 if it is not worth asking.
-fn doubt((assessment, belief): &(Assessment, Belief)) -> f32 {
-    let confidence = belief.confidence();
-    let is_proven = assessment.clashes.iter().any(|clash| clash.verdict == belief.verdict())
-        && belief.of(belief.verdict()) > DOUBT_TO * confidence;
-    let is_settled = confidence < DOUBT_FROM || confidence > DOUBT_TO && is_proven;
-    if is_settled { 0.0 } else { 1.0 - belief.0.iter().map(|p| p * p).sum::<f32>() }
+impl Assessment {
+    /// What a network makes of the pair. A plain copy needs none.
+    pub fn belief(&self, network: &Network) -> Belief {
+        if self.is_copy { Belief([0.0, 0.0, 0.0, 1.0]) } else { network.believe(&self.signals) }
+    }
+
+    /// How much the entailment model could change about a belief; 0 if it is not worth asking.
+    pub fn doubt(&self, belief: Belief) -> f32 {
+        let (confidence, verdict) = (belief.confidence(), belief.verdict());
+        let is_explained = self.is_copy || self.clashes.iter().any(|clash| clash.verdict == verdict);
+        let is_settled = confidence < DOUBT_FROM || confidence > DOUBT_TO && is_explained;
+        if is_settled { 0.0 } else { 1.0 - belief.0.iter().map(|p| p * p).sum::<f32>() }
+    }
 }
 
 impl Vocabulary<'_> {

@@ -37,6 +37,11 @@ impl<'c, 's> Comparison<'c, 's> {
         self.provisions.iter().all(|it| !it.clause.negated)
     }
 
+    /// Whether the limits of both are limits on something that happens, be it a stop.
+    pub(super) fn limits_bind(&self) -> bool {
+        self.provisions.iter().all(|it| !it.clause.negated || it.clause.denies_by_verb())
+    }
+
     /// Whether both only make something possible. Any number of things can be.
     pub(super) fn both_enable(&self) -> bool {
         self.provisions.iter().all(|it| it.clause.is_ability && !it.clause.negated)
@@ -52,7 +57,15 @@ impl<'c, 's> Comparison<'c, 's> {
                 && !(words[at[side]].word.role == Role::Attribute
                     && words[at[side] + 1].word.term.has(Tags::SLOT))
         };
-        is_actor || (0..2).all(qualifies)
+        // "Keep the vent open" sets a state, and "count the frames sent" does not.
+        let sets_state = |side: usize| {
+            self.effect.sides[side]
+                .iter()
+                .all(|it| it.word.role != Role::Action || it.word.term.has(Tags::LIGHT | Tags::ASSIGNING))
+        };
+        let is_object =
+            |side: usize| self.effect.sides[side][at[side]].word.role == Role::Object && !sets_state(side);
+        is_actor || (0..2).all(qualifies) || (0..2).all(is_object)
     }
 
     /// The words that turn one demand into its reverse: opposites, or a word with and without "without".

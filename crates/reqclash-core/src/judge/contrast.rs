@@ -7,7 +7,7 @@
 use super::align::{Alignment, Swap, Tie};
 use super::comparison::Comparison;
 use super::rules::Clash;
-use crate::frame::{Overlap, Role};
+use crate::frame::Overlap;
 use crate::{Kind, Span};
 
 /// A place where the two texts name different things.
@@ -15,7 +15,6 @@ pub(super) struct Contrast {
     spans: [Span; 2],
     /// How sure it is that these are two things, and not two words for one.
     pub certainty: f32,
-    is_actor: bool,
     /// Whether it shows in the whole texts, and not only between the two clauses.
     is_in_text: bool,
 }
@@ -23,15 +22,10 @@ pub(super) struct Contrast {
 pub(super) fn contrasts(pair: &Comparison<'_, '_>, text: &Alignment<'_>) -> Vec<Contrast> {
     let mut all = Vec::new();
     for (alignment, is_in_text) in [(text, true), (&pair.effect, false)] {
-        let is_actor = |roles: [Role; 2]| roles == [Role::Actor; 2];
         // The more the rest agrees, the less likely it is that an author just chose another word.
         let deliberate = text.covers()[0].powi(2);
-        let swapped = |swap: &Swap| Contrast {
-            spans: swap.spans,
-            certainty: certainty(swap, deliberate),
-            is_actor: is_actor(swap.roles),
-            is_in_text,
-        };
+        let swapped =
+            |swap: &Swap| Contrast { spans: swap.spans, certainty: certainty(swap, deliberate), is_in_text };
         all.extend(alignment.swaps.iter().map(swapped));
         let tied = alignment
             .tied(Tie::Opposite)
@@ -40,7 +34,6 @@ pub(super) fn contrasts(pair: &Comparison<'_, '_>, text: &Alignment<'_>) -> Vec<
         all.extend(tied.map(|words| Contrast {
             spans: words.map(|word| word.term.span),
             certainty: 0.4 + 0.6 * deliberate,
-            is_actor: false,
             is_in_text,
         }));
     }
@@ -53,18 +46,12 @@ pub(super) fn contrasts(pair: &Comparison<'_, '_>, text: &Alignment<'_>) -> Vec<
             .reduce(Span::to)
     });
     if let ([Some(a), Some(b)], true) = (added, text.swaps.is_empty()) {
-        all.push(Contrast {
-            spans: [a, b],
-            certainty: text.covers()[0].powi(3),
-            is_actor: false,
-            is_in_text: true,
-        });
+        all.push(Contrast { spans: [a, b], certainty: text.covers()[0].powi(3), is_in_text: true });
     }
-    let apart = pair.differing_limits().filter(|(overlap, _)| *overlap == Overlap::Disjoint);
+    let apart = pair.differing_limits().filter(|(overlap, _)| *overlap != Overlap::Partial);
     all.extend(apart.map(|(_, limits)| Contrast {
         spans: limits.map(|it| it.span),
         certainty: 1.0,
-        is_actor: false,
         is_in_text: true,
     }));
     all
@@ -83,7 +70,6 @@ pub(super) fn beside(clash: &Clash, contrasts: &[Contrast]) -> f32 {
     };
     let is_part_of_clash = |contrast: &Contrast| match clash.kind {
         Kind::Order => !contrast.is_in_text,
-        Kind::Permission => contrast.is_actor || touches(contrast),
         // These mark whole phrases, within which a contrast still counts.
         Kind::Negation | Kind::Presupposition | Kind::Scope | Kind::Paraphrase => false,
         _ => touches(contrast),

@@ -10,8 +10,10 @@ mod align;
 mod assessment;
 mod calibration;
 mod cascade;
+mod cluster;
 mod comparison;
 mod contrast;
+mod crowd;
 mod explain;
 mod meanings;
 mod provision;
@@ -19,11 +21,13 @@ mod question;
 mod rules;
 mod signals;
 mod situation;
+#[cfg(test)]
+mod trial;
 mod vocabulary;
 
 pub use assessment::{Assessment, Assessor};
 pub use calibration::{Belief, Calibration, Network, OUTCOMES};
-pub use cascade::Screening;
+
 pub use meanings::Meanings;
 pub use signals::Signals;
 pub use vocabulary::Vocabulary;

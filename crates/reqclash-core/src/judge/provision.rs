@@ -96,7 +96,7 @@ impl<'s> Provision<'s> {
 }
 
 fn effect<'s>(frame: &'s Frame, clause: &Clause, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
-    let action = clause.action.filter(|action| !clause.negations.contains(action));
+    let action = clause.action.filter(|_| !clause.denies_by_verb());
     let parts = [
         (clause.actor.as_slice(), Role::Actor),
         (action.as_slice(), Role::Action),
@@ -111,5 +111,10 @@ fn effect<'s>(frame: &'s Frame, clause: &Clause, aligner: &Aligner<'_>) -> Vec<W
         .take(MOST_WORDS)
         .collect();
     words.sort_by_key(|word| word.term.span);
+    if let Some(condition) = clause.conditions.first().filter(|_| clause.refers_back) {
+        let phrase = frame.terms_in(condition.span).next().map(|term| term.phrase);
+        let named = frame.terms_in(condition.span).take_while(|term| Some(term.phrase) == phrase).take(3);
+        words.extend(named.map(|term| aligner.word(term, Role::Object)));
+    }
     words
 }

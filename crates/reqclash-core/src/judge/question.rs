@@ -10,9 +10,6 @@ use crate::{Span, Specification};
 
 pub(super) fn text(specification: &Specification, statement: usize, clause: usize) -> String {
     let (text, frame) = (specification.text(statement), specification.frame(statement));
-    if std::env::var("WHOLE").is_ok() {
-        return text.to_owned();
-    }
     let Some(own) = frame.clauses[clause].effect().reduce(Span::to) else { return text.to_owned() };
     let start = text[..own.bytes().start].rfind(". ").map_or(0, |stop| stop + 2);
     let end = text[own.bytes().end..].find(". ").map_or(text.len(), |stop| own.bytes().end + stop);

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Vocabulary;
 use super::align::{Alignment, Swap, Tie};
 use super::comparison::Comparison;
 use super::contrast::{self, Contrast};
 use super::rules::Clash;
-use crate::frame::{Form, Overlap, Quantifier, Role};
+use super::{Belief, Vocabulary};
+use crate::frame::{Form, Only, Overlap, Quantifier, Role};
+use crate::lexicon::Stem;
 use crate::{Kind, Opinion, Verdict};
 
 macro_rules! signals {
@@ -38,6 +39,15 @@ signals! {
     shared_weight,
     /// How much closer the two are to each other than either is to any third. Siblings come in crowds.
     lead,
+    /// The share of the shorter text, grammar included, that lies before or after all differences.
+    common_ends,
+    /// One run of at most three words is all that differs.
+    one_edit,
+    /// How far the two take part in other proven findings: with one and the same third, with
+    /// several such, and with any. Drafts of one requirement come in clusters.
+    common_partner,
+    common_partners,
+    other_partners,
     /// One only adds words to the other.
     only_adds,
     /// 1 if the two have the same terms, and falling with each that differs.
@@ -48,6 +58,12 @@ signals! {
     novel_edit,
     /// The lead as a share of the distance to the third.
     relative_lead,
+    /// Each is the other's closest; and then, a single edit.
+    mutual,
+    mutual_edit,
+    /// How many others are about as close to them, where no rule on limits or polarity has fired.
+    crowd,
+
 
 
     effect_cover_worse,
@@ -106,6 +122,8 @@ signals! {
     rule_bound,
     rule_value,
     rule_permission,
+    rule_reserved_actor,
+
     rule_order,
     rule_presupposition,
     rule_limit,
@@ -130,22 +148,49 @@ signals! {
     contradiction_high,
     entailment_low,
     entailment_high,
+    /// The higher contradiction, where something else would explain it or a rule backs it.
+    contradiction_elsewhere,
+    contradiction_by_contrast,
+    contradiction_by_rule,
+    /// The log-odds of each verdict against neutral before the entailment model was heard.
+    prior_conflict,
+    prior_mismatch,
+    prior_duplicate,
+
 }
 
 impl Signals {
     pub(super) fn new(pair: &Comparison<'_, '_>, text: &Alignment<'_>, clashes: &[Clash]) -> Self {
         let mut signals = Self::default();
         signals.of_text(text, pair.aligner.vocabulary);
+        signals.of_wording(pair.provisions.map(|it| it.frame.wording.as_slice()));
         signals.of_effect(pair);
         signals.of_situation(pair);
         signals.of_rules(clashes, &contrast::contrasts(pair, text), pair);
         signals
     }
 
-    /// Adds what the entailment model said in each direction.
-    pub(super) fn hear(&mut self, [a, b]: [Opinion; 2]) {
+    /// Adds what was believed so far, and what the entailment model then said in each direction.
+    pub fn hear(&mut self, prior: Belief, [a, b]: [Opinion; 2]) {
+        [self.prior_conflict, self.prior_mismatch, self.prior_duplicate] =
+            [1, 2, 3].map(|at| ((prior.0[at] + 1e-4) / (prior.0[0] + 1e-4)).ln());
         [self.contradiction_low, self.contradiction_high] = ordered(a.contradiction, b.contradiction);
         [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
+        self.contradiction_elsewhere = self.contradiction_high * self.separate_situations;
+        self.contradiction_by_contrast = self.contradiction_high * self.contrast;
+        self.contradiction_by_rule = self.contradiction_high * self.any_conflict_rule;
+    }
+
+    /// How surely a rule shows that the two are about one obligation.
+    pub(super) fn proof(&self) -> f32 {
+        self.proven_conflict.max(self.proven_other)
+    }
+
+    fn of_wording(&mut self, [a, b]: [&[Stem]; 2]) {
+        let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let end = a[start..].iter().rev().zip(b[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        self.common_ends = (start + end) as f32 / a.len().min(b.len()).max(1) as f32;
+        self.one_edit = flag(a.len().max(b.len()) - start - end <= 3) * saturate((start + end) as f32 / 8.0);
     }
 
     fn of_text(&mut self, text: &Alignment<'_>, vocabulary: &Vocabulary<'_>) {
@@ -187,9 +232,7 @@ impl Signals {
         self.both_deny = flag(pair.provisions.iter().all(|it| it.clause.negated));
 
         if let Some(side) = pair.denier() {
-            let clause = pair.provisions[side].clause;
-            self.denies_by_verb =
-                flag(clause.action.is_some_and(|action| clause.negations.contains(&action)));
+            self.denies_by_verb = flag(pair.provisions[side].clause.denies_by_verb());
             self.denies_as_exception = flag(!pair.situation.is_implied[side]);
         }
 
@@ -204,7 +247,10 @@ impl Signals {
         self.swap_distinct = swapped(&|swap| swap.is_distinct);
         self.swap_established = swapped(&|swap| swap.is_established);
         self.opposite_things = flag(
-            effect.tied(Tie::Opposite).chain(effect.tied(Tie::Alternative)).any(|at| pair.picks_out(at)),
+            effect
+                .tied(Tie::Opposite)
+                .chain(effect.tied(Tie::Alternative))
+                .any(|at| pair.picks_out(at) || pair.both_enable()),
         );
         let extra = |side: usize| effect.extras(side).map(|word| word.weight).sum::<f32>();
         self.extra_on_both = saturate(extra(0).min(extra(1)));
@@ -252,6 +298,11 @@ impl Signals {
             let signal = match (clash.verdict, clash.kind) {
                 (_, Kind::Opposite) => &mut self.rule_opposite,
                 (_, Kind::Value) => &mut self.rule_value,
+                (_, Kind::Permission)
+                    if pair.provisions.iter().any(|it| matches!(it.clause.only, Some(Only::Actor(_)))) =>
+                {
+                    &mut self.rule_reserved_actor
+                }
                 (_, Kind::Permission) => &mut self.rule_permission,
                 (_, Kind::Order) => &mut self.rule_order,
                 (_, Kind::Presupposition) => &mut self.rule_presupposition,
@@ -280,7 +331,7 @@ fn flag(holds: bool) -> f32 {
 }
 
 /// Maps 0..∞ to 0..1.
-fn saturate(value: f32) -> f32 {
+pub(super) fn saturate(value: f32) -> f32 {
     value / (1.0 + value)
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::align::{Aligner, Alignment, Tie};
 use super::provision::{Premise, Provision};
 use crate::Span;
-use crate::frame::{Form, Overlap, Trigger};
+use crate::frame::{Form, Overlap, Quantity, Trigger};
 use crate::lexicon::Tags;
 
 /// Two conditions speak of the same thing if this much of the shorter is in the longer.
@@ -108,15 +108,16 @@ fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
     let differing = limits.iter().filter(|(_, x, _)| {
         !limits.iter().any(|(overlap, other, _)| *overlap == Overlap::Equal && other == x)
     });
-    if let Some((overlap, x, y)) = differing.max_by_key(|(overlap, ..)| *overlap == Overlap::Disjoint)
+    // Whoever fails five times has failed three times.
+    let accumulates =
+        |it: &Quantity| it.interval.is_point() && matches!(it.dimension.as_str(), "time" | "count");
+    let are_apart = |(overlap, x, y): &(Overlap, &Quantity, &Quantity)| {
+        *overlap == Overlap::Disjoint && !(accumulates(x) && accumulates(y))
+    };
+    if let Some(limit @ (_, x, y)) = differing.max_by_key(|limit| are_apart(limit))
         && (is_bare || better >= 0.4 && !alignment.swaps.iter().any(|swap| swap.is_modifier))
     {
-        // Whoever fails five times has failed three times.
-        let accumulates = x.interval.is_point()
-            && y.interval.is_point()
-            && matches!(x.dimension.as_str(), "time" | "count");
-        let is_apart = *overlap == Overlap::Disjoint && !accumulates
-            || is_reversed && !is_swapped && reversals(&alignment) == 0;
+        let is_apart = are_apart(limit) || is_reversed && !is_swapped && reversals(&alignment) == 0;
         return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
     }
     if names_other_occasion(&alignment, is_swapped || has_alternatives)
@@ -190,4 +191,53 @@ fn is_excepted([general, special]: [&Provision<'_>; 2], aligner: &Aligner<'_>) -
             && reversals(&alignment) == 0
             && exception.condition.quantities.is_empty()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::judge::trial::compare;
+
+    #[track_caller]
+    fn assert_exclusive(expected: bool, conditions: &[(&str, &str)]) {
+        for (a, b) in conditions {
+            let texts = [format!("{a}, the fan shall run."), format!("{b}, the fan shall not run.")];
+            assert_eq!(
+                compare(&texts[0], &texts[1], |pair| pair.situation.is_exclusive),
+                expected,
+                "{a} / {b}"
+            );
+        }
+    }
+
+    #[test]
+    fn these_never_hold_together() {
+        assert_exclusive(
+            true,
+            &[
+                ("Upon a Boost command", "Upon a Purge command"),
+                ("While in continuous mode", "While in indexing mode"),
+                ("If the lid is latched", "If the lid is not latched"),
+                ("While the lid is open", "While the lid is closed"),
+                ("When the humidity rises above 70 %", "When the humidity falls below 55 %"),
+                ("If the self-test succeeds", "If the self-test fails"),
+                ("When a valid order arrives", "When an order with an unknown code arrives"),
+                ("Unless the filter is blocked", "If the filter is blocked"),
+                ("If the lid is open and the room is dark", "If the lid is closed and the room is dark"),
+            ],
+        );
+    }
+
+    #[test]
+    fn these_can() {
+        assert_exclusive(
+            false,
+            &[
+                ("While the room is above 0 °C", "While the room is below 5 °C"),
+                ("While the lid is open", "While the room is dark"),
+                ("After 3 failed starts", "After 5 failed starts"),
+                ("If the lid is open or the room is dark", "If the lid is closed"),
+                ("Upon a Boost command or a Purge command", "Upon a Purge command"),
+            ],
+        );
+    }
 }

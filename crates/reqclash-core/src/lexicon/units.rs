@@ -40,7 +40,7 @@ impl Unit {
     pub(crate) fn named(written: &str, lower: &str) -> Option<Self> {
         let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1);
         // The D of "3D" is no day.
-        let lower = Some(lower).filter(|lower| lower.len() > 1 || *lower == "l");
+        let lower = Some(lower).filter(|lower| *lower != "d");
         [written].into_iter().chain(lower).chain(singular).find_map(|name| UNITS.get(name)).copied()
     }
 

@@ -1,7 +1,7 @@
 //! The knowledge graph, and the paper's Algorithm 1 on it (its KGR).
 //!
 //! Statements link to entities, which are keyed by name, so one entity may play different roles.
-//! A candidate scores α·(shared entities) + β·(those in the same role) + γ/(edges between the two).
+//! A candidate scores α·(shared entities) + β·(roles in which they share one) + γ/(edges between the two).
 
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,8 @@ use crate::lexicon::Stem;
 /// walk through them, or "the system" would make it quadratic.
 const HUB: usize = 400;
 /// How many more candidates than asked for are scored in full, hubs included.
-const SURPLUS: usize = 40;
+const SURPLUS: usize = 60;
+const ROLES: usize = Role::Condition as usize + 1;
 /// What an entity of a condition counts under [`Weighting::InverseFrequency`].
 const CONDITION_WEIGHT: f32 = 2.5;
 
@@ -35,7 +36,7 @@ pub enum Weighting {
 pub struct GraphSettings {
     /// The weight of shared entities.
     pub alpha: f32,
-    /// The weight of shared entities in the same role.
+    /// The weight of the roles in which an entity is shared.
     pub beta: f32,
     /// The weight of nearness in the graph.
     pub gamma: f32,
@@ -103,17 +104,14 @@ impl Graph {
         merged.filter_map(EitherOrBoth::both)
     }
 
-    /// What an entity of the query adds to the score of a candidate that has it in `roles`.
-    fn gain(&self, entity: Edge, roles: u8) -> f32 {
-        let GraphSettings { alpha, beta, weighting, .. } = self.settings;
+    /// What an entity of the query counts for a candidate that has it in `roles`.
+    fn weight(&self, entity: Edge, roles: u8) -> f32 {
         let in_condition = entity.roles & roles & (1 << Role::Condition as u8) != 0;
-        let weight = match weighting {
+        let by_role = if in_condition { CONDITION_WEIGHT } else { 1.0 };
+        match self.settings.weighting {
             Weighting::Uniform => 1.0,
-            Weighting::InverseFrequency => {
-                (if in_condition { CONDITION_WEIGHT } else { 1.0 }) / self.members(entity).len() as f32
-            }
-        };
-        weight * (alpha + if entity.roles & roles != 0 { beta } else { 0.0 })
+            Weighting::InverseFrequency => by_role / self.members(entity).len() as f32,
+        }
     }
 
     /// The statements one entity away, best first.
@@ -131,7 +129,7 @@ impl Graph {
                 members = &members[own.saturating_sub(wanted)..members.len().min(own + wanted)];
             }
             for member in members {
-                *reached.entry(member.to).or_default() += self.gain(entity, member.roles);
+                *reached.entry(member.to).or_default() += self.weight(entity, member.roles);
             }
         }
         reached.remove(&(of as u32));
@@ -147,8 +145,17 @@ impl Graph {
 
     /// Equation 1, for a candidate `hops` entities away. Each hop is two edges.
     fn score(&self, query: usize, candidate: usize, hops: usize) -> f32 {
-        let shared = self.shared(query, candidate).map(|(entity, other)| self.gain(entity, other.roles));
-        shared.sum::<f32>() + self.settings.gamma / (2 * hops) as f32
+        let (mut shared, mut roles) = (0.0, [0.0_f32; ROLES]);
+        for (entity, other) in self.shared(query, candidate) {
+            let weight = self.weight(entity, other.roles);
+            shared += weight;
+            // A role counts once, by the weightiest entity that has it on both sides.
+            for role in (0..ROLES).filter(|role| entity.roles & other.roles & (1 << role) != 0) {
+                roles[role] = roles[role].max(weight);
+            }
+        }
+        let GraphSettings { alpha, beta, gamma, .. } = self.settings;
+        alpha * shared + beta * roles.iter().sum::<f32>() + gamma / (2 * hops) as f32
     }
 
     fn squared_rarity(&self, entity: Edge) -> f32 {

@@ -1,6 +1,7 @@
 //! Exact cosine search over sentence embeddings: the paper's VSR.
 
 use super::{Neighbour, Retriever, best};
+use crate::dot::dot;
 
 /// Unit vectors of one length, side by side in memory.
 #[derive(Clone, Debug, Default)]
@@ -37,16 +38,6 @@ impl Retriever for Vectors {
     fn closeness(&self, a: usize, b: usize) -> f32 {
         self.cosine(a, b)
     }
-}
-
-/// Sums in independent lanes, which the compiler turns into SIMD.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
-    let mut lanes = [0.0; 16];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
-    }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
 #[cfg(test)]

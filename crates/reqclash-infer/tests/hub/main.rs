@@ -11,7 +11,7 @@ use reqclash_infer::{Error, Hub, ModelFiles};
 use server::{COMMIT, Fault, MODEL, Script, Server, WEIGHTS, sha256, weights};
 use tempfile::{TempDir, tempdir};
 
-const FOLDER_REMEDY: &str = "give the path of a folder that holds the model's config.json";
+const FOLDER_REMEDY: &str = "the path of a folder that holds the model's config.json";
 
 fn client(endpoint: &str) -> (Hub, TempDir) {
     let cache = tempdir().unwrap();

@@ -23,7 +23,7 @@ use crate::{Kind, Span, Verdict};
 /// Below this the two share too little for a rule to mean anything.
 const LEAST_SUPPORT: f32 = 0.3;
 
-type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
+pub(super) type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
 
 /// Where several fire, the first with the verdict explains it.
 const RULES: [Rule; 13] = [

@@ -21,3 +21,41 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         ..Clash::new(Verdict::Conflict, Kind::Negation, pair, sided(side, denial, demand), reason)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn a_ban_in_any_form_clashes_with_the_demand() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The portal shall show prices.",
+            "The portal shall not show prices.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "It shall be forbidden to delete receipts.",
+            "Clerks shall be able to delete receipts.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The portal shall prevent guests from editing notes.",
+            "Guests may edit notes.",
+        );
+    }
+
+    #[test]
+    fn a_denied_opposite_agrees_and_so_does_the_ability_to_stop() {
+        assert_silent(check, "The valve shall not be open.", "The valve shall be closed.");
+        assert_silent(
+            check,
+            "The driver shall be able to disable the wiper.",
+            "The driver shall be able to enable the wiper.",
+        );
+    }
+}

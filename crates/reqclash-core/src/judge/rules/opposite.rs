@@ -1,14 +1,12 @@
 //! The two demand opposite actions or states. Being able to do both is no conflict.
 
 use super::{Clash, Comparison, quotes};
-use crate::frame::Role;
+
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let words = pair.effect.words(pair.reversals().next().filter(|_| pair.both_affirm())?);
-    if pair.both_enable() && words.iter().all(|word| word.role == Role::Action) {
-        return None;
-    }
+    let words =
+        pair.effect.words(pair.reversals().next().filter(|_| pair.both_affirm() && !pair.both_enable())?);
     let spans = words.map(|word| word.term.span);
     let [a, b] = quotes(pair, spans);
     let reason = match words.map(|word| word.term.negated) {
@@ -17,4 +15,38 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         _ => format!("One demands {a}, the other its opposite, {b}."),
     };
     Some(Clash::new(Verdict::Conflict, Kind::Opposite, pair, spans, reason))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn opposite_actions_and_states_conflict() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "On a fire alarm, the gate shall be locked.",
+            "On a fire alarm, the gate shall be unlocked.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The BMS shall set HeaterCmd = ON.",
+            "The BMS shall set HeaterCmd = OFF.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The valve shall move to the open position.",
+            "The valve shall move to the closed position.",
+        );
+    }
+
+    #[test]
+    fn opposite_things_and_opposite_abilities_do_not() {
+        assert_silent(check, "The PLC shall close the inlet valve.", "The PLC shall close the outlet valve.");
+        assert_silent(check, "Users shall be able to import lists.", "Users shall be able to export lists.");
+    }
 }

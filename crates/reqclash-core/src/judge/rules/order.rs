@@ -21,7 +21,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let crossed = [fit(&a.earlier, &b.later), fit(&a.later, &b.earlier)];
     let support = crossed[0].midpoint(crossed[1]);
     let straight = fit(&a.earlier, &b.earlier).midpoint(fit(&a.later, &b.later));
-    if support < straight + MARGIN || crossed.contains(&0.0) {
+    if support < straight + MARGIN || crossed.contains(&0.0) || pair.both_enable() {
         return None;
     }
     let (spans, support) = ([a.span, b.span], (2.0 * support - straight).min(1.0).midpoint(support));
@@ -48,4 +48,35 @@ fn sequence<'s>(provision: &Provision<'s>, pair: &Comparison<'_, 's>) -> Option<
         (premise.words.clone(), own())
     };
     Some(Sequence { earlier, later, span: premise.condition.span })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn two_steps_have_one_order() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The robot shall scan the label before lifting the tote.",
+            "The robot shall lift the tote before scanning the label.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The shop shall charge the card only after it ships the parcel.",
+            "The shop shall charge the card before it ships the parcel.",
+        );
+    }
+
+    #[test]
+    fn one_order_said_two_ways_agrees() {
+        assert_silent(
+            check,
+            "The robot shall scan the label before lifting the tote.",
+            "The robot shall lift the tote after scanning the label.",
+        );
+    }
 }

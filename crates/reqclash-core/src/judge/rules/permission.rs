@@ -4,17 +4,22 @@ use super::{Clash, Comparison, sided};
 use crate::frame::{Only, Overlap, Role, Trigger};
 use crate::{Kind, Span, Verdict};
 
-/// The reserved party or value counts as named if this much of it is.
-const NAMED: f32 = 0.75;
+/// A word for the reserved party counts as answered by one this like it.
+const NAMED: f32 = 0.5;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    (0..2).find_map(|side| reserved_by(side, pair)).filter(|_| pair.both_affirm())
+    (0..2)
+        .filter_map(|side| reserved_by(side, pair))
+        .max_by(|a, b| a.support.total_cmp(&b.support))
+        .filter(|_| pair.both_affirm())
 }
 
 fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (keeper, other) = (pair.provisions[side], pair.provisions[1 - side]);
     let is_named = |span: Span| {
-        pair.effect.cover_of(side, |word| span.contains(word.term.span)).is_none_or(|cover| cover >= NAMED)
+        pair.effect.sides[side]
+            .iter()
+            .all(|it| !span.contains(it.word.term.span) || !it.is_extra() || it.likeness >= NAMED)
     };
     let extra = || {
         pair.effect
@@ -58,4 +63,42 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         support,
         ..Clash::new(Verdict::Conflict, Kind::Permission, pair, sided(side, reserved, beyond), reason)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn only_shuts_out_other_actors_values_and_situations() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "Only the owner may delete a project.",
+            "Guests shall be able to delete a project.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The kiosk shall accept only coins.",
+            "The kiosk shall accept coins and cards.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The door shall unlock only while the oven is cold.",
+            "While the oven is hot, the door shall unlock.",
+        );
+    }
+
+    #[test]
+    fn the_reserved_party_may_act_and_others_may_be_barred() {
+        assert_silent(
+            check,
+            "Only the owner may delete a project.",
+            "The owner shall be able to delete a project.",
+        );
+        assert_silent(check, "Only the owner may delete a project.", "Guests shall not delete a project.");
+    }
 }

@@ -20,11 +20,13 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             .iter()
             .any(|word| word.term.has(tags) && (word.role == Role::Action || word.term.word.ends_with("ion")))
     };
-    let denies_too = user.clause.negated
-        && user.effect.iter().any(|word| word.role == Role::Action && word.term.has(Tags::EXISTENCE));
+    // That one role may not create a thing does not mean that there is none.
+    let is_one_role = forbidder.clause.is_ability && forbidder.clause.actor.is_some();
+    let denies_too = user.clause.negated && !user.clause.denies_by_verb();
     if !forbidder.clause.negated
         || pair.situation.is_conditional[side]
         || !creates(Tags::EXISTENCE)
+        || is_one_role
         || denies_too
     {
         return None;
@@ -53,4 +55,29 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         support,
         ..Clash::new(Verdict::Conflict, Kind::Presupposition, pair, sided(side, denial, used), reason)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn what_must_not_exist_cannot_be_used() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The gate shall contain no microphone.",
+            "When the microphone hears an alarm, the gate shall open.",
+        );
+    }
+
+    #[test]
+    fn a_ban_for_one_role_leaves_the_thing_in_existence() {
+        assert_silent(
+            check,
+            "The panel shall not allow a loader to create recipes.",
+            "The oven shall follow the recipe.",
+        );
+    }
 }

@@ -35,3 +35,34 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn all_admits_no_exception_and_is_more_than_some() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The gateway shall encrypt all messages.",
+            "The gateway shall not encrypt heartbeat messages.",
+        );
+        assert_fires(
+            check,
+            Verdict::Mismatch,
+            "The gateway shall encrypt all messages.",
+            "The gateway shall encrypt some messages.",
+        );
+    }
+
+    #[test]
+    fn all_covers_each_case() {
+        assert_silent(
+            check,
+            "The gateway shall encrypt all messages.",
+            "The gateway shall encrypt heartbeat messages.",
+        );
+    }
+}

@@ -32,3 +32,28 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         ..Clash::new(Verdict::Conflict, Kind::Negation, pair, sided(side, refused, done), reason)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn a_command_cannot_refuse_the_case_that_it_serves() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "Upon a Purge command, if the entry is a folder, the store shall reject the command.",
+            "Upon a Purge command, the store shall erase the named folder.",
+        );
+    }
+
+    #[test]
+    fn an_error_case_of_the_same_thing_is_an_exception() {
+        assert_silent(
+            check,
+            "Upon a Purge command, if the folder is locked, the store shall reject the command.",
+            "Upon a Purge command, the store shall erase the named folder.",
+        );
+    }
+}

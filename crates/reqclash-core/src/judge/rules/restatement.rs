@@ -36,3 +36,29 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn voice_synonyms_and_units_do_not_change_the_meaning() {
+        assert_fires(
+            check,
+            Verdict::Duplicate,
+            "The kiosk shall display the fare within 2 s.",
+            "The fare shall be shown by the kiosk in at most 2000 ms.",
+        );
+    }
+
+    #[test]
+    fn another_limit_or_an_unknown_does() {
+        assert_silent(
+            check,
+            "The kiosk shall show the fare within 2 s.",
+            "The kiosk shall show the fare within 3 s.",
+        );
+        assert_silent(check, "The queue shall hold <SIZE> jobs.", "The queue must hold <SIZE> jobs.");
+    }
+}

@@ -10,7 +10,10 @@ use crate::{Kind, Span, Verdict};
 const CONTAINED: f32 = 0.75;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    if !pair.point_the_same_way() || !pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3) {
+    if !pair.point_the_same_way()
+        || pair.differing_limits().next().is_some()
+        || !pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3)
+    {
         return None;
     }
     let longer = usize::from(pair.effect.cover(1) < pair.effect.cover(0));
@@ -51,4 +54,31 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     );
     let spans = sided(side, added, shorter.clause.deed().into_iter().collect());
     Some(Clash { verdict: Verdict::Mismatch, kind: Kind::Scope, spans, reason, support: pair.agreement() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn an_added_item_or_condition_changes_the_scope() {
+        assert_fires(
+            check,
+            Verdict::Mismatch,
+            "The label shall show the price and the weight.",
+            "The label shall show the price, the weight and the origin.",
+        );
+        assert_fires(
+            check,
+            Verdict::Mismatch,
+            "The pump shall sound the horn.",
+            "If the tank is dry, the pump shall sound the horn.",
+        );
+    }
+
+    #[test]
+    fn a_different_item_is_no_addition() {
+        assert_silent(check, "The label shall show the price.", "The label shall show the origin.");
+    }
 }

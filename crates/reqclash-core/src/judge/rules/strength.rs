@@ -22,3 +22,25 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         format!("One says {a} where the other says {b}."),
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn shall_is_stronger_than_should() {
+        assert_fires(
+            check,
+            Verdict::Mismatch,
+            "The portal shall cache images.",
+            "The portal should cache images.",
+        );
+    }
+
+    #[test]
+    fn two_words_for_one_strength_agree() {
+        assert_silent(check, "The portal shall cache images.", "The portal must cache images.");
+        assert_silent(check, "Guests may print tickets.", "Guests shall be able to print tickets.");
+    }
+}

@@ -3,7 +3,7 @@
 
 use super::{Clash, Comparison, quotes};
 use crate::frame::Role;
-use crate::judge::align::{Swap, Tie};
+use crate::judge::align::{Swap, Tie, modifies};
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
@@ -22,7 +22,10 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         (assigns || is_beside_slot(swap)) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9
     };
     let is_told = |at: &[usize; 2]| {
-        !pair.picks_out(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
+        let is_last = |side: usize| {
+            !modifies(&effect.sides[side], at[side]) && effect.sides[side][at[side]].word.role != Role::Actor
+        };
+        (0..2).all(is_last) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
     };
     let known =
         effect.tied(Tie::Alternative).find(is_told).map(|at| effect.words(at).map(|word| word.term.span));
@@ -36,4 +39,33 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         support: rest(0).midpoint(rest(1)),
         ..Clash::new(Verdict::Conflict, Kind::Value, pair, spans, reason)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::trial::{assert_fires, assert_silent};
+
+    #[test]
+    fn a_slot_holds_one_value() {
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The hull shall be painted grey.",
+            "The hull shall be painted white.",
+        );
+        assert_fires(
+            check,
+            Verdict::Conflict,
+            "The PLC shall set the pump mode to Boost.",
+            "The PLC shall set the pump mode to Eco.",
+        );
+    }
+
+    #[test]
+    fn actions_and_abilities_add_up() {
+        assert_silent(check, "The recorder shall log the heading.", "The recorder shall log the depth.");
+        assert_silent(check, "Users can export the list as PDF.", "Users can export the list as CSV.");
+        assert_silent(check, "The panel shall test the red lamp.", "The panel shall test the green lamp.");
+    }
 }

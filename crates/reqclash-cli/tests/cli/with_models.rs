@@ -1,0 +1,62 @@
+//! The default settings, with the real models.
+
+use itertools::Itertools;
+
+use crate::{BRAKES, DRONE, Project, Run};
+
+#[test]
+fn the_example_gives_its_findings_cold_and_again_from_the_cache_in_another_order() {
+    let (header, rows) = DRONE.split_once('\n').unwrap();
+    let reversed = format!("{header}\n{}\n", rows.lines().rev().join("\n"));
+    let project = Project::with(&[("drone.csv", DRONE), ("reversed.csv", &reversed)]);
+    let cold = Run::of(&mut project.online("check drone.csv --format json"));
+    assert_eq!(cold.status, Some(1), "{}", cold.stderr);
+    insta::assert_snapshot!(cold.findings().join("\n"));
+
+    let warm = Run::of(&mut project.online("check reversed.csv --format json"));
+    let verdicts = |run: &Run| {
+        let findings = run.json()["findings"].as_array().unwrap().clone();
+        findings
+            .iter()
+            .map(|it| format!("{} {} {}", it["fingerprint"], it["verdict"], it["confidence"]))
+            .sorted()
+            .collect_vec()
+    };
+    assert_eq!(verdicts(&cold), verdicts(&warm));
+    let loads = |run: &Run| {
+        run.json()["footprint"]["stages"].as_array().unwrap().iter().any(|stage| stage["name"] == "load")
+    };
+    assert!(loads(&cold) && !loads(&warm));
+}
+
+#[test]
+fn the_text_report_reads_like_a_compiler_s() {
+    let run = Run::of(
+        &mut Project::with(&[("brakes.csv", BRAKES)])
+            .online("check brakes.csv --retriever vector --judge rules"),
+    );
+    let (findings, footprint) = run.stdout.split_once("Footprint").unwrap();
+    let without_figure =
+        |line: &str| line.split_once("confidence").map_or(line, |(start, _)| start).trim_end().to_owned();
+    insta::assert_snapshot!(findings.lines().map(without_figure).join("\n"));
+    assert!(footprint.contains("  load ") && footprint.contains("gCO₂e/kWh"), "{footprint}");
+}
+
+#[test]
+fn a_pair_too_long_for_the_model_is_not_judged_and_that_outranks_a_finding() {
+    let long = format!("The lid shall lock {}.", "tightly and ".repeat(700));
+    let project = Project::with(&[(
+        "lids.csv",
+        &format!("id,text\nL-1,The lid shall lock.\nL-2,The lid shall never lock.\nL-3,{long}\n"),
+    )]);
+    let run = Run::of(
+        &mut project.online("check lids.csv --retriever all-pairs --judge nli --no-cache --format json"),
+    );
+    assert_eq!((run.status, run.findings()), (Some(3), vec!["L-1 L-2 conflict[contradiction]".to_owned()]));
+    let report = run.json();
+    assert_eq!(
+        (&report["counts"]["not_judged"], &report["not_judged"][0]["b"]["id"]),
+        (&2.into(), &"L-3".into())
+    );
+    assert!(!project.path("cache").exists());
+}

@@ -1,0 +1,149 @@
+//! Fits a [`Network`] by full-batch gradient descent. The same examples give the same weights.
+
+use itertools::{Itertools, izip};
+use rayon::prelude::*;
+use reqclash_core::judge::{Network, OUTCOMES};
+
+const STEPS: i32 = 300;
+const RATE: f32 = 0.05;
+/// Inputs are scaled to this spread, so that weight decay presses on all alike.
+const SPREAD: f32 = 0.3;
+
+#[derive(Clone)]
+pub(crate) struct Example {
+    pub signals: Vec<f32>,
+    /// An index into [`OUTCOMES`].
+    pub outcome: usize,
+    pub weight: f32,
+}
+
+pub(crate) struct Shape<'a> {
+    pub hidden: usize,
+    /// The penalty on each squared weight, against the summed log-loss of the examples.
+    pub decay: f32,
+    /// Whether the signal at an index may be used.
+    pub uses: &'a dyn Fn(usize) -> bool,
+}
+
+pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>) -> Network {
+    let scaling = Scaling::of(examples, shape);
+    let examples =
+        examples.iter().map(|it| Example { signals: scaling.apply(&it.signals), ..*it }).collect_vec();
+    let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(1));
+    let mut network = Network {
+        hidden: (0..shape.hidden)
+            .map(|_| (0..=inputs).map(|_| 0.25 * (random.f32() - 0.5)).collect())
+            .collect(),
+        output: vec![vec![0.0; inputs + shape.hidden + 1]; OUTCOMES.len()],
+    };
+    // Adam's running means of each gradient and of its square.
+    let mut moments = vec![(0.0, 0.0); weights(&mut network).count()];
+    for step in 1..=STEPS {
+        let mut parts: Vec<_> = examples.par_chunks(1024).map(|chunk| gradient(&network, chunk)).collect();
+        let mut sum = vec![0.0; moments.len()];
+        for part in &mut parts {
+            sum.iter_mut().zip(weights(part)).for_each(|(sum, (slope, _))| *sum += *slope);
+        }
+        let rate = RATE * (1.0 - (step - 1) as f32 / STEPS as f32);
+        for ((weight, is_bias), slope, (mean, square)) in izip!(weights(&mut network), sum, &mut moments) {
+            let slope = slope + if is_bias { 0.0 } else { 2.0 * shape.decay * *weight };
+            (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.999 * *square + 0.001 * slope * slope);
+            *weight -= rate * (*mean / (1.0 - 0.9_f32.powi(step)))
+                / ((*square / (1.0 - 0.999_f32.powi(step))).sqrt() + 1e-4);
+        }
+    }
+    network.hidden.iter_mut().chain(&mut network.output).for_each(|row| scaling.fold_into(row));
+    weights(&mut network).for_each(|(weight, _)| *weight = (*weight * 1e4).round() / 1e4 + 0.0);
+    network
+}
+
+/// Each weight, and whether it is a bias.
+fn weights(network: &mut Network) -> impl Iterator<Item = (&mut f32, bool)> {
+    network.hidden.iter_mut().chain(&mut network.output).flat_map(|row| {
+        let last = row.len() - 1;
+        row.iter_mut().enumerate().map(move |(at, weight)| (weight, at == last))
+    })
+}
+
+/// The slope of the summed log-loss by each weight.
+fn gradient(network: &Network, examples: &[Example]) -> Network {
+    let mut slopes = network.clone();
+    weights(&mut slopes).for_each(|(slope, _)| *slope = 0.0);
+    let add = |row: &mut [f32], inputs: &[f32], error: f32| {
+        row.iter_mut().zip(inputs).for_each(|(slope, input)| *slope += error * input);
+        row[inputs.len()] += error;
+    };
+    for Example { signals, outcome, weight } in examples {
+        let activations = network.activations(signals);
+        let mut errors = network.conclude(&activations).0;
+        errors[*outcome] -= 1.0;
+        for (row, error) in slopes.output.iter_mut().zip(errors) {
+            add(row, &activations, weight * error);
+        }
+        for (row, unit) in
+            slopes.hidden.iter_mut().zip(signals.len()..).filter(|(_, unit)| activations[*unit] > 0.0)
+        {
+            add(
+                row,
+                signals,
+                weight * network.output.iter().zip(errors).map(|(row, error)| row[unit] * error).sum::<f32>(),
+            );
+        }
+    }
+    slopes
+}
+
+/// For each input its mean and a factor, which is 0 if the input is not used.
+struct Scaling(Vec<(f32, f32)>);
+
+impl Scaling {
+    fn of(examples: &[Example], shape: &Shape<'_>) -> Self {
+        let column = |at: usize| {
+            let mean_of = |value: &dyn Fn(f32) -> f32| {
+                examples.iter().map(|it| value(it.signals[at])).sum::<f32>() / examples.len() as f32
+            };
+            let mean = mean_of(&|value| value);
+            let deviation = mean_of(&|value| (value - mean).powi(2)).sqrt();
+            (
+                mean,
+                if (shape.uses)(at) && deviation > 0.0 { SPREAD / (deviation.min(0.5) + 0.1) } else { 0.0 },
+            )
+        };
+        Self((0..examples[0].signals.len()).map(column).collect())
+    }
+
+    fn apply(&self, signals: &[f32]) -> Vec<f32> {
+        signals.iter().zip(&self.0).map(|(value, (mean, factor))| (value - mean) * factor).collect()
+    }
+
+    /// Makes a row of weights on scaled inputs into one on plain inputs.
+    fn fold_into(&self, row: &mut [f32]) {
+        for (at, (mean, factor)) in self.0.iter().enumerate() {
+            row[at] *= factor;
+            row[row.len() - 1] -= row[at] * mean;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hidden_layer_learns_what_no_line_can_with_the_right_odds() {
+        // The outcome is 1 nine times in ten where exactly one input is high.
+        let corners = [[5.0, 5.0], [5.0, 6.0], [6.0, 5.0], [6.0, 6.0]];
+        let example = |signals: [f32; 2], is_usual: bool| Example {
+            signals: signals.to_vec(),
+            outcome: usize::from((signals[0] != signals[1]) == is_usual),
+            weight: if is_usual { 900.0 } else { 100.0 },
+        };
+        let examples =
+            corners.iter().flat_map(|&corner| [example(corner, true), example(corner, false)]).collect_vec();
+        let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_| true });
+        for (corner, expected) in corners.iter().zip([0.1, 0.9, 0.9, 0.1]) {
+            let found = network.conclude(&network.activations(corner)).0[1];
+            assert!((found - expected).abs() < 0.03, "{corner:?}: {found}");
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! For those who work on the judge: fits its calibration, and measures it.
+
+mod descent;
+mod fit;
+mod roles;
+mod score;
+mod set;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// Fits and scores the judge of reqclash. Run it from the root of the repository.
+#[derive(Parser)]
+enum Command {
+    /// Fit the calibration, which takes effect at the next build
+    Fit {
+        /// A folder with `labelled/` and `clean/`
+        #[arg(default_value = "benchmark/tuning")]
+        folder: PathBuf,
+        #[arg(long, default_value = "crates/reqclash-core/data/calibration.json")]
+        output: PathBuf,
+    },
+    /// Score the judge
+    Score(score::Args),
+    /// Score the frames on a CSV file with the columns text, subject, verb and object
+    Roles { file: PathBuf },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Fit { folder, output } => fit::run(&folder, &output),
+        Command::Score(args) => score::run(&args),
+        Command::Roles { file } => roles::run(&file),
+    }
+}

@@ -1,0 +1,150 @@
+//! Precision and recall on labelled sets, and alarms on clean ones.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use reqclash_core::{Finding, Judge, Ledger, Models, Outcome, Pipeline, Retrieval, Settings, Verdict};
+
+use crate::set::{Layout, Pair, Set};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A folder with `labelled/`, `pairs/` or `clean/`
+    #[arg(default_value = "benchmark/held-out")]
+    folder: PathBuf,
+    /// Only these sets
+    names: Vec<String>,
+    /// Score `--retriever graph --judge rules`
+    #[arg(long)]
+    no_model: bool,
+    #[arg(long)]
+    min_confidence: Option<f32>,
+    /// List each miss and false alarm
+    #[arg(long)]
+    errors: bool,
+}
+
+type Figures = Vec<(&'static str, f64)>;
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    let mut settings = Settings::default();
+    settings.min_confidence = args.min_confidence.unwrap_or(settings.min_confidence);
+    if args.no_model {
+        (settings.retrieval, settings.judge) = (Retrieval::Graph, Judge::Rules);
+    }
+    let (mut models, mut ledger) = (Models::new(&settings, &|_| {}), Ledger::open(None));
+    let mut sets = Set::all_in(&args.folder)?;
+    sets.retain(|set| args.names.is_empty() || args.names.contains(&set.name));
+    let mut reliability = BTreeMap::<u8, Vec<(f32, bool)>>::new();
+    for sets in sets.chunk_by(|a, b| a.layout == b.layout) {
+        let mut all = Vec::new();
+        for set in sets {
+            let outcome = Pipeline {
+                specification: &set.specification,
+                settings: &settings,
+                models: &mut models,
+                ledger: &mut ledger,
+            }
+            .run()?;
+            all.push(figures(set, &outcome, args.errors));
+            print(&set.name, &all[all.len() - 1]);
+            // Only where mismatches and duplicates are labelled too is every right finding known.
+            for it in
+                outcome.findings.iter().filter(|_| set.layout == Layout::Clean || labels_mismatches(set))
+            {
+                let is_right = set.labels.get(&it.requirements).is_some_and(Option::is_some);
+                reliability
+                    .entry(((it.confidence * 5.0) as u8).min(4))
+                    .or_default()
+                    .push((it.confidence, is_right));
+            }
+        }
+        let mean = |at: usize| {
+            (all[0][at].0, all.iter().map(|figures| figures[at].1).sum::<f64>() / all.len() as f64)
+        };
+        print("(mean)", &(0..all[0].len()).map(mean).collect());
+    }
+    for findings in reliability.values() {
+        let mean = |value: &dyn Fn(&(f32, bool)) -> f32| {
+            findings.iter().map(value).sum::<f32>() / findings.len() as f32
+        };
+        println!(
+            "{:4} findings of mean confidence {:.2}: {:.2} are not neutral",
+            findings.len(),
+            mean(&|it| it.0),
+            mean(&|it| it.1.into())
+        );
+    }
+    Ok(())
+}
+
+fn print(name: &str, figures: &Figures) {
+    println!("{name:24} {}", figures.iter().map(|(name, value)| format!("{name} {value:.3}")).join("  "));
+}
+
+fn labels_mismatches(set: &Set) -> bool {
+    set.labels.values().contains(&Some(Verdict::Mismatch))
+}
+
+fn figures(set: &Set, outcome: &Outcome, errors: bool) -> Figures {
+    let per_100 = |count: usize| 100.0 * count as f64 / set.specification.requirements().len() as f64;
+    let counted = match set.layout {
+        Layout::Labelled if labels_mismatches(set) => Verdict::Conflict,
+        Layout::Labelled => Verdict::Mismatch,
+        Layout::Pairs | Layout::Clean => Verdict::Duplicate,
+    };
+    let statement = |requirement| {
+        set.specification
+            .statements()
+            .iter()
+            .position(|it| it.copies.contains(&requirement))
+            .unwrap_or_default()
+    };
+    let pairs = |finding: &Finding| {
+        set.copies(statement(finding.requirements[0]), statement(finding.requirements[1]))
+    };
+    let findings = outcome.findings.iter().filter(|finding| finding.verdict <= counted);
+    let found: HashSet<_> = findings
+        .clone()
+        .flat_map(pairs)
+        .filter(|pair| set.layout != Layout::Pairs || set.labels.contains_key(pair))
+        .collect();
+    let gold: HashSet<_> = set
+        .labels
+        .iter()
+        .filter(|(_, label)| **label == Some(Verdict::Conflict))
+        .map(|(pair, _)| *pair)
+        .collect();
+    if errors {
+        list(set, "missed", gold.difference(&found));
+        list(set, "false alarm", found.difference(&gold));
+    }
+    let hits = found.intersection(&gold).count();
+    let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
+    let f1 = share(2 * hits, found.len() + gold.len());
+    let mut figures = match set.layout {
+        Layout::Clean => vec![
+            (
+                "conflicts/100",
+                per_100(findings.clone().filter(|finding| finding.verdict == Verdict::Conflict).count()),
+            ),
+            ("findings/100", per_100(findings.count())),
+        ],
+        _ => vec![("precision", share(hits, found.len())), ("recall", share(hits, gold.len())), ("f1", f1)],
+    };
+    if set.layout == Layout::Pairs {
+        let (all, either) = (set.labels.len(), found.len() + gold.len() - hits);
+        figures
+            .push(("macro-f1", f1.midpoint(share(2 * (all - either), 2 * all - found.len() - gold.len()))));
+    }
+    figures.push(("model pairs/100", per_100(outcome.model_judged)));
+    figures
+}
+
+fn list<'p>(set: &Set, heading: &str, pairs: impl Iterator<Item = &'p Pair>) {
+    for pair in pairs.sorted() {
+        let [a, b] = pair.map(|at| &set.specification.requirements()[at].text);
+        println!("{heading}\n  {a}\n  {b}");
+    }
+}

@@ -1,0 +1,141 @@
+//! Specifications with labels.
+//!
+//! A folder may hold `labelled/NAME/{requirements,gold}.csv`, where unlisted pairs are neutral;
+//! `clean/NAME.csv`, where all are; and `pairs/NAME.csv` with `Text1,Text2,Class`, where unlisted pairs are unknown.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
+use reqclash_core::{Glossary, Reading, Requirement, Specification, Verdict};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Labelled,
+    Pairs,
+    Clean,
+}
+
+/// Two requirements by index, the lower first.
+pub(crate) type Pair = [usize; 2];
+
+pub(crate) struct Set {
+    pub name: String,
+    pub layout: Layout,
+    pub specification: Specification,
+    /// `None` is neutral.
+    pub labels: HashMap<Pair, Option<Verdict>>,
+}
+
+impl Set {
+    /// Every set of a folder, by layout and name.
+    pub(crate) fn all_in(folder: &Path) -> anyhow::Result<Vec<Self>> {
+        let mut sets = Vec::new();
+        for (name, layout) in
+            [("labelled", Layout::Labelled), ("pairs", Layout::Pairs), ("clean", Layout::Clean)]
+        {
+            let entries = folder.join(name).read_dir().into_iter().flatten();
+            for path in
+                entries.map_ok(|entry| entry.path()).try_collect::<_, Vec<PathBuf>, _>()?.into_iter().sorted()
+            {
+                sets.push(Self::load(&path, layout).with_context(|| path.display().to_string())?);
+            }
+        }
+        ensure!(!sets.is_empty(), "{}: no labelled, pairs or clean folder here", folder.display());
+        Ok(sets)
+    }
+
+    /// The gravest label between any copies of two statements.
+    pub(crate) fn label(&self, (a, b): (usize, usize)) -> Option<Verdict> {
+        self.copies(a, b).filter_map(|pair| *self.labels.get(&pair)?).min()
+    }
+
+    /// Every pair of a copy of one statement and a copy of another.
+    pub(crate) fn copies(&self, a: usize, b: usize) -> impl Iterator<Item = Pair> {
+        let [a, b] = [a, b].map(|at| &self.specification.statements()[at].copies);
+        a.iter().cartesian_product(b).filter(|(a, b)| a != b).map(|(&a, &b)| [a.min(b), a.max(b)])
+    }
+
+    fn load(path: &Path, layout: Layout) -> anyhow::Result<Self> {
+        let (requirements, links) = match layout {
+            Layout::Clean => (
+                Reading::of_files(&[path.to_owned()], &reqclash_read::Options::default())?.requirements,
+                Vec::new(),
+            ),
+            Layout::Labelled => {
+                let texts = rows::<Text>(&path.join("requirements.csv"))?;
+                (
+                    texts.into_iter().map(|it| Requirement::new(it.id, it.text)).collect(),
+                    rows::<Link>(&path.join("gold.csv"))?,
+                )
+            }
+            Layout::Pairs => {
+                let plain = |text: String| text.split_whitespace().join(" ");
+                let links = rows::<Link>(path)?
+                    .into_iter()
+                    .map(|it| Link { a: plain(it.a), b: plain(it.b), ..it })
+                    .collect_vec();
+                (
+                    links
+                        .iter()
+                        .flat_map(|it| [&it.a, &it.b])
+                        .unique()
+                        .map(|text| Requirement::new(text, text))
+                        .collect_vec(),
+                    links,
+                )
+            }
+        };
+        let indices: HashMap<_, _> =
+            requirements.iter().enumerate().map(|(at, it)| (it.id.clone(), at)).collect();
+        let mut labels = HashMap::new();
+        for link in links.iter().filter(|link| link.a != link.b) {
+            let [a, b] = [&link.a, &link.b]
+                .map(|id| indices.get(id).with_context(|| format!("there is no requirement {id}")));
+            let (&a, &b) = (a?, b?);
+            let label: &mut Option<Verdict> = labels.entry([a.min(b), a.max(b)]).or_default();
+            *label = label.iter().copied().chain(verdict(&link.label)?).min();
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self {
+            name,
+            layout,
+            specification: Specification::new(requirements, &Glossary::default()),
+            labels,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Text {
+    id: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Link {
+    #[serde(alias = "Text1")]
+    a: String,
+    #[serde(alias = "Text2")]
+    b: String,
+    #[serde(alias = "Class")]
+    label: String,
+}
+
+fn verdict(label: &str) -> anyhow::Result<Option<Verdict>> {
+    Ok(match label.to_lowercase().as_str() {
+        "neutral" => None,
+        "conflict" => Some(Verdict::Conflict),
+        "mismatch" => Some(Verdict::Mismatch),
+        "duplicate" => Some(Verdict::Duplicate),
+        _ => bail!("the label {label:?} is not neutral, conflict, mismatch or duplicate"),
+    })
+}
+
+pub(crate) fn rows<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
+    let read = || csv::Reader::from_path(path)?.deserialize().collect::<Result<_, _>>();
+    read().with_context(|| path.display().to_string())
+}
