@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::Problem;
+use crate::{Place, Problem, normalize};
 
 /// Text may hold a stray control character; with more than one in this many it is not text.
 const CHARACTERS_PER_CONTROL: usize = 20;
@@ -10,14 +10,25 @@ const CHARACTERS_PER_CONTROL: usize = 20;
 pub(crate) fn text(bytes: &[u8]) -> Result<String, Problem> {
     // A byte order mark overrides the guess, and is removed.
     let (text, _, _) = guess_encoding(bytes).decode(bytes);
-    let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    if text.contains('\0') || controls * CHARACTERS_PER_CONTROL > text.chars().count() {
+    if is_binary(&text) {
         return Err(Problem::Binary);
+    }
+    let text = normalize::text(&text).replace("\r\n", "\n").replace('\r', "\n");
+    if let Some((before, _)) = text.split_once('\0') {
+        return Err(Problem::StrayNul { place: Place::Line(before.matches('\n').count() as u64 + 1) });
     }
     if text.trim().is_empty() {
         return Err(Problem::Empty);
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text)
+}
+
+fn is_binary(text: &str) -> bool {
+    let characters = text.chars().count();
+    let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
+    // However short a text is, a single control character in it is a stray one.
+    let is_stray = controls == 1 && characters > 1;
+    !is_stray && controls * CHARACTERS_PER_CONTROL > characters
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -34,6 +34,12 @@ pub enum Problem {
     #[error("this is a binary file, not text; export the requirements as CSV")]
     Binary,
 
+    #[error(
+        "this line holds a NUL character (a zero byte), which most editors do not show; remove it, \
+         or export the file again"
+    )]
+    StrayNul { place: Place },
+
     #[error("no requirement found: the file is empty; check that the export included its rows")]
     Empty,
 
@@ -48,6 +54,20 @@ pub enum Problem {
         columns.join(", ")
     )]
     NoTextColumn { columns: Vec<String> },
+
+    #[error(
+        "no requirement found: the text column, {column}, is empty in every row; check that the export \
+         included it, or name another with --text-column. The columns are {}",
+        columns.join(", ")
+    )]
+    EmptyTextColumn { column: String, columns: Vec<String> },
+
+    #[error(
+        "no requirement found: column {column} holds titles rather than sentences; export the \
+         requirement texts too, or name the column to read with --text-column. The columns are {}",
+        columns.join(", ")
+    )]
+    OnlyTitles { column: String, columns: Vec<String> },
 
     #[error(
         "a quote opens here and is not closed, so it would swallow the rows below; close it, and \
@@ -78,7 +98,8 @@ impl Problem {
     /// Where in the file to look, if the problem is in one place.
     pub fn place(&self) -> Option<Place> {
         match *self {
-            Self::UnclosedQuote { place }
+            Self::StrayNul { place }
+            | Self::UnclosedQuote { place }
             | Self::SurplusCells { place, .. }
             | Self::RepeatedId { second: place, .. } => Some(place),
             _ => None,

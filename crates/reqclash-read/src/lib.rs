@@ -13,6 +13,7 @@ mod draft;
 mod error;
 mod format;
 mod id;
+mod normalize;
 mod prose;
 mod table;
 mod wording;
@@ -23,7 +24,10 @@ pub use document::{Document, Place, Record, Skipped};
 pub use error::{Error, Problem};
 use format::Format;
 
-/// What the user knows better than the reader can guess. Files without columns ignore it.
+/// What the user knows better than the reader can guess.
+///
+/// Plain text has no columns, so there both settings are ignored, without an error. That lets one
+/// `Options` serve several files of which only some are tables.
 #[derive(Debug, Default, Clone)]
 pub struct Options {
     /// The column of ids: its name in any case, or its number counted from 1.
@@ -32,14 +36,25 @@ pub struct Options {
     pub text_column: Option<String>,
 }
 
+impl Options {
+    /// With the names in the same form as the text in which they are looked up.
+    fn normalized(&self) -> Self {
+        let name = |column: &Option<String>| column.as_deref().map(|name| normalize::text(name).into_owned());
+        Self { id_column: name(&self.id_column), text_column: name(&self.text_column) }
+    }
+}
+
 /// Reads the requirements of one file.
+///
+/// What is read is in composed Unicode (NFC). No-break spaces become plain spaces; zero-width
+/// spaces, soft hyphens and byte order marks are dropped.
 ///
 /// # Errors
 ///
 /// When the file cannot be read, could be read in more than one way, repeats an id, or holds no
 /// requirement. See [`Problem`].
 pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
-    read_file(path, options).map_err(|problem| Error { path: path.to_owned(), problem })
+    read_file(path, &options.normalized()).map_err(|problem| Error { path: path.to_owned(), problem })
 }
 
 fn read_file(path: &Path, options: &Options) -> Result<Document, Problem> {

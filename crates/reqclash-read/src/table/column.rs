@@ -12,6 +12,13 @@ const SAMPLE: usize = 500;
 /// A cell with this many words reads as a sentence rather than a label.
 const SENTENCE_WORDS: usize = 4;
 
+/// A cell with more words than this is too long for a title.
+const LONGEST_TITLE: usize = 8;
+
+/// Words that open a statement, and seldom a title.
+const SENTENCE_OPENINGS: &[&str] =
+    &["the", "a", "an", "each", "every", "all", "when", "while", "if", "where"];
+
 pub(super) struct Column<'a> {
     pub(super) index: usize,
     pub(super) name: Option<&'a str>,
@@ -45,6 +52,11 @@ impl<'a> Column<'a> {
         name + self.filled * (sentences + 2.0 * normative)
     }
 
+    /// Whether the header does not call this the text, and most cells only name a topic.
+    pub(super) fn holds_titles(&self) -> bool {
+        self.name.is_some() && self.role != Some(Role::Text) && self.share(is_statement) < 0.5
+    }
+
     pub(super) fn holds_ids(&self) -> bool {
         self.share(id::is_id) > 0.7
     }
@@ -75,6 +87,17 @@ impl fmt::Display for Column<'_> {
 /// Whether two names differ only in case and spacing.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
+}
+
+/// Whether a cell says something, where "Return to home on low battery" only names it.
+fn is_statement(cell: &str) -> bool {
+    let words = cell.split_whitespace().count();
+    words > LONGEST_TITLE
+        || (words > 2 && wording::is_normative(cell))
+        || (words >= SENTENCE_WORDS
+            && (cell.ends_with('.')
+                || wording::opens_with(cell, SENTENCE_OPENINGS)
+                || wording::words(cell).any(|word| wording::is_one_of(word, &["can", "cannot"]))))
 }
 
 fn ratio(part: usize, whole: usize) -> f64 {

@@ -89,12 +89,24 @@ fn text_column(columns: &[Column], id: Option<usize>) -> Result<usize, Problem> 
     let mut scored: Vec<_> =
         candidates.map(|c| (c.text_score(), c)).filter(|&(score, _)| score > 0.0).collect();
     scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    let Some((&(top, best), rest)) = scored.split_first() else {
-        return Err(Problem::NoTextColumn { columns: list(columns) });
+    let (top, best, rest) = match scored.split_first() {
+        Some((&(top, best), rest)) if !best.holds_titles() => (top, best, rest),
+        _ => return Err(no_text(columns, scored.first().map(|&(_, titles)| titles))),
     };
     match rest.iter().find(|(score, rival)| *score >= TIE * top && rival.cells != best.cells) {
         Some((_, rival)) => Err(ambiguous(best, rival, TEXT_FLAG)),
         None => Ok(best.index),
+    }
+}
+
+/// Why no column will do as the text. `titles` is the one that came closest, if any did.
+fn no_text(columns: &[Column], titles: Option<&Column>) -> Problem {
+    let empty = columns.iter().find(|c| c.role == Some(Role::Text) && c.cells.is_empty());
+    let named = || columns.iter().find(|c| c.role == Some(Role::Title) && !c.cells.is_empty());
+    match (empty, titles.or_else(named), list(columns)) {
+        (Some(column), _, columns) => Problem::EmptyTextColumn { column: column.to_string(), columns },
+        (None, Some(column), columns) => Problem::OnlyTitles { column: column.to_string(), columns },
+        (None, None, columns) => Problem::NoTextColumn { columns },
     }
 }
 

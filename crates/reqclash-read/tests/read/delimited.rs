@@ -62,6 +62,19 @@ fn contents_outweigh_names() {
 }
 
 #[test]
+fn a_title_column_is_the_text_if_it_holds_sentences_or_is_chosen() {
+    for text in
+        ["Lid must lock", "Lid locks when hot.", "The lid locks when hot", "Potters can vent the kiln"]
+    {
+        for header in ["id,title", "Issue key,Summary", "Issue key,Summary,Description"] {
+            assert_eq!(texts(&csv(format!("{header}\nK-1,{text}\n"))), [text]);
+        }
+    }
+    let document = try_read("spec.csv", "id,title,text\nK-1,Lid,\n", &columns(None, Some("title"))).unwrap();
+    assert_eq!(texts(&document), ["Lid"]);
+}
+
+#[test]
 fn a_table_needs_no_header() {
     let document =
         csv("K-1;Requirement;When hot, the lid shall lock.\nK-2;Requirement;When cold, it shall open.\n");

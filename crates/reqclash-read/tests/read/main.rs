@@ -1,5 +1,6 @@
 //! The reader as its caller sees it: a file goes in, and records or a message come out.
 
+mod characters;
 mod delimited;
 mod plain_text;
 mod properties;

@@ -115,3 +115,9 @@ fn a_line_of_a_list_that_opens_with_it_stands_alone() {
     let lines = ["The lid shall lock.", "It shall be possible to vent the kiln."];
     assert_eq!(texts(&txt(&lines.join("\n"))), lines);
 }
+
+#[test]
+fn column_options_are_ignored() {
+    let file = "K-1: The lid shall lock.\n";
+    assert_eq!(try_read("spec.txt", file, &columns(Some("key"), Some("3"))).unwrap(), txt(file));
+}

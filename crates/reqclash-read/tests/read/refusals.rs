@@ -37,6 +37,35 @@ fn nothing_to_check() {
 }
 
 #[test]
+fn titles_do_not_stand_in_for_missing_texts() {
+    for (first, second) in [
+        ("Lid", "Fan speed"),
+        ("Lid", "Fan speed when hot"),
+        ("Locking of the lid", "Return to idle on power loss"),
+    ] {
+        for name in ["title", "Summary", "Feature"] {
+            let file = format!("id,{name},text\nK-1,{first},\nK-2,{second}, \n");
+            assert_refused("a.csv", file, &["3 \"text\", is empty", "--text-column"]);
+            let file = format!("id,{name}\nK-1,{first}\nK-2,{second}\n");
+            assert_refused("a.csv", file, &["sentences", "--text-column"]);
+        }
+        let file = format!("id\ttitle\nK-1\t{first}\nK-2\t{second}\n");
+        assert_refused("a.tsv", file, &["2 \"title\" holds titles", "--text-column"]);
+    }
+}
+
+#[test]
+fn a_stray_nul() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let file = ["id,text", "1,The lid shall lock.", "2,The fan shall run.\0", ""].join(line_end);
+        assert_refused("a.csv", &file, &[":3:", "NUL"]);
+        let wide: Vec<_> = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_refused("a.csv", wide, &[":3:", "NUL"]);
+    }
+    assert_refused("a.txt", "K1: Round lid\0", &[":1:", "NUL"]);
+}
+
+#[test]
 fn two_equally_good_text_columns() {
     let file = "id,Old text,New text\n1,The lid shall lock.,The lid shall latch.\n";
     assert_refused("a.csv", file, &["2 \"Old text\"", "3 \"New text\"", "--text-column"]);

@@ -1,0 +1,21 @@
+//! Makes texts that look the same to a reader consist of the same characters.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+
+/// Soft hyphen, zero-width space, word joiner and byte order mark. The zero-width joiner and
+/// non-joiner are not among them, because emoji and some scripts are spelt with those.
+const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}'];
+
+/// `text` in composed form (NFC), with plain spaces for no-break ones and no invisible break hints.
+pub(crate) fn text(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return Cow::Borrowed(text);
+    }
+    // Composing comes last, as an invisible character would keep an accent from its letter.
+    let visible = text.chars().filter(|c| !INVISIBLE.contains(c));
+    visible.map(|c| if NO_BREAK_SPACES.contains(&c) { ' ' } else { c }).nfc().collect()
+}
