@@ -11,8 +11,8 @@ use reqclash_core::{Ledger, Models, Pipeline, Settings};
 use crate::descent::{self, Example, Shape};
 use crate::set::Set;
 
-/// The findings of one set weigh no more than this many together, or a heap of drafts would outvote the rest.
-const MOST_FINDINGS: f32 = 80.0;
+/// A set with more findings than this weighs less, or a heap of drafts would outvote the rest.
+const MOST_FINDINGS: f32 = 120.0;
 /// The last network must learn how far to trust the one before on specifications that it has not seen.
 const FOLDS: usize = 3;
 const SCREEN: Shape<'_> = Shape { hidden: 24, decay: 2.0, uses: &|_| true };
@@ -55,11 +55,9 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
         let meanings = Meanings::new(&vocabulary, &vectors, |texts| models.embed(texts, &mut ledger))?;
         for (cases, meanings) in [(&mut lexical, None), (&mut semantic, Some(&meanings))] {
             let assessor = Assessor::new(&vocabulary, meanings, &candidates);
-            let finding_weight = (MOST_FINDINGS / set.labels.values().flatten().count() as f32).min(1.0);
+            let weight = (MOST_FINDINGS / set.labels.values().flatten().count() as f32).min(1.0);
             cases.extend(assessor.assess(&candidates).into_iter().map(|assessment| {
-                let (outcome, weight) = set
-                    .label(assessment.pair)
-                    .map_or((0, 1.0), |verdict| (1 + verdict as usize, finding_weight));
+                let outcome = set.label(assessment.pair).map_or(0, |verdict| 1 + verdict as usize);
                 Case { set: number, question: assessor.question(&assessment), assessment, outcome, weight }
             }));
         }

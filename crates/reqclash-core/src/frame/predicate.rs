@@ -175,7 +175,10 @@ fn coordinate(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
         let skipped = tail.iter().take_while(|token| phrase::is_separator(token)).count();
         let mut verb = next_verb(&mut clause, &tail[skipped..]);
         verb.copula = verb.copula.or(copula.filter(|_| verb.word.is_some_and(|word| !word.is_bare_verb())));
-        let is_later = tail[..tail.len() - verb.rest.len()].iter().any(|token| token.has(Tags::LATER));
+        let is_later = tail[..tail.len() - verb.rest.len()]
+            .iter()
+            .chain(tail.last())
+            .any(|token| token.has(Tags::LATER));
         parts.push((clause, verb, is_later));
     }
     for at in (1..parts.len()).rev() {
@@ -185,7 +188,7 @@ fn coordinate(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
     }
     let mut clauses = Vec::<Clause>::new();
     for (mut clause, verb, is_later) in parts {
-        clause.follows = clauses.last().filter(|_| is_later).and_then(Clause::deed);
+        clause.follows = clauses.last().filter(|_| is_later).and_then(Clause::deed).or(clause.follows);
         act(&mut clause, &verb);
         clauses.push(clause);
     }

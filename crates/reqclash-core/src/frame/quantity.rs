@@ -58,6 +58,11 @@ impl Interval {
         self.low.value == self.high.value
     }
 
+    /// Whether one ends where the other starts.
+    pub(crate) fn touches(self, other: Self) -> bool {
+        self.high.value == other.low.value || other.high.value == self.low.value
+    }
+
     /// All other values, where they form one interval.
     pub(crate) fn complement(self) -> Option<Self> {
         match (self.low.value.is_finite(), self.high.value.is_finite()) {

@@ -150,6 +150,9 @@ fn inherit(clause: &mut Clause, previous: &Clause, tokens: &[Token], anchor: usi
     if clause.actor.is_none() && clause.negations.is_empty() {
         clause.actor = previous.actor.or(previous.objects.first().copied());
     }
+    let says_later =
+        |token: &Token| token.has(Tags::LATER) && (clause.conditions.is_empty() || !token.is("then"));
+    clause.follows = previous.deed().filter(|_| tokens.iter().any(says_later));
     let inherited =
         previous.conditions.iter().filter(|condition| condition.narrows() && !condition.only).cloned();
     if tokens[..anchor].iter().any(|token| token.is("otherwise") || token.is("else")) {

@@ -8,9 +8,13 @@ use super::comparison::Comparison;
 use super::crowd::Crowds;
 use super::provision::Provision;
 use super::rules::{self, Clash};
-use super::{Meanings, Signals, Vocabulary, cluster, explain, question};
+use super::{Belief, Meanings, Signals, Vocabulary, cluster, explain, question};
 use crate::retrieve::Candidate;
 use crate::{Specification, Verdict};
+
+const COPY: Belief = Belief([0.0, 0.0, 0.0, 1.0]);
+/// Set by judgement: the benchmark has too few refusals to fit this.
+const REFUSAL: Belief = Belief([0.25, 0.75, 0.0, 0.0]);
 
 /// The evidence about one pair.
 #[derive(Clone, Debug)]
@@ -22,8 +26,8 @@ pub struct Assessment {
     pub(super) clashes: Vec<Clash>,
     /// The clause of each that the evidence is about.
     pub(super) clauses: [usize; 2],
-    /// Whether the two differ only in inflection, articles, units, or "shall" and "must".
-    pub(super) is_copy: bool,
+    /// The belief, where it needs no fitted model.
+    pub(super) decided: Option<Belief>,
 }
 
 /// Aligns pairs and runs the rules on them.
@@ -59,7 +63,7 @@ impl<'a> Assessor<'a> {
     fn assess_alone(&self, (a, b): Candidate) -> Option<Assessment> {
         let provisions = [a, b].map(|statement| Provision::all_of(statement, &self.aligner));
         let is_family = self.is_refinement(a, b) || self.is_refinement(b, a);
-        let (clauses, pair, clashes) = self.most_telling(&provisions)?;
+        let (clauses, pair, mut clashes) = self.most_telling(&provisions)?;
         // A child may narrow its parent, or make an exception under a condition of its own.
         let is_plain_conflict =
             clashes.iter().any(|clash| clash.verdict == Verdict::Conflict) && pair.situation.is_same();
@@ -75,11 +79,16 @@ impl<'a> Assessor<'a> {
             signals.situation_cosine = signals.both_conditional * meanings.situations.cosine(a, b);
         }
         let [x, y] = pair.provisions.map(|it| &it.frame.wording);
+        // A copy differs only in inflection, articles, units, or "shall" and "must".
         let is_copy = x == y
             && pair.situation.is_same()
             && !pair.situation.is_unnamed
             && signals.has_placeholder == 0.0;
-        Some(Assessment { pair: (a, b), signals, clashes, clauses, is_copy })
+        let mut decided = is_copy.then_some(COPY);
+        if let Some(refusal) = rules::refusal::check(&pair) {
+            (clashes, decided) = (vec![refusal], Some(REFUSAL));
+        }
+        Some(Assessment { pair: (a, b), signals, clashes, clauses, decided })
     }
 
     /// The two texts in the form in which the entailment model is asked about them.

@@ -10,7 +10,7 @@ use crate::retrieve::Candidate;
 use crate::{Finding, Kind, Opinion, Span, Specification, Step, Verdict};
 
 /// A pair goes to the entailment model if the chance that it is a finding is at least this,
-const DOUBT_FROM: f32 = 0.07;
+const DOUBT_FROM: f32 = 0.04;
 /// unless a rule explains it and the chance is above this.
 const DOUBT_TO: f32 = 0.8;
 /// The model sees at most this many pairs for each statement, and a small specification this many more.
@@ -86,16 +86,17 @@ impl Assessor<'_> {
 }
 
 impl Assessment {
-    /// What a network makes of the pair. A plain copy needs none.
+    /// What a network makes of the pair, unless it is decided without one.
     pub fn belief(&self, network: &Network) -> Belief {
-        if self.is_copy { Belief([0.0, 0.0, 0.0, 1.0]) } else { network.believe(&self.signals) }
+        self.decided.unwrap_or_else(|| network.believe(&self.signals))
     }
 
     /// How much the entailment model could change about a belief; 0 if it is not worth asking.
     pub fn doubt(&self, belief: Belief) -> f32 {
         let (confidence, verdict) = (belief.confidence(), belief.verdict());
-        let is_explained = self.is_copy || self.clashes.iter().any(|clash| clash.verdict == verdict);
-        let is_settled = confidence < DOUBT_FROM || confidence > DOUBT_TO && is_explained;
+        let is_explained = self.clashes.iter().any(|clash| clash.verdict == verdict);
+        let is_settled =
+            self.decided.is_some() || confidence < DOUBT_FROM || confidence > DOUBT_TO && is_explained;
         if is_settled { 0.0 } else { 1.0 - belief.0.iter().map(|p| p * p).sum::<f32>() }
     }
 }

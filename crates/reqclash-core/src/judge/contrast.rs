@@ -7,7 +7,7 @@
 use super::align::{Alignment, Swap, Tie};
 use super::comparison::Comparison;
 use super::rules::Clash;
-use crate::frame::Overlap;
+use crate::frame::{Overlap, Role};
 use crate::{Kind, Span};
 
 /// A place where the two texts name different things.
@@ -26,7 +26,9 @@ pub(super) fn contrasts(pair: &Comparison<'_, '_>, text: &Alignment<'_>) -> Vec<
         let deliberate = text.covers()[0].powi(2);
         let swapped =
             |swap: &Swap| Contrast { spans: swap.spans, certainty: certainty(swap, deliberate), is_in_text };
-        all.extend(alignment.swaps.iter().map(swapped));
+        let is_in_one_part =
+            |swap: &&Swap| (swap.roles[0] == Role::Condition) == (swap.roles[1] == Role::Condition);
+        all.extend(alignment.swaps.iter().filter(is_in_one_part).map(swapped));
         let tied = alignment
             .tied(Tie::Opposite)
             .chain(alignment.tied(Tie::Alternative))
@@ -59,7 +61,11 @@ pub(super) fn contrasts(pair: &Comparison<'_, '_>, text: &Alignment<'_>) -> Vec<
 
 fn certainty(swap: &Swap, deliberate: f32) -> f32 {
     let by_place = if swap.is_tight || swap.is_modifier { 0.3 + 0.7 * deliberate } else { 0.6 * deliberate };
-    let by_words = if swap.is_label || swap.is_distinct { 0.5 } else { 0.0 };
+    let by_words = if swap.is_label || swap.is_distinct && swap.is_modifier {
+        0.5
+    } else {
+        0.5 * deliberate * f32::from(swap.is_distinct)
+    };
     (by_place + by_words).min(1.0) * (1.0 - 0.5 * swap.likeness)
 }
 

@@ -152,6 +152,10 @@ signals! {
     contradiction_elsewhere,
     contradiction_by_contrast,
     contradiction_by_rule,
+    /// The same for conditions that agree, and the higher entailment for conditions that do not.
+    contradiction_together,
+    entailment_elsewhere,
+
     /// The log-odds of each verdict against neutral before the entailment model was heard.
     prior_conflict,
     prior_mismatch,
@@ -178,6 +182,8 @@ impl Signals {
         [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
         self.contradiction_elsewhere = self.contradiction_high * self.separate_situations;
         self.contradiction_by_contrast = self.contradiction_high * self.contrast;
+        self.contradiction_together = self.contradiction_low * self.same_situation;
+        self.entailment_elsewhere = self.entailment_high * self.separate_situations;
         self.contradiction_by_rule = self.contradiction_high * self.any_conflict_rule;
     }
 

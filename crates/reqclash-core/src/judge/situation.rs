@@ -111,14 +111,21 @@ fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
     // Whoever fails five times has failed three times.
     let accumulates =
         |it: &Quantity| it.interval.is_point() && matches!(it.dimension.as_str(), "time" | "count");
+    // Two temperatures near each other in a specification are likelier to be one than two durations are.
+    let is_physical = |it: &Quantity| !matches!(it.dimension.as_str(), "time" | "count");
     let are_apart = |(overlap, x, y): &(Overlap, &Quantity, &Quantity)| {
         *overlap == Overlap::Disjoint && !(accumulates(x) && accumulates(y))
     };
     if let Some(limit @ (_, x, y)) = differing.max_by_key(|limit| are_apart(limit))
-        && (is_bare || better >= 0.4 && !alignment.swaps.iter().any(|swap| swap.is_modifier))
+        && (is_bare
+            || (better >= 0.4 || is_physical(x) && !are_apart(limit))
+                && !alignment.swaps.iter().any(|swap| swap.is_modifier))
     {
         let is_apart = are_apart(limit) || is_reversed && !is_swapped && reversals(&alignment) == 0;
         return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
+    }
+    if a.condition.quantities.is_empty() != b.condition.quantities.is_empty() && is_reversed {
+        return Relation::Unrelated;
     }
     if names_other_occasion(&alignment, is_swapped || has_alternatives)
         || better >= 0.5 && are_success_and_failure([a, b])
@@ -234,6 +241,7 @@ mod tests {
             &[
                 ("While the room is above 0 °C", "While the room is below 5 °C"),
                 ("While the lid is open", "While the room is dark"),
+                ("If the cell is hotter than 38 °C", "While the cell is not full"),
                 ("After 3 failed starts", "After 5 failed starts"),
                 ("If the lid is open or the room is dark", "If the lid is closed"),
                 ("Upon a Boost command or a Purge command", "Upon a Purge command"),

@@ -18,6 +18,10 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
             (Verdict::Conflict, limits.map(|it| it.span))
         }
         Some((Overlap::Nested, limits)) => (Verdict::Mismatch, limits.map(|it| it.span)),
+        // A floor and a ceiling at one figure leave a single value, which is rarely meant.
+        Some((Overlap::Partial, [a, b])) if a.interval.touches(b.interval) => {
+            (Verdict::Mismatch, [a.span, b.span])
+        }
         _ => (Verdict::Mismatch, pair.situation.thresholds.filter(|_| pair.point_the_same_way())?),
     };
     let [a, b] = quotes(pair, spans);

@@ -11,7 +11,7 @@ mod order;
 mod permission;
 mod presupposition;
 mod quantifier;
-mod refusal;
+pub(super) mod refusal;
 mod restatement;
 mod scope;
 mod strength;
@@ -26,9 +26,8 @@ const LEAST_SUPPORT: f32 = 0.3;
 pub(super) type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
 
 /// Where several fire, the first with the verdict explains it.
-const RULES: [Rule; 13] = [
+const RULES: [Rule; 12] = [
     order::check,
-    refusal::check,
     permission::check,
     frequency::check,
     bound::check,

@@ -58,7 +58,9 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     };
     let support =
         rest(side, reserved).unwrap_or(0.0).midpoint(rest(1 - side, beyond).unwrap_or(pair.agreement()));
-    let support = support * (0.4 + 0.6 * pair.action_cover());
+    // Whoever may not change a thing may not raise or reset it either.
+    let least = if matches!(keeper.clause.only, Some(Only::Actor(_))) { 0.7 } else { 0.4 };
+    let support = support * (least + (1.0 - least) * pair.action_cover());
     Some(Clash {
         support,
         ..Clash::new(Verdict::Conflict, Kind::Permission, pair, sided(side, reserved, beyond), reason)

@@ -37,11 +37,16 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         .filter(|word| !word.term.has(Tags::EXISTENCE) && word.role > Role::Action)
         .copied()
         .collect();
-    let mention = pair.aligner.align(&thing, &user.all_words(pair.aligner));
-    let support = mention
-        .cover_of(0, |word| word.role == Role::Object)
-        .filter(|&cover| cover >= MENTIONED)?
-        .midpoint(mention.cover(0));
+    // Its words must stand together: "user threads and kernel objects" names no kernel thread.
+    let words = user.all_words(pair.aligner);
+    let mentions = words
+        .chunk_by(|a, b| a.term.phrase == b.term.phrase)
+        .map(|phrase| pair.aligner.align(&thing, phrase));
+    let covers = mentions
+        .filter_map(|mention| Some((mention.cover_of(0, |word| word.role == Role::Object)?, mention)));
+    let (cover, mention) =
+        covers.filter(|(cover, _)| *cover >= MENTIONED).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let support = cover.midpoint(pair.aligner.align(&thing, &words).cover(0));
     let used = mention.sides[1]
         .iter()
         .filter(|it| it.is_matched() && !it.word.term.negated)

@@ -1,12 +1,14 @@
 //! On one and the same command, one refuses the very case that the other carries out:
 //! "if the entry is a folder, reject the command", against "remove the folder".
+//!
+//! The two share almost no words, which is what the fitted model goes by. So this rule decides alone.
 
 use super::{Clash, Comparison, sided};
 use crate::frame::Role;
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
-pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
+pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let side = pair.denier()?;
     let (refuser, doer) = (pair.provisions[side], pair.provisions[1 - side]);
     let refuses_command =

@@ -3,7 +3,7 @@
 
 use super::{Clash, Comparison, quotes};
 use crate::frame::Role;
-use crate::judge::align::{Swap, Tie, modifies};
+use crate::judge::align::{Swap, Tie};
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
@@ -22,10 +22,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         (assigns || is_beside_slot(swap)) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9
     };
     let is_told = |at: &[usize; 2]| {
-        let is_last = |side: usize| {
-            !modifies(&effect.sides[side], at[side]) && effect.sides[side][at[side]].word.role != Role::Actor
-        };
-        (0..2).all(is_last) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
+        !pair.picks_out(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
     };
     let known =
         effect.tied(Tie::Alternative).find(is_told).map(|at| effect.words(at).map(|word| word.term.span));
