@@ -7,6 +7,7 @@ after changing the sentences or the models below; it rewrites the fixture.
 import json
 import math
 from pathlib import Path
+from typing import TypedDict
 
 import sentence_transformers
 import torch
@@ -22,6 +23,7 @@ EMBEDDERS = [
     "sentence-transformers/all-mpnet-base-v2",
 ]
 ENTAILER = "facebook/bart-large-mnli"
+GENERATORS = ["google/flan-t5-small", "google/flan-t5-base"]
 
 # Long enough to reach every bucket of MPNet's position bias, short enough for one window.
 LONG = (
@@ -71,6 +73,28 @@ PAIRS = [
     (LONG, "The aircraft shall continue the survey when the link is lost."),
 ]
 
+# Each with the most tokens that its reply may have.
+PROMPTS = [
+    ("Premise: The door is locked.\nHypothesis: The door is open.\nIs it true?\n", 8),
+    ("Can a pump both run and stand still? Let's think step by step.", 24),
+    ("Translate to German: The door shall close at −20 °C.", 24),
+    ("Repeat: the parser drops </s>, <pad> and <extra_id_0>.", 8),
+    ("", 4),
+    (f"{LONG} Does the aircraft go on with the survey?", 8),
+]
+
+OPTIONS = ["yes", "no", "it is not possible to tell"]
+
+
+class Reply(TypedDict):
+    """What a generator makes of one prompt."""
+
+    text: str
+    is_complete: bool
+    tokens_in: int
+    tokens_out: int
+    probabilities: list[float]
+
 
 def embed(model: sentence_transformers.SentenceTransformer, text: str) -> list[float]:
     """Embed with special tokens read as text, and a long text in equal parts."""
@@ -114,6 +138,39 @@ def record_entailer() -> list[list[float]]:
     return rows
 
 
+def record_generator(name: str) -> list[Reply]:
+    """Each prompt's greedy reply, and the probability of each option as its reply."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name).float().eval()
+
+    def encode(text: str) -> torch.Tensor:
+        # T5 finds its special tokens in spite of `split_special_tokens`. As text, their
+        # "<" is an unknown character, so another unknown one can stand in for it.
+        return torch.tensor([tokenizer(text.replace("<", "{"))["input_ids"]])
+
+    assert all(tokenizer.unk_token_id in tokenizer(c)["input_ids"] for c in "<{")
+    options = [encode(option) for option in OPTIONS]
+    replies = []
+    for prompt, limit in PROMPTS:
+        ids = encode(prompt)
+        reply = model.generate(ids, max_new_tokens=limit, do_sample=False)[0, 1:]
+        losses = [model(ids, labels=option).loss * option.numel() for option in options]
+        probabilities = torch.stack(losses).neg().softmax(-1)
+        text = tokenizer.decode(
+            reply, skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )
+        replies.append(
+            Reply(
+                text=str(text).strip(),
+                is_complete=bool(reply[-1] == tokenizer.eos_token_id),
+                tokens_in=ids.numel(),
+                tokens_out=reply.numel(),
+                probabilities=[round(value, 5) for value in probabilities.tolist()],
+            )
+        )
+    return replies
+
+
 def main() -> None:
     libraries = (torch, transformers, sentence_transformers)
     with torch.inference_mode():
@@ -123,6 +180,9 @@ def main() -> None:
             "embeddings": {name: record_embedder(name) for name in EMBEDDERS},
             "pairs": PAIRS,
             "probabilities": {ENTAILER: record_entailer()},
+            "prompts": PROMPTS,
+            "options": OPTIONS,
+            "replies": {name: record_generator(name) for name in GENERATORS},
         }
     entries = (
         f'"{key}":{json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'

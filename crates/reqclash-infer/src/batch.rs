@@ -39,23 +39,30 @@ pub(crate) struct Batch {
     pub(crate) spans: Spans,
 }
 
+impl Batch {
+    pub(crate) fn of(sequences: &[&[u32]]) -> Self {
+        Self { tokens: sequences.concat(), spans: Spans::from_lengths(sequences.iter().map(|s| s.len())) }
+    }
+}
+
 /// Runs `model`, which gives a result for each sequence of a batch, on all `sequences`, keeping their order.
 pub(crate) fn run<T: Send>(
     sequences: &[&[u32]],
     model: impl Fn(&Batch) -> Result<Vec<T>, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
-    let results = group(sequences).into_par_iter().with_max_len(1).map(|group| {
-        model(&Batch { tokens: group.concat(), spans: Spans::from_lengths(group.iter().map(|s| s.len())) })
-    });
+    let results = group(sequences, TOKENS_PER_BATCH)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|group| model(&Batch::of(group)));
     Ok(results.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
-/// Cuts `sequences` into runs of about equal weight.
-fn group<'a, 's>(mut sequences: &'a [&'s [u32]]) -> Vec<&'a [&'s [u32]]> {
+/// Cuts `sequences` into runs of about equal weight, which pass `limit` tokens by less than a sequence.
+pub(crate) fn group<'a, 's>(mut sequences: &'a [&'s [u32]], limit: usize) -> Vec<&'a [&'s [u32]]> {
     let mut remaining: usize = sequences.iter().map(|sequence| sequence.len()).sum();
     let mut groups = Vec::new();
     while !sequences.is_empty() {
-        let share = remaining.div_ceil(remaining.div_ceil(TOKENS_PER_BATCH));
+        let share = remaining.div_ceil(remaining.div_ceil(limit));
         let (mut count, mut tokens) = (0, 0);
         while tokens < share {
             tokens += sequences[count].len();
@@ -83,7 +90,7 @@ mod tests {
     #[test]
     fn a_small_overflow_makes_two_even_batches() {
         let sequences = vec![[7; 4].as_slice(); TOKENS_PER_BATCH / 4 + 2];
-        let sizes: Vec<usize> = group(&sequences).iter().map(|group| group.len()).collect();
+        let sizes: Vec<usize> = group(&sequences, TOKENS_PER_BATCH).iter().map(|group| group.len()).collect();
         assert_eq!(sizes, [sequences.len() / 2; 2]);
     }
 }

@@ -3,7 +3,7 @@
 #[path = "../tests/reference/recorded.rs"]
 mod recorded;
 
-use recorded::{BART, MINILM, MPNET};
+use recorded::{BART, FLAN_SMALL, MINILM, MPNET};
 
 use crate::Precision;
 
@@ -20,4 +20,9 @@ fn mpnet_embeds_like_the_reference() {
 #[test]
 fn bart_classifies_like_the_reference() {
     recorded::assert_classifies_like_the_reference(BART, Precision::Bf16);
+}
+
+#[test]
+fn t5_replies_like_the_reference() {
+    recorded::assert_replies_like_the_reference(FLAN_SMALL, Precision::Bf16, 3);
 }

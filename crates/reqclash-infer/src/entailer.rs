@@ -27,11 +27,11 @@ pub struct Entailment {
     pub entailment: f32,
 }
 
-/// A pair that does not fit the model. It is not cut, since the part lost could be the one that matters.
+/// A pair or prompt that does not fit the model. It is not cut, since the part lost could be the one that matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the pair has {tokens} tokens, and the model reads at most {window}")]
+#[error("the input has {tokens} tokens, and the model reads at most {window}")]
 pub struct TooLong {
-    /// The length of the pair, special tokens included.
+    /// The length of the input, special tokens included.
     pub tokens: usize,
     /// The most that the model reads.
     pub window: usize,

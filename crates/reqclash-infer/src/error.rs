@@ -79,6 +79,10 @@ pub enum Error {
     #[error("this CPU cannot compute in {0}; use f32")]
     PrecisionUnavailable(Precision),
 
+    /// A choice was asked for among nothing.
+    #[error("there are no options to choose from")]
+    NoOptions,
+
     /// The operating system refused to read, write or map a file.
     #[error("cannot use {path}: {cause}")]
     Io { path: PathBuf, cause: io::Error },

@@ -26,6 +26,7 @@ pub(crate) enum Architecture {
     Bert,
     MpNet,
     Bart,
+    T5,
 }
 
 impl Architecture {
@@ -40,10 +41,12 @@ impl Architecture {
             "bert" => Ok(Self::Bert),
             "mpnet" => Ok(Self::MpNet),
             "bart" => Ok(Self::Bart),
+            "t5" => Ok(Self::T5),
             other => Err(Error::Unsupported {
                 model: model.to_owned(),
                 found: format!("the architecture `{other}`"),
-                supported: "`bert` and `mpnet` for embedding, `bart` for entailment".to_owned(),
+                supported: "`bert` and `mpnet` for embedding, `bart` for entailment, `t5` for generation"
+                    .to_owned(),
             }),
         }
     }
@@ -52,7 +55,7 @@ impl Architecture {
     pub(crate) fn optional_files(self) -> &'static [&'static str] {
         match self {
             Self::Bert | Self::MpNet => &[MODULES, SENTENCE_CONFIG, POOLING],
-            Self::Bart => &[],
+            Self::Bart | Self::T5 => &[],
         }
     }
 }
@@ -64,6 +67,7 @@ impl fmt::Display for Architecture {
             Self::Bert => "bert",
             Self::MpNet => "mpnet",
             Self::Bart => "bart",
+            Self::T5 => "t5",
         })
     }
 }

@@ -1,7 +1,8 @@
 //! Transformer models on the CPU, in process. Internal to reqclash: nothing here is a stable interface.
 //!
 //! A [`Hub`] turns a model's name or folder into [`ModelFiles`]. From those, an [`Embedder`] maps texts
-//! to unit vectors, and an [`Entailer`] says whether one sentence contradicts or follows from another.
+//! to unit vectors, an [`Entailer`] says whether one sentence contradicts or follows from another,
+//! and a [`Generator`] replies to prompts.
 //!
 //! ```no_run
 //! use reqclash_infer::{Embedder, Hub, Precision};
@@ -26,6 +27,7 @@ mod emulated_bf16;
 mod entailer;
 mod error;
 mod files;
+mod generator;
 mod hub;
 mod kernels;
 mod layers;
@@ -40,5 +42,6 @@ pub use embedder::Embedder;
 pub use entailer::{Entailer, Entailment, TooLong};
 pub use error::Error;
 pub use files::ModelFiles;
+pub use generator::{Choice, Generation, Generator};
 pub use hub::{Download, Hub};
 pub use precision::Precision;

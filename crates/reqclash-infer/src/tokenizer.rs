@@ -6,8 +6,10 @@
 use std::fs;
 use std::path::PathBuf;
 
+use serde_json::Value;
+use tokenizers::models::unigram::Unigram;
 use tokenizers::processors::template::TemplateProcessing;
-use tokenizers::{EncodeInput, Encoding, PostProcessorWrapper};
+use tokenizers::{EncodeInput, Encoding, ModelWrapper, PostProcessorWrapper};
 
 use crate::files::TOKENIZER;
 use crate::{Error, ModelFiles};
@@ -28,7 +30,21 @@ impl Tokenizer {
         }
         inner.with_padding(None).with_truncation(None).map_err(damaged)?;
         inner.set_encode_special_tokens(true);
+        if let ModelWrapper::Unigram(model) = inner.get_model() {
+            let model = without_special_pieces(model, &inner).map_err(damaged)?;
+            inner.with_model(model);
+        }
         Ok(Self { inner, path })
+    }
+
+    /// The text as one sequence, within the model's special tokens.
+    pub(crate) fn single(&self, text: &str) -> Result<Vec<u32>, Error> {
+        Ok(self.encode(text)?.get_ids().to_vec())
+    }
+
+    /// The text that `tokens` spell, less the special ones.
+    pub(crate) fn text(&self, tokens: &[u32]) -> Result<String, Error> {
+        self.inner.decode(tokens, true).map_err(|why| Error::damaged(&self.path, why))
     }
 
     /// Both texts as one sequence, within the model's special tokens.
@@ -62,6 +78,18 @@ impl Tokenizer {
         }
         Ok(encoding)
     }
+}
+
+/// A unigram model lists the special tokens among its pieces, and would find them in text. Here each
+/// is respelt with a leading space, which no word has, and keeps its id.
+fn without_special_pieces(model: &Unigram, tokenizer: &tokenizers::Tokenizer) -> tokenizers::Result<Unigram> {
+    let added = tokenizer.get_added_vocabulary();
+    let hide = |(piece, score): &(String, f64)| {
+        (if added.is_special_token(piece) { format!(" {piece}") } else { piece.clone() }, *score)
+    };
+    // The model tells its unknown token only to a serialiser.
+    let unknown = serde_json::to_value(model)?.get("unk_id").and_then(Value::as_u64);
+    Unigram::from(model.iter().map(hide).collect(), unknown.map(|id| id as usize), model.byte_fallback())
 }
 
 /// `tokenizers` checks a template that it builds but not one that it reads, and panics on a bad one.

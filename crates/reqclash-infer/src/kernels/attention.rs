@@ -24,6 +24,9 @@ pub(crate) enum View<'a> {
     /// Every key, with a bias on the score. For each head, an odd number of biases that is centred on
     /// the query's own position and reaches every key.
     Biased(&'a [Vec<f32>]),
+    /// As `Causal`, with a bias on the score. For each head, the biases by distance from zero up, the
+    /// last of which serves for all greater distances.
+    CausalBiased(&'a [Vec<f32>]),
 }
 
 /// One sequence's queries, keys and values, in rows of `width`, and room for a row per query.
@@ -77,6 +80,13 @@ impl SimdOp for Attend<'_> {
                             add(&mut scores[..key_count], &biases[head][biases[head].len() / 2 - query..]);
                             key_count
                         }
+                        View::CausalBiased(biases) => {
+                            let (visible, biases) = (key_count - query_count + query + 1, &biases[head]);
+                            for (distance, score) in scores[..visible].iter_mut().rev().enumerate() {
+                                *score += biases[distance.min(biases.len() - 1)];
+                            }
+                            visible
+                        }
                     };
                     Softmax::new_mut(&mut scores[..visible]).eval(isa);
                     scores[visible..key_count].fill(0.0);
@@ -128,12 +138,15 @@ mod tests {
     fn plain(queries: &Matrix, keys: &Matrix, values: &Matrix, view: View<'_>) -> Vec<f32> {
         let head_width = queries.width() / HEADS;
         let element = |query: usize, column: usize| {
-            let head = column / head_width;
+            let (head, position) = (column / head_width, query + keys.height() - queries.height());
             let weight = |key: usize| {
                 let columns = head * head_width..(head + 1) * head_width;
                 let score = SCALE * columns.map(|c| queries.row(query)[c] * keys.row(key)[c]).sum::<f32>();
                 match view {
-                    View::Causal if key + queries.height() > query + keys.height() => 0.0,
+                    View::Causal | View::CausalBiased(_) if key > position => 0.0,
+                    View::CausalBiased(biases) => {
+                        (score + biases[head][(position - key).min(biases[head].len() - 1)]).exp()
+                    }
                     View::Biased(biases) => {
                         (score + biases[head][biases[head].len() / 2 + key - query]).exp()
                     }
@@ -150,11 +163,12 @@ mod tests {
     #[test]
     fn agrees_with_plain_attention_in_every_view() {
         let biases: Vec<Vec<f32>> = Matrix::noise(HEADS, 99, 4).rows().map(<[f32]>::to_vec).collect();
+        let near: Vec<Vec<f32>> = biases.iter().map(|biases| biases[..6].to_vec()).collect();
         for (query_count, key_count, head_width) in [(1, 1, 32), (1, 9, 64), (7, 7, 5), (37, 37, 40)] {
             let width = HEADS * head_width;
             let queries = Matrix::noise(query_count, width, 1);
             let (keys, values) = (Matrix::noise(key_count, width, 2), Matrix::noise(key_count, width, 3));
-            for view in [View::All, View::Causal, View::Biased(&biases)] {
+            for view in [View::All, View::Causal, View::Biased(&biases), View::CausalBiased(&near)] {
                 let mut output = Matrix::zeros(query_count, width);
                 Attend {
                     queries: queries.values(),

@@ -17,6 +17,13 @@ pub(crate) struct Sequences<'a> {
     pub(crate) spans: &'a Spans,
 }
 
+/// The keys and values of one sequence, kept so that later queries need not compute them again.
+#[derive(Clone, Default)]
+pub(crate) struct Memory {
+    keys: Vec<f32>,
+    values: Vec<f32>,
+}
+
 pub(crate) struct Attention {
     query: Linear,
     key: Linear,
@@ -39,19 +46,67 @@ impl Attention {
         Ok(Self { query: query?, key: key?, value: value?, output: output?, heads, scale })
     }
 
+    /// Attention as in T5: no biases, no scaling of the scores, and heads of any width.
+    pub(crate) fn load_unscaled(
+        scope: &Scope<'_>,
+        [query, key, value, output]: [&str; 4],
+        width: usize,
+        heads: usize,
+        head_width: usize,
+    ) -> Result<Self, Error> {
+        let inner_width = heads.saturating_mul(head_width);
+        let project = |name| Linear::load_unbiased(&scope.at(name), width, inner_width);
+        Ok(Self {
+            query: project(query)?,
+            key: project(key)?,
+            value: project(value)?,
+            output: Linear::load_unbiased(&scope.at(output), inner_width, width)?,
+            heads,
+            scale: 1.0,
+        })
+    }
+
     /// Lets each sequence of `from` attend to its counterpart in `to`. Gives a row for each of `from`.
     pub(crate) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, view: View<'_>) -> Matrix {
-        let queries = self.query.apply(from.rows);
         let (keys, values) = (self.key.apply(to.rows), self.value.apply(to.rows));
+        self.attend(from, to.spans.iter().map(|span| (keys.span(span.clone()), values.span(span))), view)
+    }
+
+    /// Appends the keys and values of each sequence to its counterpart in `memories`.
+    pub(crate) fn remember<'m>(&self, new: Sequences<'_>, memories: impl Iterator<Item = &'m mut Memory>) {
+        let (keys, values) = (self.key.apply(new.rows), self.value.apply(new.rows));
+        for (span, memory) in new.spans.iter().zip(memories) {
+            memory.keys.extend_from_slice(keys.span(span.clone()));
+            memory.values.extend_from_slice(values.span(span));
+        }
+    }
+
+    /// Lets each sequence of `from` attend to its counterpart in `memories`.
+    pub(crate) fn recall<'m>(
+        &self,
+        from: Sequences<'_>,
+        memories: impl Iterator<Item = &'m Memory>,
+        view: View<'_>,
+    ) -> Matrix {
+        self.attend(from, memories.map(|memory| (memory.keys.as_slice(), memory.values.as_slice())), view)
+    }
+
+    fn attend<'m>(
+        &self,
+        from: Sequences<'_>,
+        keys_and_values: impl Iterator<Item = (&'m [f32], &'m [f32])>,
+        view: View<'_>,
+    ) -> Matrix {
+        let queries = self.query.apply(from.rows);
         let width = queries.width();
 
         let mut mixed = Matrix::zeros(queries.height(), width);
         let mut rest = mixed.values_mut();
-        let tasks = from.spans.iter().zip(to.spans.iter()).map(|(from, to)| Attend {
+        let tasks = from.spans.iter().zip(keys_and_values).map(|(from, (keys, values))| Attend {
             output: rest.split_off_mut(..from.len() * width).expect("the spans tile the rows"),
             queries: queries.span(from),
-            keys: keys.span(to.clone()),
-            values: values.span(to),
+            keys,
+            values,
             width,
             heads: self.heads,
             scale: self.scale,

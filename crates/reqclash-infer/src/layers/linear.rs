@@ -20,17 +20,24 @@ enum Packed {
 
 impl Linear {
     pub(crate) fn load(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
+        Ok(Self { weights: Self::pack(scope, inputs, outputs)?, bias: scope.vector("bias", outputs)? })
+    }
+
+    pub(crate) fn load_unbiased(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
+        Ok(Self { weights: Self::pack(scope, inputs, outputs)?, bias: vec![0.0; outputs] })
+    }
+
+    fn pack(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Packed, Error> {
         let tensor = scope.tensor("weight", &[outputs, inputs])?;
         let words = tensor.words(0..outputs * inputs);
-        let weights = match scope.precision() {
+        Ok(match scope.precision() {
             #[cfg(target_arch = "x86_64")]
             Precision::Bf16 if bf16::suits(inputs, outputs) => {
                 let cpu = Cpu::detect().ok_or(Error::PrecisionUnavailable(Precision::Bf16))?;
                 Packed::Bf16(bf16::PackedWeights::new(cpu, &words, inputs).map_err(Error::io(scope.path()))?)
             }
             Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(&words, inputs)),
-        };
-        Ok(Self { weights, bias: scope.vector("bias", outputs)? })
+        })
     }
 
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {

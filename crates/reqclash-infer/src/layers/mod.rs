@@ -7,11 +7,11 @@ mod norm;
 mod relative_bias;
 mod table;
 
-pub(crate) use attention::{Attention, Sequences};
-pub(crate) use feed_forward::FeedForward;
+pub(crate) use attention::{Attention, Memory, Sequences};
+pub(crate) use feed_forward::{FeedForward, GatedFeedForward};
 pub(crate) use linear::Linear;
-pub(crate) use norm::LayerNorm;
-pub(crate) use relative_bias::relative_bias;
+pub(crate) use norm::{LayerNorm, RmsNorm};
+pub(crate) use relative_bias::{BUCKETS, FARTHEST, causal_bias, relative_bias};
 pub(crate) use table::Table;
 
 pub(crate) use crate::kernels::attention::View;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rten_simd::{Isa, SimdOp};
-use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquare, SumSquareSub};
 
 use crate::Error;
 use crate::matrix::{Matrix, add};
@@ -51,6 +51,27 @@ impl SimdOp for NormalizeSum<'_> {
             element_bias: Some(&norm.bias),
         };
         Normalize::new_mut(row, options).eval(isa);
+    }
+}
+
+/// Scales each row by its root mean square, without centring it.
+pub(crate) struct RmsNorm {
+    gain: Vec<f32>,
+    epsilon: f32,
+}
+
+impl RmsNorm {
+    pub(crate) fn load(scope: &Scope<'_>, width: usize, epsilon: f32) -> Result<Self, Error> {
+        Ok(Self { gain: scope.vector("weight", width)?, epsilon })
+    }
+
+    pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
+        let mut output = input.clone();
+        output.par_rows_mut().for_each(|row| {
+            let scale = (SumSquare::new(row).dispatch() / row.len() as f32 + self.epsilon).sqrt().recip();
+            row.iter_mut().zip(&self.gain).for_each(|(value, gain)| *value *= scale * gain);
+        });
+        output
     }
 }
 

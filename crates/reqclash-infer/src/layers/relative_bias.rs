@@ -1,31 +1,46 @@
 //! The learnt bias on attention scores by the distance between two tokens, as in MPNet and T5.
 //!
 //! Distances share biases in buckets: half for each direction, and of those, half for the nearest
-//! distances one by one and half for the rest on a logarithmic scale.
+//! distances one by one and half for the rest on a logarithmic scale. A decoder looks in one
+//! direction only, and gives it all the buckets.
 
 use super::Table;
 use crate::Error;
 use crate::weights::Scope;
 
-const BUCKETS: usize = 32;
-const EXACT: usize = BUCKETS / 4;
-const FARTHEST: usize = 128;
+pub(crate) const BUCKETS: usize = 32;
+pub(crate) const FARTHEST: usize = 128;
 
 /// For each head, the biases for keys from `reach` tokens before the query to `reach` after it.
 pub(crate) fn relative_bias(scope: &Scope<'_>, heads: usize, reach: usize) -> Result<Vec<Vec<f32>>, Error> {
+    let bucket = |distance| bucket(distance, BUCKETS / 2);
     let before = (0..=reach).rev().map(bucket);
     let after = (1..=reach).map(|distance| BUCKETS / 2 + bucket(distance));
-    let by_offset = Table::load(scope, BUCKETS, heads)?.look_up(before.chain(after))?;
+    by_head(scope, heads, before.chain(after))
+}
+
+/// For each head, the biases for keys from none to [`FARTHEST`] tokens before the query.
+pub(crate) fn causal_bias(scope: &Scope<'_>, heads: usize) -> Result<Vec<Vec<f32>>, Error> {
+    by_head(scope, heads, (0..=FARTHEST).map(|distance| bucket(distance, BUCKETS)))
+}
+
+fn by_head(
+    scope: &Scope<'_>,
+    heads: usize,
+    buckets: impl Iterator<Item = usize>,
+) -> Result<Vec<Vec<f32>>, Error> {
+    let by_offset = Table::load(scope, BUCKETS, heads)?.look_up(buckets)?;
     Ok((0..heads).map(|head| by_offset.rows().map(|row| row[head]).collect()).collect())
 }
 
-fn bucket(distance: usize) -> usize {
-    if distance < EXACT {
+fn bucket(distance: usize, buckets: usize) -> usize {
+    let exact = buckets / 2;
+    if distance < exact {
         return distance;
     }
-    let octaves = |distance: usize| (distance as f64 / EXACT as f64).log2();
-    let far = (octaves(distance) / octaves(FARTHEST) * EXACT as f64) as usize;
-    EXACT + far.min(EXACT - 1)
+    let octaves = |distance: usize| (distance as f64 / exact as f64).log2();
+    let far = (octaves(distance) / octaves(FARTHEST) * exact as f64) as usize;
+    exact + far.min(exact - 1)
 }
 
 #[cfg(test)]
@@ -34,8 +49,10 @@ mod tests {
 
     #[test]
     fn buckets_widen_with_distance() {
-        let starts: Vec<usize> =
-            (1..600).filter(|&distance| bucket(distance) != bucket(distance - 1)).collect();
-        assert_eq!(starts, [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 23, 32, 46, 64, 91]);
+        let starts = |buckets| -> Vec<usize> {
+            (1..600).filter(|&distance| bucket(distance, buckets) != bucket(distance - 1, buckets)).collect()
+        };
+        assert_eq!(starts(16), [1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 23, 32, 46, 64, 91]);
+        assert_eq!(starts(32)[15..], [16, 19, 21, 24, 27, 31, 35, 40, 46, 52, 59, 67, 77, 87, 99, 113]);
     }
 }

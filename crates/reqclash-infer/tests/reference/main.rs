@@ -2,13 +2,16 @@
 //!
 //! The models are downloaded if the cache lacks them.
 
+mod generation;
 mod recorded;
 
 use std::io::{self, Write};
 use std::thread;
 
 use recorded::{BART, MINILM, MPNET, fetch, pairs, texts};
-use reqclash_infer::{Embedder, Entailer, Entailment, Hub, ModelFiles, Precision, TooLong};
+use reqclash_infer::{
+    Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFiles, Precision, TooLong,
+};
 
 fn precisions() -> Vec<Precision> {
     if Precision::Bf16.is_available() {

@@ -7,11 +7,12 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::{Embedder, Entailer, Entailment, Hub, ModelFiles, Precision};
+use crate::{Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFiles, Precision};
 
 pub(crate) const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 pub(crate) const MPNET: &str = "sentence-transformers/all-mpnet-base-v2";
 pub(crate) const BART: &str = "facebook/bart-large-mnli";
+pub(crate) const FLAN_SMALL: &str = "google/flan-t5-small";
 
 #[derive(Deserialize)]
 struct Reference {
@@ -19,6 +20,18 @@ struct Reference {
     embeddings: HashMap<String, Vec<Vec<f32>>>,
     pairs: Vec<(String, String)>,
     probabilities: HashMap<String, Vec<[f32; 3]>>,
+    prompts: Vec<(String, usize)>,
+    options: Vec<String>,
+    replies: HashMap<String, Vec<Reply>>,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    text: String,
+    is_complete: bool,
+    tokens_in: usize,
+    tokens_out: usize,
+    probabilities: Vec<f32>,
 }
 
 static REFERENCE: LazyLock<Reference> =
@@ -30,6 +43,14 @@ pub(crate) fn texts() -> Vec<&'static str> {
 
 pub(crate) fn pairs() -> Vec<(&'static str, &'static str)> {
     REFERENCE.pairs.iter().map(|(premise, hypothesis)| (premise.as_str(), hypothesis.as_str())).collect()
+}
+
+pub(crate) fn prompts() -> Vec<&'static str> {
+    REFERENCE.prompts.iter().map(|(prompt, _)| prompt.as_str()).collect()
+}
+
+pub(crate) fn options() -> Vec<&'static str> {
+    REFERENCE.options.iter().map(String::as_str).collect()
 }
 
 pub(crate) fn fetch(model: &str) -> ModelFiles {
@@ -65,6 +86,35 @@ pub(crate) fn assert_classifies_like_the_reference(model: &str, precision: Preci
             let gap = (found - expected).abs();
             println!("{model} in {precision}, pair {index}: gap {gap}");
             assert!(gap <= tolerance);
+        }
+    }
+}
+
+/// Checks the first `count` prompts. In bf16 a near tie may fall the other way and change all that
+/// follows, so only the first tokens of a reply are compared.
+pub(crate) fn assert_replies_like_the_reference(model: &str, precision: Precision, count: usize) {
+    let generator = Generator::load(&fetch(model), precision).unwrap();
+    let (prompts, replies) = (&prompts()[..count], &REFERENCE.replies[model][..count]);
+    let choices = generator.choose(prompts, &options()).unwrap();
+    let tolerance = if precision == Precision::F32 { 0.001 } else { 0.02 };
+    for (index, reply) in replies.iter().enumerate() {
+        let choice = choices[index].as_ref().unwrap();
+        assert_eq!((choice.tokens_in, choice.probabilities.len()), (reply.tokens_in, options().len()));
+        for (found, expected) in choice.probabilities.iter().zip(&reply.probabilities) {
+            let gap = (found - expected).abs();
+            println!("{model} in {precision}, prompt {index}: gap {gap}");
+            assert!(gap <= tolerance);
+        }
+
+        let generate = |limit| generator.generate(&[prompts[index]], limit).unwrap().remove(0).unwrap();
+        let &Reply { ref text, is_complete, tokens_in, tokens_out, .. } = reply;
+        if precision == Precision::F32 {
+            let expected = Generation { text: text.clone(), is_complete, tokens_in, tokens_out };
+            assert_eq!(generate(REFERENCE.prompts[index].1), expected);
+        } else {
+            let found = generate(3);
+            assert!(text.starts_with(&found.text), "{found:?} does not begin {text:?}");
+            assert_eq!((found.tokens_out, found.text.is_empty()), (tokens_out.min(3), text.is_empty()));
         }
     }
 }
