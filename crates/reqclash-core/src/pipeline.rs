@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reqclash_infer::Error;
 
-use crate::judge::{Assessor, Calibration, Meanings, Vocabulary};
+use crate::judge::{Assessor, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
 use crate::{Finding, Judge, Ledger, Models, Retrieval, Settings, Specification, Stage};
 
@@ -116,12 +116,8 @@ impl Pipeline<'_, '_> {
                 outcome.not_judged.push(self.requirements(assessment.pair));
                 continue;
             };
-            assessment.signals.hear(prior, opinions);
-            outcome.findings.push(assessor.conclude(
-                &assessment,
-                assessment.belief(&Calibration::fitted().heard),
-                true,
-            ));
+            let belief = assessment.hear(prior, opinions);
+            outcome.findings.push(assessor.conclude(&assessment, belief, true));
         }
         Ok(())
     }

@@ -178,6 +178,13 @@ fn mark_names(tokens: &mut [Token], text: &str) {
     let case_tells = text.contains(char::is_lowercase);
     let is_quote = |token: &Token| matches!(token.lower.as_str(), "\"" | "“" | "”");
     let mut quotes_left = tokens.iter().filter(|token| is_quote(token)).count() / 2 * 2;
+    // The AND of "a bitwise AND operation".
+    for at in 2..tokens.len() {
+        if matches!(tokens[at].written.as_str(), "AND" | "OR" | "NOT") && tokens[at - 2].is("a") && case_tells
+        {
+            tokens[at].make_name();
+        }
+    }
     let mut starts_sentence = true;
     for token in tokens {
         if is_quote(token) {

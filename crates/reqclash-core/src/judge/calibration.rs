@@ -79,6 +79,12 @@ impl Belief {
         1.0 - self.0[0]
     }
 
+    /// The same odds between the verdicts, at another confidence.
+    pub(super) fn with_confidence(self, confidence: f32) -> Self {
+        let scale = confidence / self.0[1..].iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        Self(std::array::from_fn(|at| if at == 0 { 1.0 - confidence } else { self.0[at] * scale }))
+    }
+
     /// The probability of one verdict.
     pub fn of(self, verdict: Verdict) -> f32 {
         self.0[1 + verdict as usize]

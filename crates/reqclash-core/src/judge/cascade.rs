@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::calibration::{Belief, Calibration, Network};
-use super::{Assessment, Assessor, Signals, Vocabulary};
+use super::{Assessment, Assessor, Signals, Vocabulary, cluster};
 use crate::frame::Form;
 use crate::retrieve::Candidate;
 use crate::{Finding, Kind, Opinion, Span, Specification, Step, Verdict};
@@ -48,9 +48,11 @@ impl Assessor<'_> {
     pub(crate) fn screen(&self, candidates: &[Candidate], min_confidence: f32) -> Screening {
         let believe = |assessment: Assessment| {
             let belief = assessment.belief(&Calibration::fitted().semantic);
-            (belief.confidence() >= min_confidence.min(DOUBT_FROM)).then_some((assessment, belief))
+            (assessment, belief)
         };
-        let mut open: Vec<_> = self.assess(candidates).into_par_iter().filter_map(believe).collect();
+        let mut open: Vec<_> = self.assess(candidates).into_par_iter().map(believe).collect();
+        cluster::complete(&mut open);
+        open.retain(|(_, belief)| belief.confidence() >= min_confidence.min(DOUBT_FROM));
         let doubt = |(assessment, belief): &(Assessment, Belief)| assessment.doubt(*belief);
         open.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
         let allowed =
@@ -89,6 +91,17 @@ impl Assessment {
     /// What a network makes of the pair, unless it is decided without one.
     pub fn belief(&self, network: &Network) -> Belief {
         self.decided.unwrap_or_else(|| network.believe(&self.signals))
+    }
+
+    /// The belief after the entailment model has answered in each direction.
+    pub(crate) fn hear(&mut self, prior: Belief, opinions: [Opinion; 2]) -> Belief {
+        self.signals.hear(prior, opinions);
+        let heard = self.belief(&Calibration::fitted().heard);
+        // That one follows from the other is how any detail stands to its general rule, and the model
+        // has not seen the conditions. So only a mutual entailment may add to a mismatch or a duplicate.
+        let is_mutual = self.signals.entailment_low > 0.5 && self.signals.separate_situations == 0.0;
+        let may_rise = heard.verdict() == Verdict::Conflict || is_mutual;
+        if may_rise { heard } else { heard.with_confidence(heard.confidence().min(prior.confidence())) }
     }
 
     /// How much the entailment model could change about a belief; 0 if it is not worth asking.

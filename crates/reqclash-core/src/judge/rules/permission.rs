@@ -6,6 +6,7 @@ use crate::{Kind, Span, Verdict};
 
 /// A word for the reserved party counts as answered by one this like it.
 const NAMED: f32 = 0.5;
+const MOST_EXTRAS: usize = 4;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     (0..2)
@@ -22,11 +23,12 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             .all(|it| !span.contains(it.word.term.span) || !it.is_extra() || it.likeness >= NAMED)
     };
     let extra = || {
-        pair.effect
-            .extras(1 - side)
-            .filter(|word| matches!(word.role, Role::Object | Role::Attribute))
-            .map(|word| word.term.span)
-            .reduce(Span::to)
+        let words =
+            pair.effect.extras(1 - side).filter(|word| matches!(word.role, Role::Object | Role::Attribute));
+        // "Only one at a time" is a limit, and many new words are another subject.
+        let is_choice =
+            keeper.frame.quantities.is_empty() && pair.effect.extras(1 - side).count() <= MOST_EXTRAS;
+        words.map(|word| word.term.span).reduce(Span::to).filter(|_| is_choice)
     };
     let beyond_limit = || {
         pair.differing_limits()
@@ -36,6 +38,9 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (reserved, beyond) = match keeper.clause.only {
         Some(Only::Actor(actor)) if !is_named(actor) => (actor, other.clause.actor?),
         Some(Only::Value(value)) => (value, beyond_limit().or_else(extra)?),
+        _ if pair.both_enable() && !pair.situation.is_conditional[1 - side] && pair.agreement() < 0.95 => {
+            return None;
+        }
         _ => {
             let outside =
                 pair.situation.outside_only.filter(|(keeper, _)| *keeper == side).map(|(_, span)| span);

@@ -21,7 +21,10 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             .any(|word| word.term.has(tags) && (word.role == Role::Action || word.term.word.ends_with("ion")))
     };
     // That one role may not create a thing does not mean that there is none.
-    let is_one_role = forbidder.clause.is_ability && forbidder.clause.actor.is_some();
+    let is_one_role = forbidder.clause.actor.is_some_and(|actor| {
+        forbidder.clause.is_ability
+            || forbidder.clause.heads.subject.is_some_and(|subject| !actor.contains(subject))
+    });
     let denies_too = user.clause.negated && !user.clause.denies_by_verb();
     if !forbidder.clause.negated
         || pair.situation.is_conditional[side]
