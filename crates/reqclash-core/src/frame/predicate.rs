@@ -158,7 +158,13 @@ fn unwrap<'t>(clause: &mut Clause, verb: &Verb<'t>) -> Option<&'t [Token]> {
 }
 
 fn conditions_start(tokens: &[Token]) -> usize {
-    let at = tokens.iter().position(|token| token.has(Tags::SUBORDINATOR)).unwrap_or(tokens.len());
+    // "Stay where it is" names a place.
+    let is_place = |at: usize| {
+        tokens[at].is("where") && tokens.get(at + 1).is_some_and(|next| next.has(Tags::PRONOUN)) && at == 0
+    };
+    let at = (0..tokens.len())
+        .find(|&at| tokens[at].has(Tags::SUBORDINATOR) && !is_place(at))
+        .unwrap_or(tokens.len());
     at - usize::from(at < tokens.len() && tokens[..at].last().is_some_and(|token| token.has(Tags::ONLY)))
 }
 

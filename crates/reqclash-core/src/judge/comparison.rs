@@ -55,7 +55,8 @@ impl<'c, 's> Comparison<'c, 's> {
             let words = &self.effect.sides[side];
             modifies(words, at[side])
                 && !(words[at[side]].word.role == Role::Attribute
-                    && words[at[side] + 1].word.term.has(Tags::SLOT))
+                    && (words[at[side] + 1].word.term.has(Tags::SLOT)
+                        || self.provisions[side].clause.assigns && words[at[side] + 1].word.term.is_light()))
         };
         // "Keep the vent open" sets a state, and "count the frames sent" does not.
         let sets_state = |side: usize| {

@@ -76,9 +76,18 @@ impl<'s> Provision<'s> {
         self.premises.iter().filter(|premise| premise.condition.narrows())
     }
 
-    /// Every term of the requirement.
+    /// Every term of the requirement, except the "forbidden" of "it is forbidden to".
     pub(super) fn all_words(&self, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
-        self.frame.terms.iter().take(MOST_WORDS).map(|term| aligner.word(term, term.role)).collect()
+        let is_negation = |span| {
+            self.frame.clauses.iter().any(|it| it.negations.contains(&span) && it.action != Some(span))
+        };
+        self.frame
+            .terms
+            .iter()
+            .take(MOST_WORDS)
+            .filter(|term| !is_negation(term.span))
+            .map(|term| aligner.word(term, term.role))
+            .collect()
     }
 
     pub(super) fn words_in(&self, span: Span, aligner: &Aligner<'_>) -> Vec<Word<'s>> {

@@ -78,6 +78,9 @@ signals! {
     /// The one ban comes from a verb such as "stop", or holds only under a condition that the other lacks.
     denies_by_verb,
     denies_as_exception,
+    /// The ban has no condition, and the other does all that it names.
+    blanket_ban,
+
 
     has_placeholder,
 
@@ -239,6 +242,10 @@ impl Signals {
 
         if let Some(side) = pair.denier() {
             self.denies_by_verb = flag(pair.provisions[side].clause.denies_by_verb());
+            let is_named = effect.extras(side).next().is_none()
+                && effect.sides[side].iter().any(|it| it.word.role == Role::Object);
+            let is_blanket = is_named && pair.situation.is_implied[side] && !pair.point_the_same_way();
+            self.blanket_ban = flag(is_blanket) * self.action_cover * self.action_cover;
             self.denies_as_exception = flag(!pair.situation.is_implied[side]);
         }
 
