@@ -25,11 +25,32 @@ pub(crate) struct Shape<'a> {
     pub uses: &'a dyn Fn(usize) -> bool,
 }
 
-pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>) -> Network {
+/// The mean of `members` networks from different starts, as one wider network. A single one
+/// varies too much with its start.
+pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Network {
+    let (inputs, share) = (examples[0].signals.len(), 1.0 / members as f32);
+    let mut mean = Network {
+        hidden: Vec::new(),
+        output: vec![vec![0.0; inputs + members * shape.hidden + 1]; OUTCOMES.len()],
+    };
+    for member in 0..members {
+        let network = descend(examples, shape, 1 + member as u64);
+        for (sum, row) in mean.output.iter_mut().zip(&network.output) {
+            let own_units = inputs + member * shape.hidden..inputs + (member + 1) * shape.hidden;
+            let places = (0..inputs).chain(own_units).chain([sum.len() - 1]);
+            places.zip(row).for_each(|(at, weight)| sum[at] += share * weight);
+        }
+        mean.hidden.extend(network.hidden);
+    }
+    weights(&mut mean).for_each(|(weight, _)| *weight = (*weight * 1e4).round() / 1e4 + 0.0);
+    mean
+}
+
+fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Network {
     let scaling = Scaling::of(examples, shape);
     let examples =
         examples.iter().map(|it| Example { signals: scaling.apply(&it.signals), ..*it }).collect_vec();
-    let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(1));
+    let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(seed));
     let mut network = Network {
         hidden: (0..shape.hidden)
             .map(|_| (0..=inputs).map(|_| 0.25 * (random.f32() - 0.5)).collect())
@@ -53,7 +74,7 @@ pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>) -> Network {
         }
     }
     network.hidden.iter_mut().chain(&mut network.output).for_each(|row| scaling.fold_into(row));
-    weights(&mut network).for_each(|(weight, _)| *weight = (*weight * 1e4).round() / 1e4 + 0.0);
+
     network
 }
 
@@ -140,7 +161,7 @@ mod tests {
         };
         let examples =
             corners.iter().flat_map(|&corner| [example(corner, true), example(corner, false)]).collect_vec();
-        let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_| true });
+        let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_| true }, 2);
         for (corner, expected) in corners.iter().zip([0.1, 0.9, 0.9, 0.1]) {
             let found = network.conclude(&network.activations(corner)).0[1];
             assert!((found - expected).abs() < 0.03, "{corner:?}: {found}");

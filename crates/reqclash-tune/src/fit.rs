@@ -15,6 +15,8 @@ use crate::set::Set;
 const MOST_FINDINGS: f32 = 120.0;
 /// The last network must learn how far to trust the one before on specifications that it has not seen.
 const FOLDS: usize = 3;
+/// How many networks are averaged for the step that decides most pairs.
+const MEMBERS: usize = 4;
 const SCREEN: Shape<'_> = Shape { hidden: 24, decay: 2.0, uses: &|_| true };
 /// Few pairs reach the entailment model, so its network is linear, and sees only signals that start like this.
 const HEARD: [&str; 9] = [
@@ -70,7 +72,7 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
 
     let mut doubtful = Vec::new();
     for fold in 0..FOLDS {
-        let network = screen(semantic.iter().filter(|case| case.set % FOLDS != fold));
+        let network = screen(semantic.iter().filter(|case| case.set % FOLDS != fold), 1);
         let unseen = semantic
             .iter()
             .filter(|case| case.set % FOLDS == fold)
@@ -91,17 +93,17 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
 
     let calibration = Calibration {
         signals: Signals::NAMES.iter().map(ToString::to_string).collect(),
-        heard: descent::fit(&heard.collect_vec(), &Shape { hidden: 0, decay: 0.5, uses: &uses }),
-        lexical: screen(lexical.iter()),
-        semantic: screen(semantic.iter()),
+        heard: descent::fit(&heard.collect_vec(), &Shape { hidden: 0, decay: 0.5, uses: &uses }, 1),
+        lexical: screen(lexical.iter(), 1),
+        semantic: screen(semantic.iter(), MEMBERS),
     };
     // One row of weights a line keeps the file readable and its diffs small.
     let json = serde_json::to_string(&calibration)?.replace("],", "],\n").replace("},", "},\n");
     fs::write(output, json + "\n").with_context(|| output.display().to_string())
 }
 
-fn screen<'c>(cases: impl Iterator<Item = &'c Case>) -> Network {
-    descent::fit(&cases.map(|case| case.example(&case.assessment.signals)).collect_vec(), &SCREEN)
+fn screen<'c>(cases: impl Iterator<Item = &'c Case>, members: usize) -> Network {
+    descent::fit(&cases.map(|case| case.example(&case.assessment.signals)).collect_vec(), &SCREEN, members)
 }
 
 impl Case {

@@ -1,37 +1,18 @@
 //! Finds quantities among tokens, and folds each into one token so that the "to" of "5 to 10"
 //! and the "not" of "not more than" never reach the grammar.
 
-use std::sync::LazyLock;
+mod figure;
+mod limit;
+mod reader;
 
+use figure::{Measure, unit_of};
+use limit::{Limit, implied_limit};
+use reader::Reader;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::quantity::{Interval, Quantity};
 use super::token::{Shape, Token, span_of};
-use crate::lexicon::{Stem, Tags, Unit, entries};
-
-/// How far back "maximum" or "limit" reaches for a plain figure, in tokens.
-const LIMIT_REACH: usize = 12;
-
-struct Comparator {
-    words: Vec<&'static str>,
-    sign: &'static str,
-    follows: bool,
-}
-
-static COMPARATORS: LazyLock<Vec<Comparator>> = LazyLock::new(|| {
-    let mut all = Vec::new();
-    for entry in entries(include_str!("../../data/comparators.txt")) {
-        let (name, phrases) = entry.split_once(':').expect("each list of comparators has a name");
-        let (place, sign) = name.split_once(' ').expect("the name has a place and a sign");
-        all.extend(phrases.split('|').map(|phrase| Comparator {
-            words: phrase.split_whitespace().collect(),
-            sign,
-            follows: place == "after",
-        }));
-    }
-    all.sort_by_key(|comparator| std::cmp::Reverse(comparator.words.len()));
-    all
-});
+use crate::lexicon::{Stem, Tags, Unit};
 
 pub(super) fn fold(tokens: &[Token]) -> (Vec<Token>, Vec<Quantity>) {
     let (mut folded, mut quantities) = (Vec::<Token>::with_capacity(tokens.len()), Vec::new());
@@ -57,38 +38,7 @@ pub(super) fn fold(tokens: &[Token]) -> (Vec<Token>, Vec<Quantity>) {
     (folded, quantities)
 }
 
-fn unit_of(token: &Token) -> Option<Unit> {
-    Unit::named(&token.written, &token.lower)
-}
-
-/// A comparator as read: its sign, and whether "no" or "not" reverses it.
-#[derive(Clone, Copy)]
-struct Limit(&'static str, bool);
-
-impl Limit {
-    fn on(self, figure: Interval) -> Interval {
-        let interval = match self.0 {
-            "<" | "<=" if figure.is_point() => Interval::below(figure.high.value, self.0 == "<="),
-            ">" | ">=" if figure.is_point() => Interval::above(figure.low.value, self.0 == ">="),
-            _ => figure,
-        };
-        interval.complement().filter(|_| self.1).unwrap_or(interval)
-    }
-}
-
-/// A figure or range in base units.
-struct Measure {
-    interval: Interval,
-    unit: Option<Unit>,
-}
-
-#[derive(Clone, Copy)]
-struct Reader<'t> {
-    tokens: &'t [Token],
-    at: usize,
-}
-
-impl<'t> Reader<'t> {
+impl Reader<'_> {
     fn quantity(&mut self, before: &[Token]) -> Option<Quantity> {
         let start = self.at;
         let is_duration = self.eat(&["for"]);
@@ -111,11 +61,12 @@ impl<'t> Reader<'t> {
             self.attempt(|reader| reader.comparator(true).filter(|_| reader.number().is_none()))
         {
             interval = limit.on(interval);
-        } else if limit.is_none() && dimension != Quantity::PERIOD {
-            if let Some(limit) = implied_limit(before) {
-                interval = limit.on(interval);
-                is_definition = before.last().is_some_and(|token| token.has(Tags::BE));
-            }
+        } else if limit.is_none()
+            && dimension != Quantity::PERIOD
+            && let Some(limit) = implied_limit(before)
+        {
+            interval = limit.on(interval);
+            is_definition = before.last().is_some_and(|token| token.has(Tags::BE));
         }
         if dimension == "count/time"
             && self.tokens[start..self.at]
@@ -224,163 +175,6 @@ impl<'t> Reader<'t> {
         let period = Interval::between(low, high);
         Some((limit.map_or(period, |limit| limit.on(period)), unit.size))
     }
-
-    /// "5 kg", "$5", "between 5 and 10 kg", "from 5 g to 10 kg".
-    fn measure(&mut self) -> Option<Measure> {
-        self.attempt(|reader| {
-            let is_between = reader.eat(&["between"]);
-            let needs_range = is_between || reader.eat(&["from"]);
-            let (low, low_unit) = reader.figure()?;
-            let upper = reader.attempt(|reader| {
-                reader.attempt(Self::denominator);
-                // A unit that is not in the table: "between 20 NTU and 50 NTU".
-                reader.attempt(|reader| {
-                    reader.next().filter(|token| needs_range && token.shape == Shape::Name)
-                });
-                let joined = reader.eat(&["to", "-", "–", "through"]) || is_between && reader.eat(&["and"]);
-                reader.figure().filter(|(_, unit)| {
-                    joined && unit.zip(low_unit).is_none_or(|(a, b)| a.dimension == b.dimension)
-                })
-            });
-            let (high, high_unit) = upper.or((!needs_range).then_some((low, low_unit)))?;
-            let in_base =
-                |value: f64, unit: Option<Unit>| unit.map_or(value, |unit| value * unit.size + unit.offset);
-            let unit = high_unit.or(low_unit);
-            Some(Measure {
-                interval: Interval::between(in_base(low, low_unit.or(unit)), in_base(high, unit)),
-                unit,
-            })
-        })
-    }
-
-    fn figure(&mut self) -> Option<(f64, Option<Unit>)> {
-        let currency = self.attempt(|reader| reader.unit().filter(|unit| unit.dimension == "money"));
-        self.eat(&["+"]);
-        let sign = if self.eat(&["minus"]) { -1.0 } else { 1.0 };
-        let value = sign * self.number()?;
-        let unit = self.attempt(|reader| {
-            reader.eat(&["-", "a", "an", "calendar", "working", "business", "consecutive", "full"]);
-            reader.unit()
-        });
-        Some((value, currency.or(unit)))
-    }
-
-    /// "a day", as in "within a day".
-    fn one_unit(&mut self) -> Option<Measure> {
-        self.attempt(|reader| reader.eat(&["a", "an"]).then(|| reader.bare_unit()).flatten())
-    }
-
-    fn bare_unit(&mut self) -> Option<Measure> {
-        self.unit()
-            .map(|unit| Measure { interval: Interval::between(unit.size, unit.size), unit: Some(unit) })
-    }
-
-    /// "± 0.1 V" or "± 5 %" of `value`, in base units.
-    fn tolerance(&mut self, value: f64, unit: Unit) -> Option<f64> {
-        let (margin, own) = self.eat(&["±", "+/-"]).then(|| self.figure())??;
-        let own = own.unwrap_or(unit);
-        Some(if own.dimension == "share" && unit.dimension != "share" {
-            value.abs() * margin / 100.0
-        } else {
-            margin * own.size
-        })
-    }
-
-    /// "/h", "per second".
-    fn denominator(&mut self) -> Option<Unit> {
-        self.eat(&["/", "per"]).then(|| {
-            let squared = Unit { dimension: "time²", ..Unit::COUNT };
-            self.eat(&["s²", "s2"]).then_some(squared).or_else(|| self.unit())
-        })?
-    }
-
-    fn unit(&mut self) -> Option<Unit> {
-        let unit = self.attempt(|reader| unit_of(reader.next()?))?;
-        // "degrees Celsius"
-        let scale = self.attempt(|reader| {
-            unit_of(reader.next()?)
-                .filter(|scale| unit.dimension == "angle" && scale.dimension == "temperature")
-        });
-        scale.or(Some(unit))
-    }
-
-    /// A number, with words such as "two hundred and five" or "3 million" multiplied out.
-    fn number(&mut self) -> Option<f64> {
-        let spelt = |reader: &mut Self| match reader.next()? {
-            Token { shape: Shape::Number(value), lower, .. } if lower.starts_with(char::is_alphabetic) => {
-                Some(*value)
-            }
-            _ => None,
-        };
-        let Shape::Number(mut group) = self.peek()?.shape else { return None };
-        self.at += 1;
-        let mut total = 0.0;
-        loop {
-            let after_scale = group >= 100.0 || group == 0.0 && total > 0.0;
-            let next = self.attempt(|reader| {
-                let _ = after_scale && reader.eat(&["and"]);
-                spelt(reader).filter(|&next| next >= 100.0 || after_scale || group >= 20.0 && next < 10.0)
-            });
-            match next {
-                Some(scale) if scale >= 1000.0 => (total, group) = (total + group * scale, 0.0),
-                Some(100.0) => group *= 100.0,
-                Some(value) => group += value,
-                None => return Some(total + group).filter(|value| value.is_finite()),
-            }
-        }
-    }
-
-    fn comparator(&mut self, follows: bool) -> Option<Limit> {
-        self.attempt(|reader| {
-            let reversed = !follows && reader.eat(&["no", "not"]);
-            let rest = &reader.tokens[reader.at..];
-            let found = COMPARATORS.iter().find(|comparator| {
-                comparator.follows == follows
-                    && rest
-                        .iter()
-                        .map(|token| token.lower.as_str())
-                        .take(comparator.words.len())
-                        .eq(comparator.words.iter().copied())
-            })?;
-            reader.at += found.words.len();
-            Some(Limit(found.sign, reversed))
-        })
-    }
-
-    /// Runs `read`, and steps back if it finds nothing.
-    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut ahead = *self;
-        read(&mut ahead).inspect(|_| *self = ahead)
-    }
-
-    fn eat(&mut self, words: &[&str]) -> bool {
-        let found = self.peek().is_some_and(|token| words.iter().any(|word| token.is(word)));
-        self.at += usize::from(found);
-        found
-    }
-
-    fn peek(&self) -> Option<&'t Token> {
-        self.tokens.get(self.at)
-    }
-
-    fn next(&mut self) -> Option<&'t Token> {
-        self.peek().inspect(|_| self.at += 1)
-    }
-}
-
-/// The limit that "limit the dose to" or "the minimum length shall be" puts on the next figure.
-fn implied_limit(before: &[Token]) -> Option<Limit> {
-    let same_clause = |token: &&Token| {
-        !(matches!(token.shape, Shape::Stop | Shape::Comma | Shape::Amount { .. })
-            || token.has(Tags::SUBORDINATOR))
-    };
-    let word = before
-        .iter()
-        .rev()
-        .take(LIMIT_REACH)
-        .take_while(same_clause)
-        .find(|token| token.has(Tags::CEILING | Tags::FLOOR))?;
-    Some(Limit(if word.has(Tags::CEILING) { "<=" } else { ">=" }, false))
 }
 
 #[cfg(test)]
