@@ -21,6 +21,7 @@
 //! Inside, `models` are assembled from `layers`, which leave their inner loops to `kernels`.
 
 mod batch;
+pub mod chat;
 mod embedder;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod emulated_bf16;
@@ -28,6 +29,7 @@ mod entailer;
 mod error;
 mod files;
 mod generator;
+mod http;
 mod hub;
 mod kernels;
 mod layers;

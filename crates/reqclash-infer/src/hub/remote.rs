@@ -2,19 +2,16 @@
 
 use std::fmt::Display;
 use std::io::Read;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode};
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
 use super::is_plain_word;
-use crate::Error;
 use crate::files::CONFIG;
+use crate::{Error, http};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A mirror may be silent for long while it fetches a large file itself.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_REDIRECTS: usize = 5;
@@ -38,22 +35,8 @@ pub(super) struct Listing<'a> {
 
 impl<'a> Remote<'a> {
     pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, model: &'a str) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
-        )]
-        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(cryptography);
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("reqclash/", env!("CARGO_PKG_VERSION")))
-            .accept_encoding("identity")
-            .http_status_as_error(false)
+        let config = http::config()
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_resolve(Some(CONNECT_TIMEOUT))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_per_read(Some(SILENCE_TIMEOUT));
         Self { agent: config.build().new_agent(), endpoint, token, model }
     }
