@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reqclash::{Check, Verdict};
 
+use crate::slm_args::SlmArgs;
+
 const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 findings at or above --fail-on; 2 bad input or usage; 3 some pairs were not judged.";
 
 /// Finds the requirements in a specification that conflict, on this machine, and says why.
@@ -106,6 +108,9 @@ pub(crate) struct CheckArgs {
     /// The power of one busy thread, where energy cannot be measured [default: 4]
     #[arg(long, value_name = "W", help_heading = "Footprint")]
     watts_per_core: Option<f64>,
+
+    #[command(flatten)]
+    slm: SlmArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -130,6 +135,8 @@ enum Judge {
     Rules,
     /// The entailment model alone: slow and noisy
     Nli,
+    /// A language model alone: that of --slm, or else flan-t5-base
+    Slm,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -163,7 +170,7 @@ impl FailOn {
     }
 }
 
-trait Maybe: Sized {
+pub(crate) trait Maybe: Sized {
     /// Applies a setting if the user gave it.
     fn maybe<T: Clone>(self, value: &Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
         match value {
@@ -195,13 +202,19 @@ impl ReadArgs {
 }
 
 impl CheckArgs {
-    pub(crate) fn check(&self) -> Check {
+    /// Every file that is read, which no output may replace.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.files.inputs().chain(self.slm.prompt_file.as_deref())
+    }
+
+    pub(crate) fn check(&self) -> anyhow::Result<Check> {
         let check = if self.no_cache { self.files.check().cache(None) } else { self.files.check() };
-        check
+        Ok(check
             .judge(match self.judge {
                 Judge::Cascade => reqclash::Judge::Cascade,
                 Judge::Rules => reqclash::Judge::Rules,
                 Judge::Nli => reqclash::Judge::Nli,
+                Judge::Slm => reqclash::Judge::Slm,
             })
             .retrieval(match self.retriever {
                 Retriever::Hybrid => reqclash::Retrieval::Hybrid,
@@ -225,5 +238,6 @@ impl CheckArgs {
             .maybe(&self.country, Check::country)
             .maybe(&self.grid_intensity, Check::grid_intensity)
             .maybe(&self.watts_per_core, Check::watts_per_core)
+            .maybe(&self.slm.model(matches!(self.judge, Judge::Slm))?, Check::language_model))
     }
 }

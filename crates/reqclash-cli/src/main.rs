@@ -4,6 +4,7 @@ mod args;
 mod destination;
 mod progress;
 mod report;
+mod slm_args;
 mod terminal;
 
 use std::io::Write;
@@ -35,9 +36,10 @@ fn main() -> ExitCode {
 }
 
 fn check(args: &CheckArgs) -> anyhow::Result<Status> {
-    let destination = Destination::new(args.files.output.as_deref(), args.files.inputs())?;
+    let destination = Destination::new(args.files.output.as_deref(), args.inputs())?;
     let display = Display::default();
-    let report = args.check().on_progress(move |progress| display.show(progress)).files(&args.files.paths)?;
+    let report =
+        args.check()?.on_progress(move |progress| display.show(progress)).files(&args.files.paths)?;
     report.notices.iter().for_each(|notice| tell("warning", terminal::YELLOW, notice));
     destination.write(|out, width| match args.files.format() {
         Format::Text => report::findings(out, &report, width),

@@ -29,6 +29,9 @@ impl Display {
             Progress::Judging { done, total, .. } => {
                 ("Judging doubtful pairs".to_owned(), STEPS, done as u64, Some(total as u64))
             }
+            Progress::Asking { done, total, .. } => {
+                ("Asking the language model".to_owned(), STEPS, done as u64, Some(total as u64))
+            }
             _ => return,
         };
         let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -56,6 +56,15 @@ impl Cache {
     }
 
     pub(crate) fn get(&mut self, key: &Key) -> Option<Vec<f32>> {
+        Some(self.get_bytes(key)?.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+    }
+
+    pub(crate) fn put<'v>(&mut self, outputs: impl IntoIterator<Item = (Key, &'v [f32])>) {
+        let bytes = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.put_bytes(outputs.into_iter().map(|(key, values)| (key, bytes(values))));
+    }
+
+    pub(crate) fn get_bytes(&mut self, key: &Key) -> Option<Vec<u8>> {
         let stored: Vec<u8> = self.attempt(|connection| {
             connection
                 .prepare_cached("SELECT value FROM outputs WHERE key = ?")?
@@ -64,14 +73,13 @@ impl Cache {
         })??;
         // SQLite does not notice damage inside a value.
         let (values, _) = stored.split_last_chunk().filter(|(values, sum)| checksum(key, values) == **sum)?;
-        Some(values.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+        Some(values.to_vec())
     }
 
-    pub(crate) fn put<'v>(&mut self, outputs: impl IntoIterator<Item = (Key, &'v [f32])>) {
+    pub(crate) fn put_bytes(&mut self, outputs: impl IntoIterator<Item = (Key, Vec<u8>)>) {
         self.attempt(|connection| {
             let transaction = connection.transaction()?;
-            for (key, values) in outputs {
-                let mut stored: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+            for (key, mut stored) in outputs {
                 stored.extend(checksum(&key, &stored));
                 transaction
                     .prepare_cached("INSERT OR REPLACE INTO outputs VALUES (?, ?)")?

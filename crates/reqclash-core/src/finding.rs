@@ -1,11 +1,11 @@
 //! What a check reports about a pair of requirements.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Span;
 
 /// What is wrong with a pair, gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -46,7 +46,7 @@ pub enum Kind {
     Scope,
     /// They are alike except for some words.
     Wording,
-    /// The entailment model finds that they cannot both be true.
+    /// A model finds that they cannot both be true.
     Contradiction,
     /// They say the same in other words.
     Paraphrase,
@@ -65,6 +65,8 @@ pub enum Step {
     Rule,
     /// The entailment model.
     Nli,
+    /// The language model.
+    Slm,
 }
 
 macro_rules! display_in_lower_case {

@@ -5,6 +5,8 @@ use std::fmt;
 
 use reqclash_energy::{Mark, Meters, Usage, Watts};
 
+use crate::slm::ServerEnergy;
+
 /// A part of the work, in the order in which it is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -24,6 +26,8 @@ pub enum Stage {
     Judge,
     /// The entailment model.
     Entail,
+    /// The language model, or the wait for its server.
+    Slm,
 }
 
 impl fmt::Display for Stage {
@@ -37,13 +41,15 @@ pub struct Ledger {
     meters: Meters,
     current: (Stage, Mark),
     stages: BTreeMap<Stage, Usage>,
+    /// What a chat server spent during [`Stage::Slm`], if a language model was asked. No stage includes it.
+    pub server: Option<ServerEnergy>,
 }
 
 impl Ledger {
     /// Starts in [`Stage::Read`]. `watts_per_core` replaces the default in an estimate.
     pub fn open(watts_per_core: Option<Watts>) -> Self {
         let meters = Meters::detect(watts_per_core);
-        Self { current: (Stage::Read, meters.start()), meters, stages: BTreeMap::new() }
+        Self { current: (Stage::Read, meters.start()), meters, stages: BTreeMap::new(), server: None }
     }
 
     /// Ends the current stage, and starts or resumes another.
@@ -51,6 +57,10 @@ impl Ledger {
         let usage = self.meters.since(&self.current.1);
         self.stages.entry(self.current.0).and_modify(|sum| *sum = *sum + usage).or_insert(usage);
         self.current = (stage, self.meters.start());
+    }
+
+    pub(crate) fn meters(&self) -> &Meters {
+        &self.meters
     }
 
     /// The cost of each stage that was entered, and what the figures assume.

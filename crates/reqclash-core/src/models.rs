@@ -1,11 +1,13 @@
-//! The two models behind a check. Each is fetched when first needed, and loaded only for what the cache lacks.
+//! The models behind a check. Each is fetched when first needed, and loaded only for what the cache lacks.
 
 use itertools::Itertools;
 use reqclash_infer::{Embedder, Entailer, Error, Hub, ModelFiles, Precision};
 use rustc_hash::FxHashMap;
 
 use crate::cache::{self, Cache};
+use crate::lazy::Lazy;
 use crate::retrieve::Vectors;
+use crate::slm::{Answer, Slm};
 use crate::{Ledger, Settings, Stage};
 
 /// Inputs between two writes to the cache, and two reports of progress.
@@ -44,6 +46,14 @@ pub enum Progress<'a> {
         /// Questions in all.
         total: usize,
     },
+    /// The language model is at work.
+    #[non_exhaustive]
+    Asking {
+        /// Prompts answered so far. Each vote on a pair is one.
+        done: usize,
+        /// Prompts in all.
+        total: usize,
+    },
 }
 
 /// What the entailment model says of a second text, given a first.
@@ -55,24 +65,19 @@ pub struct Opinion {
     pub entailment: f32,
 }
 
-struct Lazy<M> {
-    name: String,
-    files: Option<ModelFiles>,
-    model: Option<M>,
+/// What every model needs.
+pub(crate) struct Workshop<'p> {
+    pub hub: Hub,
+    pub cache: Cache,
+    pub progress: &'p (dyn Fn(Progress<'_>) + Sync),
 }
 
-/// What both models need.
-struct Workshop<'p> {
-    hub: Hub,
-    cache: Cache,
-    progress: &'p (dyn Fn(Progress<'_>) + Sync),
-}
-
-/// The embedding model and the entailment model.
+/// The embedding model, the entailment model, and any language model.
 pub struct Models<'p> {
     workshop: Workshop<'p>,
     embedder: Lazy<Embedder>,
     entailer: Lazy<Entailer>,
+    slm: Option<Slm>,
 }
 
 impl<'p> Models<'p> {
@@ -82,9 +87,20 @@ impl<'p> Models<'p> {
         let cache = settings.cache.as_deref().filter(|_| settings.uses_models()).map(Cache::open);
         Self {
             workshop: Workshop { hub, cache: cache.unwrap_or_default(), progress },
-            embedder: Lazy { name: settings.embedding_model.clone(), files: None, model: None },
-            entailer: Lazy { name: settings.entailment_model.clone(), files: None, model: None },
+            embedder: Lazy::new(&settings.embedding_model),
+            entailer: Lazy::new(&settings.entailment_model),
+            slm: None,
         }
+    }
+
+    /// Adds a language model: the judge under [`Judge::Slm`](crate::Judge::Slm), or the cascade's second opinion.
+    #[must_use]
+    pub fn with_slm(self, slm: Option<Slm>) -> Self {
+        Self { slm, ..self }
+    }
+
+    pub(crate) fn has_slm(&self) -> bool {
+        self.slm.is_some()
     }
 
     /// A unit vector for each text.
@@ -126,13 +142,20 @@ impl<'p> Models<'p> {
         Ok(outputs.iter().map(opinion).tuples().map(|(a, b)| Some([a?, b?])).collect())
     }
 
-    /// The name and revision of each model that was needed, and what went wrong with the cache.
+    /// For each pair of texts the language model's answer.
+    pub(crate) fn consult(&mut self, pairs: &[[&str; 2]], ledger: &mut Ledger) -> Result<Vec<Answer>, Error> {
+        match &mut self.slm {
+            Some(slm) if !pairs.is_empty() => slm.consult(pairs, &mut self.workshop, ledger),
+            _ => Ok(vec![Answer::free(Err("no language model is named".to_owned())); pairs.len()]),
+        }
+    }
+
+    /// The name and revision of each model that was needed, and what went wrong with the cache or a server.
     pub fn close(self) -> (Vec<(String, String)>, Vec<String>) {
-        let used = [self.embedder.files, self.entailer.files].into_iter().flatten();
-        (
-            used.map(|files| (files.name().to_owned(), files.revision().to_owned())).collect(),
-            self.workshop.cache.notices,
-        )
+        let used = [self.embedder.used(), self.entailer.used(), self.slm.as_ref().and_then(Slm::used)];
+        let mut notices = self.workshop.cache.notices;
+        notices.extend(self.slm.iter().flat_map(Slm::notices));
+        (used.into_iter().flatten().collect(), notices)
     }
 }
 
@@ -160,17 +183,7 @@ impl Workshop<'_> {
         }
         ledger.enter(Stage::Fetch);
         let progress = self.progress;
-        let files = match &mut lazy.files {
-            Some(files) => files,
-            none => none.insert(self.hub.fetch(&lazy.name, &|it| {
-                progress(Progress::Downloading {
-                    model: it.model,
-                    file: it.file,
-                    done: it.done,
-                    total: it.total,
-                })
-            })?),
-        };
+        let files = lazy.fetch(&self.hub, progress)?;
         ledger.enter(job.stage);
         let identity = format!("{} {} {:?}", files.name(), files.revision(), Precision::best());
         let mut known = FxHashMap::default();
@@ -183,13 +196,10 @@ impl Workshop<'_> {
         }
         for (number, batch) in missing.chunks(job.batch).enumerate() {
             progress((job.progress)(number * job.batch, missing.len()));
-            let model = match &mut lazy.model {
-                Some(model) => model,
-                none => {
-                    ledger.enter(Stage::Load);
-                    none.insert((job.load)(files, Precision::best())?)
-                }
-            };
+            if !lazy.is_loaded() {
+                ledger.enter(Stage::Load);
+            }
+            let model = lazy.load(job.load)?;
             ledger.enter(job.stage);
             let outputs = (job.run)(model, batch)?;
             self.cache.put(

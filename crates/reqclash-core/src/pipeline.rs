@@ -1,5 +1,7 @@
 //! Retrieve, then judge, with every stage metered.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use reqclash_infer::Error;
 
@@ -7,17 +9,36 @@ use crate::judge::{Assessor, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
 use crate::{Finding, Judge, Ledger, Models, Retrieval, Settings, Specification, Stage};
 
+/// After the entailment model, a pair with such a confidence gets a language model's second opinion.
+const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
+const TOO_LONG: &str = "together they are too long for the entailment model; split the longer one";
+
 /// What a check found, and how much it looked at.
 #[derive(Debug, Default)]
 pub struct Outcome {
     /// The gravest and surest first.
     pub findings: Vec<Finding>,
-    /// The pairs of requirements that needed the entailment model and are too long for it.
-    pub not_judged: Vec<[usize; 2]>,
+    /// The pairs that needed a model and got no answer.
+    pub not_judged: Vec<Unjudged>,
     /// How many pairs were retrieved.
     pub candidates: usize,
-    /// How many of those were put to the entailment model, or found in the cache of its answers.
+    /// How many of those were judged by the entailment model or the language model, now or in a cached run.
     pub model_judged: usize,
+    /// How many were judged by the language model.
+    pub slm_judged: usize,
+    /// The tokens that the language model read in this run.
+    pub tokens_in: usize,
+    /// The tokens that it wrote.
+    pub tokens_out: usize,
+}
+
+/// A pair with no verdict.
+#[derive(Debug)]
+pub struct Unjudged {
+    /// The two requirements, as indices, in the order of the files.
+    pub requirements: [usize; 2],
+    /// Why, as a clause.
+    pub reason: String,
 }
 
 /// One check in progress.
@@ -48,6 +69,11 @@ impl Pipeline<'_, '_> {
             ),
             Judge::Cascade => self.cascade(&vocabulary, &vectors, &candidates, &mut outcome)?,
             Judge::Nli => self.entailment(&vocabulary, &candidates, &mut outcome)?,
+            Judge::Slm => self.consult(
+                &vocabulary,
+                candidates.iter().map(|&pair| (pair, None)).collect(),
+                &mut outcome,
+            )?,
         }
         outcome.findings.retain(|finding| finding.confidence >= self.settings.min_confidence);
         for finding in
@@ -110,16 +136,23 @@ impl Pipeline<'_, '_> {
         let questions = questions.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
         let answers = self.models.entail(&questions, self.ledger)?;
         self.ledger.enter(Stage::Judge);
-        outcome.model_judged = answers.iter().flatten().count();
+        let mut referred = Vec::new();
         for ((mut assessment, prior), answer) in screening.doubtful.into_iter().zip(answers) {
-            let Some(opinions) = answer else {
-                outcome.not_judged.push(self.requirements(assessment.pair));
-                continue;
-            };
-            let belief = assessment.hear(prior, opinions);
-            outcome.findings.push(assessor.conclude(&assessment, belief, true));
+            let heard = answer.map(|opinions| {
+                let belief = assessment.hear(prior, opinions);
+                assessor.conclude(&assessment, belief, true)
+            });
+            let is_doubtful = heard.as_ref().is_none_or(|it| STILL_DOUBTFUL.contains(&it.confidence));
+            match heard {
+                heard if is_doubtful && self.models.has_slm() => referred.push((assessment.pair, heard)),
+                Some(finding) => {
+                    outcome.model_judged += 1;
+                    outcome.findings.push(finding);
+                }
+                None => outcome.not_judged.push(self.unjudged(assessment.pair, TOO_LONG)),
+            }
         }
-        Ok(())
+        self.consult(vocabulary, referred, outcome)
     }
 
     fn entailment(
@@ -136,14 +169,40 @@ impl Pipeline<'_, '_> {
         for (&pair, answer) in candidates.iter().zip(answers) {
             match answer {
                 Some(opinions) => outcome.findings.push(vocabulary.by_entailment(pair, opinions)),
-                None => outcome.not_judged.push(self.requirements(pair)),
+                None => outcome.not_judged.push(self.unjudged(pair, TOO_LONG)),
             }
         }
         Ok(())
     }
 
-    fn requirements(&self, (a, b): Candidate) -> [usize; 2] {
+    /// Has the language model decide pairs, each of which may come with a first opinion.
+    fn consult(
+        &mut self,
+        vocabulary: &Vocabulary<'_>,
+        pairs: Vec<(Candidate, Option<Finding>)>,
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        let texts = pairs.iter().map(|&((a, b), _)| [a, b].map(|at| vocabulary.in_context(at))).collect_vec();
+        let texts = texts.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
+        let answers = self.models.consult(&texts, self.ledger)?;
+        self.ledger.enter(Stage::Judge);
+        for ((pair, first), answer) in pairs.into_iter().zip(answers) {
+            outcome.tokens_in += answer.tokens_in;
+            outcome.tokens_out += answer.tokens_out;
+            match answer.judgement {
+                Ok(judgement) => {
+                    outcome.model_judged += 1;
+                    outcome.slm_judged += 1;
+                    outcome.findings.extend(vocabulary.by_language_model(pair, judgement, first));
+                }
+                Err(reason) => outcome.not_judged.push(self.unjudged(pair, &reason)),
+            }
+        }
+        Ok(())
+    }
+
+    fn unjudged(&self, (a, b): Candidate, reason: &str) -> Unjudged {
         let [a, b] = [a, b].map(|at| self.specification.statements()[at].first());
-        [a.min(b), a.max(b)]
+        Unjudged { requirements: [a.min(b), a.max(b)], reason: reason.to_owned() }
     }
 }

@@ -31,6 +31,8 @@ pub enum Judge {
     Rules,
     /// The entailment model on every candidate. It is slow, and takes look-alikes for conflicts.
     Nli,
+    /// A language model on every candidate, as in the paper.
+    Slm,
 }
 
 /// Everything that decides the findings, and where models and results are kept.
@@ -80,6 +82,6 @@ impl Settings {
     }
 
     pub(crate) fn uses_models(&self) -> bool {
-        self.uses_vectors() || self.judge == Judge::Nli
+        self.uses_vectors() || self.judge != Judge::Rules
     }
 }

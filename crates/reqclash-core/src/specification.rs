@@ -112,7 +112,7 @@ impl Specification {
     }
 
     /// The title of the requirement, or of the ancestor, that says "upon a command" and not which.
-    fn naming_title(&self, requirement: usize) -> Option<&str> {
+    pub(crate) fn naming_title(&self, requirement: usize) -> Option<&str> {
         let leaves_unnamed = |&at: &usize| {
             let frame = &self.frames[at];
             frame

@@ -18,10 +18,12 @@ mod gauge;
 mod grid;
 mod meter;
 mod meters;
+mod process;
 mod units;
 mod usage;
 
 pub use grid::{Error, Intensity};
 pub use meters::{Mark, Meters};
+pub use process::cpu_time_of;
 pub use units::{GramsCo2e, Joules, Watts};
 pub use usage::{Method, Usage};

@@ -77,13 +77,17 @@ impl Meters {
         self.cpu_failed.fetch_or(self.cpu.is_ok() && cpu.is_none(), Relaxed);
         self.gpu_failed.fetch_or(gpu.is_none(), Relaxed);
 
-        let estimate = self.watts_per_core.for_seconds(busy.as_secs_f64());
         Usage {
             seconds: elapsed.as_secs_f64(),
             cpu_seconds: busy.as_secs_f64(),
-            energy: cpu.unwrap_or(estimate) + gpu.unwrap_or_default(),
+            energy: cpu.unwrap_or(self.estimate(busy)) + gpu.unwrap_or_default(),
             method: if cpu.is_some() && gpu.is_some() { Method::Measured } else { Method::Estimated },
         }
+    }
+
+    /// The energy that this much CPU time is taken to cost where no counter tells.
+    pub fn estimate(&self, cpu_time: Duration) -> Joules {
+        self.watts_per_core.for_seconds(cpu_time.as_secs_f64())
     }
 
     /// What the figures so far rest on, one short sentence each. Ask after the last span, so that

@@ -1,6 +1,7 @@
 //! What a check cost in time, energy and carbon.
 
 use reqclash_core::Ledger;
+use reqclash_core::slm::ServerEnergy;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
@@ -8,7 +9,7 @@ use serde::Serialize;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Footprint {
-    /// The sum of the stages.
+    /// The sum of the stages. Its energy is unknown if that of any stage is.
     #[serde(flatten)]
     pub total: Cost,
     /// In the order of the pipeline. Fetching and loading models are stages of their own.
@@ -23,7 +24,7 @@ pub struct Footprint {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Stage {
-    /// `read`, `frame`, `fetch`, `load`, `embed`, `retrieve`, `judge` or `entail`. More may come.
+    /// `read`, `frame`, `fetch`, `load`, `embed`, `retrieve`, `judge`, `entail` or `slm`. More may come.
     pub name: String,
     /// What it cost.
     #[serde(flatten)]
@@ -53,44 +54,60 @@ pub struct Cost {
 pub enum Method {
     /// All of it was read from hardware counters.
     Measured,
-    /// Some or all of it was worked out from CPU time.
+    /// Some or all of it was worked out from CPU time or from tokens.
     Estimated,
+    /// There is no figure, since nothing tells what a chat server spent.
+    #[serde(rename = "not measured")]
+    NotMeasured,
 }
 
 impl std::fmt::Display for Method {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::Measured => "measured",
+            Self::Estimated => "estimated",
+            Self::NotMeasured => "not measured",
+        })
     }
 }
 
 impl Footprint {
     pub(crate) fn new(ledger: Ledger, intensity: &Intensity) -> Self {
+        let server = ledger.server;
         let (stages, mut assumptions) = ledger.close();
-        let cost = |usage: Usage| Cost {
-            seconds: usage.seconds,
-            cpu_seconds: usage.cpu_seconds,
-            wh: Some(usage.energy.watt_hours()),
-            g_co2e: Some(intensity.emissions(usage.energy).0),
-            method: match usage.method {
-                reqclash_energy::Method::Measured => Method::Measured,
-                reqclash_energy::Method::Estimated => Method::Estimated,
-            },
-        };
+        assumptions.extend(server.and_then(ServerEnergy::assumption).map(str::to_owned));
         assumptions.push(format!(
             "Carbon assumes {:.0} gCO₂e/kWh ({}).",
             intensity.g_per_kwh(),
             intensity.source()
         ));
+        let total = stages.values().copied().reduce(|a, b| a + b).expect("a ledger is always in some stage");
+        let stage = |(stage, usage): (reqclash_core::Stage, Usage)| Stage {
+            name: stage.to_string(),
+            cost: Cost::new(usage, server.filter(|_| stage == reqclash_core::Stage::Slm), intensity),
+        };
         Self {
-            total: cost(
-                stages.values().copied().reduce(|a, b| a + b).expect("a ledger is always in some stage"),
-            ),
-            stages: stages
-                .into_iter()
-                .map(|(stage, usage)| Stage { name: stage.to_string(), cost: cost(usage) })
-                .collect(),
+            total: Cost::new(total, server, intensity),
+            stages: stages.into_iter().map(stage).collect(),
             g_per_kwh: intensity.g_per_kwh(),
             assumptions,
+        }
+    }
+}
+
+impl Cost {
+    fn new(own: Usage, server: Option<ServerEnergy>, intensity: &Intensity) -> Self {
+        let whole = server.map_or(Some(own), |server| server.added_to(own));
+        Self {
+            seconds: own.seconds,
+            cpu_seconds: own.cpu_seconds,
+            wh: whole.map(|it| it.energy.watt_hours()),
+            g_co2e: whole.map(|it| intensity.emissions(it.energy).0),
+            method: match whole.map(|it| it.method) {
+                Some(reqclash_energy::Method::Measured) => Method::Measured,
+                Some(reqclash_energy::Method::Estimated) => Method::Estimated,
+                None => Method::NotMeasured,
+            },
         }
     }
 }

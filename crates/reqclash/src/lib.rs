@@ -19,16 +19,19 @@
 mod check;
 mod error;
 mod footprint;
+mod language_model;
 mod reading;
 mod report;
 
 pub use check::Check;
 pub use error::{Error, ErrorKind};
 pub use footprint::{Cost, Footprint, Method, Stage};
+pub use language_model::LanguageModel;
 pub use reading::{Clause, Condition, Quantity, Reading, Requirement, Skipped};
 pub use report::{Counts, Finding, Model, Report, Side, Unjudged};
 pub use reqclash_core::frame::{Modality, Trigger};
 pub use reqclash_core::retrieve::Weighting;
+pub use reqclash_core::slm::Prompt;
 pub use reqclash_core::{Judge, Kind, Progress, Retrieval, Step, Verdict};
 
 /// The version of the JSON that [`Report`] and [`Reading`] serialise to.

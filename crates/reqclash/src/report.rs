@@ -101,17 +101,23 @@ pub struct Counts {
     pub candidates: usize,
     /// The candidates that a large model judged, in this run or in a cached one.
     pub model_judged: usize,
+    /// Those of them that the language model judged.
+    pub slm_judged: usize,
     /// The candidates that needed a model and got no answer.
     pub not_judged: usize,
+    /// The tokens that the language model read in this run. A cached reply takes none.
+    pub tokens_in: usize,
+    /// The tokens that it wrote.
+    pub tokens_out: usize,
 }
 
 /// A model that a check used.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Model {
-    /// Its name on the hub, or its folder.
+    /// Its name on the hub or on a chat server, or its folder.
     pub name: String,
-    /// What identifies its files.
+    /// What identifies its files, or the server's address.
     pub revision: String,
 }
 
@@ -140,10 +146,10 @@ impl Report {
             a: side(finding.requirements[0], &finding.spans[0]),
             b: side(finding.requirements[1], &finding.spans[1]),
         };
-        let unjudged = |&[a, b]: &[usize; 2]| Unjudged {
-            reason: "Together they are too long for the entailment model; split the longer one.".to_owned(),
-            a: side(a, &[]),
-            b: side(b, &[]),
+        let unjudged = |pair: &reqclash_core::Unjudged| Unjudged {
+            reason: sentence(&pair.reason),
+            a: side(pair.requirements[0], &[]),
+            b: side(pair.requirements[1], &[]),
         };
         let (models, notices) = models.close();
         Self {
@@ -157,7 +163,10 @@ impl Report {
                 possible_pairs: requirements as u64 * (requirements as u64 - 1) / 2,
                 candidates: outcome.candidates,
                 model_judged: outcome.model_judged,
+                slm_judged: outcome.slm_judged,
                 not_judged: outcome.not_judged.len(),
+                tokens_in: outcome.tokens_in,
+                tokens_out: outcome.tokens_out,
             },
             models: models.into_iter().map(|(name, revision)| Model { name, revision }).collect(),
             notices,
@@ -180,6 +189,11 @@ impl Side {
                 .collect(),
         }
     }
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 /// The group of each finding, numbered in the order of first appearance.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use itertools::Itertools;
-use reqclash::{Counts, Finding, Report, Side, Step, Verdict};
+use reqclash::{Counts, Finding, Report, Side, Step, Unjudged, Verdict};
 
 use super::excerpt::{Excerpt, labelled};
 use super::{counted, footprint};
@@ -12,6 +12,8 @@ use crate::terminal::{BLUE, BOLD, CYAN, RED, YELLOW};
 
 /// How many linking entities are shown.
 const ENTITIES: usize = 5;
+/// How many pairs are shown that were not judged for one reason.
+const UNJUDGED: usize = 5;
 
 pub(crate) fn findings(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
     let by_group = report.findings.iter().sorted_by_key(|finding| finding.group).collect_vec();
@@ -30,13 +32,8 @@ pub(crate) fn findings(out: &mut dyn Write, report: &Report, width: usize) -> io
         }
         group.iter().try_for_each(|it| finding(out, it, width))?;
     }
-    for pair in &report.not_judged {
-        labelled(out, ("not judged: ", YELLOW), &pair.reason, 2, width)?;
-        [&pair.a, &pair.b]
-            .into_iter()
-            .try_for_each(|side| Excerpt { text: "", ..excerpt(side) }.write(out, YELLOW, width))?;
-        writeln!(out)?;
-    }
+    let by_reason = report.not_judged.iter().sorted_by_key(|pair| &pair.reason).collect_vec();
+    by_reason.chunk_by(|a, b| a.reason == b.reason).try_for_each(|pairs| unjudged(out, pairs, width))?;
     summary(out, report, width)?;
     footprint::write(out, &report.footprint, width)
 }
@@ -56,6 +53,7 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
     let step = match finding.decided_by {
         Step::Rule => "a rule",
         Step::Alignment => "their wording",
+        Step::Slm => "the language model",
         _ => "the entailment model",
     };
     let notes = [
@@ -68,6 +66,25 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
     writeln!(out)
 }
 
+/// Pairs with one reason. A server that is down gives thousands the same.
+fn unjudged(out: &mut dyn Write, pairs: &[&Unjudged], width: usize) -> io::Result<()> {
+    let (shown, rest) = pairs.split_at(pairs.len().min(UNJUDGED));
+    for pair in shown {
+        labelled(out, ("not judged: ", YELLOW), &pair.reason, 2, width)?;
+        [&pair.a, &pair.b]
+            .into_iter()
+            .try_for_each(|side| Excerpt { text: "", ..excerpt(side) }.write(out, YELLOW, width))?;
+        writeln!(out)?;
+    }
+    if !rest.is_empty() {
+        let more =
+            format!("{} for the same reason; --format json lists all.", counted(rest.len(), "more pair"));
+        labelled(out, ("not judged: ", YELLOW), &more, 2, width)?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
 fn excerpt(side: &Side) -> Excerpt<'_> {
     Excerpt { location: &side.location, id: &side.id, text: &side.text, spans: &side.spans }
 }
@@ -75,14 +92,23 @@ fn excerpt(side: &Side) -> Excerpt<'_> {
 fn summary(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
     let Counts { requirements, skipped, possible_pairs, candidates, model_judged, not_judged, .. } =
         report.counts;
+    let Counts { slm_judged, tokens_in, tokens_out, .. } = report.counts;
+    let has_slm = report.footprint.stages.iter().any(|stage| stage.name == "slm");
+    let judges = if has_slm { "a model" } else { "the entailment model" };
     let tally = report.findings.iter().map(|finding| finding.verdict).dedup_with_count();
     let tally = tally.map(|(count, verdict)| counted(count, &verdict.to_string())).join(", ");
     let tally = if tally.is_empty() { "No finding" } else { &tally };
     writeln!(out, "{BOLD}{tally} in {}.{BOLD:#}", counted(requirements, "requirement"))?;
     let lines = [
         Some(format!(
-            "Examined {candidates} of {possible_pairs} possible pairs; {model_judged} went to the entailment model."
+            "Examined {candidates} of {possible_pairs} possible pairs; {model_judged} went to {judges}."
         )),
+        has_slm.then(|| {
+            format!(
+                "The language model judged {}; in this run it read {tokens_in} tokens and wrote {tokens_out}.",
+                counted(slm_judged, "pair")
+            )
+        }),
         (not_judged > 0).then(|| {
             format!("The check is incomplete: {} could not be judged.", counted(not_judged, "pair"))
         }),

@@ -116,7 +116,7 @@ impl Assessment {
 
 impl Vocabulary<'_> {
     /// A finding about two whole texts.
-    fn finding(&self, (a, b): Candidate, verdict: Verdict, kind: Kind, reason: String) -> Finding {
+    pub(super) fn finding(&self, (a, b): Candidate, verdict: Verdict, kind: Kind, reason: String) -> Finding {
         let specification = self.specification;
         Finding {
             requirements: [a, b].map(|at| specification.statements()[at].first()),

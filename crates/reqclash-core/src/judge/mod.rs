@@ -15,6 +15,7 @@ mod comparison;
 mod contrast;
 mod crowd;
 mod explain;
+mod hearing;
 mod meanings;
 mod provision;
 mod question;

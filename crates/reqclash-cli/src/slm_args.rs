@@ -1,0 +1,93 @@
+//! The flags of the language-model judge.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::{Args, ValueEnum};
+use reqclash::LanguageModel;
+
+use crate::args::Maybe;
+
+#[derive(Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Language model")]
+pub(crate) struct SlmArgs {
+    /// A second opinion on doubtful pairs or, with --judge slm, the only one. In this process: flan-t5-base,
+    /// flan-t5-small, a hub name or a folder. On a server: mistral-7b, llama-3-8b, deepseek-coder-7b, or its own name for a model
+    #[arg(long, value_name = "MODEL")]
+    slm: Option<String>,
+    /// Send the pairs to this OpenAI-compatible server, with any key in REQCLASH_SLM_KEY
+    #[arg(long, value_name = "URL", requires = "slm")]
+    slm_url: Option<String>,
+    /// How the model is asked [default: zero-shot]
+    #[arg(long)]
+    prompt: Option<Prompt>,
+    /// A template to use in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pub prompt_file: Option<PathBuf>,
+    /// Add the frames of both requirements to the prompt
+    #[arg(long)]
+    prompt_frames: bool,
+    /// Ask a server this often about each pair, and take the majority [default: 1]
+    #[arg(long, value_name = "N")]
+    votes: Option<usize>,
+    /// How many requests may be open at once [default: 4]
+    #[arg(long, value_name = "N")]
+    slm_concurrency: Option<usize>,
+    /// How long one request may take [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    slm_timeout: Option<Duration>,
+    /// Estimate the server's energy from the CPU time of this process and its children
+    #[arg(long, value_name = "PID")]
+    slm_pid: Option<u32>,
+    /// Estimate the server's energy from the tokens that it reads and writes
+    #[arg(long, value_name = "J")]
+    joules_per_token: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Prompt {
+    /// A definition of each verdict
+    ZeroShot,
+    /// An example of each as well
+    FewShot,
+    /// Chain of thought: the reasoning, and then the verdict
+    Cot,
+}
+
+impl Maybe for LanguageModel {}
+
+impl SlmArgs {
+    /// The model that is named or, if one `is_needed`, the default.
+    pub(crate) fn model(&self, is_needed: bool) -> anyhow::Result<Option<LanguageModel>> {
+        if self.slm.is_none() && !is_needed {
+            ensure!(
+                *self == Self::default(),
+                "the flags for a language model need --slm MODEL or --judge slm"
+            );
+            return Ok(None);
+        }
+        let model = self
+            .slm
+            .as_ref()
+            .map_or_else(LanguageModel::default, LanguageModel::new)
+            .prompt(match self.prompt {
+                None | Some(Prompt::ZeroShot) => reqclash::Prompt::ZeroShot,
+                Some(Prompt::FewShot) => reqclash::Prompt::FewShot,
+                Some(Prompt::Cot) => reqclash::Prompt::Cot,
+            })
+            .prompt_frames(self.prompt_frames)
+            .maybe(&self.slm_url, LanguageModel::url)
+            .maybe(&self.prompt_file, LanguageModel::prompt_file)
+            .maybe(&self.votes, LanguageModel::votes)
+            .maybe(&self.slm_concurrency, LanguageModel::concurrency)
+            .maybe(&self.slm_timeout, LanguageModel::timeout)
+            .maybe(&self.slm_pid, LanguageModel::pid)
+            .maybe(&self.joules_per_token, LanguageModel::joules_per_token);
+        Ok(Some(model))
+    }
+}
+
+fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}

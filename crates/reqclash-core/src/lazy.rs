@@ -1,0 +1,49 @@
+//! A model that is fetched when first needed, and loaded only if it has to run.
+
+use reqclash_infer::{Download, Error, Hub, ModelFiles, Precision};
+
+use crate::Progress;
+
+pub(crate) struct Lazy<M> {
+    name: String,
+    files: Option<ModelFiles>,
+    model: Option<M>,
+}
+
+impl<M> Lazy<M> {
+    pub(crate) fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), files: None, model: None }
+    }
+
+    pub(crate) fn fetch(
+        &mut self,
+        hub: &Hub,
+        progress: &(dyn Fn(Progress<'_>) + Sync),
+    ) -> Result<&ModelFiles, Error> {
+        let report = |Download { model, file, done, total }: Download<'_>| {
+            progress(Progress::Downloading { model, file, done, total });
+        };
+        match &mut self.files {
+            Some(files) => Ok(files),
+            none => Ok(none.insert(hub.fetch(&self.name, &report)?)),
+        }
+    }
+
+    /// Never downloads: that is for [`Self::fetch`], which comes first.
+    pub(crate) fn load(&mut self, load: fn(&ModelFiles, Precision) -> Result<M, Error>) -> Result<&M, Error> {
+        let model = match self.model.take() {
+            Some(model) => model,
+            None => load(self.fetch(&Hub::from_env().offline(true), &|_| {})?, Precision::best())?,
+        };
+        Ok(self.model.insert(model))
+    }
+
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.model.is_some()
+    }
+
+    /// Its name and revision, if it has been needed.
+    pub(crate) fn used(&self) -> Option<(String, String)> {
+        self.files.as_ref().map(|files| (files.name().to_owned(), files.revision().to_owned()))
+    }
+}
