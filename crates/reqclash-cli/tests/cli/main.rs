@@ -3,6 +3,7 @@
 mod bad_input;
 mod contract;
 mod output;
+mod slm;
 mod with_models;
 
 use std::fs;
