@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use reqclash::{Check, Verdict};
 
 use crate::slm_args::SlmArgs;
+use crate::study_args::{STUDY_STATUSES, StudyArgs};
 
 const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 findings at or above --fail-on; 2 bad input or usage; 3 some pairs were not judged.";
 
@@ -24,6 +25,9 @@ pub(crate) enum Command {
     Check(Box<CheckArgs>),
     /// Show what is read and skipped, and each requirement's frame; needs no model
     Read(ReadArgs),
+    /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
+    #[command(after_help = STUDY_STATUSES)]
+    Study(Box<StudyArgs>),
 }
 
 #[derive(Debug, Args)]
@@ -99,18 +103,24 @@ pub(crate) struct CheckArgs {
     #[arg(long, help_heading = "Models")]
     no_cache: bool,
 
-    /// Take the grid's carbon intensity from this ISO code or English name [default: world average]
-    #[arg(long, conflicts_with = "grid_intensity", help_heading = "Footprint")]
-    country: Option<String>,
-    /// The grid's carbon intensity
-    #[arg(long, value_name = "G_PER_KWH", help_heading = "Footprint")]
-    grid_intensity: Option<f64>,
-    /// The power of one busy thread, where energy cannot be measured [default: 4]
-    #[arg(long, value_name = "W", help_heading = "Footprint")]
-    watts_per_core: Option<f64>,
+    #[command(flatten)]
+    footprint: FootprintArgs,
 
     #[command(flatten)]
     slm: SlmArgs,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FootprintArgs {
+    /// Take the grid's carbon intensity from this ISO code or English name [default: world average]
+    #[arg(long, conflicts_with = "grid_intensity", help_heading = "Footprint")]
+    pub country: Option<String>,
+    /// The grid's carbon intensity
+    #[arg(long, value_name = "G_PER_KWH", help_heading = "Footprint")]
+    pub grid_intensity: Option<f64>,
+    /// The power of one busy thread, where energy cannot be measured [default: 4]
+    #[arg(long, value_name = "W", help_heading = "Footprint")]
+    pub watts_per_core: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -235,9 +245,9 @@ impl CheckArgs {
             .maybe(&self.hops, Check::hops)
             .maybe(&self.embedding_model, Check::embedding_model)
             .maybe(&self.entailment_model, Check::entailment_model)
-            .maybe(&self.country, Check::country)
-            .maybe(&self.grid_intensity, Check::grid_intensity)
-            .maybe(&self.watts_per_core, Check::watts_per_core)
+            .maybe(&self.footprint.country, Check::country)
+            .maybe(&self.footprint.grid_intensity, Check::grid_intensity)
+            .maybe(&self.footprint.watts_per_core, Check::watts_per_core)
             .maybe(&self.slm.model(matches!(self.judge, Judge::Slm))?, Check::language_model))
     }
 }

@@ -5,6 +5,7 @@ mod destination;
 mod progress;
 mod report;
 mod slm_args;
+mod study_args;
 mod terminal;
 
 use std::io::Write;
@@ -14,6 +15,7 @@ use args::{CheckArgs, Cli, Command, Format, ReadArgs};
 use clap::Parser;
 use destination::Destination;
 use progress::Display;
+use study_args::StudyArgs;
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check(&args),
         Command::Read(args) => read(&args),
+        Command::Study(args) => study(&args),
     };
     let status = outcome.unwrap_or_else(|error| {
         tell("error", terminal::RED, &format!("{error:#}"));
@@ -62,6 +65,18 @@ fn read(args: &ReadArgs) -> anyhow::Result<Status> {
         Format::Json => report::json(out, &reading),
     })?;
     Ok(Status::Clear)
+}
+
+fn study(args: &StudyArgs) -> anyhow::Result<Status> {
+    let display = Display::default();
+    let results =
+        reqclash_study::run(&args.plan()?, &args.files, &args.output, &|it| display.show_study(it))?;
+    drop(display);
+    results.warnings().iter().for_each(|warning| tell("warning", terminal::YELLOW, warning));
+    let report = args.output.join(reqclash_study::REPORT);
+    Destination::Stdout
+        .write(|out, _| writeln!(out, "The report is {}", terminal::plain(&report.to_string_lossy())))?;
+    Ok(if results.is_complete() { Status::Clear } else { Status::Incomplete })
 }
 
 fn tell(label: &str, style: anstyle::Style, message: &str) {

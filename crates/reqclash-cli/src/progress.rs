@@ -1,4 +1,4 @@
-//! Progress on standard error: bars in a terminal, and one line for each download in a log.
+//! Progress on standard error: bars in a terminal, and one line for each download or step of a study in a log.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
@@ -34,13 +34,28 @@ impl Display {
             }
             _ => return,
         };
+        let size = total.filter(|&size| template == BYTES && size > LARGE);
+        let line = size.map(|size| format!("{label} ({})", HumanBytes(size)));
+        self.advance(label, template, done, total, line);
+    }
+
+    pub(crate) fn show_study(&self, progress: reqclash_study::Progress<'_>) {
+        match progress {
+            reqclash_study::Progress::Model(progress) => self.show(progress),
+            reqclash_study::Progress::Step { label, done, total } => {
+                let line = (done == 0).then(|| plain(label));
+                self.advance(plain(label), STEPS, done as u64, Some(total as u64), line);
+            }
+        }
+    }
+
+    /// `line` stands for a new bar where there is no terminal.
+    fn advance(&self, label: String, template: &str, done: u64, total: Option<u64>, line: Option<String>) {
         let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         current.take_if(|bar| bar.message() != label || bar.length() != total);
         let bar = current.get_or_insert_with(|| {
-            if let Some(size) =
-                total.filter(|&size| template == BYTES && size > LARGE && !io::stderr().is_terminal())
-            {
-                _ = writeln!(io::stderr(), "{label} ({})", HumanBytes(size));
+            if let Some(line) = line.filter(|_| !io::stderr().is_terminal()) {
+                _ = writeln!(io::stderr(), "{line}");
             }
             let style = ProgressStyle::with_template(template).expect("the templates are valid");
             let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);

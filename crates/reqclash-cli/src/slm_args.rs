@@ -46,13 +46,23 @@ pub(crate) struct SlmArgs {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-enum Prompt {
+pub(crate) enum Prompt {
     /// A definition of each verdict
     ZeroShot,
     /// An example of each as well
     FewShot,
     /// Chain of thought: the reasoning, and then the verdict
     Cot,
+}
+
+impl From<Prompt> for reqclash::Prompt {
+    fn from(prompt: Prompt) -> Self {
+        match prompt {
+            Prompt::ZeroShot => Self::ZeroShot,
+            Prompt::FewShot => Self::FewShot,
+            Prompt::Cot => Self::Cot,
+        }
+    }
 }
 
 impl Maybe for LanguageModel {}
@@ -71,11 +81,7 @@ impl SlmArgs {
             .slm
             .as_ref()
             .map_or_else(LanguageModel::default, LanguageModel::new)
-            .prompt(match self.prompt {
-                None | Some(Prompt::ZeroShot) => reqclash::Prompt::ZeroShot,
-                Some(Prompt::FewShot) => reqclash::Prompt::FewShot,
-                Some(Prompt::Cot) => reqclash::Prompt::Cot,
-            })
+            .prompt(self.prompt.map(Into::into).unwrap_or_default())
             .prompt_frames(self.prompt_frames)
             .maybe(&self.slm_url, LanguageModel::url)
             .maybe(&self.prompt_file, LanguageModel::prompt_file)
@@ -88,6 +94,6 @@ impl SlmArgs {
     }
 }
 
-fn seconds(text: &str) -> anyhow::Result<Duration> {
+pub(crate) fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use reqclash_infer::Error;
+use rustc_hash::FxHashSet;
 
 use crate::judge::{Assessor, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
@@ -58,17 +59,28 @@ impl Pipeline<'_, '_> {
     pub fn run(&mut self) -> Result<Outcome, Error> {
         let vectors = if self.settings.uses_vectors() { self.embed()? } else { Vectors::default() };
         let candidates = self.retrieve(&vectors);
+        self.judge(&vectors, &candidates, <[_]>::to_vec)
+    }
+
+    /// Judges the candidates. Of the pairs that the cascade's rules leave in doubt, it goes on with those
+    /// that `choose` returns, and says nothing of the others.
+    pub fn judge(
+        &mut self,
+        vectors: &Vectors,
+        candidates: &[Candidate],
+        choose: impl FnOnce(&[Candidate]) -> Vec<Candidate>,
+    ) -> Result<Outcome, Error> {
         self.ledger.enter(Stage::Judge);
         let vocabulary = Vocabulary::new(self.specification);
         let mut outcome =
             Outcome { findings: vocabulary.copies(), candidates: candidates.len(), ..Outcome::default() };
         match self.settings.judge {
             Judge::Rules => outcome.findings.extend(
-                Assessor::new(&vocabulary, None, &candidates)
-                    .by_rules(&candidates, self.settings.min_confidence),
+                Assessor::new(&vocabulary, None, candidates)
+                    .by_rules(candidates, self.settings.min_confidence),
             ),
-            Judge::Cascade => self.cascade(&vocabulary, &vectors, &candidates, &mut outcome)?,
-            Judge::Nli => self.entailment(&vocabulary, &candidates, &mut outcome)?,
+            Judge::Cascade => self.cascade(&vocabulary, vectors, candidates, choose, &mut outcome)?,
+            Judge::Nli => self.entailment(&vocabulary, candidates, &mut outcome)?,
             Judge::Slm => self.consult(
                 &vocabulary,
                 candidates.iter().map(|&pair| (pair, None)).collect(),
@@ -118,12 +130,16 @@ impl Pipeline<'_, '_> {
         vocabulary: &Vocabulary<'_>,
         vectors: &Vectors,
         candidates: &[Candidate],
+        choose: impl FnOnce(&[Candidate]) -> Vec<Candidate>,
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
         let meanings = Meanings::new(vocabulary, vectors, |texts| self.models.embed(texts, self.ledger))?;
         self.ledger.enter(Stage::Judge);
         let assessor = Assessor::new(vocabulary, Some(&meanings), candidates);
-        let screening = assessor.screen(candidates, self.settings.min_confidence);
+        let mut screening = assessor.screen(candidates, self.settings.min_confidence);
+        let doubtful = screening.doubtful.iter().map(|(assessment, _)| assessment.pair).collect_vec();
+        let chosen = FxHashSet::from_iter(choose(&doubtful));
+        screening.doubtful.retain(|(assessment, _)| chosen.contains(&assessment.pair));
         outcome.findings.extend(
             screening
                 .settled

@@ -4,6 +4,7 @@ mod bad_input;
 mod contract;
 mod output;
 mod slm;
+mod study;
 mod with_models;
 
 use std::fs;

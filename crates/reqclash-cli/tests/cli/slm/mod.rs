@@ -6,7 +6,7 @@ mod footprint;
 mod llama_server;
 mod replies;
 mod requests;
-mod server;
+pub(crate) mod server;
 
 use std::process::Command;
 

@@ -1,0 +1,163 @@
+//! The flags of `reqclash study`, and their translation into a plan.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
+use reqclash_study::{Plan, SlmSettings};
+
+use crate::args::FootprintArgs;
+use crate::slm_args::{Prompt, seconds};
+
+pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
+    Exit status: 0 done; 2 bad input or usage; 3 some pairs were not judged.";
+
+#[derive(Debug, Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct StudyArgs {
+    /// Files with the columns Text1, Text2 and Class (Conflict, Duplicate or Neutral)
+    #[arg(required = true, value_name = "PAIRS.csv")]
+    pub files: Vec<PathBuf>,
+    /// The folder for the report, the tables and the journal
+    #[arg(long, short, value_name = "FOLDER")]
+    pub output: PathBuf,
+    /// Run the retrievers alone, or with one kind of judge
+    #[arg(long, value_name = "PART")]
+    only: Option<Part>,
+    /// Ask a model about at most this many pairs for each file and retriever, keeping rare classes
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Decides the sample and the validation split
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// The retrievers to compare
+    #[arg(long, value_delimiter = ',', default_value = "graph,vector,hybrid", help_heading = "Retrieval")]
+    retriever: Vec<Retriever>,
+    /// The number of neighbours: one for all files, or one for each [default: each file's elbow]
+    #[arg(short, value_name = "N", value_delimiter = ',', help_heading = "Retrieval")]
+    k: Vec<usize>,
+
+    /// For vector retrieval, a hub name or a folder
+    #[arg(long, value_name = "MODEL", default_value_t = Plan::default().vector_model, help_heading = "Models")]
+    vector_model: String,
+    /// For hybrid retrieval and the cascade
+    #[arg(long, value_name = "MODEL", default_value_t = Plan::default().embedding_model, help_heading = "Models")]
+    embedding_model: String,
+    /// For the cascade
+    #[arg(long, value_name = "MODEL", default_value_t = Plan::default().entailment_model, help_heading = "Models")]
+    entailment_model: String,
+    /// Never download a model
+    #[arg(long, help_heading = "Models")]
+    offline: bool,
+
+    #[command(flatten)]
+    footprint: FootprintArgs,
+    #[command(flatten)]
+    language_models: LanguageModelArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Language models")]
+struct LanguageModelArgs {
+    /// The models to compare, named as for `check` [default: flan-t5-base]
+    #[arg(long, value_name = "MODEL", value_delimiter = ',')]
+    slm: Vec<String>,
+    /// Send the pairs to this OpenAI-compatible server: one for all models, or one for each
+    #[arg(long, value_name = "URL", requires = "slm")]
+    slm_url: Vec<String>,
+    /// The prompts to compare
+    #[arg(long, value_delimiter = ',', default_value = "zero-shot,few-shot,cot")]
+    prompt: Vec<Prompt>,
+    /// Add the frames of both requirements to the prompt
+    #[arg(long)]
+    prompt_frames: bool,
+    /// Ask a server this often about each pair, and take the majority
+    #[arg(long, value_name = "N", default_value_t = SlmSettings::default().votes)]
+    votes: usize,
+    /// How many requests may be open at once
+    #[arg(long, value_name = "N", default_value_t = SlmSettings::default().concurrency)]
+    slm_concurrency: usize,
+    /// How long one request may take [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    slm_timeout: Option<Duration>,
+    /// Estimate the server's energy from the CPU time of this process and its children
+    #[arg(long, value_name = "PID")]
+    slm_pid: Option<u32>,
+    /// Estimate the server's energy from the tokens that it reads and writes
+    #[arg(long, value_name = "J")]
+    joules_per_token: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Part {
+    /// No judge
+    Retrieval,
+    /// No language model
+    Cascade,
+    /// No cascade
+    Slm,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Retriever {
+    /// The knowledge graph, with no model
+    Graph,
+    /// Sentence vectors
+    Vector,
+    /// Graph and vectors together
+    Hybrid,
+}
+
+impl StudyArgs {
+    pub(crate) fn plan(&self) -> anyhow::Result<Plan> {
+        let includes = |part| self.only.is_none_or(|only| only == part);
+        let retriever = |retriever: &Retriever| match retriever {
+            Retriever::Graph => reqclash_study::Retriever::Graph,
+            Retriever::Vector => reqclash_study::Retriever::Vector,
+            Retriever::Hybrid => reqclash_study::Retriever::Hybrid,
+        };
+        Ok(Plan {
+            retrievers: self.retriever.iter().map(retriever).collect(),
+            k: self.k.clone(),
+            vector_model: self.vector_model.clone(),
+            embedding_model: self.embedding_model.clone(),
+            cascade: includes(Part::Cascade),
+            entailment_model: self.entailment_model.clone(),
+            language_models: if includes(Part::Slm) { self.language_models.settings()? } else { Vec::new() },
+            sample: self.sample,
+            seed: self.seed,
+            country: self.footprint.country.clone(),
+            grid_intensity: self.footprint.grid_intensity,
+            watts_per_core: self.footprint.watts_per_core,
+            offline: self.offline,
+        })
+    }
+}
+
+impl LanguageModelArgs {
+    /// For each model and prompt.
+    fn settings(&self) -> anyhow::Result<Vec<SlmSettings>> {
+        let urls = &self.slm_url;
+        ensure!(
+            urls.len() <= 1 || urls.len() == self.slm.len(),
+            "give one --slm-url for all models, or one for each"
+        );
+        let default = SlmSettings::default();
+        let models = if self.slm.is_empty() { std::slice::from_ref(&default.model) } else { &self.slm };
+        let settings = |((at, model), &prompt): ((usize, &String), &Prompt)| SlmSettings {
+            url: urls.get(at).or(urls.first()).cloned(),
+            prompt: prompt.into(),
+            votes: self.votes,
+            with_frames: self.prompt_frames,
+            concurrency: self.slm_concurrency,
+            timeout: self.slm_timeout.unwrap_or(default.timeout),
+            pid: self.slm_pid,
+            joules_per_token: self.joules_per_token,
+            ..SlmSettings::new(model)
+        };
+        Ok(models.iter().enumerate().cartesian_product(&self.prompt).map(settings).collect())
+    }
+}

@@ -1,0 +1,96 @@
+//! Rows taken together over the datasets: the paper's Table III.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Configuration, Row};
+use crate::cost::Cost;
+use crate::metrics::{EcoScore, Scores, mean};
+
+/// Where several prompts and retrievers are taken together, each dataset counts with their mean.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    #[serde(flatten)]
+    pub configuration: Configuration,
+    /// The means over the datasets, if there is a score for each.
+    pub f1: Option<f64>,
+    pub f1_end_to_end: Option<f64>,
+    pub conflict_f1_end_to_end: Option<f64>,
+    /// The mean of one inference.
+    pub inference: Option<Cost>,
+    /// The sum over the datasets.
+    pub total: Cost,
+    /// By the F1 over retrieved pairs, as in the paper.
+    pub eco_score: Option<EcoScore>,
+    pub projected: bool,
+    pub datasets: Vec<Share>,
+}
+
+/// One dataset's part in a summary.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Share {
+    pub dataset: String,
+    pub f1: Option<f64>,
+    pub f1_end_to_end: Option<f64>,
+    pub conflict_f1_end_to_end: Option<f64>,
+    pub total: Cost,
+}
+
+impl Summary {
+    pub(crate) fn by_configuration(rows: &[Row]) -> Vec<Self> {
+        groups(rows, |row| row.configuration.clone()).map(Self::of).collect()
+    }
+
+    pub(crate) fn by_judge(rows: &[Row]) -> Vec<Self> {
+        let judge = |row: &Row| Configuration { prompt: None, retriever: None, ..row.configuration.clone() };
+        groups(rows, judge).map(Self::of).collect()
+    }
+
+    fn of((configuration, rows): (Configuration, Vec<&Row>)) -> Self {
+        let datasets = groups(rows.iter().copied(), |row| row.dataset.clone()).map(Share::of).collect_vec();
+        let each = |score: fn(&Share) -> Option<f64>| datasets.iter().map(score).collect::<Option<Vec<_>>>();
+        let total: Cost = datasets.iter().map(|it| it.total).sum();
+        let inferences: Cost = rows.iter().filter_map(|row| row.inference_total()).sum();
+        Self {
+            configuration,
+            f1: each(|it| it.f1).and_then(mean),
+            f1_end_to_end: each(|it| it.f1_end_to_end).and_then(mean),
+            conflict_f1_end_to_end: each(|it| it.conflict_f1_end_to_end).and_then(mean),
+            inference: inferences.each_of(rows.iter().map(|row| row.inferences).sum()),
+            total,
+            eco_score: each(|it| it.f1).zip(total.kg_co2e).and_then(|(f1, kg)| EcoScore::of(&f1, kg)),
+            projected: rows.iter().any(|row| row.projected),
+            datasets,
+        }
+    }
+}
+
+impl Share {
+    fn of((dataset, rows): (String, Vec<&Row>)) -> Self {
+        let score = |of: fn(&Row) -> Option<Scores>, part: fn(Scores) -> f64| {
+            rows.iter().map(|row| of(row).map(part)).collect::<Option<Vec<_>>>().and_then(mean)
+        };
+        Self {
+            dataset,
+            f1: score(|row| row.retrieved, |it| it.f1),
+            f1_end_to_end: score(|row| row.end_to_end, |it| it.f1),
+            conflict_f1_end_to_end: score(|row| row.end_to_end, |it| it.conflict_f1),
+            total: rows.iter().map(|row| row.total).sum::<Cost>() * (1.0 / rows.len() as f64),
+        }
+    }
+}
+
+/// The rows by key, in the order in which the keys first appear.
+pub(crate) fn groups<'r, K: PartialEq>(
+    rows: impl IntoIterator<Item = &'r Row>,
+    key: impl Fn(&Row) -> K,
+) -> impl Iterator<Item = (K, Vec<&'r Row>)> {
+    let mut groups = Vec::<(K, Vec<_>)>::new();
+    for row in rows {
+        match groups.iter_mut().find(|group| group.0 == key(row)) {
+            Some((_, members)) => members.push(row),
+            None => groups.push((key(row), vec![row])),
+        }
+    }
+    groups.into_iter()
+}

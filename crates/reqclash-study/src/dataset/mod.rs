@@ -1,0 +1,184 @@
+//! A file of labelled pairs, as the specification behind it and a label for each pair.
+//!
+//! Here a requirement is a text exactly as the file has it. The core merges texts that differ only
+//! in case or spacing into one statement, so what it says of a statement holds for each of its copies.
+
+mod census;
+mod rows;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::{fmt, fs};
+
+pub(crate) use census::Census;
+use itertools::Itertools;
+use reqclash_core::retrieve::{Candidate, Retriever};
+use reqclash_core::{Glossary, Requirement, Specification};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::Error;
+use crate::journal::sha256;
+
+/// A label, gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Class {
+    Conflict,
+    Duplicate,
+    Neutral,
+}
+
+impl Class {
+    pub(crate) const ALL: [Self; 3] = [Self::Conflict, Self::Duplicate, Self::Neutral];
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// Two requirements by index, the lower first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Pair(pub usize, pub usize);
+
+impl Pair {
+    pub(crate) fn new(a: usize, b: usize) -> Self {
+        Self(a.min(b), a.max(b))
+    }
+}
+
+/// One pair file.
+#[derive(Debug)]
+pub(crate) struct Dataset {
+    pub name: String,
+    pub specification: Specification,
+    pub labels: BTreeMap<Pair, Class>,
+    /// For each requirement its statement.
+    statements: Vec<usize>,
+}
+
+impl Dataset {
+    pub(crate) fn read(path: &Path) -> Result<(Self, Census), Error> {
+        Self::parse(path, &fs::read(path).map_err(|cause| Error::in_file(path, cause))?)
+    }
+
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Self, Census), Error> {
+        let rows = rows::parse(path, bytes)?;
+        let texts = rows.iter().flat_map(|row| &row.texts).unique().collect_vec();
+        let indices: BTreeMap<_, _> = texts.iter().copied().zip(0..).collect();
+        let mut given = BTreeMap::<Pair, BTreeSet<Class>>::new();
+        for row in rows.iter().filter(|row| row.texts[0] != row.texts[1]) {
+            let [a, b] = row.texts.each_ref().map(|text| indices[text]);
+            given.entry(Pair::new(a, b)).or_default().insert(row.class);
+        }
+        let labels: BTreeMap<_, _> =
+            given.iter().filter_map(|(&pair, classes)| Some((pair, *classes.first()?))).collect();
+        if !labels.values().contains(&Class::Conflict) {
+            return Err(Error::in_file(
+                path,
+                "no two texts are labelled Conflict, so there is nothing to find",
+            ));
+        }
+
+        let requirements =
+            texts.into_iter().zip(1..).map(|(text, id)| Requirement::new(format!("R{id}"), text));
+        let specification = Specification::new(requirements.collect(), &Glossary::default());
+        let mut statements = vec![0; indices.len()];
+        for (at, statement) in specification.statements().iter().enumerate() {
+            statement.copies.iter().for_each(|&copy| statements[copy] = at);
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let dataset = Self { name, specification, labels, statements };
+        let census = Census {
+            sha256: sha256(bytes),
+            contradictory_pairs: given.values().filter(|classes| classes.len() > 1).count(),
+            ..Census::of(&rows, &dataset)
+        };
+        Ok((dataset, census))
+    }
+
+    /// The number of requirements.
+    pub(crate) fn len(&self) -> usize {
+        self.statements.len()
+    }
+
+    pub(crate) fn text(&self, requirement: usize) -> &str {
+        &self.specification.requirements()[requirement].text
+    }
+
+    pub(crate) fn texts(&self, Pair(a, b): Pair) -> [&str; 2] {
+        [a, b].map(|at| self.text(at))
+    }
+
+    /// The statements of two requirements, which may be one and the same.
+    pub(crate) fn statements(&self, Pair(a, b): Pair) -> Candidate {
+        let [a, b] = [a, b].map(|at| self.statements[at]);
+        (a.min(b), a.max(b))
+    }
+
+    pub(crate) fn has_duplicates(&self) -> bool {
+        self.labels.values().contains(&Class::Duplicate)
+    }
+
+    pub(crate) fn conflicts(&self) -> impl Iterator<Item = Pair> {
+        self.labels.iter().filter(|&(_, &class)| class == Class::Conflict).map(|(&pair, _)| pair)
+    }
+
+    /// Frames the texts anew, for whoever has to meter that.
+    pub(crate) fn reframe(&self) -> Specification {
+        Specification::new(self.specification.requirements().to_vec(), &Glossary::default())
+    }
+
+    /// The `k` other requirements nearest to one. Each copy of a statement takes a place.
+    pub(crate) fn nearest(&self, retriever: &dyn Retriever, to: usize, k: usize) -> Vec<usize> {
+        let own = self.statements[to];
+        let others = retriever.neighbours(own, k).into_iter().map(|it| it.statement);
+        let copies =
+            std::iter::once(own).chain(others).flat_map(|at| &self.specification.statements()[at].copies);
+        copies.copied().filter(|&at| at != to).take(k).collect()
+    }
+
+    /// A pair's place in a random order that only the seed, the purpose and its two texts decide.
+    pub(crate) fn lot(&self, pair: Pair, seed: u64, purpose: &str) -> [u8; 32] {
+        let parts = self.texts(pair).into_iter().sorted().chain([purpose]);
+        let seeded = Sha256::new().chain_update(seed.to_le_bytes());
+        parts.fold(seeded, |hash, part| hash.chain_update(part).chain_update([0])).finalize().into()
+    }
+}
+
+#[cfg(test)]
+impl Dataset {
+    pub(crate) fn of(rows: &str) -> (Self, Census) {
+        Self::parse(Path::new("test.csv"), format!("Text1,Text2,Class\n{rows}").as_bytes()).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use reqclash_core::retrieve::{Graph, GraphSettings};
+
+    use super::*;
+
+    #[test]
+    fn a_pair_counts_once_under_its_gravest_label_and_flaws_are_counted() {
+        let (dataset, census) =
+            Dataset::of("a,b c,Neutral\nb c, a ,conflict\na,a,Conflict\na,d,Neutral\nd,a,Neutral\n");
+        assert_eq!(dataset.labels, [(Pair(0, 1), Class::Conflict), (Pair(0, 2), Class::Neutral)].into());
+        assert_eq!(census.rows, [(Class::Conflict, 2), (Class::Neutral, 3)].into());
+        assert_eq!((census.self_pairs, census.contradictory_pairs, census.possible_pairs), (1, 1, 3));
+        assert_eq!((census.mean_words, census.vocabulary), ([1.2, 1.2], 4));
+    }
+
+    #[test]
+    fn texts_that_differ_in_case_stay_apart_and_each_takes_a_place() {
+        let (dataset, _) = Dataset::of(
+            "The lid shall lock.,The lid shall not lock.,Conflict\n\
+             THE LID SHALL LOCK.,The lid shall hum.,Neutral\n",
+        );
+        let graph = Graph::new(&dataset.specification, GraphSettings::default());
+        assert_eq!(dataset.nearest(&graph, 0, 2), [2, 1]);
+        assert_eq!(dataset.nearest(&graph, 1, 2), [0, 2]);
+    }
+}

@@ -1,0 +1,134 @@
+//! What a study compares, and how.
+
+use std::fmt;
+
+use itertools::Itertools;
+use reqclash_core::Settings;
+use reqclash_core::slm::SlmSettings;
+use reqclash_energy::Intensity;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::dataset::Class;
+
+/// How the pairs to judge are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Retriever {
+    /// The knowledge graph, with tuned weights: the paper's KGR.
+    Graph,
+    /// Sentence vectors: the paper's VSR.
+    Vector,
+    /// Both together, as `check` has them.
+    Hybrid,
+}
+
+impl fmt::Display for Retriever {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The choices that a study leaves open. With no judge, it answers question 1 alone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// The retrievers to compare.
+    pub retrievers: Vec<Retriever>,
+    /// One K for all files, or one for each. With none, each file gets the K of its elbow.
+    pub k: Vec<usize>,
+    /// The embedding model of [`Retriever::Vector`].
+    pub vector_model: String,
+    /// The embedding model of [`Retriever::Hybrid`] and of the cascade.
+    pub embedding_model: String,
+
+    /// Whether the cascade is among the judges.
+    pub cascade: bool,
+    /// The cascade's entailment model.
+    pub entailment_model: String,
+    /// The other judges, one for each model and prompt. The results describe them in their own way.
+    #[serde(skip)]
+    pub language_models: Vec<SlmSettings>,
+    /// The most pairs that a model is asked about, for each file and retriever.
+    pub sample: Option<usize>,
+    /// Decides the sample and the validation split.
+    pub seed: u64,
+
+    /// Where the grid is, unless `grid_intensity` is given.
+    pub country: Option<String>,
+    /// In gCO₂e/kWh.
+    pub grid_intensity: Option<f64>,
+    /// The power of one busy thread, where energy cannot be measured.
+    pub watts_per_core: Option<f64>,
+    /// Whether downloads are switched off.
+    pub offline: bool,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        let Settings { embedding_model, entailment_model, .. } = Settings::default();
+        Self {
+            retrievers: vec![Retriever::Graph, Retriever::Vector, Retriever::Hybrid],
+            k: Vec::new(),
+            vector_model: "sentence-transformers/all-mpnet-base-v2".to_owned(),
+            embedding_model,
+            cascade: false,
+            entailment_model,
+            language_models: Vec::new(),
+            sample: None,
+            seed: 0,
+            country: None,
+            grid_intensity: None,
+            watts_per_core: None,
+            offline: false,
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn validate(&self, files: usize) -> Result<(), Error> {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        let mut judges = self.language_models.iter().map(|it| (it.name(), it.prompt));
+        let demands = [
+            (files > 0 && !self.retrievers.is_empty(), "a study needs a file and a retriever"),
+            (self.retrievers.iter().all_unique(), "a retriever is named twice"),
+            (judges.all_unique(), "a model or a prompt is named twice"),
+            (!self.k.contains(&0), "k, the number of neighbours, must be at least 1"),
+            (self.k.len() <= 1 || self.k.len() == files, "give one k for all files, or one for each"),
+            (self.sample.is_none_or(|size| size >= Class::ALL.len()), "a sample needs at least 3 pairs"),
+            (
+                self.watts_per_core.is_none_or(is_positive),
+                "the watts per core must be finite, and above zero",
+            ),
+        ];
+        demands
+            .into_iter()
+            .try_for_each(|(holds, demand)| if holds { Ok(()) } else { Err(Error::Plan(demand)) })
+    }
+
+    pub(crate) fn k_for(&self, file: usize) -> Option<usize> {
+        self.k.get(file).or(self.k.first()).copied()
+    }
+
+    pub(crate) fn has_judges(&self) -> bool {
+        self.cascade || !self.language_models.is_empty()
+    }
+
+    pub(crate) fn grid(&self) -> Result<Intensity, Error> {
+        Ok(match (self.grid_intensity, &self.country) {
+            (Some(g_per_kwh), _) => Intensity::new(g_per_kwh)?,
+            (None, Some(country)) => Intensity::of_country(country)?,
+            (None, None) => Intensity::default(),
+        })
+    }
+
+    /// The defaults of `check` with this plan's models, and no cache, which would hide their cost.
+    pub(crate) fn core_settings(&self) -> Settings {
+        Settings {
+            embedding_model: self.embedding_model.clone(),
+            entailment_model: self.entailment_model.clone(),
+            offline: self.offline,
+            cache: None,
+            ..Settings::default()
+        }
+    }
+}

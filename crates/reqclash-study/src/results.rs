@@ -1,0 +1,101 @@
+//! Everything that a study found, as `results.json` holds it.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::Plan;
+use crate::classification::{Judged, Row, Summary, Wording};
+use crate::cost::Measurement;
+use crate::dataset::Census;
+use crate::hardware::Hardware;
+use crate::lab::Lab;
+use crate::retrieval::{Comparison, Retrieved};
+use crate::savings::Saving;
+
+/// Raised when a field goes or changes its meaning.
+const FORMAT: u32 = 1;
+
+/// The answers to the three questions, and what it takes to ask them again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub(crate) format: u32,
+    pub(crate) reqclash: String,
+    pub(crate) settings: Plan,
+    pub(crate) hardware: Hardware,
+    pub(crate) assumptions: Vec<String>,
+    /// By the name of the model.
+    pub(crate) revisions: BTreeMap<String, String>,
+    pub(crate) prompts: Vec<Wording>,
+    pub(crate) datasets: Vec<Census>,
+    pub(crate) retrieval: Vec<Comparison>,
+    pub(crate) classification: Vec<Row>,
+    /// Each judge over all its prompts and retrievers.
+    pub(crate) judges: Vec<Summary>,
+    /// Each judge with one prompt and one retriever.
+    pub(crate) configurations: Vec<Summary>,
+    pub(crate) savings: Vec<Saving>,
+    /// The work that was really done, each piece once.
+    pub(crate) measurements: Vec<Measurement>,
+}
+
+impl Results {
+    pub(crate) fn new(
+        lab: &Lab<'_>,
+        datasets: Vec<Census>,
+        retrieved: Vec<Retrieved>,
+        judged: &Judged<'_>,
+    ) -> Self {
+        let retrieval = retrieved.into_iter().map(|it| it.comparison).collect_vec();
+        let classification = judged.runs.iter().map(Row::of).collect_vec();
+        let searches =
+            retrieval.iter().flat_map(|it| &it.searches).flat_map(|it| [&it.indexing, &it.querying]);
+        Self {
+            format: FORMAT,
+            reqclash: env!("CARGO_PKG_VERSION").to_owned(),
+            settings: lab.plan.clone(),
+            hardware: Hardware::detect(),
+            assumptions: lab
+                .bench
+                .assumptions()
+                .iter()
+                .chain(&judged.assumptions)
+                .unique()
+                .cloned()
+                .collect(),
+            revisions: lab.revisions(),
+            prompts: judged.prompts.iter().unique().cloned().collect(),
+            judges: Summary::by_judge(&classification),
+            configurations: Summary::by_configuration(&classification),
+            savings: Saving::of(&classification, &datasets),
+            measurements: searches.chain(&judged.measurements).cloned().collect(),
+            datasets,
+            retrieval,
+            classification,
+        }
+    }
+
+    /// A sentence for each file whose labels are flawed, and for each judge that left pairs not judged.
+    pub fn warnings(&self) -> Vec<String> {
+        let flawed = self.datasets.iter().filter(|it| it.self_pairs + it.contradictory_pairs > 0).map(|it| {
+            format!(
+                "{}: rows that pair a text with itself, left out: {}; pairs with contradictory labels, scored by the gravest: {}",
+                it.name, it.self_pairs, it.contradictory_pairs
+            )
+        });
+        let incomplete = self.incomplete().map(|it| &it.configuration.judge).unique().map(|judge| {
+            format!("{judge} left some pairs not judged, which are in no score; predictions.csv says why")
+        });
+        flawed.chain(incomplete).collect()
+    }
+
+    /// Whether every pair that was put to a model was judged.
+    pub fn is_complete(&self) -> bool {
+        self.incomplete().next().is_none()
+    }
+
+    fn incomplete(&self) -> impl Iterator<Item = &Row> {
+        self.classification.iter().filter(|row| row.not_judged > 0)
+    }
+}

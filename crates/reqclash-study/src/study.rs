@@ -1,0 +1,63 @@
+//! From pair files to a folder of results.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use reqclash_energy::{Meters, Watts};
+use serde_json::{Value, json};
+
+use crate::bench::Bench;
+use crate::dataset::{Census, Dataset};
+use crate::journal::Journal;
+use crate::lab::Lab;
+use crate::output::Folder;
+use crate::{Error, Plan, Progress, Results, classification, retrieval};
+
+/// Carries out a plan, or what its journal in `output` lacks of it, and writes every result there.
+pub fn run(
+    plan: &Plan,
+    files: &[PathBuf],
+    output: &Path,
+    on_progress: &(dyn Fn(Progress<'_>) + Sync),
+) -> Result<Results, Error> {
+    plan.validate(files.len())?;
+    let bench = Bench { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.grid()? };
+    let judges = classification::terms(plan)?;
+    let (datasets, censuses) = read(files)?;
+    let folder = Folder::prepare(output, files)?;
+    let mut journal = Journal::open(&folder.journal(), &terms(plan, &censuses, &bench))?;
+    journal.agree(&judges)?;
+    let on_models = &|progress: reqclash_core::Progress<'_>| on_progress(Progress::Model(progress));
+    let mut lab = Lab { plan, bench, journal, on_progress, on_models };
+
+    let compare = |(file, dataset)| retrieval::compare(&mut lab, dataset, plan.k_for(file));
+    let retrieved: Vec<_> = datasets.iter().enumerate().map(compare).try_collect()?;
+    let judged = classification::judge(&mut lab, &datasets, &retrieved)?;
+
+    let results = Results::new(&lab, censuses, retrieved, &judged);
+    folder.write(&results, &judged.runs)?;
+    Ok(results)
+}
+
+fn read(files: &[PathBuf]) -> Result<(Vec<Dataset>, Vec<Census>), Error> {
+    let (datasets, censuses): (Vec<_>, _) = files.iter().map(|path| Dataset::read(path)).try_collect()?;
+    match files.iter().zip(&datasets).duplicates_by(|(_, dataset)| &dataset.name).next() {
+        Some((path, _)) => Err(Error::in_file(path, "an earlier file has this name, and results go by name")),
+        None => Ok((datasets, censuses)),
+    }
+}
+
+/// What question 1 depends on. Judges can be added to its journal later.
+fn terms(plan: &Plan, censuses: &[Census], bench: &Bench) -> Value {
+    json!({
+        "files": censuses.iter().map(|it| [&it.name, &it.sha256]).collect_vec(),
+        "retrievers": plan.retrievers,
+        "k": plan.k,
+        "vector model": plan.vector_model,
+        "embedding model": plan.embedding_model,
+        "seed": plan.seed,
+        // As text, which is read back exactly.
+        "grid intensity": bench.grid.g_per_kwh().to_string(),
+        "watts per core": plan.watts_per_core.map(|watts| watts.to_string()),
+    })
+}
