@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::Precision;
 
-const SUPPLY_A_FOLDER: &str = "give --embedding-model or --entailment-model the path of a folder that \
-    holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
+const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --slm the path of a folder \
+    that holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
     modules.json, sentence_bert_config.json and 1_Pooling/config.json)";
 
 /// A failure to find, load or run a model. Each message is complete: it includes its cause.
