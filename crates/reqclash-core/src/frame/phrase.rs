@@ -7,7 +7,9 @@ use crate::lexicon::Tags;
 /// The span of the tokens without the marks and conjunctions at either end, if they name anything.
 pub(super) fn span(tokens: &[Token]) -> Option<Span> {
     let is_word = |token: &Token| {
-        token.is_content() || token.is_amount() || token.has(Tags::FUNCTION - Tags::CONJUNCTION)
+        token.is_content()
+            || token.is_amount()
+            || token.has(Tags::FUNCTION - Tags::CONJUNCTION) && !token.is("then")
     };
     let words = &tokens[tokens.iter().position(is_word)?..=tokens.iter().rposition(is_word)?];
     let names = |token: &Token| token.is_content() || token.is_amount() || token.is("on") || token.is("up");
@@ -20,8 +22,7 @@ pub(super) fn head(tokens: &[Token]) -> Option<Span> {
     for (at, token) in tokens.iter().enumerate() {
         let next = tokens.get(at + 1);
         let is_verbal = token.is_participle() || token.is_gerund() && next.is_some() || token.is_adverb();
-        let qualifies =
-            is_verbal && !next.is_some_and(Token::is_content) || is_verbal && head.is_some_and(Token::has_s);
+        let qualifies = is_verbal && (!next.is_some_and(Token::is_content) || head.is_some_and(Token::has_s));
         match token.shape {
             _ if head.is_some_and(|head| !is_adjective(head))
                 && (qualifies || is_adjective(token) && !next.is_some_and(Token::is_content)) =>

@@ -61,7 +61,7 @@ fn next_verb<'t>(clause: &mut Clause, mut tokens: &'t [Token]) -> Verb<'t> {
         } else if token.has(Tags::NEGATION) {
             clause.negate(token.span);
         } else if token.has(Tags::BE)
-            && !(token.lower.starts_with("get") && !rest.first().is_some_and(Token::is_participle))
+            && (!token.lower.starts_with("get") || rest.first().is_some_and(Token::is_participle))
         {
             verb.copula = Some(token);
         } else if token.is_adverb() {

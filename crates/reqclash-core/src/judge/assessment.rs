@@ -10,11 +10,11 @@ use super::provision::Provision;
 use super::rules::{self, Clash};
 use super::{Belief, Meanings, Signals, Vocabulary, cluster, explain, question};
 use crate::retrieve::Candidate;
-use crate::{Specification, Verdict};
+use crate::{Kind, Specification, Verdict};
 
-const COPY: Belief = Belief([0.0, 0.0, 0.0, 1.0]);
-/// Set by judgement: the benchmark has too few refusals to fit this.
-const REFUSAL: Belief = Belief([0.25, 0.75, 0.0, 0.0]);
+/// The confidences of the two rules that decide alone. They are set by judgement, not fitted.
+const ONE_FIGURE: f32 = 0.95;
+const REFUSAL: f32 = 0.75;
 
 /// The evidence about one pair.
 #[derive(Clone, Debug)]
@@ -84,9 +84,15 @@ impl<'a> Assessor<'a> {
             && pair.situation.is_same()
             && !pair.situation.is_unnamed
             && signals.has_placeholder == 0.0;
-        let mut decided = is_copy.then_some(COPY);
+        // Where one figure is all that differs, the intervals are the whole story.
+        let differs_once = x.len() == y.len() && x.iter().zip(y).filter(|(x, y)| x != y).count() == 1;
+        let by_limits = clashes.iter().find(|clash| matches!(clash.kind, Kind::Bound | Kind::Frequency));
+        let by_limits =
+            by_limits.filter(|_| differs_once && pair.situation.is_same() && !pair.situation.is_unnamed);
+        let by_limits = by_limits.map(|clash| Belief::only(clash.verdict, ONE_FIGURE));
+        let mut decided = is_copy.then(|| Belief::only(Verdict::Duplicate, 1.0)).or(by_limits);
         if let Some(refusal) = rules::refusal::check(&pair) {
-            (clashes, decided) = (vec![refusal], Some(REFUSAL));
+            (clashes, decided) = (vec![refusal], Some(Belief::only(Verdict::Conflict, REFUSAL)));
         }
         Some(Assessment { pair: (a, b), signals, clashes, clauses, decided })
     }

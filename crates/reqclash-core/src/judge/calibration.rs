@@ -74,6 +74,11 @@ fn affine(row: &[f32], inputs: &[f32]) -> f32 {
 }
 
 impl Belief {
+    /// Either this verdict or neutral.
+    pub(super) fn only(verdict: Verdict, confidence: f32) -> Self {
+        Self(OUTCOMES.map(|outcome| f32::from(outcome == Some(verdict)))).with_confidence(confidence)
+    }
+
     /// The probability that the pair is not neutral.
     pub fn confidence(self) -> f32 {
         1.0 - self.0[0]

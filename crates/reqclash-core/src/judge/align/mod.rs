@@ -165,10 +165,10 @@ fn tie_same_words<'s>(sides: [&[Word<'s>]; 2]) -> [Vec<Aligned<'s>>; 2] {
             .filter(|(_, x)| x.tie.is_none() && x.word.term.form != Form::Placeholder)
         {
             let fits = |y: &Aligned<'_>| {
-                let may_move = !in_role
-                    && !(both_have_verbs
-                        && is_verb(&x.word) != is_verb(&y.word)
-                        && x.word.role.max(y.word.role) != Role::Condition);
+                let unseats_verb = both_have_verbs
+                    && is_verb(&x.word) != is_verb(&y.word)
+                    && x.word.role.max(y.word.role) != Role::Condition;
+                let may_move = !in_role && !unseats_verb;
                 y.tie.is_none()
                     && y.word.term.stem == x.word.term.stem
                     && (y.word.role == x.word.role || may_move)
