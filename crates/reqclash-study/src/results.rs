@@ -76,13 +76,15 @@ impl Results {
         }
     }
 
-    /// A sentence for each file whose labels are flawed, and for each judge that left pairs not judged.
+    /// A sentence for each flaw in the labels of a file, and for each judge that left pairs not judged.
     pub fn warnings(&self) -> Vec<String> {
-        let flawed = self.datasets.iter().filter(|it| it.self_pairs + it.contradictory_pairs > 0).map(|it| {
-            format!(
-                "{}: rows that pair a text with itself, left out: {}; pairs with contradictory labels, scored by the gravest: {}",
-                it.name, it.self_pairs, it.contradictory_pairs
-            )
+        let flawed = self.datasets.iter().flat_map(|it| {
+            let flaws = [
+                (it.self_pairs, "rows that pair a text with itself are left out"),
+                (it.contradictory_pairs, "pairs with contradictory labels are scored by the gravest"),
+            ];
+            let found = flaws.into_iter().filter(|&(count, _)| count > 0);
+            found.map(|(count, flaw)| format!("{}: {flaw} ({count})", it.name))
         });
         let incomplete = self.incomplete().map(|it| &it.configuration.judge).unique().map(|judge| {
             format!("{judge} left some pairs not judged, which are in no score; predictions.csv says why")
