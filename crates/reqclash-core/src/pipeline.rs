@@ -137,6 +137,9 @@ impl Pipeline<'_, '_> {
         self.ledger.enter(Stage::Judge);
         let assessor = Assessor::new(vocabulary, Some(&meanings), candidates);
         let mut screening = assessor.screen(candidates, self.settings.min_confidence);
+        if !self.settings.entails {
+            screening.settled.append(&mut screening.doubtful);
+        }
         let doubtful = screening.doubtful.iter().map(|(assessment, _)| assessment.pair).collect_vec();
         let chosen = FxHashSet::from_iter(choose(&doubtful));
         screening.doubtful.retain(|(assessment, _)| chosen.contains(&assessment.pair));

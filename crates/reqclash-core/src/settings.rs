@@ -46,6 +46,8 @@ pub struct Settings {
     pub graph: GraphSettings,
     /// How candidates are judged.
     pub judge: Judge,
+    /// Whether the cascade goes on to the entailment model. Off, it shows what that step adds.
+    pub entails: bool,
     /// Findings below this are dropped.
     pub min_confidence: f32,
 
@@ -66,6 +68,7 @@ impl Default for Settings {
             neighbours: None,
             graph: GraphSettings::default(),
             judge: Judge::default(),
+            entails: true,
             min_confidence: 0.5,
 
             embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),

@@ -18,6 +18,9 @@ pub(crate) struct Args {
     /// Score `--retriever graph --judge rules`
     #[arg(long)]
     no_model: bool,
+    /// Stop the cascade before the entailment model
+    #[arg(long)]
+    no_entailment: bool,
     #[arg(long)]
     min_confidence: Option<f32>,
     /// List each miss and false alarm
@@ -28,7 +31,7 @@ pub(crate) struct Args {
 type Figures = Vec<(&'static str, f64)>;
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let mut settings = Settings::default();
+    let mut settings = Settings { entails: !args.no_entailment, ..Settings::default() };
     settings.min_confidence = args.min_confidence.unwrap_or(settings.min_confidence);
     if args.no_model {
         (settings.retrieval, settings.judge) = (Retrieval::Graph, Judge::Rules);
