@@ -51,11 +51,13 @@ fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Network {
     let examples =
         examples.iter().map(|it| Example { signals: scaling.apply(&it.signals), ..*it }).collect_vec();
     let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(seed));
+    // With outputs that start at zero, decay would wipe the hidden units out before they learnt anything.
+    let mut rows = |count: usize, length: usize| {
+        (0..count).map(|_| (0..length).map(|_| 0.5 * (random.f32() - 0.5)).collect()).collect()
+    };
     let mut network = Network {
-        hidden: (0..shape.hidden)
-            .map(|_| (0..=inputs).map(|_| 0.25 * (random.f32() - 0.5)).collect())
-            .collect(),
-        output: vec![vec![0.0; inputs + shape.hidden + 1]; OUTCOMES.len()],
+        hidden: rows(shape.hidden, inputs + 1),
+        output: rows(OUTCOMES.len(), inputs + shape.hidden + 1),
     };
     // Adam's running means of each gradient and of its square.
     let mut moments = vec![(0.0, 0.0); weights(&mut network).count()];

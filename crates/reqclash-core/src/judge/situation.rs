@@ -136,12 +136,22 @@ fn relate(a: &Premise<'_>, b: &Premise<'_>, aligner: &Aligner<'_>) -> Relation {
         || a.words.is_empty() && b.words.is_empty() && !limits.is_empty()
     {
         true if is_reversed || has_alternatives => Relation::Exclusive,
+        // "Once the sum is computed" is not the Compute Sum command.
+        true if worse < 0.9 && names_command(a) != names_command(b) => Relation::Unrelated,
         true if worse >= 0.5 || is_bare => Relation::Same,
         false if is_swapped && (better >= 0.3 || a.words.len().max(b.words.len()) == 1) => {
             Relation::Lookalike
         }
         _ => Relation::Unrelated,
     }
+}
+
+fn names_command(premise: &Premise<'_>) -> bool {
+    premise
+        .words
+        .iter()
+        .tuple_windows()
+        .any(|(name, kind)| name.term.form == Form::Name && kind.term.has(Tags::SIGNAL))
 }
 
 /// Opposites, and an "other" on one side alone.

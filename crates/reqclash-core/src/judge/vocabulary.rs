@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use crate::Specification;
 use crate::frame::{Form, Term};
 use crate::glossary::Contrast;
-use crate::lexicon::Stem;
+use crate::lexicon::{Stem, Tags};
 
 /// What a word such as "provide" weighs beside one that names something.
 const LIGHT: f32 = 0.3;
@@ -85,6 +85,7 @@ impl<'s> Vocabulary<'s> {
     pub(crate) fn shared(&self, a: usize, b: usize) -> Vec<String> {
         let is_shared = |term: &&Term| {
             !term.is_light()
+                && !term.has(Tags::FUNCTION)
                 && term.form != Form::Placeholder
                 && self.statements(term.stem).binary_search(&(b as u32)).is_ok()
         };

@@ -104,3 +104,12 @@ fn a_fingerprint_never_changes() {
     // printf 'the lid shall lock\0the lid shall not lock' | sha256sum
     assert_eq!(findings(&specification(&texts), 0.0)[0].fingerprint, "7d217d9f6711a0a69b13");
 }
+
+#[test]
+fn a_child_may_undo_on_completion_what_its_parent_did_on_the_command() {
+    let rows = [
+        ("A1", "", "Upon a Compute Sum command, the unit shall set the Busy flag to TRUE."),
+        ("A1.1", "", "Once the sum is computed, the unit shall set the Busy flag to FALSE."),
+    ];
+    assert_finds(&rows, &[]);
+}
