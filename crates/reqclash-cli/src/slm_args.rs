@@ -28,21 +28,28 @@ pub(crate) struct SlmArgs {
     /// Add the frames of both requirements to the prompt
     #[arg(long)]
     prompt_frames: bool,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+/// How a chat server is used and metered, in `check` and in `study`.
+#[derive(Debug, Default, PartialEq, Args)]
+pub(crate) struct ServerArgs {
     /// Ask a server this often about each pair, and take the majority [default: 1]
     #[arg(long, value_name = "N")]
-    votes: Option<usize>,
+    pub votes: Option<usize>,
     /// How many requests may be open at once [default: 4]
     #[arg(long, value_name = "N")]
-    slm_concurrency: Option<usize>,
+    pub slm_concurrency: Option<usize>,
     /// How long one request may take [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    slm_timeout: Option<Duration>,
+    pub slm_timeout: Option<Duration>,
     /// Estimate the server's energy from the CPU time of this process and its children
     #[arg(long, value_name = "PID")]
-    slm_pid: Option<u32>,
+    pub slm_pid: Option<u32>,
     /// Estimate the server's energy from the tokens that it reads and writes
     #[arg(long, value_name = "J")]
-    joules_per_token: Option<f64>,
+    pub joules_per_token: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -85,15 +92,15 @@ impl SlmArgs {
             .prompt_frames(self.prompt_frames)
             .maybe(&self.slm_url, LanguageModel::url)
             .maybe(&self.prompt_file, LanguageModel::prompt_file)
-            .maybe(&self.votes, LanguageModel::votes)
-            .maybe(&self.slm_concurrency, LanguageModel::concurrency)
-            .maybe(&self.slm_timeout, LanguageModel::timeout)
-            .maybe(&self.slm_pid, LanguageModel::pid)
-            .maybe(&self.joules_per_token, LanguageModel::joules_per_token);
+            .maybe(&self.server.votes, LanguageModel::votes)
+            .maybe(&self.server.slm_concurrency, LanguageModel::concurrency)
+            .maybe(&self.server.slm_timeout, LanguageModel::timeout)
+            .maybe(&self.server.slm_pid, LanguageModel::pid)
+            .maybe(&self.server.joules_per_token, LanguageModel::joules_per_token);
         Ok(Some(model))
     }
 }
 
-pub(crate) fn seconds(text: &str) -> anyhow::Result<Duration> {
+fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }

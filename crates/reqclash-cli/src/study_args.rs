@@ -1,7 +1,6 @@
 //! The flags of `reqclash study`, and their translation into a plan.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
@@ -9,7 +8,7 @@ use itertools::Itertools;
 use reqclash_study::{Plan, SlmSettings};
 
 use crate::args::FootprintArgs;
-use crate::slm_args::{Prompt, seconds};
+use crate::slm_args::{Prompt, ServerArgs};
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
     Exit status: 0 done; 2 bad input or usage; 3 some pairs were not judged.";
@@ -74,21 +73,8 @@ struct LanguageModelArgs {
     /// Add the frames of both requirements to the prompt
     #[arg(long)]
     prompt_frames: bool,
-    /// Ask a server this often about each pair, and take the majority
-    #[arg(long, value_name = "N", default_value_t = SlmSettings::default().votes)]
-    votes: usize,
-    /// How many requests may be open at once
-    #[arg(long, value_name = "N", default_value_t = SlmSettings::default().concurrency)]
-    slm_concurrency: usize,
-    /// How long one request may take [default: 120]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    slm_timeout: Option<Duration>,
-    /// Estimate the server's energy from the CPU time of this process and its children
-    #[arg(long, value_name = "PID")]
-    slm_pid: Option<u32>,
-    /// Estimate the server's energy from the tokens that it reads and writes
-    #[arg(long, value_name = "J")]
-    joules_per_token: Option<f64>,
+    #[command(flatten)]
+    server: ServerArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -150,12 +136,12 @@ impl LanguageModelArgs {
         let settings = |((at, model), &prompt): ((usize, &String), &Prompt)| SlmSettings {
             url: urls.get(at).or(urls.first()).cloned(),
             prompt: prompt.into(),
-            votes: self.votes,
+            votes: self.server.votes.unwrap_or(default.votes),
             with_frames: self.prompt_frames,
-            concurrency: self.slm_concurrency,
-            timeout: self.slm_timeout.unwrap_or(default.timeout),
-            pid: self.slm_pid,
-            joules_per_token: self.joules_per_token,
+            concurrency: self.server.slm_concurrency.unwrap_or(default.concurrency),
+            timeout: self.server.slm_timeout.unwrap_or(default.timeout),
+            pid: self.server.slm_pid,
+            joules_per_token: self.server.joules_per_token,
             ..SlmSettings::new(model)
         };
         Ok(models.iter().enumerate().cartesian_product(&self.prompt).map(settings).collect())
