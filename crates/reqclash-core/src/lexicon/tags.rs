@@ -62,7 +62,6 @@ bitflags::bitflags! {
         const SIGNAL = 1 << 36;
         const ARRIVAL = 1 << 37;
         const MODE = 1 << 38;
-        const PERSON = 1 << 39;
 
         const PLACEHOLDER = 1 << 40;
         /// Its full stop ends no sentence.
