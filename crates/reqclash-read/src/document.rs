@@ -1,6 +1,6 @@
 //! The result of reading, which is the same for every format.
 
-use std::fmt;
+use crate::Place;
 
 /// The requirements of one file, and an account of the rest of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub struct Record {
     pub section: Option<String>,
     /// The id of another record of this document. Following parents always comes to an end.
     pub parent: Option<String>,
+    /// The ids of parents that this document does not hold, and another may.
+    pub links: Vec<String>,
+    /// Its columns or fields by name, except for the text. A name may be repeated.
+    pub attributes: Vec<(String, String)>,
     /// Where the requirement starts.
     pub place: Place,
 }
@@ -35,19 +39,4 @@ pub struct Skipped {
     pub place: Place,
     /// Why it was left out, in words for the user.
     pub reason: String,
-}
-
-/// Where a person would look in the file. Displays as what follows `path:` in a location.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Place {
-    /// A line, counted from 1.
-    Line(u64),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => line.fmt(f),
-        }
-    }
 }

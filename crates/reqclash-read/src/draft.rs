@@ -11,7 +11,9 @@ const EXCERPT: usize = 48;
 #[derive(Default)]
 pub(crate) struct Draft {
     pub(crate) entries: Vec<Entry>,
-    skipped: Vec<Skipped>,
+    pub(crate) skipped: Vec<Skipped>,
+    /// Whether a repeated id gets a number, as suits a document, where in a database it is a fault.
+    pub(crate) numbers_repeats: bool,
 }
 
 /// A requirement whose id may be missing and whose parent is unchecked.
@@ -22,8 +24,26 @@ pub(crate) struct Entry {
     pub(crate) text: String,
     pub(crate) title: Option<String>,
     pub(crate) section: Option<String>,
+    /// One id, or several with commas between them.
     pub(crate) parent: Option<String>,
+    pub(crate) attributes: Vec<(String, String)>,
     pub(crate) place: Place,
+}
+
+impl Entry {
+    /// `text` is not blank.
+    pub(crate) fn new(place: Place, text: &str) -> Self {
+        Self {
+            id: None,
+            aliases: Vec::new(),
+            text: text.trim().to_owned(),
+            title: None,
+            section: None,
+            parent: None,
+            attributes: Vec::new(),
+            place,
+        }
+    }
 }
 
 impl Draft {
@@ -36,10 +56,20 @@ impl Draft {
         self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\"") });
     }
 
+    /// Adds another part of the same file, such as the next sheet.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.entries.append(&mut other.entries);
+        self.skipped.append(&mut other.skipped);
+        self.numbers_repeats |= other.numbers_repeats;
+    }
+
     pub(crate) fn finish(self) -> Result<Document, Problem> {
-        let Self { entries, skipped } = self;
+        let Self { mut entries, skipped, numbers_repeats } = self;
         if entries.is_empty() {
             return Err(Problem::NoRequirement { skipped: skipped.len() });
+        }
+        if numbers_repeats {
+            number_repeats(&mut entries);
         }
         let index = index_by_id(&entries)?;
         let ids = complete_ids(&entries, &index);
@@ -52,9 +82,23 @@ impl Draft {
             text: entry.text,
             section: entry.section,
             parent: parent.map(|parent| ids[parent].clone()),
+            links: Vec::new(),
+            attributes: entry.attributes,
             place: entry.place,
         });
         Ok(Document { records: records.collect(), skipped })
+    }
+}
+
+/// The second `R-1` becomes `R-1 (2)`.
+fn number_repeats(entries: &mut [Entry]) {
+    let mut seen = HashMap::<String, usize>::new();
+    for id in entries.iter_mut().filter_map(|entry| entry.id.as_mut()) {
+        let count = seen.entry(id.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            *id = format!("{id} ({count})");
+        }
     }
 }
 
@@ -64,7 +108,7 @@ fn index_by_id(entries: &[Entry]) -> Result<HashMap<&str, usize>, Problem> {
         if let Some(id) = &entry.id
             && let Some(first) = index.insert(id.as_str(), position)
         {
-            let (first, second) = (entries[first].place, entry.place);
+            let (first, second) = (entries[first].place.clone(), entry.place.clone());
             return Err(Problem::RepeatedId { id: id.clone(), first, second });
         }
     }

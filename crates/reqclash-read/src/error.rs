@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use crate::Place;
+use crate::{Limit, Place};
 
 /// A file that could not be read as a specification.
 #[derive(Debug, thiserror::Error)]
@@ -28,8 +28,28 @@ pub enum Problem {
     #[error("this is a directory; name the CSV, TSV or text files in it")]
     Directory,
 
-    #[error("{format} files cannot be read yet; export the requirements as CSV")]
-    Unsupported { format: &'static str },
+    #[error("this is {format}, which cannot be read; {remedy}")]
+    Unsupported { format: &'static str, remedy: &'static str },
+
+    #[error("this {format} file is damaged or cut short ({detail}); save or export it again")]
+    Damaged { format: &'static str, place: Option<Place>, detail: String },
+
+    #[error("this file is protected by a password; save a copy without one")]
+    Protected,
+
+    #[error(
+        "this PDF is a scan: its pages are pictures with no text; run OCR on it, or use the original file"
+    )]
+    Scan,
+
+    #[error("no requirement found: {why}")]
+    NoSpecification { why: String },
+
+    #[error("there is no sheet \"{wanted}\"; give --sheet a name or number from {}", sheets.join(", "))]
+    UnknownSheet { wanted: String, sheets: Vec<String> },
+
+    #[error("{limit}")]
+    Beyond { limit: Limit, place: Option<Place> },
 
     #[error("this is a binary file, not text; export the requirements as CSV")]
     Binary,
@@ -88,20 +108,27 @@ pub enum Problem {
     UnknownColumn { wanted: String, flag: &'static str, columns: Vec<String> },
 
     #[error(
-        "the id \"{id}\" is repeated, on line {first} and line {second}; give each requirement its own \
-         id, or in a table choose another column with --id-column"
+        "the id \"{id}\" is repeated, at {} and {}; give each requirement its own id, or in a table \
+         choose another column with --id-column",
+        first.in_words(),
+        second.in_words()
     )]
     RepeatedId { id: String, first: Place, second: Place },
 }
 
 impl Problem {
+    pub(crate) fn damaged(format: &'static str, detail: impl ToString) -> Self {
+        Self::Damaged { format, place: None, detail: detail.to_string() }
+    }
+
     /// Where in the file to look, if the problem is in one place.
-    pub fn place(&self) -> Option<Place> {
-        match *self {
+    pub fn place(&self) -> Option<&Place> {
+        match self {
             Self::StrayNul { place }
             | Self::UnclosedQuote { place }
             | Self::SurplusCells { place, .. }
             | Self::RepeatedId { second: place, .. } => Some(place),
+            Self::Damaged { place, .. } | Self::Beyond { place, .. } => place.as_ref(),
             _ => None,
         }
     }

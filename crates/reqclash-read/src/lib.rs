@@ -6,6 +6,7 @@
 //! requirement. *Prose* is paragraphs, and a normative sentence is one. Either gives a draft,
 //! whose ids and parents are then settled in the same way for every format.
 
+mod archive;
 mod decode;
 mod delimited;
 mod document;
@@ -13,16 +14,23 @@ mod draft;
 mod error;
 mod format;
 mod id;
+mod limit;
 mod normalize;
+mod place;
+mod plain;
 mod prose;
+mod sentence;
 mod table;
 mod wording;
+mod xml;
 
 use std::{fs, io, path::Path};
 
-pub use document::{Document, Place, Record, Skipped};
+pub use document::{Document, Record, Skipped};
 pub use error::{Error, Problem};
 use format::Format;
+pub use limit::Limit;
+pub use place::Place;
 
 /// What the user knows better than the reader can guess.
 ///
@@ -34,13 +42,15 @@ pub struct Options {
     pub id_column: Option<String>,
     /// The column of requirement texts: its name in any case, or its number counted from 1.
     pub text_column: Option<String>,
+    /// The sheets of a workbook to read, by name or by number from 1. If empty, all that hold requirements.
+    pub sheets: Vec<String>,
 }
 
 impl Options {
     /// With the names in the same form as the text in which they are looked up.
     fn normalized(&self) -> Self {
         let name = |column: &Option<String>| column.as_deref().map(|name| normalize::text(name).into_owned());
-        Self { id_column: name(&self.id_column), text_column: name(&self.text_column) }
+        Self { id_column: name(&self.id_column), text_column: name(&self.text_column), ..self.clone() }
     }
 }
 
@@ -65,13 +75,34 @@ fn read_file(path: &Path, options: &Options) -> Result<Document, Problem> {
         io::ErrorKind::NotFound => Problem::Missing,
         _ => Problem::Unreadable(cause),
     })?;
-    let format = Format::of(path, &bytes)?;
-    let text = decode::text(&bytes)?;
-    // Spreadsheets also export tables under the name `.txt`.
-    let draft = if format == Format::Delimited || delimited::opens_with_header(&text, options) {
-        table::read(&delimited::parse(&text, options)?, options)?
-    } else {
-        prose::read(&text)
-    };
-    draft.finish()
+    draft(path, &bytes, options)?.finish()
+}
+
+fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, Problem> {
+    let without_reader = |format| Problem::Unsupported { format, remedy: "export the requirements as CSV" };
+    match Format::of(path, bytes)? {
+        Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
+
+        Format::Workbook => Err(without_reader("a workbook")),
+
+        Format::ReqIf => Err(without_reader("ReqIF")),
+
+        Format::Docx => Err(without_reader("a Word document")),
+
+        Format::Pdf => Err(without_reader("a PDF")),
+
+        Format::Markdown => Ok(plain::read(&decode::text(bytes)?)),
+
+        Format::PlainText => match decode::text(bytes)? {
+            // Spreadsheets also export tables under the name `.txt`.
+            text if delimited::opens_with_header(&text, options) => {
+                table::read(&delimited::parse(&text, options)?, options)
+            }
+            text => Ok(plain::read(&text)),
+        },
+
+        Format::StrictDoc => Err(without_reader("StrictDoc")),
+        Format::Doorstop => Err(without_reader("YAML")),
+        Format::Json => Err(without_reader("JSON")),
+    }
 }

@@ -40,7 +40,7 @@ impl Row {
         self.cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
     }
 
-    fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         self.filled().collect::<Vec<_>>().join(" | ")
     }
 }
@@ -49,10 +49,10 @@ pub(crate) fn read(table: &Table, options: &Options) -> Result<Draft, Problem> {
     let mut draft = Draft::default();
     let Header { above, row: header, is_guess, body } = Header::find(&table.rows, options);
     for row in above {
-        draft.skip(row.place, "title above the table", &row.summary());
+        draft.skip(row.place.clone(), "title above the table", &row.summary());
     }
     if let Some(row) = header.filter(|_| is_guess) {
-        draft.skip(row.place, "taken for the header", &row.summary());
+        draft.skip(row.place.clone(), "taken for the header", &row.summary());
     }
     if body.is_empty() {
         return Ok(draft);
@@ -63,20 +63,19 @@ pub(crate) fn read(table: &Table, options: &Options) -> Result<Draft, Problem> {
     for row in body {
         let cell = |column: Option<usize>| row.cell(column?).map(str::to_owned);
         if header.is_some_and(|header| header.filled().eq(row.filled())) {
-            draft.skip(row.place, "repeats the header", &row.summary());
+            draft.skip(row.place.clone(), "repeats the header", &row.summary());
         } else if let Some(text) = text_of(row, layout.text, layout.width, table.delimiter)? {
             draft.entries.push(Entry {
                 id: cell(layout.id),
                 aliases: layout.aliases.iter().filter_map(|&column| cell(Some(column))).collect(),
-                text,
                 title: cell(layout.title),
                 section: cell(layout.section).or_else(|| heading.clone()),
                 parent: cell(layout.parent),
-                place: row.place,
+                ..Entry::new(row.place.clone(), &text)
             });
         } else {
             heading = cell(layout.section).or(heading);
-            draft.skip(row.place, "row without text", &row.summary());
+            draft.skip(row.place.clone(), "row without text", &row.summary());
         }
     }
     Ok(draft)
@@ -91,7 +90,7 @@ fn text_of(row: &Row, column: usize, columns: usize, delimiter: char) -> Result<
     } else if column + 1 == columns {
         Ok(Some(row.cells[column..cells].join(&delimiter.to_string()).trim().to_owned()))
     } else {
-        Err(Problem::SurplusCells { place: row.place, cells, columns, delimiter })
+        Err(Problem::SurplusCells { place: row.place.clone(), cells, columns, delimiter })
     }
 }
 

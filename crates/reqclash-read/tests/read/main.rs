@@ -26,7 +26,7 @@ fn txt(content: &str) -> Document {
 }
 
 fn columns(id: Option<&str>, text: Option<&str>) -> Options {
-    Options { id_column: id.map(Into::into), text_column: text.map(Into::into) }
+    Options { id_column: id.map(Into::into), text_column: text.map(Into::into), ..Options::default() }
 }
 
 fn ids(document: &Document) -> Vec<&str> {

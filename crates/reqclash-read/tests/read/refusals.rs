@@ -24,8 +24,9 @@ fn a_missing_file_or_a_directory() {
 fn binary_files_and_other_formats() {
     assert_refused("a.csv", b"PK\x03\x04\x14\0\0\0\x08\0\xff\xfe\x91", &["binary"]);
     assert_refused("a.txt", [0; 64], &["binary"]);
-    assert_refused("a.XLSX", "PK", &["Excel", "as CSV"]);
-    assert_refused("a", "%PDF-1.7 The lid shall lock.", &["PDF", "as CSV"]);
+    assert_refused("a.DOC", "The lid shall lock.", &["legacy Word", "save as .docx"]);
+    assert_refused("a", "{\\rtf1 The lid shall lock.}", &["RTF", "save as .docx"]);
+    assert_refused("a.xls", "<html><table>", &["web page", "as CSV"]);
 }
 
 #[test]

@@ -12,18 +12,18 @@ const SEQUELS: &[&str] = &["it", "its", "they", "their", "otherwise", "else", "t
 
 const CLOSERS: &[char] = &['"', '\'', ')', ']', '”', '’'];
 
-pub(super) fn is_finished(text: &str) -> bool {
+pub(crate) fn is_finished(text: &str) -> bool {
     let last_word = text.split_whitespace().next_back().unwrap_or_default();
     let stem = last_word.trim_start_matches('(').trim_end_matches(CLOSERS).strip_suffix(['.', '!', '?']);
     stem.is_some_and(|stem| !wording::is_one_of(stem, ABBREVIATIONS))
 }
 
-pub(super) fn is_sequel(text: &str) -> bool {
+pub(crate) fn is_sequel(text: &str) -> bool {
     wording::opens_with(text, SEQUELS) && wording::is_normative(text)
 }
 
 /// The byte ranges of the sentences of a paragraph. A normative sequel stays with what it follows.
-pub(super) fn split(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     let spaces = text.match_indices(' ').map(|(space, _)| space);
     let starts_sentence =
         |rest: &str| rest.starts_with(|c: char| !c.is_lowercase() && !c.is_numeric() && c != ' ');

@@ -1,0 +1,36 @@
+//! Bounds on what is read. They lie far above real use, and turn a hostile file into a quick refusal.
+
+use crate::Problem;
+
+const MEBIBYTE: u64 = 1 << 20;
+
+pub(crate) const FILE_BYTES: u64 = 512 * MEBIBYTE;
+/// All that is unpacked from one file.
+pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
+/// Elements, lists or objects inside one another.
+pub(crate) const DEPTH: usize = 256;
+/// In one requirement. A spreadsheet's cell holds 32,767.
+pub(crate) const CHARACTERS: usize = 50_000;
+
+/// A bound that a file goes beyond.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum Limit {
+    #[error("the file is larger than the limit of {} MiB; split it, or export it without pictures", FILE_BYTES / MEBIBYTE)]
+    FileSize,
+
+    #[error("the file unpacks to more than the limit of {} MiB; split it, or export less", UNPACKED_BYTES / MEBIBYTE)]
+    UnpackedSize,
+
+    #[error("the file is nested deeper than the limit of {DEPTH} levels; export it again")]
+    Depth,
+
+    #[error("this requirement is longer than the limit of {CHARACTERS} characters; split it")]
+    Length,
+}
+
+impl From<Limit> for Problem {
+    fn from(limit: Limit) -> Self {
+        Self::Beyond { limit, place: None }
+    }
+}
