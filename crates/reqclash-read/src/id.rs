@@ -32,3 +32,10 @@ pub(crate) fn from_text(text: &str) -> String {
     let hash = bytes.fold(OFFSET, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(PRIME));
     format!("R-{hash:08x}")
 }
+
+/// Whether `id` numbers a part of a document, as `4`, `3.2.1` and `A.2` do, where `K-4` names a requirement.
+pub(crate) fn is_section_number(id: &str) -> bool {
+    let after_appendix =
+        id.strip_prefix(|c: char| c.is_ascii_uppercase()).and_then(|rest| rest.strip_prefix('.'));
+    is_number(after_appendix.unwrap_or(id))
+}

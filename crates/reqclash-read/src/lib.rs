@@ -14,6 +14,7 @@ mod draft;
 mod error;
 mod format;
 mod id;
+mod label;
 mod limit;
 mod normalize;
 mod place;
@@ -75,7 +76,13 @@ fn read_file(path: &Path, options: &Options) -> Result<Document, Problem> {
         io::ErrorKind::NotFound => Problem::Missing,
         _ => Problem::Unreadable(cause),
     })?;
-    draft(path, &bytes, options)?.finish()
+    let draft = draft(path, &bytes, options)?;
+    if !draft.numbers_repeats && prose::rows::is_document(&draft.entries) {
+        prose::rows::read(draft)
+    } else {
+        draft
+    }
+    .finish()
 }
 
 fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, Problem> {

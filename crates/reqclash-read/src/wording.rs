@@ -15,6 +15,14 @@ const PHRASES: &[&[&str]] = &[
 /// A user story opens with "As", and has one of these after "I" or "we".
 const WISHES: &[&str] = &["want", "need", "can", "would", "wish", "expect"];
 
+/// Openings of a lead-in that its list depends on, though it has no modal verb itself.
+const CONDITIONS: &[&str] =
+    &["when", "whenever", "while", "if", "upon", "on", "in", "after", "before", "during", "unless"];
+
+pub(crate) fn is_condition(text: &str) -> bool {
+    opens_with(text, CONDITIONS)
+}
+
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’').filter(|word| !word.is_empty())
 }
@@ -27,7 +35,18 @@ pub(crate) fn opens_with(text: &str, list: &[&str]) -> bool {
     words(text).next().is_some_and(|word| is_one_of(word, list))
 }
 
+/// Whether a text only holds the place of a requirement that is gone: "Intentionally deleted."
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    const GONE: &[&str] = &["deleted", "removed", "void", "blank", "reserved", "obsolete", "withdrawn"];
+    const AROUND: &[&str] = &["this", "requirement", "is", "was", "has", "been", "intentionally", "left"];
+    words(text).any(|word| is_one_of(word, GONE))
+        && words(text).all(|word| is_one_of(word, GONE) || is_one_of(word, AROUND))
+}
+
 pub(crate) fn is_normative(text: &str) -> bool {
+    if text.ends_with('?') {
+        return false;
+    }
     // Capitalised, "May" is the month.
     let words: Vec<_> =
         words(text).filter(|&word| word != "May").map(|word| word.to_lowercase().replace('’', "'")).collect();
@@ -56,8 +75,13 @@ mod tests {
 
     #[test]
     fn explanation_is_not() {
-        for text in ["The tray is shallow.", "Issued in May 2031.", "As shown above, the kiln is round.", ""]
-        {
+        for text in [
+            "The tray is shallow.",
+            "Issued in May 2031.",
+            "As shown above, the kiln is round.",
+            "Should it be red?",
+            "",
+        ] {
             assert!(!is_normative(text), "{text}");
         }
     }

@@ -2,7 +2,7 @@
 
 use super::line::{Line, Mark};
 use super::margin::{self, Margin};
-use crate::{Place, id, sentence, wording};
+use crate::{Place, id, label, sentence, wording};
 
 /// No sentence or heading ends on one of these, so the next line continues it.
 #[rustfmt::skip]
@@ -11,13 +11,6 @@ const DANGLING: &[&str] = &[
     "is", "are", "be", "shall", "must", "should", "exceed", "least", "most", "every", "see", "per",
     "section", "clause", "figure",
 ];
-
-/// Openings of a lead-in that its list depends on, though it has no modal verb itself.
-const CONDITIONS: &[&str] =
-    &["when", "whenever", "while", "if", "upon", "on", "after", "before", "during", "unless"];
-
-/// Labels of explanation, which may well use a modal verb.
-const REMARKS: &[&str] = &["note", "notes", "rationale", "example", "comment", "remark", "verification"];
 
 pub(super) struct Block<'a> {
     /// The paragraph; never empty.
@@ -41,11 +34,6 @@ pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
         }
     }
     blocks
-}
-
-pub(super) fn is_remark(text: &str) -> bool {
-    text.split_once(':')
-        .is_some_and(|(label, _)| wording::words(label).count() <= 2 && wording::opens_with(label, REMARKS))
 }
 
 impl<'a> Block<'a> {
@@ -133,7 +121,7 @@ impl<'a> Block<'a> {
         let lead_in = sentence::split(&paragraph).pop().map_or("", |last| &paragraph[last]);
         let is_binding = wording::is_normative(lead_in) || self.id().is_some_and(|id| !id::is_number(id));
         if lead_in.ends_with([':', ',']) {
-            is_binding || wording::opens_with(lead_in, CONDITIONS) || !wording::is_normative(line.text)
+            is_binding || wording::is_condition(lead_in) || !wording::is_normative(line.text)
         } else {
             is_binding && line.mark == Mark::Bullet && !wording::is_normative(line.text)
         }
@@ -148,7 +136,7 @@ impl<'a> Block<'a> {
             Mark::Id(id) => {
                 dangles && id::is_number(id) && line.whole.starts_with(id) && !self.takes_turns_with(id)
             }
-            Mark::None if is_remark(line.text) => false,
+            Mark::None if label::is_remark(line.text) => false,
             Mark::None => {
                 dangles || margin.is_some_and(|margin| margin.forces_break(last, line)) || self.reads_on(line)
             }

@@ -1,10 +1,8 @@
 //! Recognises what a line opens with: a heading mark, a bullet or an id.
 
-use crate::id;
+use crate::label::{after_bullet, leading_id};
 
-const BULLETS: &[char] = &['-', '*', '+', '•', '·', '◦', '▪', '‣', '–', '—'];
 const RULES: &[char] = &['=', '-', '_', '*', '~'];
-const ID_SEPARATORS: &[&str] = &[":", "\t", "- ", "– ", "— "];
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -54,41 +52,4 @@ impl<'a> Line<'a> {
 
 fn after_hashes(line: &str) -> Option<&str> {
     line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
-}
-
-fn after_bullet(line: &str) -> Option<&str> {
-    let (marker, text) = line.split_once(char::is_whitespace)?;
-    let is_counter = |counter: &str| {
-        let is_letter = counter.len() == 1 && counter.chars().all(|c| c.is_ascii_alphabetic());
-        is_letter || (!counter.is_empty() && counter.chars().all(|c| "ivx".contains(c)))
-    };
-    let is_lettered = marker.trim_start_matches('(').strip_suffix([')', '.']).is_some_and(is_counter);
-    (marker.strip_prefix(BULLETS) == Some("") || is_lettered).then(|| text.trim_start())
-}
-
-fn leading_id(line: &str) -> Option<(&str, &str)> {
-    if let Some((id, rest)) = line.strip_prefix(['[', '(']).and_then(|inside| inside.split_once([']', ')'])) {
-        return id::is_id(id).then(|| (id, after_separator(rest).unwrap_or(rest)));
-    }
-    let (word, rest) =
-        line.split_at(line.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(line.len()));
-    let id = word.strip_suffix(['.', ')']).unwrap_or(word);
-    let is_time_or_ratio =
-        rest.strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if !id::is_id(id) || is_time_or_ratio {
-        return None;
-    }
-    if let Some(text) = after_separator(rest) {
-        return Some((id, text));
-    }
-    // With nothing to set it off, "RS-232 links shall" and "CO2 Sensors shall" are just subjects.
-    let is_set_off = id != word && !rest.is_empty();
-    let is_compound =
-        id.contains(['-', '_', '.']) || (!id::is_number(id) && id.matches(char::is_numeric).count() > 2);
-    let starts_sentence = !rest.trim_start().starts_with(char::is_lowercase);
-    (is_set_off || (is_compound && starts_sentence)).then_some((id, rest))
-}
-
-fn after_separator(text: &str) -> Option<&str> {
-    ID_SEPARATORS.iter().find_map(|separator| text.trim_start_matches(' ').strip_prefix(separator))
 }

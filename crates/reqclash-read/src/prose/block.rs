@@ -17,6 +17,18 @@ pub(crate) enum Block {
     Aside { place: Place, why: &'static str, text: String },
 }
 
+impl Block {
+    pub(super) fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::Heading(passage) | Self::Paragraph(passage) | Self::Item { passage, .. } => {
+                vec![&passage.text]
+            }
+            Self::Table(rows) => rows.iter().flat_map(Row::filled).collect(),
+            Self::Aside { .. } => Vec::new(),
+        }
+    }
+}
+
 /// Running text, with its wrapping undone. An id that is typed at its start is left in the text.
 pub(crate) struct Passage {
     pub(crate) label: Option<String>,
@@ -30,6 +42,13 @@ pub(crate) struct Passage {
 impl Passage {
     pub(crate) fn new(place: Place, text: impl Into<String>) -> Self {
         Self { label: None, text: text.into(), place, breaks: Vec::new() }
+    }
+
+    /// Shortens the text to its last `length` bytes, and returns what stood before them.
+    pub(super) fn keep_last(&mut self, length: usize) -> String {
+        let cut = self.text.len() - length;
+        self.breaks.iter_mut().for_each(|(start, _)| *start = start.saturating_sub(cut));
+        self.text.drain(..cut).collect()
     }
 
     /// Where the text at `offset` stands.

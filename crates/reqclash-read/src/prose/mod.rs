@@ -1,37 +1,21 @@
-//! A document's blocks to requirements: every normative sentence, with the list that it introduces.
+//! A document's blocks to requirements: whatever has an id of its own, and every normative sentence, each
+//! with the list that it introduces.
 
 mod block;
+mod grid;
+mod ids;
+mod list;
+mod piece;
+mod reader;
+pub(crate) mod rows;
 
 pub(crate) use block::{Block, Passage};
 
-use crate::draft::{Draft, Entry};
-use crate::{sentence, wording};
+use crate::draft::Draft;
+use ids::Ids;
+use reader::Reader;
 
 pub(crate) fn read(blocks: Vec<Block>) -> Draft {
-    let mut draft = Draft { numbers_repeats: true, ..Draft::default() };
-    let mut section = None;
-    for block in blocks {
-        match block {
-            Block::Heading(heading) => {
-                draft.skip(heading.place, "heading", &heading.text);
-                section = Some(heading.text);
-            }
-            Block::Paragraph(passage) | Block::Item { passage, .. } => {
-                for range in sentence::split(&passage.text) {
-                    let (place, text) = (passage.place_at(range.start), &passage.text[range]);
-                    if wording::is_normative(text) {
-                        let id = passage.label.clone();
-                        draft.entries.push(Entry { id, section: section.clone(), ..Entry::new(place, text) });
-                    } else {
-                        draft.skip(place, "no word such as \"shall\"", text);
-                    }
-                }
-            }
-            Block::Table(rows) => {
-                rows.into_iter().for_each(|row| draft.skip(row.place.clone(), "table", &row.summary()))
-            }
-            Block::Aside { place, why, text } => draft.skip(place, why, &text),
-        }
-    }
-    draft
+    let ids = Ids::among(blocks.iter().flat_map(Block::texts));
+    Reader::read(&piece::pieces(blocks, &ids), &ids)
 }

@@ -12,6 +12,7 @@ use crate::{Options, Place, Problem};
 use header::Header;
 pub(crate) use header::known_names;
 use layout::Layout;
+pub(crate) use names::{Role, role};
 
 pub(crate) struct Table {
     /// No row is blank.
@@ -20,6 +21,7 @@ pub(crate) struct Table {
     pub(crate) delimiter: char,
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     pub(crate) place: Place,
     pub(crate) cells: Vec<String>,

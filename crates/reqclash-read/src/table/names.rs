@@ -3,7 +3,7 @@
 use crate::wording;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     /// The requirement's own id, which outranks the id of the item that holds it.
     RequirementId,
     Id,
@@ -44,7 +44,7 @@ const WORDS: &[(Role, &[&str])] = &[
     (Role::Text, &["text", "description", "statement", "requirement", "wording"]),
 ];
 
-pub(super) fn role(name: &str) -> Option<Role> {
+pub(crate) fn role(name: &str) -> Option<Role> {
     let name = name.to_lowercase().replace('#', " no ");
     let name = name.strip_prefix("custom field").unwrap_or(&name);
     let words: Vec<&str> = wording::words(name).map(|word| word.trim_end_matches(char::is_numeric)).collect();

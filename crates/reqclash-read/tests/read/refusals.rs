@@ -89,7 +89,6 @@ fn a_repeated_id() {
         "id,text\nK1,Lid locks\nK2,Fan runs\nK1,Lamp glows\n",
         &[":4:", "\"K1\"", "line 2 and line 4"],
     );
-    assert_refused("a.txt", "K1: Lid locks.\nK1: Fan runs.\n", &["line 1 and line 2"]);
 }
 
 #[test]

@@ -1,0 +1,61 @@
+//! Tells an id from a name with digits in it, such as "RS-232", by the company that it keeps.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::{id, label};
+
+/// The words that open or close a document's passages and might be ids.
+#[derive(Default)]
+pub(super) struct Ids {
+    /// By what stands before their first digit.
+    families: HashMap<String, HashSet<String>>,
+    closings: HashMap<String, usize>,
+}
+
+impl Ids {
+    pub(super) fn among<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
+        let mut ids = Self::default();
+        for text in texts {
+            let closing = label::trailing_id(text);
+            for (id, _) in [label::leading_id(text).or_else(|| bare(text)), closing].into_iter().flatten() {
+                ids.families.entry(family(id).to_owned()).or_default().insert(id.to_owned());
+            }
+            if let Some((id, _)) = closing {
+                *ids.closings.entry(id.to_owned()).or_default() += 1;
+            }
+        }
+        ids
+    }
+
+    /// The id that opens `text`, and the rest.
+    pub(super) fn leading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        let found = label::leading_id(text).or_else(|| bare(text).filter(|(id, _)| self.kin(id) >= 3));
+        found.map(|(id, rest)| (id, rest.trim_start()))
+    }
+
+    /// The id that closes `text`, and the rest. One that closes several passages is a reference.
+    pub(super) fn trailing<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        label::trailing_id(text).filter(|(id, _)| self.kin(id) >= 2 && self.closings.get(*id) == Some(&1))
+    }
+
+    /// The requirement that a heading names, and its title. "RS-232 Interface" names none.
+    pub(super) fn in_heading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        let is_set_off = |id: &str| text.strip_prefix(id).is_none_or(|rest| rest.starts_with(':'));
+        let leading = self.leading(text).filter(|(id, _)| !id::is_section_number(id));
+        leading.filter(|(id, _)| self.kin(id) >= 2 || is_set_off(id)).or_else(|| self.trailing(text))
+    }
+
+    fn kin(&self, id: &str) -> usize {
+        self.families.get(family(id)).map_or(0, HashSet::len)
+    }
+}
+
+/// `K4 The lid shall lock.`
+fn bare(text: &str) -> Option<(&str, &str)> {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (id::is_id(word) && !id::is_number(word) && !rest.starts_with(char::is_lowercase)).then_some((word, rest))
+}
+
+fn family(id: &str) -> &str {
+    id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id)
+}

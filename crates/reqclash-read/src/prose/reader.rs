@@ -1,0 +1,295 @@
+//! Walks through a document, and keeps track of what its headings and captions say about the text below.
+
+use super::ids::Ids;
+use super::piece::{Piece, Text};
+use super::{Block, Passage, grid};
+use crate::draft::{Draft, Entry};
+use crate::table::{self, Role, Row};
+use crate::{Place, id, label, sentence, wording};
+
+const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
+
+/// In words.
+const LONGEST_CAPTION: usize = 10;
+
+pub(super) struct Reader<'a> {
+    draft: Draft,
+    ids: &'a Ids,
+    section: Option<String>,
+    caption: Option<Caption>,
+    /// The depth and the alias of a lead-in whose items are being read.
+    lead_in: Option<(usize, String)>,
+    /// Whether the last thing read was a requirement, which the fields below it describe.
+    follows_entry: bool,
+    /// Where next to every paragraph has a number, the numbers are ids.
+    is_numbered_list: bool,
+    /// Lists that each count from 1 give no ids.
+    numbering_restarts: bool,
+}
+
+/// An id that stands above its text, in a heading or on a line of its own.
+struct Caption {
+    id: String,
+    title: Option<String>,
+    place: Place,
+    /// The number of its heading, whose subsections it covers too.
+    number: Option<String>,
+    is_heading: bool,
+    is_used: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn read(pieces: &[Piece], ids: &'a Ids) -> Draft {
+        let texts = || pieces.iter().filter_map(Piece::text);
+        let mut reader = Self {
+            draft: Draft { numbers_repeats: true, ..Draft::default() },
+            ids,
+            section: None,
+            caption: None,
+            lead_in: None,
+            follows_entry: false,
+            is_numbered_list: texts().all(|text| text.id.is_some()),
+            numbering_restarts: texts().filter(|text| text.counter() == Some(1)).count() > 1,
+        };
+        for (at, piece) in pieces.iter().enumerate() {
+            match piece {
+                Piece::Text(text) => reader.text(text, &pieces[at + 1..]),
+                Piece::Other(Block::Heading(heading)) => reader.heading(heading),
+                Piece::Other(Block::Table(rows)) => reader.table(rows),
+                Piece::Other(Block::Aside { place, why, text }) => {
+                    reader.draft.skip(place.clone(), why, text)
+                }
+                Piece::Other(Block::Paragraph(_) | Block::Item { .. }) => {}
+            }
+        }
+        reader.replace_caption(None);
+        reader.draft
+    }
+
+    fn heading(&mut self, heading: &Passage) {
+        let whole =
+            heading.label.iter().chain([&heading.text]).map(|part| part.trim()).collect::<Vec<_>>().join(" ");
+        let (number, name) = match whole.split_once(char::is_whitespace) {
+            Some((number, name)) if id::is_section_number(number) => {
+                (Some(number.trim_end_matches('.')), name.trim())
+            }
+            _ => (None, whole.as_str()),
+        };
+        (self.lead_in, self.follows_entry) = (None, false);
+        let named = self.ids.in_heading(name);
+        let (id, title) = named.map_or((number, name), |(id, title)| (Some(id), title));
+        if wording::is_normative(title)
+            && (named.is_some() || sentence::is_finished(title) || title.contains(" shall "))
+        {
+            self.replace_caption(None);
+            return self.keep(heading.place.clone(), id.map(str::to_owned), None, title);
+        }
+        self.draft.skip(heading.place.clone(), "heading", &whole);
+        if let Some((id, title)) = named {
+            let caption = Caption::new(id, title, &heading.place);
+            return self.replace_caption(Some(Caption {
+                number: number.map(str::to_owned),
+                is_heading: true,
+                ..caption
+            }));
+        }
+        let above = self.caption.as_ref().and_then(|caption| caption.number.as_deref());
+        if !number.is_some_and(|number| id::ancestors(number).any(|it| Some(it) == above)) {
+            self.replace_caption(None);
+        }
+        self.section = Some(whole.trim_end_matches(':').to_owned());
+    }
+
+    fn text(&mut self, text: &Text, rest: &[Piece]) {
+        self.lead_in.take_if(|(depth, _)| text.depth <= *depth);
+        let entries = self.draft.entries.len();
+        let Passage { text: words, place, .. } = &text.passage;
+        if label::is_remark(words) {
+            self.describe(words);
+            self.draft.skip(place.clone(), "remark", words);
+        } else if let Some(id) =
+            text.id.as_ref().filter(|_| text.counter().is_none() || !self.numbering_restarts)
+        {
+            self.labelled(id, text, rest);
+        } else {
+            self.unlabelled(text, rest);
+        }
+        if let Some(entry) = self.draft.entries[entries..].last_mut().filter(|_| text.has_children) {
+            let alias = format!("\0{entries}");
+            entry.aliases.push(alias.clone());
+            self.lead_in = Some((text.depth, alias));
+        }
+    }
+
+    fn labelled(&mut self, id: &str, text: &Text, rest: &[Piece]) {
+        let Passage { text: words, place, .. } = &text.passage;
+        let has_body = rest.first().and_then(Piece::text).is_some_and(|next| next.id.is_none());
+        if words.is_empty() || (text.is_named() && has_body && is_caption(words)) {
+            self.replace_caption(Some(Caption::new(id, words, place)));
+        } else if wording::is_placeholder(words) {
+            self.skip(place.clone(), "deleted", &format!("{id} {words}"));
+        } else if text.is_named() || self.is_numbered_list || wording::is_normative(words) {
+            if text.is_named() {
+                self.replace_caption(None);
+            }
+            let (title, words) =
+                label::title(words).map_or((None, &**words), |(title, rest)| (Some(title), rest));
+            self.keep(place.clone(), Some(id.to_owned()), title.map(str::to_owned), words);
+        } else {
+            self.skip(place.clone(), "no word such as \"shall\"", &format!("{id} {words}"));
+        }
+    }
+
+    fn unlabelled(&mut self, text: &Text, rest: &[Piece]) {
+        let Passage { text: words, place, .. } = &text.passage;
+        let field = label::field(words).filter(|(_, value)| !value.is_empty());
+        match field.map(|(name, value)| (table::role(name), value)) {
+            Some((Some(Role::Id | Role::RequirementId), id)) if id::is_id(id) => {
+                return self.replace_caption(Some(Caption::new(id, "", place)));
+            }
+            Some((Some(Role::Title), title)) if !wording::is_normative(title) => {
+                self.caption.iter_mut().for_each(|caption| caption.title = Some(title.to_owned()));
+                return self.draft.skip(place.clone(), "title", words);
+            }
+            Some((Some(Role::Text), value)) if self.awaits_text() || wording::is_normative(value) => {
+                return self.keep(place.clone(), None, None, value);
+            }
+            Some((_, value)) if !wording::is_normative(value) && self.describe(words) => {
+                return self.draft.skip(place.clone(), "field", words);
+            }
+            _ => {}
+        }
+        let is_normative = wording::is_normative(words);
+        let is_captioned =
+            self.awaits_text() && (is_normative || (field.is_none() && self.is_only_body(rest)));
+        if self.awaits_text() && wording::is_placeholder(words) {
+            self.skip(place.clone(), "deleted", words);
+        } else if is_captioned || (is_normative && text.depth > 0) {
+            self.keep(place.clone(), None, None, words);
+        } else {
+            self.sentences(&text.passage);
+        }
+    }
+
+    fn sentences(&mut self, passage: &Passage) {
+        let paragraph = passage.text.lines().next().unwrap_or_default();
+        for range in sentence::split(paragraph) {
+            // The last sentence introduces the list.
+            let end = if range.end == paragraph.len() { passage.text.len() } else { range.end };
+            let (place, sentence) = (passage.place_at(range.start), &passage.text[range.start..end]);
+            if wording::is_normative(sentence) {
+                self.keep(place, None, None, sentence);
+            } else if !sentence.trim().is_empty() {
+                self.skip(place, NOT_NORMATIVE, sentence);
+            }
+        }
+    }
+
+    fn table(&mut self, rows: &[Row]) {
+        (self.lead_in, self.follows_entry) = (None, false);
+        let Some(mut draft) = grid::requirements(rows) else {
+            return rows.iter().for_each(|row| self.other_row(row));
+        };
+        for entry in &mut draft.entries {
+            if let Some((id, text)) =
+                self.ids.leading(&entry.text).filter(|(_, text)| entry.id.is_none() && !text.is_empty())
+            {
+                (entry.id, entry.text) = (Some(id.to_owned()), text.to_owned());
+            }
+            if let Some((title, text)) = label::title(&entry.text).filter(|_| entry.title.is_none()) {
+                (entry.title, entry.text) = (Some(title.to_owned()), text.to_owned());
+            }
+            entry.section = entry.section.take().or_else(|| self.section.clone());
+        }
+        self.draft.append(draft);
+    }
+
+    /// A row of a table about something else may still hold a normative sentence.
+    fn other_row(&mut self, row: &Row) {
+        let is_remark = row.cell(0).is_some_and(|name| label::is_remark(&format!("{name}:")));
+        let mut cells =
+            row.filled().filter(|cell| cell.contains(' ') && wording::is_normative(cell)).peekable();
+        if is_remark || cells.peek().is_none() {
+            return self.draft.skip(row.place.clone(), "table row", &row.summary());
+        }
+        for cell in cells {
+            self.text(&Text::new(Passage::new(row.place.clone(), cell), 0, self.ids), &[]);
+        }
+    }
+
+    fn awaits_text(&self) -> bool {
+        self.caption.as_ref().is_some_and(|caption| !caption.is_used)
+    }
+
+    /// Whether the caption can expect no normative text from what follows.
+    fn is_only_body(&self, rest: &[Piece]) -> bool {
+        let mut texts = rest.iter().map_while(|piece| piece.text().filter(|text| text.id.is_none()));
+        let is_better =
+            |text: &Text| wording::is_normative(&text.passage.text) && !label::is_remark(&text.passage.text);
+        self.caption
+            .as_ref()
+            .is_some_and(|it| !it.is_heading || (it.number.is_none() && !texts.any(is_better)))
+    }
+
+    /// Adds a field to the requirement above it, if there is one.
+    fn describe(&mut self, words: &str) -> bool {
+        let entry = self.draft.entries.last_mut().filter(|_| self.follows_entry);
+        let (Some(entry), Some((name, value))) = (entry, label::field(words)) else { return false };
+        match table::role(name) {
+            Some(Role::Parent) => entry.parent = Some(value.to_owned()),
+            _ => entry.attributes.push((name.to_owned(), value.to_owned())),
+        }
+        true
+    }
+
+    fn replace_caption(&mut self, caption: Option<Caption>) {
+        self.follows_entry = false;
+        let old = std::mem::replace(&mut self.caption, caption);
+        if let Some(old) = old.filter(|old| !old.is_used && !old.is_heading) {
+            self.draft.skip(old.place, "id without text", &old.id);
+        }
+    }
+
+    fn skip(&mut self, place: Place, why: &str, text: &str) {
+        self.follows_entry = false;
+        self.draft.skip(place, why, text);
+    }
+
+    fn keep(&mut self, place: Place, id: Option<String>, title: Option<String>, text: &str) {
+        let mut entry = Entry { id, title, section: self.section.clone(), ..Entry::new(place, text) };
+        entry.parent = self.lead_in.as_ref().map(|(_, alias)| alias.clone());
+        if let Some(caption) = self.caption.as_mut().filter(|_| entry.id.is_none()) {
+            (entry.id, entry.title) = (Some(caption.id.clone()), caption.title.clone());
+            if !caption.is_used && caption.number.is_none() {
+                entry.place = caption.place.clone();
+            }
+            caption.is_used = true;
+            self.caption.take_if(|caption| !caption.is_heading);
+        }
+        self.draft.entries.push(entry);
+        self.follows_entry = true;
+    }
+}
+
+impl Caption {
+    fn new(id: &str, title: &str, place: &Place) -> Self {
+        let title = Some(title.trim()).filter(|title| !title.is_empty()).map(str::to_owned);
+        Self {
+            id: id.to_owned(),
+            title,
+            place: place.clone(),
+            number: None,
+            is_heading: false,
+            is_used: false,
+        }
+    }
+}
+
+/// A few words that make no sentence.
+fn is_caption(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+        && text.split_whitespace().count() <= LONGEST_CAPTION
+        && !sentence::is_finished(text)
+        && !wording::is_normative(text)
+        && !wording::is_placeholder(text)
+}

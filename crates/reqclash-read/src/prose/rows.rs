@@ -1,0 +1,88 @@
+//! A whole document that was exported with a paragraph to a row. Most rows explain, and lists span rows.
+
+use super::list::{self, Tie};
+use crate::draft::{Draft, Entry};
+use crate::{Place, id, label, sentence, wording};
+
+/// Fewer rows do not show what kind of table they make.
+const FEWEST_ROWS: usize = 20;
+/// How many lead-ins and notes it takes to tell a document from requirements in the present tense.
+const FEWEST_SIGNS: usize = 3;
+/// In words.
+const LONGEST_HEADING: usize = 10;
+const LONGEST_UNMARKED_ITEM: usize = 12;
+
+/// Whether some rows are normative but most are not, and there are lists or notes among them.
+pub(crate) fn is_document(entries: &[Entry]) -> bool {
+    let texts = || entries.iter().map(|entry| entry.text.as_str());
+    entries.len() >= FEWEST_ROWS
+        && texts().filter(|text| text.ends_with(':') || label::is_remark(text)).count() >= FEWEST_SIGNS
+        && (10..50)
+            .contains(&(texts().filter(|text| wording::is_normative(text)).count() * 100 / entries.len()))
+}
+
+/// Keeps the normative rows, each with the rows of its list.
+pub(crate) fn read(mut draft: Draft) -> Draft {
+    let mut rest = std::mem::take(&mut draft.entries).into_iter();
+    let mut section = None;
+    while let Some(mut entry) = rest.next() {
+        let length = list_length(&entry, rest.as_slice());
+        for item in rest.by_ref().take(length) {
+            let text = label::after_bullet(&item.text).unwrap_or(&item.text);
+            entry.text += &list::line(None, text);
+            draft.skip(item.place, "read with the row that introduces it", &item.text);
+        }
+        if label::is_remark(&entry.text) {
+            draft.skip(entry.place, "remark", &entry.text);
+        } else if wording::is_normative(&entry.text) {
+            draft.entries.push(Entry { section: entry.section.or_else(|| section.clone()), ..entry });
+        } else if is_heading(&entry, rest.as_slice().first()) {
+            draft.skip(entry.place, "heading", &entry.text);
+            section = entry.id.map(|number| format!("{number} {}", entry.text));
+        } else {
+            draft.skip(entry.place, "no word such as \"shall\"", &entry.text);
+        }
+    }
+    draft.skipped.sort_by_key(|skipped| if let Place::Line(line) = skipped.place { line } else { 0 });
+    draft
+}
+
+/// How many of the rows after `lead_in` complete it.
+fn list_length(lead_in: &Entry, rest: &[Entry]) -> usize {
+    let is_within = |row: &Entry| {
+        let own = lead_in.id.as_deref().filter(|_| is_marked(lead_in));
+        own.is_none_or(|own| row.id.as_deref().is_some_and(|id| id.starts_with(own)))
+    };
+    let mut length = rest.iter().take_while(|row| is_marked(row) && is_within(row)).count();
+    if length == 0 && lead_in.text.ends_with(':') {
+        let is_item = |row: &&Entry| {
+            row.text.split_whitespace().count() <= LONGEST_UNMARKED_ITEM
+                && row.section == lead_in.section
+                && !(wording::is_normative(&row.text)
+                    || label::is_remark(&row.text)
+                    || row.text.ends_with(':'))
+        };
+        length = rest.iter().take_while(is_item).count();
+    }
+    let items = rest[..length].iter().map(|row| row.text.as_str());
+    if length > 0 && list::tie(&lead_in.text, items) == Tie::Joined { length } else { 0 }
+}
+
+/// Whether a row goes on from an earlier one, by its text or by an id such as `3.2.a`.
+fn is_marked(row: &Entry) -> bool {
+    let counter = row.id.as_deref().and_then(|id| id.rsplit_once('.')).map(|(_, last)| last);
+    label::after_bullet(&row.text).is_some()
+        || (row.text.starts_with(char::is_lowercase) && !wording::is_normative(&row.text))
+        || counter.is_some_and(|counter| counter.starts_with(|c: char| c.is_lowercase() || c == '*'))
+}
+
+fn is_heading(row: &Entry, next: Option<&Entry>) -> bool {
+    let is_above = |own: &str| {
+        next.and_then(|next| next.id.as_deref())
+            .is_some_and(|next| id::ancestors(next).any(|above| above == own))
+    };
+    row.text.split_whitespace().count() <= LONGEST_HEADING
+        && !sentence::is_finished(&row.text)
+        && !row.text.ends_with(':')
+        && row.id.as_deref().is_some_and(|own| id::is_section_number(own) && is_above(own))
+}
