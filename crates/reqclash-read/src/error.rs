@@ -108,6 +108,12 @@ pub enum Problem {
     UnknownColumn { wanted: String, flag: &'static str, columns: Vec<String> },
 
     #[error(
+        "no object has an attribute \"{wanted}\"; give {flag} a name or number from {}",
+        attributes.join(", ")
+    )]
+    UnknownAttribute { wanted: String, flag: &'static str, attributes: Vec<String> },
+
+    #[error(
         "the id \"{id}\" is repeated, at {} and {}; give each requirement its own id, or in a table \
          choose another column with --id-column",
         first.in_words(),

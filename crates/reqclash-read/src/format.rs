@@ -96,7 +96,7 @@ impl Format {
             .find_map(|name| match name.to_lowercase() {
                 name if name.starts_with("word/") => Some(Self::Docx),
                 name if name.starts_with("xl/") => Some(Self::Workbook),
-                name if name.ends_with(".reqif") => Some(Self::ReqIf),
+                name if name.ends_with(".reqif") || name.ends_with(".reqifz") => Some(Self::ReqIf),
                 _ => None,
             })
             .or_else(|| {

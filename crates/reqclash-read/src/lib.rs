@@ -20,7 +20,10 @@ mod normalize;
 mod place;
 mod plain;
 mod prose;
+mod reqif;
 mod sentence;
+mod status;
+mod strictdoc;
 mod table;
 mod wording;
 mod xml;
@@ -92,7 +95,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
 
         Format::Workbook => Err(without_reader("a workbook")),
 
-        Format::ReqIf => Err(without_reader("ReqIF")),
+        Format::ReqIf => reqif::read(bytes, options),
 
         Format::Docx => Err(without_reader("a Word document")),
 
@@ -108,7 +111,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
             text => Ok(plain::read(&text)),
         },
 
-        Format::StrictDoc => Err(without_reader("StrictDoc")),
+        Format::StrictDoc => strictdoc::read(&decode::text(bytes)?),
         Format::Doorstop => Err(without_reader("YAML")),
         Format::Json => Err(without_reader("JSON")),
     }

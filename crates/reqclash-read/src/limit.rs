@@ -11,6 +11,8 @@ pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
 pub(crate) const DEPTH: usize = 256;
 /// In one requirement. A spreadsheet's cell holds 32,767.
 pub(crate) const CHARACTERS: usize = 50_000;
+/// In a heading or an id that every requirement under it holds a copy of.
+pub(crate) const INHERITED_CHARACTERS: usize = 200;
 
 /// A bound that a file goes beyond.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

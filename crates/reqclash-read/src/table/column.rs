@@ -85,7 +85,7 @@ impl fmt::Display for Column<'_> {
 }
 
 /// Whether two names differ only in case and spacing.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
 }
 

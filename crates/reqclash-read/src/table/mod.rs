@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use crate::draft::{Draft, Entry};
 use crate::{Options, Place, Problem};
+pub(crate) use column::same_name;
 use header::Header;
 pub(crate) use header::known_names;
 use layout::Layout;

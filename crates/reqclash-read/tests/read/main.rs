@@ -5,6 +5,8 @@ mod delimited;
 mod plain_text;
 mod properties;
 mod refusals;
+mod reqif;
+mod strictdoc;
 
 use reqclash_read::{Document, Error, Options, read};
 
