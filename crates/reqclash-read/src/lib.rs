@@ -10,12 +10,14 @@ mod archive;
 mod decode;
 mod delimited;
 mod document;
+mod docx;
 mod draft;
 mod error;
 mod format;
 mod id;
 mod label;
 mod limit;
+mod markdown;
 mod normalize;
 mod place;
 mod plain;
@@ -24,8 +26,10 @@ mod reqif;
 mod sentence;
 mod status;
 mod strictdoc;
+mod superscript;
 mod table;
 mod wording;
+mod wrapping;
 mod xml;
 
 use std::{fs, io, path::Path};
@@ -97,11 +101,11 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
 
         Format::ReqIf => reqif::read(bytes, options),
 
-        Format::Docx => Err(without_reader("a Word document")),
+        Format::Docx => Ok(prose::read(docx::blocks(bytes)?)),
 
         Format::Pdf => Err(without_reader("a PDF")),
 
-        Format::Markdown => Ok(plain::read(&decode::text(bytes)?)),
+        Format::Markdown => markdown::read(&decode::text(bytes)?),
 
         Format::PlainText => match decode::text(bytes)? {
             // Spreadsheets also export tables under the name `.txt`.

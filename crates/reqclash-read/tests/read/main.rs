@@ -2,6 +2,8 @@
 
 mod characters;
 mod delimited;
+mod docx;
+mod markdown;
 mod plain_text;
 mod properties;
 mod refusals;

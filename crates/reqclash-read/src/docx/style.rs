@@ -1,0 +1,157 @@
+//! The formatting that carries meaning, and how it is inherited from style to style.
+
+use std::collections::HashMap;
+use std::iter;
+
+use super::element::Element;
+
+/// A longer line of styles based on one another is a loop.
+const GENERATIONS: usize = 32;
+
+/// The outline level of text that is no heading.
+const BODY_TEXT: u8 = 9;
+
+/// Built-in styles have these English names in the file, whatever the language of Word and of their ids.
+const CONTENTS: &[&str] = &["toc ", "index ", "table of figures", "contents "];
+
+/// What is stated of a paragraph.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Layout<'a> {
+    outline: Option<u8>,
+    pub(super) is_contents: bool,
+    pub(super) list: Option<&'a str>,
+    pub(super) level: Option<usize>,
+    /// The style that names the list, which may in turn name this style at one of its levels.
+    pub(super) list_style: Option<&'a str>,
+    pub(super) indent: Option<i32>,
+}
+
+impl<'a> Layout<'a> {
+    /// What the `pPr` of `owner` says.
+    pub(super) fn of(owner: Element<'a>) -> Self {
+        let Some(properties) = owner.child("pPr") else { return Self::default() };
+        let numbering = properties.child("numPr");
+        let indent = properties.child("ind").and_then(|ind| ind.attribute("left").or(ind.attribute("start")));
+        Self {
+            outline: properties.number("outlineLvl"),
+            list: numbering.and_then(|numbering| numbering.value("numId")),
+            level: numbering.and_then(|numbering| numbering.number("ilvl")),
+            indent: indent.and_then(|indent| indent.parse().ok()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn over(self, base: Self) -> Self {
+        Self {
+            outline: self.outline.or(base.outline),
+            is_contents: self.is_contents || base.is_contents,
+            list: self.list.or(base.list),
+            level: self.level.or(base.level),
+            list_style: if self.list.is_some() || self.level.is_some() {
+                self.list_style
+            } else {
+                base.list_style
+            },
+            indent: self.indent.or(base.indent),
+        }
+    }
+
+    pub(super) fn is_heading(self) -> bool {
+        self.outline.is_some_and(|level| level < BODY_TEXT)
+    }
+}
+
+/// What is stated of a run of characters.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Look<'a> {
+    pub(super) hidden: Option<bool>,
+    pub(super) struck: Option<bool>,
+    pub(super) bold: Option<bool>,
+    pub(super) raised: Option<bool>,
+    pub(super) font: Option<&'a str>,
+}
+
+impl<'a> Look<'a> {
+    /// What the `rPr` of `owner` says.
+    fn of(owner: Element<'a>) -> Self {
+        owner.child("rPr").map_or_else(Self::default, |properties| Self {
+            hidden: properties.switch("vanish"),
+            struck: properties.switch("strike").max(properties.switch("dstrike")),
+            bold: properties.switch("b"),
+            raised: properties.value("vertAlign").map(|alignment| alignment == "superscript"),
+            font: properties.child("rFonts").and_then(|fonts| fonts.attribute("ascii")),
+        })
+    }
+
+    fn over(self, base: Self) -> Self {
+        Self {
+            hidden: self.hidden.or(base.hidden),
+            struck: self.struck.or(base.struck),
+            bold: self.bold.or(base.bold),
+            raised: self.raised.or(base.raised),
+            font: self.font.or(base.font),
+        }
+    }
+}
+
+#[derive(Default, Clone, Copy)]
+pub(super) struct Style<'a> {
+    pub(super) layout: Layout<'a>,
+    pub(super) look: Look<'a>,
+    based_on: Option<&'a str>,
+}
+
+impl<'a> Style<'a> {
+    fn of(id: &'a str, style: Element<'a>) -> Self {
+        let stated = Layout::of(style);
+        let layout = Layout { list_style: stated.list.and(Some(id)), ..stated };
+        Self { layout, look: Look::of(style), based_on: style.value("basedOn") }
+            .over(Self::built_in(style.value("name").unwrap_or(id)))
+    }
+
+    /// What Word knows of a style by its name alone.
+    fn built_in(name: &str) -> Self {
+        let name = name.to_lowercase();
+        let is_heading = name.strip_prefix("heading").is_some_and(|level| level.trim().parse::<u8>().is_ok());
+        let layout = Layout {
+            outline: (is_heading || name == "title").then_some(0),
+            is_contents: CONTENTS.iter().any(|opening| name.starts_with(opening)),
+            ..Layout::default()
+        };
+        Self { layout, ..Self::default() }
+    }
+
+    fn over(self, base: Self) -> Self {
+        Self { layout: self.layout.over(base.layout), look: self.look.over(base.look), ..self }
+    }
+}
+
+/// The styles by their ids, each with all that it inherits.
+pub(super) struct Styles<'a>(HashMap<&'a str, Style<'a>>);
+
+impl<'a> Styles<'a> {
+    pub(super) fn new(part: Element<'a>) -> Self {
+        let stated: HashMap<_, _> = (part.all("style"))
+            .filter_map(|style| style.attribute("styleId").map(|id| (id, Style::of(id, style))))
+            .collect();
+        let inherit = |style| {
+            let line = iter::successors(Some(style), |style: &Style| stated.get(style.based_on?).copied());
+            line.take(GENERATIONS).fold(style, Style::over)
+        };
+        Self(stated.iter().map(|(&id, &style)| (id, inherit(style))).collect())
+    }
+
+    /// The style that a paragraph names, without what the paragraph itself states.
+    pub(super) fn of_paragraph(&self, paragraph: Element) -> Style<'a> {
+        self.named(paragraph.child("pPr").and_then(|properties| properties.value("pStyle")))
+    }
+
+    pub(super) fn of_run(&self, run: Element<'a>, paragraph: Look<'a>) -> Look<'a> {
+        let style = self.named(run.child("rPr").and_then(|properties| properties.value("rStyle")));
+        Look::of(run).over(style.look).over(paragraph)
+    }
+
+    fn named(&self, id: Option<&str>) -> Style<'a> {
+        id.map_or_else(Style::default, |id| self.0.get(id).copied().unwrap_or_else(|| Style::built_in(id)))
+    }
+}
