@@ -76,7 +76,7 @@ impl<'a> Body<'a> {
         let hidden_id = text.take_hidden_id();
         let left_out: Vec<_> = text.left_out().collect();
         let paragraph =
-            Paragraph { text: text.shown(), layout, number, hidden_id, is_bold: !text.has_light_type };
+            Paragraph { text: text.shown(), layout, number, hidden_id, is_strong: !text.has_light_type };
 
         let is_bare_id =
             paragraph.has_id() && left_out.is_empty() && !layout.is_heading() && !text.has_hidden_mark;

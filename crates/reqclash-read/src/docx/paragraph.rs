@@ -11,13 +11,15 @@ use crate::{Place, id, sentence, wording};
 /// In words, of a heading that is made by hand.
 const LONGEST_HEADING: usize = 12;
 
+const APPENDICES: &[&str] = &["appendix", "annex"];
+
 pub(super) struct Paragraph<'a> {
     /// Trimmed, with its tabs and line breaks.
     pub(super) text: String,
     pub(super) layout: Layout<'a>,
     pub(super) number: Option<Number>,
     pub(super) hidden_id: Option<String>,
-    pub(super) is_bold: bool,
+    pub(super) is_strong: bool,
 }
 
 impl Paragraph<'_> {
@@ -32,16 +34,22 @@ impl Paragraph<'_> {
             .is_some_and(|label| label.contains(char::is_numeric) && label.parse::<u32>().is_err())
     }
 
-    /// By its style, or made by hand: a number and a few words in bold.
+    /// By its style, or made by hand: a number and a few words in bold or capitals.
     pub(super) fn is_heading(&self) -> bool {
-        let is_handmade = self.is_bold
-            && self.section_number().is_some_and(id::is_section_number)
+        let is_handmade = self.is_strong
+            && (self.opening_number().is_some_and(id::is_section_number)
+                || wording::opens_with(&self.text, APPENDICES))
             && self.text.split_whitespace().count() <= LONGEST_HEADING
             && !(sentence::is_finished(&self.text) || wording::is_normative(&self.text));
         !self.text.is_empty() && (self.layout.is_heading() || is_handmade)
     }
 
+    /// A lone number in a heading made by hand is likely to be that of a real chapter too.
     pub(super) fn section_number(&self) -> Option<&str> {
+        self.opening_number().filter(|number| self.layout.is_heading() || number.contains('.'))
+    }
+
+    fn opening_number(&self) -> Option<&str> {
         let first_word = self.text.split_whitespace().next().map(|word| word.trim_end_matches(['.', ':']));
         self.bare_label().or(first_word.filter(|word| id::is_id(word)))
     }

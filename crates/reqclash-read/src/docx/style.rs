@@ -11,6 +11,10 @@ const GENERATIONS: usize = 32;
 /// The outline level of text that is no heading.
 const BODY_TEXT: u8 = 9;
 
+/// In half points.
+const LEAST_LIFT: i32 = 5;
+const LONGEST_EXPONENT: usize = 4;
+
 /// Built-in styles have these English names in the file, whatever the language of Word and of their ids.
 const CONTENTS: &[&str] = &["toc ", "index ", "table of figures", "contents "];
 
@@ -66,7 +70,8 @@ impl<'a> Layout<'a> {
 pub(super) struct Look<'a> {
     pub(super) hidden: Option<bool>,
     pub(super) struck: Option<bool>,
-    pub(super) bold: Option<bool>,
+    /// In bold or in capitals.
+    pub(super) strong: Option<bool>,
     pub(super) raised: Option<bool>,
     pub(super) font: Option<&'a str>,
 }
@@ -77,8 +82,11 @@ impl<'a> Look<'a> {
         owner.child("rPr").map_or_else(Self::default, |properties| Self {
             hidden: properties.switch("vanish"),
             struck: properties.switch("strike").max(properties.switch("dstrike")),
-            bold: properties.switch("b"),
-            raised: properties.value("vertAlign").map(|alignment| alignment == "superscript"),
+            strong: properties.switch("b").max(properties.switch("caps")),
+            raised: properties
+                .value("vertAlign")
+                .map(|alignment| alignment == "superscript")
+                .max(is_lifted(properties, owner)),
             font: properties.child("rFonts").and_then(|fonts| fonts.attribute("ascii")),
         })
     }
@@ -87,11 +95,17 @@ impl<'a> Look<'a> {
         Self {
             hidden: self.hidden.or(base.hidden),
             struck: self.struck.or(base.struck),
-            bold: self.bold.or(base.bold),
+            strong: self.strong.or(base.strong),
             raised: self.raised.or(base.raised),
             font: self.font.or(base.font),
         }
     }
+}
+
+/// Whether a few characters are moved up by hand, as LibreOffice and PDF converters write an exponent.
+fn is_lifted(properties: Element, run: Element) -> Option<bool> {
+    let lift = properties.number::<i32>("position")?;
+    (lift >= LEAST_LIFT && (1..=LONGEST_EXPONENT).contains(&run.raw_text().chars().count())).then_some(true)
 }
 
 #[derive(Default, Clone, Copy)]

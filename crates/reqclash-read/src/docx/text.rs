@@ -26,7 +26,7 @@ pub(super) struct Text<'a> {
     spans: Vec<(Fate, String)>,
     pub(super) text_boxes: Vec<Element<'a>>,
     pub(super) is_contents: bool,
-    /// Whether some of what is shown is not bold.
+    /// Whether some of what is shown is neither bold nor in capitals.
     pub(super) has_light_type: bool,
     /// Word hides empty paragraphs in a list to set its counters.
     pub(super) has_hidden_mark: bool,
@@ -128,7 +128,7 @@ impl<'a> Runs<'_, 'a> {
         }
         let is_visible = removed.is_none() && !characters.trim().is_empty();
         self.text.is_contents |= is_visible && self.fields.is_in_contents();
-        self.text.has_light_type |= is_visible && look.bold != Some(true);
+        self.text.has_light_type |= is_visible && look.strong != Some(true);
 
         let fate =
             removed.map_or(if look.raised == Some(true) { Fate::Raised } else { Fate::Shown }, Fate::LeftOut);

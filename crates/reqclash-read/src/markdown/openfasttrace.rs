@@ -147,7 +147,8 @@ impl Item {
             let keyword =
                 |name: &&'static str| Some((*name, line.text.strip_prefix(name)?.strip_prefix(':')?));
             let is_listing = self.fields.last().is_some_and(|(name, _)| LIST_FIELDS.contains(name));
-            match (PROSE_FIELDS.iter().chain(LIST_FIELDS).find_map(keyword), role) {
+            let is_bulleted = index == 0 && matches!(role, Role::Item { .. });
+            match (PROSE_FIELDS.iter().chain(LIST_FIELDS).find_map(keyword).filter(|_| !is_bulleted), role) {
                 (Some((name, value)), _) => self.fields.push((name, value.trim().to_owned())),
                 (None, Role::Item { .. }) if is_listing => self.append(", ", &line.text),
                 (None, _) if is_listing => self.fields.push((DESCRIPTION, line.text.clone())),

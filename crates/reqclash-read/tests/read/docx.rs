@@ -202,14 +202,16 @@ fn fields_links_controls_and_symbols_read_as_they_print() {
             ),
             run(r#"<vertAlign val="superscript"/>"#, "-3"),
             run(r#"<rFonts ascii="Symbol"/>"#, " m"),
-            run("", "g of CO"),
+            run("", "g/m"),
+            run(r#"<position val="8"/>"#, "3"),
+            run("", " of CO"),
             run(r#"<vertAlign val="subscript"/>"#, "2"),
             run("", " in "),
             "<x:oMath><x:f><x:num><x:t>1</x:t></x:num><x:den><x:t>2</x:t></x:den></x:f></x:oMath>".into(),
             run("", " h."),
         ],
     )]);
-    assert_eq!(texts(&document), ["The flue shall pass ≤ 10⁻³ µg of CO2 in 1/2 h."]);
+    assert_eq!(texts(&document), ["The flue shall pass ≤ 10⁻³ µg/m³ of CO2 in 1/2 h."]);
 }
 
 #[test]

@@ -103,12 +103,12 @@ fn code_comments_and_front_matter_are_set_aside() {
 fn openfasttrace_items() {
     let document = md(
         "# Safety\nReaders should know kilns.\n### Heat\n`feat~heat~1`\nThe kiln gets hot.\n\nNeeds: req\n\
-        ### Lid\n\nreq~lid.lock~2\nStatus: draft\n\nThe lid locks:\n* when hot\n\nRationale:\n\nBurns hurt.\n\n\
+        ### Lid\n\nreq~lid.lock~2\nStatus: draft\n\nThe lid locks:\n* Status: hot\n\nRationale:\n\nBurns hurt.\n\n\
         Covers:\n* [feat~heat~1](#heat)\nTags: lid, safety\n\n`req~glass~1`\nStatus: rejected\n\nThe lid is glass.\n\n\
         <!-- oft:off -->\n`req~sample~1`\nA sample.\n<!-- oft:on -->\n```\nreq~code~1\n```\n`req~fan~1`\nThe fan runs.\n",
     );
     assert_eq!(ids(&document), ["feat~heat~1", "req~lid.lock~2", "req~fan~1"]);
-    assert_eq!(texts(&document), ["The kiln gets hot.", "The lid locks:\n- when hot", "The fan runs."]);
+    assert_eq!(texts(&document), ["The kiln gets hot.", "The lid locks:\n- Status: hot", "The fan runs."]);
     let lid = &document.records[1];
     assert_eq!((lid.title.as_deref(), lid.section.as_deref()), (Some("Lid"), Some("Safety")));
     assert_eq!(lid.parent.as_deref(), Some("feat~heat~1"));
