@@ -21,6 +21,7 @@ pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
 
     let line_ends: Vec<_> = file.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut html_block: Option<(u64, String)> = None;
+    let mut cell_end = 0;
     for (event, range) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
         outline.line = line_ends.partition_point(|&end| end < front_matter.len() + range.start) as u64 + 1;
         match event {
@@ -37,6 +38,14 @@ pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
                 outline.line = line;
                 html::read(&block, &mut outline)?;
                 outline.close(Span::Paragraph);
+            }
+            Event::End(TagEnd::TableCell) => cell_end = range.end,
+            // The parser drops the cells that the header has no column for. Most often a `|` was meant as text.
+            Event::End(TagEnd::TableRow) => {
+                outline.write(
+                    text.get(cell_end..range.end).unwrap_or_default().trim_end().trim_end_matches('|'),
+                );
+                outline.close(Span::Row);
             }
             Event::End(tag) => span(tag).into_iter().for_each(|span| outline.close(span)),
             Event::Html(line) => html_block.get_or_insert((outline.line, String::new())).1.push_str(&line),

@@ -78,6 +78,13 @@ fn tables_in_either_notation() {
 }
 
 #[test]
+fn a_stray_bar_does_not_cut_a_cell_short() {
+    let document =
+        md("|ID|Text|\n|-|-|\n|K-1|The lamp shall be red|green.|\n|K-2|The fan shall run.\n|K-3|\n");
+    assert_eq!(texts(&document), ["The lamp shall be red|green.", "The fan shall run."]);
+}
+
+#[test]
 fn markup_goes_but_placeholders_and_arithmetic_stay() {
     let document =
         md("<a id=\"k\"></a>The [**kiln**](kiln.md) shall `hold` ~~9~~ <TBD> or <MAX_LOAD> m<sup>3</sup> \
