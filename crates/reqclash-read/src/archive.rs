@@ -1,6 +1,6 @@
 //! The zip files that Office and ReqIF documents come in, unpacked within bounds.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
@@ -28,22 +28,26 @@ impl<'a> Archive<'a> {
 
     /// The bytes of a member, if there is one of this name.
     pub(crate) fn member(&mut self, name: &str) -> Result<Option<Vec<u8>>, Problem> {
-        let member = match self.zip.by_name(name) {
-            Err(ZipError::FileNotFound) => return Ok(None),
-            member => member.map_err(|error| problem(error, self.format))?,
-        };
+        let Some(index) = self.zip.index_for_name(name) else { return Ok(None) };
+        let mut bytes = Vec::new();
+        self.unpack(index, &mut bytes)?;
+        Ok(Some(bytes))
+    }
+
+    /// Checks that the whole archive unpacks within bounds, before a library that has none is given it.
+    pub(crate) fn verify(&mut self) -> Result<(), Problem> {
+        (0..self.zip.len()).try_for_each(|index| self.unpack(index, &mut io::sink()))
+    }
+
+    fn unpack(&mut self, index: usize, into: &mut impl Write) -> Result<(), Problem> {
+        let member = self.zip.by_index(index).map_err(|error| problem(error, self.format))?;
         let size = member.size();
         self.allowance = self.allowance.checked_sub(size).ok_or(Limit::UnpackedSize)?;
-        // A member that is longer than it says fails its checksum.
-        let mut bytes = Vec::new();
-        member
-            .take(size + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| Problem::damaged(self.format, error))?;
-        if bytes.len() as u64 > size {
-            return Err(Problem::damaged(self.format, format!("{name} is longer than its header says")));
+        match io::copy(&mut member.take(size + 1), into) {
+            Ok(copied) if copied <= size => Ok(()),
+            Ok(_) => Err(Problem::damaged(self.format, "a part is longer than its header says")),
+            Err(error) => Err(Problem::damaged(self.format, error)),
         }
-        Ok(Some(bytes))
     }
 }
 

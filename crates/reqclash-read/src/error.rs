@@ -48,6 +48,15 @@ pub enum Problem {
     #[error("there is no sheet \"{wanted}\"; give --sheet a name or number from {}", sheets.join(", "))]
     UnknownSheet { wanted: String, sheets: Vec<String> },
 
+    #[error("in the {kind} \"{name}\", {problem}")]
+    InTable { kind: &'static str, name: String, problem: Box<Problem> },
+
+    #[error(
+        "the id or text in this row is a formula whose result was not saved; open the workbook in Excel or \
+         LibreOffice and save it again"
+    )]
+    UncomputedFormula { place: Place },
+
     #[error("{limit}")]
     Beyond { limit: Limit, place: Option<Place> },
 
@@ -132,6 +141,7 @@ impl Problem {
         match self {
             Self::StrayNul { place }
             | Self::UnclosedQuote { place }
+            | Self::UncomputedFormula { place }
             | Self::SurplusCells { place, .. }
             | Self::RepeatedId { second: place, .. } => Some(place),
             Self::Damaged { place, .. } | Self::Beyond { place, .. } => place.as_ref(),

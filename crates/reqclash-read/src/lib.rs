@@ -11,10 +11,12 @@ mod decode;
 mod delimited;
 mod document;
 mod docx;
+mod doorstop;
 mod draft;
 mod error;
 mod format;
 mod id;
+mod json;
 mod label;
 mod limit;
 mod markdown;
@@ -28,8 +30,10 @@ mod status;
 mod strictdoc;
 mod superscript;
 mod table;
+mod tree;
 mod wording;
 mod wrapping;
+mod workbook;
 mod xml;
 
 use std::{fs, io, path::Path};
@@ -97,7 +101,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
     match Format::of(path, bytes)? {
         Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
 
-        Format::Workbook => Err(without_reader("a workbook")),
+        Format::Workbook => workbook::read(bytes, options),
 
         Format::ReqIf => reqif::read(bytes, options),
 
@@ -105,6 +109,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
 
         Format::Pdf => Err(without_reader("a PDF")),
 
+        Format::Markdown if let Some(item) = doorstop::read_markdown(path, bytes) => Ok(item),
         Format::Markdown => markdown::read(&decode::text(bytes)?),
 
         Format::PlainText => match decode::text(bytes)? {
@@ -116,7 +121,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
         },
 
         Format::StrictDoc => strictdoc::read(&decode::text(bytes)?),
-        Format::Doorstop => Err(without_reader("YAML")),
-        Format::Json => Err(without_reader("JSON")),
+        Format::Doorstop => doorstop::read(path, &decode::text(bytes)?),
+        Format::Json => json::read(&decode::text(bytes)?, options),
     }
 }

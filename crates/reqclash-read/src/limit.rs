@@ -9,6 +9,10 @@ pub(crate) const FILE_BYTES: u64 = 512 * MEBIBYTE;
 pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
 /// Elements, lists or objects inside one another.
 pub(crate) const DEPTH: usize = 256;
+/// In all the sheets of a workbook, or as values of a JSON or YAML file.
+pub(crate) const CELLS: usize = 10_000_000;
+/// All that the anchors and aliases of a YAML file copy.
+pub(crate) const ALIASED_BYTES: usize = 16 << 20;
 /// In one requirement. A spreadsheet's cell holds 32,767.
 pub(crate) const CHARACTERS: usize = 50_000;
 /// In a heading or an id that every requirement under it holds a copy of.
@@ -26,6 +30,12 @@ pub enum Limit {
 
     #[error("the file is nested deeper than the limit of {DEPTH} levels; export it again")]
     Depth,
+
+    #[error("the file holds more than the limit of {} million cells or values; split it, or export less", CELLS / 1_000_000)]
+    Cells,
+
+    #[error("the aliases in this file expand to more than the limit of {} MiB; write the values out", ALIASED_BYTES >> 20)]
+    Aliases,
 
     #[error("this requirement is longer than the limit of {CHARACTERS} characters; split it")]
     Length,

@@ -2,7 +2,8 @@
 
 use crate::wording;
 
-const RETIRED: &[&str] = &["deleted", "removed", "inactive", "obsolete", "retired", "withdrawn"];
+const RETIRED: &[&str] =
+    &["deleted", "removed", "inactive", "obsolete", "retired", "superseded", "withdrawn"];
 
 pub(crate) fn is_retired(status: &str) -> bool {
     wording::is_one_of(status.trim(), RETIRED)

@@ -2,6 +2,8 @@
 
 use std::{collections::HashSet, fmt};
 
+use itertools::Itertools;
+
 use super::Row;
 use super::names::{self, Role};
 use crate::{id, wording};
@@ -27,14 +29,38 @@ pub(super) struct Column<'a> {
     pub(super) cells: Vec<&'a str>,
     /// The share of rows in which this column is not blank.
     pub(super) filled: f64,
+    /// How many of the cells only continue a merged one.
+    pub(super) merged: usize,
 }
 
 impl<'a> Column<'a> {
-    pub(super) fn new(index: usize, header: Option<&'a Row>, body: &'a [Row]) -> Self {
-        let name = header.and_then(|header| header.cell(index));
-        let cells: Vec<_> = body.iter().filter_map(|row| row.cell(index)).collect();
-        let filled = ratio(cells.len(), body.len());
-        Self { index, name, role: name.and_then(names::role), cells, filled }
+    pub(super) fn all(width: usize, header: Option<&'a Row>, body: &'a [Row]) -> Vec<Self> {
+        let mut cells = vec![Vec::new(); width];
+        for row in body {
+            for (index, column) in cells.iter_mut().enumerate().take(row.cells.len()) {
+                column.extend(row.cell(index));
+            }
+        }
+        let column = |(index, cells): (usize, Vec<_>)| {
+            let name = header.and_then(|header| header.cell(index));
+            Self {
+                index,
+                name,
+                role: name.and_then(names::role),
+                filled: ratio(cells.len(), body.len()),
+                cells,
+                merged: 0,
+            }
+        };
+        cells.into_iter().enumerate().map(column).collect()
+    }
+
+    /// What `--where` calls it: its name on one line, or else its number.
+    pub(super) fn attribute_name(&self) -> String {
+        match self.name {
+            Some(name) => names::shortened(name).split_whitespace().join(" "),
+            None => (self.index + 1).to_string(),
+        }
     }
 
     /// How much this looks like the requirement text, from 0 to 4. Contents can outweigh the
@@ -47,8 +73,7 @@ impl<'a> Column<'a> {
             Some(_) => return 0.0,
         };
         let sentences = self.share(|cell| cell.split_whitespace().count() >= SENTENCE_WORDS);
-        // A lone "Must" is a priority.
-        let normative = self.share(|cell| cell.split_whitespace().count() > 2 && wording::is_normative(cell));
+        let normative = self.share(is_requirement);
         name + self.filled * (sentences + 2.0 * normative)
     }
 
@@ -67,13 +92,19 @@ impl<'a> Column<'a> {
 
     /// The number of different cells, as a share of those that are not blank.
     pub(super) fn distinct(&self) -> f64 {
-        ratio(self.cells.iter().collect::<HashSet<_>>().len(), self.cells.len())
+        ratio(self.cells.iter().collect::<HashSet<_>>().len(), self.cells.len().saturating_sub(self.merged))
+            .min(1.0)
     }
 
     fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
-        let sample = self.cells.iter().step_by(self.cells.len() / SAMPLE + 1);
-        ratio(sample.clone().filter(|cell| test(cell)).count(), sample.len())
+        share(&self.cells, |cell| test(cell))
     }
+}
+
+/// The share of cells or rows that pass a test, judged by a sample.
+pub(super) fn share<T>(all: &[T], test: impl Fn(&T) -> bool) -> f64 {
+    let sample = all.iter().step_by(all.len() / SAMPLE + 1);
+    ratio(sample.clone().filter(|one| test(one)).count(), sample.len())
 }
 
 /// As the user can name it: `3 "Description"`, or only `3`.
@@ -89,11 +120,16 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
 }
 
+/// Whether a cell obliges or permits. A lone "Must" is a priority.
+pub(crate) fn is_requirement(cell: &str) -> bool {
+    cell.split_whitespace().nth(2).is_some() && wording::is_normative(cell)
+}
+
 /// Whether a cell says something, where "Return to home on low battery" only names it.
-fn is_statement(cell: &str) -> bool {
+pub(super) fn is_statement(cell: &str) -> bool {
     let words = cell.split_whitespace().count();
     words > LONGEST_TITLE
-        || (words > 2 && wording::is_normative(cell))
+        || is_requirement(cell)
         || (words >= SENTENCE_WORDS
             && (cell.ends_with('.')
                 || wording::opens_with(cell, SENTENCE_OPENINGS)

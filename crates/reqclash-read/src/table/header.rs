@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::{Row, most_common, names};
-use crate::{Options, id, wording};
+use super::column::is_requirement;
+use super::names::{self, Role};
+use super::{Row, most_common};
+use crate::{Options, id};
 
 /// How far down a header is looked for.
 const DEPTH: usize = 50;
@@ -31,8 +33,15 @@ impl<'a> Header<'a> {
         };
 
         let before_data = top.iter().take_while(|row| !is_data(row));
-        let known = before_data.map(|row| known_names(row, options)).enumerate();
-        if let Some((index, 2..)) = known.max_by_key(|&(index, names)| (names, Reverse(index))) {
+        let known =
+            before_data.map(|row| known_names(row, options)).enumerate().filter(|&(_, names)| names >= 2);
+        // A title block may have more known names, as in "Author, Date, Version", but none for a text.
+        let names_text = |index: usize| {
+            rows[index].filled().any(|cell| is_name(cell) && names::role(cell) == Some(Role::Text))
+        };
+        if let Some((index, _)) =
+            known.max_by_key(|&(index, names)| (names_text(index), names, Reverse(index)))
+        {
             return at(index, false);
         }
 
@@ -65,7 +74,7 @@ fn looks_like_header(row: &Row) -> bool {
     row.filled().all(|cell| is_name(cell) && !id::is_id(cell)) || row.filled().all(is_numbered_name)
 }
 
-fn is_chosen(cell: &str, options: &Options) -> bool {
+pub(super) fn is_chosen(cell: &str, options: &Options) -> bool {
     let chosen = [&options.id_column, &options.text_column];
     !id::is_number(cell) && chosen.into_iter().flatten().any(|name| super::column::same_name(name, cell))
 }
@@ -74,10 +83,6 @@ fn is_name(cell: &str) -> bool {
     let words = cell.split_whitespace().count();
     let is_sentence = words > 2 && cell.ends_with('.');
     words <= LONGEST_NAME && !is_sentence && !is_requirement(cell)
-}
-
-fn is_requirement(cell: &str) -> bool {
-    cell.split_whitespace().count() > 2 && wording::is_normative(cell)
 }
 
 fn is_data(row: &Row) -> bool {

@@ -2,10 +2,11 @@
 
 use super::column::{Column, same_name};
 use super::names::Role;
-use super::{Row, most_common};
+use super::standing::Marker;
+use super::{Mark, Marks, Row, most_common};
 use crate::{Options, Problem, id, wording};
 
-const TEXT_FLAG: &str = "--text-column";
+pub(super) const TEXT_FLAG: &str = "--text-column";
 const ID_FLAG: &str = "--id-column";
 
 /// A runner-up with this share of the best text score is as plausible as the best.
@@ -13,20 +14,41 @@ const TIE: f64 = 0.85;
 
 /// Column indices, counted from 0.
 pub(super) struct Layout {
-    pub(super) width: usize,
+    /// Of every column.
+    pub(super) names: Vec<String>,
+    pub(super) markers: Vec<Option<Marker>>,
     pub(super) text: usize,
     pub(super) id: Option<usize>,
     /// Other keys of a row: Jira's "Parent id" refers to "Issue id", not to the "Issue key".
     pub(super) aliases: Vec<usize>,
     pub(super) title: Option<usize>,
     pub(super) section: Option<usize>,
-    pub(super) parent: Option<usize>,
+    /// Several only where the name is repeated, with a value in each.
+    pub(super) parents: Vec<usize>,
+    /// Doorstop exports the parents as "links", each perhaps with a colon and a fingerprint.
+    pub(super) has_stamped_links: bool,
 }
 
 impl Layout {
-    pub(super) fn find(header: Option<&Row>, body: &[Row], options: &Options) -> Result<Self, Problem> {
-        let width = header.map_or_else(|| headless_width(body), |header| header.cells.len());
-        let columns: Vec<_> = (0..width).map(|index| Column::new(index, header, body)).collect();
+    /// `may_split` tells that a delimiter inside a cell may have made more cells than there are columns.
+    pub(super) fn find(
+        header: Option<&Row>,
+        body: &[Row],
+        marks: &Marks,
+        may_split: bool,
+        options: &Options,
+    ) -> Result<Self, Problem> {
+        let width = match header {
+            Some(header) if may_split => header.cells.len(),
+            None if may_split => headless_width(body),
+            _ => body.iter().chain(header).map(|row| row.cells.len()).max().unwrap_or_default(),
+        };
+        let mut columns = Column::all(width, header, body);
+        for (&(_, column), _) in marks.iter().filter(|&(_, &mark)| mark == Mark::Merged) {
+            if let Some(column) = columns.get_mut(column) {
+                column.merged += 1;
+            }
+        }
 
         let chosen_id = options.id_column.as_deref().map(|id| chosen(&columns, id, ID_FLAG)).transpose()?;
         let text = match &options.text_column {
@@ -39,14 +61,23 @@ impl Layout {
         let others = columns.iter().filter(|c| c.index != text && Some(c.index) != id && !c.cells.is_empty());
         let named = |role| others.clone().find(|column| column.role == Some(role)).map(|column| column.index);
         let keys = others.clone().filter(|column| matches!(column.role, Some(Role::Id | Role::Number)));
+        let called = |wanted| others.clone().find_map(|c| c.name.filter(|name| same_name(name, wanted)));
+        let links = called("normative").and_then(|_| called("links"));
+        let parent = links.or_else(|| columns[named(Role::Parent)?].name);
         Ok(Self {
-            width,
+            names: columns.iter().map(Column::attribute_name).collect(),
+            markers: columns.iter().map(|column| Marker::named(column.name?)).collect(),
             text,
             id,
             aliases: keys.filter(|column| column.distinct() == 1.0).map(|column| column.index).collect(),
             title: named(Role::Title),
             section: named(Role::Section),
-            parent: named(Role::Parent),
+            parents: others
+                .clone()
+                .filter(|c| parent.is_some() && c.name == parent)
+                .map(|c| c.index)
+                .collect(),
+            has_stamped_links: links.is_some(),
         })
     }
 }
@@ -141,5 +172,9 @@ fn ambiguous(first: &Column, second: &Column, flag: &'static str) -> Problem {
 }
 
 fn list(columns: &[Column]) -> Vec<String> {
-    columns.iter().map(Column::to_string).collect()
+    columns
+        .iter()
+        .filter(|column| column.name.is_some() || !column.cells.is_empty())
+        .map(Column::to_string)
+        .collect()
 }

@@ -1,19 +1,25 @@
 //! Rows of cells to requirements: finds the header and the columns, then accounts for every row.
 
+mod body;
 mod column;
+mod grid;
 mod header;
+mod heading;
 mod layout;
 mod names;
+pub(crate) mod several;
+mod standing;
 
 use std::collections::BTreeMap;
 
-use crate::draft::{Draft, Entry};
+use crate::draft::Draft;
 use crate::{Options, Place, Problem};
-pub(crate) use column::same_name;
+pub(crate) use column::{is_requirement, same_name};
+pub(crate) use grid::{Grid, Mark, Marks};
 use header::Header;
 pub(crate) use header::known_names;
-use layout::Layout;
-pub(crate) use names::{Role, role};
+pub(crate) use names::{Role, role, shortened};
+pub(crate) use standing::Standing;
 
 pub(crate) struct Table {
     /// No row is blank.
@@ -49,52 +55,7 @@ impl Row {
 }
 
 pub(crate) fn read(table: &Table, options: &Options) -> Result<Draft, Problem> {
-    let mut draft = Draft::default();
-    let Header { above, row: header, is_guess, body } = Header::find(&table.rows, options);
-    for row in above {
-        draft.skip(row.place.clone(), "title above the table", &row.summary());
-    }
-    if let Some(row) = header.filter(|_| is_guess) {
-        draft.skip(row.place.clone(), "taken for the header", &row.summary());
-    }
-    if body.is_empty() {
-        return Ok(draft);
-    }
-
-    let layout = Layout::find(header, body, options)?;
-    let mut heading = None;
-    for row in body {
-        let cell = |column: Option<usize>| row.cell(column?).map(str::to_owned);
-        if header.is_some_and(|header| header.filled().eq(row.filled())) {
-            draft.skip(row.place.clone(), "repeats the header", &row.summary());
-        } else if let Some(text) = text_of(row, layout.text, layout.width, table.delimiter)? {
-            draft.entries.push(Entry {
-                id: cell(layout.id),
-                aliases: layout.aliases.iter().filter_map(|&column| cell(Some(column))).collect(),
-                title: cell(layout.title),
-                section: cell(layout.section).or_else(|| heading.clone()),
-                parent: cell(layout.parent),
-                ..Entry::new(row.place.clone(), &text)
-            });
-        } else {
-            heading = cell(layout.section).or(heading);
-            draft.skip(row.place.clone(), "row without text", &row.summary());
-        }
-    }
-    Ok(draft)
-}
-
-/// A row wider than the table has an unquoted delimiter in some cell. If the text is the last
-/// column the pieces are joined again; otherwise there is no telling where the text ends.
-fn text_of(row: &Row, column: usize, columns: usize, delimiter: char) -> Result<Option<String>, Problem> {
-    let cells = row.width();
-    if cells <= columns {
-        Ok(row.cell(column).map(str::to_owned))
-    } else if column + 1 == columns {
-        Ok(Some(row.cells[column..cells].join(&delimiter.to_string()).trim().to_owned()))
-    } else {
-        Err(Problem::SurplusCells { place: row.place.clone(), cells, columns, delimiter })
-    }
+    body::read(&Header::find(&table.rows, options), Some(table.delimiter), &Marks::new(), options)
 }
 
 /// The most frequent value and how often it occurs; of equally frequent values, the largest.

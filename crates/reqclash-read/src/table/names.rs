@@ -23,10 +23,10 @@ const NAMES: &[(Role, &[&str])] = &[
     (Role::RequirementId, &["requirementid", "requirementsid", "reqid", "requirementno", "reqno", "requirementnumber"]),
     (Role::Id, &["id", "uid", "identifier", "key", "issuekey", "objectidentifier", "objectid", "workitemid", "puid", "iepuid", "reqifforeignid"]),
     (Role::Number, &["no", "nr", "num", "number", "ref", "reference", "tag", "issueid", "absolutenumber", "objectnumber"]),
-    (Role::Text, &["req", "requirements", "requirementtext", "reqtext", "objecttext", "desc", "body", "content", "sentence", "specification", "userstory", "story"]),
+    (Role::Text, &["req", "requirements", "requirementtext", "reqtext", "objecttext", "desc", "body", "content", "sentence", "specification", "userstory", "story", "primarytext", "requirementdescription", "requirementstatement"]),
     (Role::Title, &["name", "requirementname", "reqname", "reqifname", "shortname", "shorttext", "objectshorttext", "shortdescription", "header", "subject"]),
     (Role::Section, &["reqifchaptername", "sectiontitle", "sectionname", "chaptertitle", "chaptername"]),
-    (Role::Parent, &["parent", "parents", "parentid", "parentkey", "parentuid", "parentreq", "parentreqid", "parentrequirement", "parentrequirementid", "derivedfrom", "refines"]),
+    (Role::Parent, &["parent", "parents", "parentid", "parentkey", "parentuid", "parentreq", "parentreqid", "parentrequirement", "parentrequirementid", "parentids", "derivedfrom", "refines"]),
 ];
 
 /// Words that give away any other name. The first role that matches wins.
@@ -44,12 +44,28 @@ const WORDS: &[(Role, &[&str])] = &[
     (Role::Text, &["text", "description", "statement", "requirement", "wording"]),
 ];
 
+/// In characters. A name is copied to every row, so it needs a bound.
+const LONGEST: usize = 200;
+
 pub(crate) fn role(name: &str) -> Option<Role> {
-    let name = name.to_lowercase().replace('#', " no ");
-    let name = name.strip_prefix("custom field").unwrap_or(&name);
-    let words: Vec<&str> = wording::words(name).map(|word| word.trim_end_matches(char::is_numeric)).collect();
+    let words = words(name);
     let whole = words.concat();
     let by_name = NAMES.iter().find(|(_, names)| names.contains(&whole.as_str()));
-    let by_word = || WORDS.iter().find(|(_, known)| words.iter().any(|word| known.contains(word)));
+    let by_word = || WORDS.iter().find(|(_, known)| words.iter().any(|word| known.contains(&word.as_str())));
     by_name.or_else(by_word).map(|&(role, _)| role)
+}
+
+/// In lower case and without spaces or punctuation.
+pub(super) fn squeezed(name: &str) -> String {
+    words(name).concat()
+}
+
+pub(crate) fn shortened(name: &str) -> &str {
+    name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end])
+}
+
+fn words(name: &str) -> Vec<String> {
+    let name = name.to_lowercase().replace('#', " no ");
+    let name = name.strip_prefix("custom field").unwrap_or(&name);
+    wording::words(name).map(|word| word.trim_end_matches(char::is_numeric).to_owned()).collect()
 }

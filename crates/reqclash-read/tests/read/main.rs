@@ -4,12 +4,17 @@ mod characters;
 mod delimited;
 mod docx;
 mod markdown;
+mod doorstop;
+mod json;
 mod plain_text;
 mod properties;
 mod refusals;
 mod reqif;
 mod strictdoc;
+mod tables;
+mod workbook;
 
+use proptest::test_runner::{Config, RngSeed};
 use reqclash_read::{Document, Error, Options, read};
 
 fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<Document, Error> {
@@ -27,6 +32,16 @@ fn csv(content: impl AsRef<[u8]>) -> Document {
 #[track_caller]
 fn txt(content: &str) -> Document {
     try_read("spec.txt", content, &Options::default()).unwrap()
+}
+
+#[track_caller]
+fn assert_says(result: Result<Document, Error>, parts: &[&str]) {
+    let message = result.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 fn columns(id: Option<&str>, text: Option<&str>) -> Options {
@@ -47,6 +62,10 @@ fn parents(document: &Document) -> Vec<Option<&str>> {
 
 fn sections(document: &Document) -> Vec<Option<&str>> {
     document.records.iter().map(|record| record.section.as_deref()).collect()
+}
+
+fn attributes(document: &Document, record: usize) -> Vec<String> {
+    document.records[record].attributes.iter().map(|(name, value)| format!("{name}={value}")).collect()
 }
 
 fn places(document: &Document) -> Vec<String> {

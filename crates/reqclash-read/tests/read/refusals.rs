@@ -3,12 +3,6 @@
 use crate::*;
 
 #[track_caller]
-fn assert_says(result: Result<Document, Error>, parts: &[&str]) {
-    let message = result.unwrap_err().to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
-}
-
-#[track_caller]
 fn assert_refused(name: &str, content: impl AsRef<[u8]>, parts: &[&str]) {
     assert_says(try_read(name, content, &Options::default()), &[&[name], parts].concat());
 }

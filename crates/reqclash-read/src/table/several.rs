@@ -1,0 +1,121 @@
+//! Reads a file of several tables, of which some hold requirements and others a cover, a history or a glossary.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Grid;
+use crate::draft::Draft;
+use crate::{Options, Problem, id, wording};
+
+/// A name made of these words alone is that of a table about the specification.
+#[rustfmt::skip]
+const APPARATUS: &[&str] = &[
+    "cover", "title", "front", "page", "sheet", "document", "info", "about", "readme", "instructions", "legend",
+    "contents", "toc", "table", "of", "and", "history", "revision", "revisions", "version", "versions", "change",
+    "changes", "changelog", "log", "record", "glossary", "terms", "definitions", "abbreviations", "acronyms",
+    "references", "approvals", "test", "tests", "cases", "risks", "comments", "notes",
+];
+/// Those of them that say nothing by themselves.
+const NEUTRAL: &[&str] = &["page", "sheet", "table", "of", "and", "log", "record", "cases", "document"];
+
+/// Reads the tables that hold requirements or, if the user has `chosen` them, all.
+/// `kind` is what the user calls one of them.
+pub(crate) fn read(
+    grids: &[Grid],
+    kind: &'static str,
+    chosen: bool,
+    options: &Options,
+) -> Result<Draft, Problem> {
+    let wanted = if chosen { vec![true; grids.len()] } else { choose(grids, options) };
+    let mut draft = Draft::default();
+    let mut known = HashMap::new();
+    let mut first_lack = None;
+    for (grid, is_wanted) in grids.iter().zip(wanted) {
+        let locate = |problem: Problem| match problem.place() {
+            None if grids.len() > 1 => {
+                Problem::InTable { kind, name: grid.name.clone(), problem: problem.into() }
+            }
+            _ => problem,
+        };
+        let why = match is_wanted.then(|| grid.read(options)) {
+            Some(Ok(part)) if is_copy(&part, &known) => "that repeats requirements above",
+            Some(Ok(mut part)) => {
+                tell_apart(&mut part, &grid.name, &mut known);
+                draft.append(part);
+                continue;
+            }
+            Some(Err(problem)) if chosen || !lacks_text(&problem) => return Err(locate(problem)),
+            Some(Err(problem)) => {
+                first_lack.get_or_insert(locate(problem));
+                "without a column of requirement texts"
+            }
+            None => "without requirements",
+        };
+        draft.skip(grid.place.clone(), &format!("{kind} {why}"), &grid.name);
+    }
+    first_lack.filter(|_| draft.entries.is_empty()).map_or(Ok(draft), Err)
+}
+
+fn choose(grids: &[Grid], options: &Options) -> Vec<bool> {
+    let is_plain: Vec<_> = grids.iter().map(|grid| grids.len() == 1 || !is_apparatus(&grid.name)).collect();
+    if is_plain.iter().filter(|&&is_plain| is_plain).count() == 1
+        && !grids.iter().any(|grid| grid.shows_requirements(options))
+    {
+        return is_plain;
+    }
+    let shows: Vec<_> = grids.iter().map(|grid| grid.shows_requirements(options)).collect();
+    let is_clear: Vec<_> = shows.iter().zip(&is_plain).map(|(shows, is_plain)| shows & is_plain).collect();
+    if !is_clear.contains(&true) {
+        return shows;
+    }
+    // "History" may also be a feature, and then it is laid out like the other features.
+    let headers: Vec<_> = grids.iter().map(|grid| grid.column_names(options)).collect();
+    let clear: HashSet<_> = headers
+        .iter()
+        .zip(&is_clear)
+        .filter(|&(names, &is)| is && !names.is_empty())
+        .map(|(names, _)| names)
+        .collect();
+    headers.iter().zip(&is_clear).map(|(names, &is_clear)| is_clear || clear.contains(names)).collect()
+}
+
+fn is_apparatus(name: &str) -> bool {
+    let words = || wording::words(name).filter(|word| !id::is_number(word));
+    words().all(|word| wording::is_one_of(word, APPARATUS))
+        && !words().all(|word| wording::is_one_of(word, NEUTRAL))
+}
+
+fn lacks_text(problem: &Problem) -> bool {
+    matches!(
+        problem,
+        Problem::NoTextColumn { .. }
+            | Problem::EmptyTextColumn { .. }
+            | Problem::OnlyTitles { .. }
+            | Problem::UnknownColumn { flag: super::layout::TEXT_FLAG, .. }
+    )
+}
+
+/// Whether a table only lists known requirements again, as a traceability matrix does.
+fn is_copy(part: &Draft, known: &HashMap<String, String>) -> bool {
+    !part.entries.is_empty()
+        && part
+            .entries
+            .iter()
+            .all(|entry| entry.id.as_ref().and_then(|id| known.get(id)) == Some(&entry.text))
+}
+
+/// Tables are often numbered each by itself, so an id that an earlier one has taken becomes `Name:id`.
+fn tell_apart(part: &mut Draft, name: &str, known: &mut HashMap<String, String>) {
+    let own: HashSet<_> = part.entries.iter().filter_map(|entry| entry.id.clone()).collect();
+    let is_taken = |id: &str| own.contains(id) && known.contains_key(id);
+    let renamed = |id: &str| if is_taken(id) { format!("{name}:{id}") } else { id.to_owned() };
+    if own.iter().any(|id| is_taken(id)) {
+        for entry in &mut part.entries {
+            let implied = || id::ancestors(entry.id.as_deref()?).find(|&id| own.contains(id));
+            let parents = entry.parent.as_deref().or_else(implied);
+            entry.parent =
+                parents.map(|ids| ids.split(',').map(|id| renamed(id.trim())).collect::<Vec<_>>().join(", "));
+            entry.id = entry.id.as_deref().map(renamed);
+        }
+    }
+    known.extend(part.entries.iter().filter_map(|entry| Some((entry.id.clone()?, entry.text.clone()))));
+}

@@ -1,0 +1,37 @@
+//! A cell's value as a person would write it.
+
+use calamine::{Data, ExcelDateTime};
+
+/// The serial number of the day after 31 December 9999, where spreadsheets' dates end.
+const END_OF_DATES: f64 = 2_958_466.0;
+
+pub(super) fn text(value: &Data) -> String {
+    match value {
+        Data::Float(value) => number(*value),
+        Data::DateTime(moment) => date(moment),
+        Data::DateTimeIso(moment) => iso_date(moment),
+        _ => value.to_string(),
+    }
+}
+
+/// To the 15 digits that a spreadsheet shows, so that 1.1 + 0.1 is 1.2.
+pub(super) fn number(value: f64) -> String {
+    format!("{value:.14e}").parse().unwrap_or(value).to_string()
+}
+
+pub(super) fn iso_date(moment: &str) -> String {
+    moment.trim_end_matches("T00:00:00").replace('T', " ")
+}
+
+fn date(moment: &ExcelDateTime) -> String {
+    let days = moment.as_f64();
+    if !(0.0..END_OF_DATES).contains(&days) {
+        return number(days);
+    }
+    if moment.is_duration() || days < 1.0 {
+        let seconds = (days * 86_400.0).round() as u64;
+        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    iso_date(&format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}"))
+}
