@@ -32,8 +32,8 @@ mod superscript;
 mod table;
 mod tree;
 mod wording;
-mod wrapping;
 mod workbook;
+mod wrapping;
 mod xml;
 
 use std::{fs, io, path::Path};

@@ -10,9 +10,10 @@ const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 /// non-joiner are not among them, because emoji and some scripts are spelt with those.
 const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}'];
 
-/// A value that a format stores apart from the file's own text, such as a cell, with `\n` line ends.
+/// A value that a format stores apart from the file's own text, such as a cell, with `\n` line ends
+/// and without the NULs that pad a fixed width.
 pub(crate) fn field(value: &str) -> String {
-    text(value).replace("\r\n", "\n").replace('\r', "\n")
+    text(value).replace("\r\n", "\n").replace('\r', "\n").replace('\0', "")
 }
 
 /// `text` in composed form (NFC), with plain spaces for no-break ones and no invisible break hints.

@@ -11,7 +11,7 @@ mod export;
 mod layout;
 mod outline;
 mod repair;
-mod xhtml;
+pub(crate) mod xhtml;
 
 use crate::draft::Draft;
 use crate::{Options, Problem};

@@ -46,7 +46,7 @@ pub(super) fn text(markup: Node) -> String {
 }
 
 /// Some tools put HTML into a string attribute. Any other string is kept as it is.
-pub(super) fn from_string(string: &str) -> String {
+pub(crate) fn from_string(string: &str) -> String {
     let mut closed = string.split("</").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
     if closed.any(|tag| BLOCKS.contains(&tag) || OTHER_TAGS.contains(&tag)) {
         let html = format!("<div>{}</div>", string.replace("<br>", "<br/>"));

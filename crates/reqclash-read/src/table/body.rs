@@ -7,6 +7,7 @@ use super::heading::{self, Headings};
 use super::layout::Layout;
 use super::standing::Standing;
 use crate::draft::{Draft, Entry};
+use crate::reqif::xhtml;
 use crate::{Options, Problem};
 
 /// `delimiter` is given where a cell may have been split by mistake.
@@ -47,7 +48,7 @@ pub(super) fn read(
             sharing_id = 0;
         }
 
-        let text = text_of(row, &layout, delimiter)?;
+        let text = text_of(row, &layout, delimiter)?.and_then(without_html);
         let markers = (0..row.cells.len()).filter_map(|c| Some(((*layout.markers.get(c)?)?, row.cell(c)?)));
         let standing = Standing::marked(markers, text.as_deref().unwrap_or_default());
         let heading = match standing {
@@ -118,6 +119,11 @@ fn text_of(row: &Row, layout: &Layout, delimiter: Option<char>) -> Result<Option
         }
         Some(delimiter) => Err(Problem::SurplusCells { place: row.place.clone(), cells, columns, delimiter }),
     }
+}
+
+/// Trackers such as Azure DevOps export a description as HTML.
+fn without_html(text: String) -> Option<String> {
+    Some(if text.starts_with('<') { xhtml::from_string(&text) } else { text }).filter(|text| !text.is_empty())
 }
 
 /// What a spreadsheet shows, and exports, for a formula that failed: `#REF!`, `#NAME?`, `#N/A`.

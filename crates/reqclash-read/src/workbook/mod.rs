@@ -2,12 +2,13 @@
 
 mod excel;
 mod ods;
+mod pattern;
 mod sheet;
 mod value;
 
 use crate::archive::Archive;
 use crate::draft::Draft;
-use crate::{Options, Place, Problem, normalize, table};
+use crate::{Options, Place, Problem, decode, delimited, normalize, table};
 use excel::Excel;
 use sheet::{Allowance, Sheet};
 
@@ -29,7 +30,12 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
         }
         Excel::zipped(bytes, archive)?
     } else {
-        Excel::legacy(bytes)?
+        // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
+        match decode::text(bytes) {
+            Ok(text) => return table::read(&delimited::parse(&text, options)?, options),
+            Err(Problem::Empty) => return Err(Problem::Empty),
+            Err(_) => Excel::legacy(bytes)?,
+        }
     };
     let tabs = book.tabs();
     read_sheets(&tabs, |index, sheet| book.fill(sheet, &tabs[index].name), options)

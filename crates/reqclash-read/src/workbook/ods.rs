@@ -3,12 +3,13 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use super::sheet::Sheet;
 use super::{FORMAT, Tab, value};
 use crate::archive::Archive;
-use crate::{Problem, normalize, xml};
+use crate::{Problem, id, normalize, xml};
 
 /// The XML of the sheets, if the archive is an OpenDocument.
 pub(super) fn content(archive: &mut Archive) -> Result<Option<String>, Problem> {
@@ -62,17 +63,16 @@ pub(super) fn fill(sheet: &mut Sheet, table: Node) -> Result<(), Problem> {
 }
 
 fn text(cell: Node) -> String {
+    let paragraphs = cell.children().filter(|&node| matches!(name(node), "p" | "h" | "list"));
+    let shown = paragraphs.map(|node| node.descendants().map(characters).collect::<String>()).join("\n");
+    // A format may show the count 7 as the id SYS-007.
+    let is_shown_as_id = |number: &str| id::is_id(&shown) && shown.ends_with(number);
     let number = attribute(cell, "value").and_then(|value| value.parse().ok()).map(value::number);
     let date = || attribute(cell, "date-value").map(value::iso_date);
     let truth = || attribute(cell, "boolean-value").map(str::to_owned);
-    let shown = || {
-        let paragraphs = cell.children().filter(|&node| matches!(name(node), "p" | "h" | "list"));
-        paragraphs
-            .map(|node| node.descendants().map(characters).collect())
-            .collect::<Vec<String>>()
-            .join("\n")
-    };
-    normalize::field(&number.or_else(date).or_else(truth).unwrap_or_else(shown))
+    normalize::field(
+        &number.filter(|number| !is_shown_as_id(number)).or_else(date).or_else(truth).unwrap_or(shown),
+    )
 }
 
 fn characters<'a>(node: Node<'a, '_>) -> &'a str {

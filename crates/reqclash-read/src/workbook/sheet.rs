@@ -7,6 +7,8 @@ use crate::{Limit, Place, limit, normalize};
 
 /// A text of this many bytes takes the memory of another cell.
 const CELL_BYTES: usize = 32;
+/// A row takes the memory of this many cells besides its own.
+const ROW_CELLS: usize = 8;
 
 /// How many more cells a workbook may have. A few bytes of a file can repeat a cell a million times.
 pub(super) struct Allowance(usize);
@@ -24,6 +26,9 @@ impl Allowance {
     }
 
     fn put(&mut self, cells: &mut Vec<String>, column: usize, text: String) -> Result<(), Limit> {
+        if cells.is_empty() {
+            self.spend(ROW_CELLS)?;
+        }
         self.spend(column.saturating_sub(cells.len()).saturating_add(1 + text.len() / CELL_BYTES))?;
         if cells.len() <= column {
             cells.resize(column + 1, String::new());

@@ -3,9 +3,9 @@
 mod characters;
 mod delimited;
 mod docx;
-mod markdown;
 mod doorstop;
 mod json;
+mod markdown;
 mod plain_text;
 mod properties;
 mod refusals;

@@ -11,6 +11,12 @@ fn every_other_column_is_an_attribute() {
 }
 
 #[test]
+fn a_text_in_html_is_read_as_it_is_shown() {
+    let document = csv("ID,Description\n7,<div>The lid&nbsp;<b>shall</b> lock.</div>\n8,<div></div>\n");
+    assert_eq!(texts(&document), ["The lid shall lock."]);
+}
+
+#[test]
 fn a_title_block_is_not_the_header() {
     let document = csv("Author,Ann,Date,June,Version,2\nID,Text,,,,\nK-1,The lid shall lock.,,,,\n");
     assert_eq!(attributes(&document, 0), ["ID=K-1"]);

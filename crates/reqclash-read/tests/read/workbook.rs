@@ -8,6 +8,8 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::*;
 
 const LID: &str = "ID|Requirement\nK-1|The lid shall lock.";
+const STYLES: &str = "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='&quot;K&quot;\\-000'/></numFmts>\
+    <cellXfs><xf/><xf numFmtId='14'/><xf numFmtId='164'/></cellXfs></styleSheet>";
 
 fn zipped(members: &[(String, String)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -50,10 +52,7 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
         ("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")),
         ("xl/workbook.xml".into(), format!("<workbook xmlns:r='r'><sheets>{tabs}</sheets></workbook>")),
         ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{relations}</Relationships>")),
-        (
-            "xl/styles.xml".into(),
-            "<styleSheet><cellXfs><xf/><xf numFmtId='14'/></cellXfs></styleSheet>".into(),
-        ),
+        ("xl/styles.xml".into(), STYLES.into()),
     ]);
     zipped(&members)
 }
@@ -146,9 +145,9 @@ fn values_read_as_they_are_shown() {
         "Lid",
         "ID|Text|Due\n7.0|The lid shall lock.|<c s='1'><v>47848</v></c>\n\
          <c><f>1.1+0.1</f><v>1.2000000000000002</v></c>|<c t='str'><f>X9</f><v>The fan shall run.</v></c>\n\
-         8|<c t='e'><f>X0</f><v>#REF!</v></c>",
+         8|<c t='e'><f>X0</f><v>#REF!</v></c>\n<c s='2'><v>9</v></c>|The lamp shall glow.",
     )]);
-    assert_eq!(ids(&document), ["7", "1.2"]);
+    assert_eq!(ids(&document), ["7", "1.2", "K-009"]);
     assert_eq!(texts(&document)[1], "The fan shall run.");
     assert_eq!(attributes(&document, 0)[1], "Due=2030-12-31");
     assert!(skipped(&document)[0].starts_with("Lid:4 a formula's error"));
@@ -165,6 +164,11 @@ fn a_formula_without_its_result_is_refused_only_as_id_or_text() {
 fn a_stray_cell_in_the_far_corner_costs_one_row() {
     let document = book(&[("Lid", &format!("{LID}\n<c r='XFD1048576'><v>1</v></c>"))]);
     assert_eq!(skipped(&document), [r#"Lid:1048576 row without text: "1""#]);
+}
+
+#[test]
+fn delimited_text_may_be_named_as_a_workbook() {
+    assert_eq!(ids(&try_read("spec.xls", LID.replace('|', "\t"), &Options::default()).unwrap()), ["K-1"]);
 }
 
 #[test]
