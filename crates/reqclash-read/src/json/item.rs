@@ -69,7 +69,8 @@ impl<'a> Item<'a> {
         let is_leaf = self.own_children().is_empty();
         let has_normative_text = self.texts().any(|(role, text)| role.is_some() && is_requirement(text));
         match self.id() {
-            Some(_) => self.is_normative() || (is_leaf && self.has(Role::Text)),
+            Some(_) if is_leaf => self.is_normative() || self.has(Role::Text),
+            Some(_) => self.is_normative() && self.node.get("children").is_some(),
             None => is_leaf && has_normative_text,
         }
     }

@@ -13,7 +13,8 @@ use item::Item;
 
 pub(crate) fn read(text: &str, options: &Options) -> Result<Draft, Problem> {
     let root = match <[Node; 1]>::try_from(tree::json::parse(text)?) {
-        Ok([root]) => root,
+        Ok([root]) if root.text().is_none() => root,
+        Ok(line) => Node { line: 1, value: Value::List(line.into()) },
         Err(lines) => Node { line: 1, value: Value::List(lines) },
     };
     if let Some(draft) = needs::read(&root, options) {

@@ -1,11 +1,11 @@
 //! Accounts for every row of a table whose header and columns are known.
 
-use super::Row;
 use super::grid::{Mark, Marks};
 use super::header::Header;
 use super::heading::{self, Headings};
 use super::layout::Layout;
 use super::standing::Standing;
+use super::{Row, is_requirement};
 use crate::draft::{Draft, Entry};
 use crate::reqif::xhtml;
 use crate::{Options, Problem};
@@ -113,7 +113,12 @@ fn name_of<'a>(row: &'a Row, layout: &Layout) -> Option<&'a str> {
 fn text_of(row: &Row, layout: &Layout, delimiter: Option<char>) -> Result<Option<String>, Problem> {
     let (cells, columns) = (row.width(), layout.names.len());
     match delimiter.filter(|_| cells > columns) {
-        None => Ok(row.cell(layout.text).map(str::to_owned)),
+        None => {
+            let stand_ins = layout.stand_ins.iter().take_while(|&&column| column < cells);
+            let stand_in =
+                || stand_ins.filter_map(|&column| row.cell(column)).find(|cell| is_requirement(cell));
+            Ok(row.cell(layout.text).or_else(stand_in).map(str::to_owned))
+        }
         Some(delimiter) if layout.text + 1 == columns => {
             Ok(Some(row.cells[layout.text..cells].join(&delimiter.to_string()).trim().to_owned()))
         }

@@ -18,6 +18,8 @@ pub(super) struct Layout {
     pub(super) names: Vec<String>,
     pub(super) markers: Vec<Option<Marker>>,
     pub(super) text: usize,
+    /// Where a requirement may stand if the text is blank: in Jira, a short one is only a summary.
+    pub(super) stand_ins: Vec<usize>,
     pub(super) id: Option<usize>,
     /// Other keys of a row: Jira's "Parent id" refers to "Issue id", not to the "Issue key".
     pub(super) aliases: Vec<usize>,
@@ -61,6 +63,9 @@ impl Layout {
         let others = columns.iter().filter(|c| c.index != text && Some(c.index) != id && !c.cells.is_empty());
         let named = |role| others.clone().find(|column| column.role == Some(role)).map(|column| column.index);
         let keys = others.clone().filter(|column| matches!(column.role, Some(Role::Id | Role::Number)));
+        let stand_ins = (others.clone()).filter(|column| {
+            options.text_column.is_none() && matches!(column.role, Some(Role::Text | Role::Title))
+        });
         let called = |wanted| others.clone().find_map(|c| c.name.filter(|name| same_name(name, wanted)));
         let links = called("normative").and_then(|_| called("links"));
         let parent = links.or_else(|| columns[named(Role::Parent)?].name);
@@ -68,6 +73,7 @@ impl Layout {
             names: columns.iter().map(Column::attribute_name).collect(),
             markers: columns.iter().map(|column| Marker::named(column.name?)).collect(),
             text,
+            stand_ins: stand_ins.map(|column| column.index).collect(),
             id,
             aliases: keys.filter(|column| column.distinct() == 1.0).map(|column| column.index).collect(),
             title: named(Role::Title),

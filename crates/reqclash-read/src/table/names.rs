@@ -51,8 +51,19 @@ pub(crate) fn role(name: &str) -> Option<Role> {
     let words = words(name);
     let whole = words.concat();
     let by_name = NAMES.iter().find(|(_, names)| names.contains(&whole.as_str()));
-    let by_word = || WORDS.iter().find(|(_, known)| words.iter().any(|word| known.contains(&word.as_str())));
-    by_name.or_else(by_word).map(|&(role, _)| role)
+    let by_word = |words: Vec<String>| {
+        WORDS.iter().find(|(_, known)| words.iter().any(|word| known.contains(&word.as_str())))
+    };
+    by_name.or_else(|| by_word(words)).or_else(|| by_word(camel_words(name))).map(|&(role, _)| role)
+}
+
+/// The words of a field that a programmer named, such as `shortTitle`.
+fn camel_words(name: &str) -> Vec<String> {
+    if !name.starts_with(char::is_lowercase) {
+        return Vec::new();
+    }
+    let spaced = name.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain([c]));
+    words(&spaced.collect::<String>())
 }
 
 /// In lower case and without spaces or punctuation.

@@ -27,6 +27,8 @@ fn every_shape_reads_alike() {
         "[{'id': 'K-1', 'text': LID}, {'Text': FAN, 'ID': 'K-2'}]",
         "{'id': 'K-1', 'text': LID}\n\n{'id': 'K-2', 'text': FAN}\n",
         "{'description': 'A kiln', 'data': {'rules': [{'id': 'K-1', 'x': LID}, {'id': 'K-2', 'x': FAN}]}}",
+        "{'id': 'S-1', 'text': 'What it shall do', 'items': [{'id': 'K-1', 'x': LID}, {'id': 'K-2', 'x': FAN}]}",
+        "[{'id': 'K-1', 'x': LID, 'reviewNote': FAN}, {'id': 'K-2', 'x': FAN, 'reviewNote': LID}]",
         "{'K-1': LID, 'K-2': FAN}",
         "{'requirements': {'K-1': {'text': LID}, 'K-2': {'text': FAN}}}",
         "{'lid': [{'id': 'K-1', 'text': LID}], 'fan': [{'id': 'K-2', 'text': FAN}]}",

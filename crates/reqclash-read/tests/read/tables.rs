@@ -17,6 +17,13 @@ fn a_text_in_html_is_read_as_it_is_shown() {
 }
 
 #[test]
+fn a_summary_that_is_a_requirement_stands_in_for_a_blank_text() {
+    let document =
+        csv("Key,Summary,Description\nK-1,Lid,The lid shall lock.\nK-2,The fan shall run.,\nK-3,Lamp,\n");
+    assert_eq!(texts(&document), ["The lid shall lock.", "The fan shall run."]);
+}
+
+#[test]
 fn a_title_block_is_not_the_header() {
     let document = csv("Author,Ann,Date,June,Version,2\nID,Text,,,,\nK-1,The lid shall lock.,,,,\n");
     assert_eq!(attributes(&document, 0), ["ID=K-1"]);
