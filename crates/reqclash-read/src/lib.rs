@@ -21,6 +21,7 @@ mod label;
 mod limit;
 mod markdown;
 mod normalize;
+mod pdf;
 mod place;
 mod plain;
 mod prose;
@@ -107,7 +108,7 @@ fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, P
 
         Format::Docx => Ok(prose::read(docx::blocks(bytes)?)),
 
-        Format::Pdf => Err(without_reader("a PDF")),
+        Format::Pdf => pdf::read(bytes),
 
         Format::Markdown if let Some(item) = doorstop::read_markdown(path, bytes) => Ok(item),
         Format::Markdown => markdown::read(&decode::text(bytes)?),

@@ -7,6 +7,8 @@ const MEBIBYTE: u64 = 1 << 20;
 pub(crate) const FILE_BYTES: u64 = 512 * MEBIBYTE;
 /// All that is unpacked from one file.
 pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
+/// The unpacked drawing instructions of one page of a PDF, its pictures aside.
+pub(crate) const PAGE_BYTES: usize = 64 << 20;
 /// Elements, lists or objects inside one another.
 pub(crate) const DEPTH: usize = 256;
 /// In all the sheets of a workbook, or as values of a JSON or YAML file.
@@ -27,6 +29,9 @@ pub enum Limit {
 
     #[error("the file unpacks to more than the limit of {} MiB; split it, or export less", UNPACKED_BYTES / MEBIBYTE)]
     UnpackedSize,
+
+    #[error("a page unpacks to more than the limit of {} MiB; export the file without its drawings", PAGE_BYTES >> 20)]
+    Page,
 
     #[error("the file is nested deeper than the limit of {DEPTH} levels; export it again")]
     Depth,

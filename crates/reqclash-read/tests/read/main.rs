@@ -6,6 +6,7 @@ mod docx;
 mod doorstop;
 mod json;
 mod markdown;
+mod pdf;
 mod plain_text;
 mod properties;
 mod refusals;

@@ -1,0 +1,81 @@
+//! Opens a PDF and lists its pages, refusing one of which a part is missing.
+
+use std::collections::HashSet;
+
+use lopdf::{DecompressError, Dictionary, Document, Error, LoadOptions, Object};
+
+use super::FORMAT;
+use crate::{Limit, Problem, limit};
+
+const END_MARK: &[u8] = b"%%EOF";
+/// How far from the end of the file the mark may stand, in bytes.
+const TAIL: usize = 4096;
+
+/// A page's dictionary, and the resources that it has or inherits.
+pub(super) struct Leaf<'a> {
+    pub(super) page: &'a Dictionary,
+    pub(super) resources: Option<&'a Dictionary>,
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Document, Problem> {
+    // The library would salvage the first half of a file, and the second would never be missed.
+    let mut tail = bytes.windows(END_MARK.len()).rev().skip_while(|window| window.ends_with(&[0])).take(TAIL);
+    if !tail.any(|window| window == END_MARK) {
+        return Err(Problem::damaged(FORMAT, "its end is missing"));
+    }
+    let options = LoadOptions { max_decompressed_size: Some(limit::PAGE_BYTES), ..LoadOptions::default() };
+    match Document::load_mem_with_options(bytes, options) {
+        // A file with only an owner's password is decrypted as it loads.
+        Ok(file) if file.is_encrypted() => Err(Problem::Protected),
+        Ok(file) => Ok(file),
+        Err(Error::InvalidPassword | Error::Decryption(_) | Error::UnsupportedSecurityHandler(_)) => {
+            Err(Problem::Protected)
+        }
+        Err(error) if is_too_large(&error) => Err(Limit::Page.into()),
+        Err(error) => Err(Problem::damaged(FORMAT, error)),
+    }
+}
+
+pub(super) fn is_too_large(error: &Error) -> bool {
+    matches!(error, Error::Decompress(DecompressError::MemoryLimitExceeded { .. }))
+}
+
+/// Walks the page tree. The library's own walk passes over a broken branch without a word.
+pub(super) fn pages(file: &Document) -> Result<Vec<Leaf<'_>>, Problem> {
+    let broken = || Problem::damaged(FORMAT, "its list of pages is broken");
+    let root = file.catalog().and_then(|catalog| catalog.get(b"Pages")).map_err(|_| broken())?;
+    let mut pending = vec![(root, None)];
+    let mut branches = HashSet::new();
+    let mut leaves = Vec::new();
+    while let Some((node, inherited)) = pending.pop() {
+        let Ok((_, Object::Dictionary(node))) = file.dereference(node) else { return Err(broken()) };
+        let resources = dictionary(file, node, b"Resources").or(inherited);
+        match array(file, node, b"Kids") {
+            [] if node.has_type(b"Pages") => {}
+            [] => leaves.push(Leaf { page: node, resources }),
+            kids if branches.insert(kids.as_ptr()) => {
+                pending.extend(kids.iter().rev().map(|kid| (kid, resources)));
+            }
+            _ => return Err(broken()),
+        }
+    }
+    Ok(leaves)
+}
+
+pub(super) fn dictionary<'a>(file: &'a Document, of: &'a Dictionary, key: &[u8]) -> Option<&'a Dictionary> {
+    of.get_deref(key, file).and_then(Object::as_dict).ok()
+}
+
+/// Empty if there is none.
+pub(super) fn array<'a>(file: &'a Document, of: &'a Dictionary, key: &[u8]) -> &'a [Object] {
+    of.get_deref(key, file).and_then(Object::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// Empty if there is none.
+pub(super) fn name<'a>(file: &'a Document, of: &'a Dictionary, key: &[u8]) -> &'a [u8] {
+    of.get_deref(key, file).and_then(Object::as_name).unwrap_or_default()
+}
+
+pub(super) fn resolve<'a>(file: &'a Document, object: &'a Object) -> &'a Object {
+    file.dereference(object).map_or(&Object::Null, |(_, object)| object)
+}
