@@ -1,7 +1,9 @@
 //! Opens a PDF and lists its pages, refusing one of which a part is missing.
 
 use std::collections::HashSet;
+use std::io::{self, Read};
 
+use flate2::read::ZlibDecoder;
 use lopdf::{DecompressError, Dictionary, Document, Error, LoadOptions, Object};
 
 use super::FORMAT;
@@ -38,6 +40,15 @@ pub(super) fn open(bytes: &[u8]) -> Result<Document, Problem> {
 
 pub(super) fn is_too_large(error: &Error) -> bool {
     matches!(error, Error::Decompress(DecompressError::MemoryLimitExceeded { .. }))
+}
+
+/// Whether a compressed stream fails to unpack, which the library does not tell.
+pub(super) fn is_corrupt(file: &Document, object: &Object) -> bool {
+    resolve(file, object).as_stream().is_ok_and(|stream| {
+        let mut unpacked = ZlibDecoder::new(stream.content.as_slice()).take(limit::PAGE_BYTES as u64);
+        stream.filters().is_ok_and(|filters| filters == [b"FlateDecode"])
+            && io::copy(&mut unpacked, &mut io::sink()).is_err()
+    })
 }
 
 /// Walks the page tree. The library's own walk passes over a broken branch without a word.

@@ -62,11 +62,15 @@ impl<'a> Interpreter<'a> {
             match file::resolve(self.file, part) {
                 Object::Stream(stream) => content.extend(self.unpack(stream)?),
                 Object::Array(parts) if parts.is_empty() => {}
-                _ => self.ink.fault = Some(Fault::Content),
+                _ => return Ok(Page { fault: Some(Fault::Corrupt), ..Page::default() }),
             }
             content.push(b'\n');
         }
         self.run(&content, leaf.resources, State::default())?;
+        // A bad checksum alone proves nothing, for some producers write them.
+        if self.ink.fault.is_some() && parts.iter().any(|part| file::is_corrupt(self.file, part)) {
+            return Ok(Page { fault: Some(Fault::Corrupt), ..Page::default() });
+        }
         Ok(mem::take(&mut self.ink).into_page())
     }
 

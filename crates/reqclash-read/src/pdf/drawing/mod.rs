@@ -59,8 +59,10 @@ pub(super) struct Rule {
 }
 
 /// Why some of a page's text may be missing.
-#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
+    #[error("the data of this page is corrupt")]
+    Corrupt,
     #[error("its drawing instructions are broken")]
     Content,
     #[error("a font does not say which letters its shapes stand for")]

@@ -5,7 +5,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use reqclash_read::{Limit, Problem};
+use reqclash_read::{Limit, Place, Problem};
 
 use super::*;
 
@@ -61,6 +61,15 @@ fn only_a_password_to_open_the_file_keeps_it_from_being_read() {
 fn a_file_that_is_cut_short_is_damaged() {
     let whole = bytes(one_page());
     assert!(matches!(try_pdf(&whole[..whole.len() - 30]).unwrap_err().problem, Problem::Damaged { .. }));
+}
+
+#[test]
+fn a_page_that_does_not_unpack_is_named() {
+    let mut file = plain(&[lines(72, 700, LOCK), lines(72, 700, &"The fan shall run.\n".repeat(40))]);
+    file.compress();
+    let last = file.get_page_contents(file.get_pages()[&2])[0];
+    file.get_object_mut(last).unwrap().as_stream_mut().unwrap().content[20..40].fill(0);
+    assert!(matches!(problem(file), Problem::Damaged { place: Some(Place::Page(2)), .. }));
 }
 
 #[test]
