@@ -1,10 +1,11 @@
 //! The command line, and its translation into the library's settings.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use reqclash::{Check, Verdict};
 
+use crate::read_args::ReadArgs;
 use crate::slm_args::SlmArgs;
 use crate::study_args::{STUDY_STATUSES, StudyArgs};
 
@@ -28,28 +29,6 @@ pub(crate) enum Command {
     /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
     #[command(after_help = STUDY_STATUSES)]
     Study(Box<StudyArgs>),
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct ReadArgs {
-    /// CSV, TSV or plain text files
-    #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// [default: by the extension of --output, or else text]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write to this file and not to standard output
-    #[arg(long, short, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// The column of ids, by name or number [default: found by itself]
-    #[arg(long, value_name = "COLUMN")]
-    id_column: Option<String>,
-    /// The column of texts, by name or number [default: found by itself]
-    #[arg(long, value_name = "COLUMN")]
-    text_column: Option<String>,
-    /// A TOML file of the project's synonyms, distinct terms and exclusive values
-    #[arg(long, value_name = "FILE")]
-    glossary: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -191,25 +170,6 @@ pub(crate) trait Maybe: Sized {
 }
 
 impl Maybe for Check {}
-
-impl ReadArgs {
-    pub(crate) fn check(&self) -> Check {
-        Check::new()
-            .maybe(&self.id_column, Check::id_column)
-            .maybe(&self.text_column, Check::text_column)
-            .maybe(&self.glossary, Check::glossary)
-    }
-
-    pub(crate) fn format(&self) -> Format {
-        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or_else(by_extension).unwrap_or(Format::Text)
-    }
-
-    /// Every file that is read, which no output may replace.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().chain(&self.glossary).map(PathBuf::as_path)
-    }
-}
 
 impl CheckArgs {
     /// Every file that is read, which no output may replace.

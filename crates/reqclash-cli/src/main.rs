@@ -3,6 +3,7 @@
 mod args;
 mod destination;
 mod progress;
+mod read_args;
 mod report;
 mod slm_args;
 mod study_args;
@@ -10,11 +11,13 @@ mod terminal;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::{panic, thread};
 
-use args::{CheckArgs, Cli, Command, Format, ReadArgs};
+use args::{CheckArgs, Cli, Command, Format};
 use clap::Parser;
 use destination::Destination;
 use progress::Display;
+use read_args::ReadArgs;
 use study_args::StudyArgs;
 
 #[derive(Clone, Copy)]
@@ -26,6 +29,12 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    let report_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if thread::current().name() != Some(reqclash_read::READER_THREAD) {
+            report_panic(panic);
+        }
+    }));
     let outcome = match Cli::parse().command {
         Command::Check(args) => check(&args),
         Command::Read(args) => read(&args),
@@ -60,6 +69,7 @@ fn check(args: &CheckArgs) -> anyhow::Result<Status> {
 fn read(args: &ReadArgs) -> anyhow::Result<Status> {
     let destination = Destination::new(args.output.as_deref(), args.inputs())?;
     let reading = args.check().read(&args.paths)?;
+    reading.notices.iter().for_each(|notice| tell("warning", terminal::YELLOW, notice));
     destination.write(|out, width| match args.format() {
         Format::Text => report::frames(out, &reading, width),
         Format::Json => report::json(out, &reading),

@@ -8,39 +8,11 @@ use rustc_hash::FxHashSet;
 
 use crate::judge::{Assessor, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
-use crate::{Finding, Judge, Ledger, Models, Retrieval, Settings, Specification, Stage};
+use crate::{Finding, Judge, Ledger, Models, Outcome, Retrieval, Settings, Specification, Stage, Unjudged};
 
 /// After the entailment model, a pair with such a confidence gets a language model's second opinion.
 const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
 const TOO_LONG: &str = "together they are too long for the entailment model; split the longer one";
-
-/// What a check found, and how much it looked at.
-#[derive(Debug, Default)]
-pub struct Outcome {
-    /// The gravest and surest first.
-    pub findings: Vec<Finding>,
-    /// The pairs that needed a model and got no answer.
-    pub not_judged: Vec<Unjudged>,
-    /// How many pairs were retrieved.
-    pub candidates: usize,
-    /// How many of those were judged by the entailment model or the language model, now or in a cached run.
-    pub model_judged: usize,
-    /// How many were judged by the language model.
-    pub slm_judged: usize,
-    /// The tokens that the language model read in this run.
-    pub tokens_in: usize,
-    /// The tokens that it wrote.
-    pub tokens_out: usize,
-}
-
-/// A pair with no verdict.
-#[derive(Debug)]
-pub struct Unjudged {
-    /// The two requirements, as indices, in the order of the files.
-    pub requirements: [usize; 2],
-    /// Why, as a clause.
-    pub reason: String,
-}
 
 /// One check in progress.
 pub struct Pipeline<'a, 'p> {
@@ -57,9 +29,15 @@ pub struct Pipeline<'a, 'p> {
 impl Pipeline<'_, '_> {
     /// Runs every stage after framing.
     pub fn run(&mut self) -> Result<Outcome, Error> {
+        self.run_after(Outcome::default())
+    }
+
+    /// Adds to the outcome for other statements of the same requirements, without judging a pair again.
+    pub fn run_after(&mut self, earlier: Outcome) -> Result<Outcome, Error> {
         let vectors = if self.settings.uses_vectors() { self.embed()? } else { Vectors::default() };
-        let candidates = self.retrieve(&vectors);
-        self.judge(&vectors, &candidates, <[_]>::to_vec)
+        let mut candidates = self.retrieve(&vectors);
+        candidates.retain(|&pair| !earlier.examined.contains(&self.requirements(pair)));
+        Ok(earlier.merge(self.judge(&vectors, &candidates, <[_]>::to_vec)?))
     }
 
     /// Judges the candidates. Of the pairs that the cascade's rules leave in doubt, it goes on with those
@@ -72,8 +50,8 @@ impl Pipeline<'_, '_> {
     ) -> Result<Outcome, Error> {
         self.ledger.enter(Stage::Judge);
         let vocabulary = Vocabulary::new(self.specification);
-        let mut outcome =
-            Outcome { findings: vocabulary.copies(), candidates: candidates.len(), ..Outcome::default() };
+        let mut outcome = Outcome { findings: vocabulary.copies(), ..Outcome::default() };
+        outcome.examined = candidates.iter().map(|&pair| self.requirements(pair)).collect();
         match self.settings.judge {
             Judge::Rules => outcome.findings.extend(
                 Assessor::new(&vocabulary, None, candidates)
@@ -94,12 +72,7 @@ impl Pipeline<'_, '_> {
             finding.requirements.reverse();
             finding.spans.reverse();
         }
-        outcome.findings.sort_by(|a, b| {
-            a.verdict
-                .cmp(&b.verdict)
-                .then(b.confidence.total_cmp(&a.confidence))
-                .then(a.requirements.cmp(&b.requirements))
-        });
+        outcome.rank();
         Ok(outcome)
     }
 
@@ -220,8 +193,13 @@ impl Pipeline<'_, '_> {
         Ok(())
     }
 
-    fn unjudged(&self, (a, b): Candidate, reason: &str) -> Unjudged {
+    fn unjudged(&self, pair: Candidate, reason: &str) -> Unjudged {
+        Unjudged { requirements: self.requirements(pair), reason: reason.to_owned() }
+    }
+
+    /// The requirements that stand for two statements, in the order of the files.
+    fn requirements(&self, (a, b): Candidate) -> [usize; 2] {
         let [a, b] = [a, b].map(|at| self.specification.statements()[at].first());
-        Unjudged { requirements: [a.min(b), a.max(b)], reason: reason.to_owned() }
+        [a.min(b), a.max(b)]
     }
 }

@@ -20,6 +20,7 @@ pub struct Specification {
     frames: Vec<Frame>,
     parents: Vec<Option<usize>>,
     statements: Vec<Statement>,
+    aliases: Aliases,
     pub(crate) contrasts: Contrasts,
 }
 
@@ -47,20 +48,25 @@ impl Specification {
 
         let by_id: FxHashMap<_, _> =
             requirements.iter().enumerate().map(|(at, it)| ((&it.source, &it.id), at)).collect();
-        let parents =
-            requirements.iter().map(|it| by_id.get(&(&it.source, it.parent.as_ref()?)).copied()).collect();
-        let mut this = Self { requirements, frames, parents, statements: Vec::new(), contrasts };
+        let parent = |it: &Requirement| {
+            by_id.get(&(it.parent_source.as_ref().unwrap_or(&it.source), it.parent.as_ref()?)).copied()
+        };
+        let parents = requirements.iter().map(parent).collect();
+        let mut this = Self { requirements, frames, parents, statements: Vec::new(), aliases, contrasts };
+        this.select(&(0..this.requirements.len()).collect_vec());
+        this
+    }
 
-        let mut keyed: Vec<_> =
-            (0..this.requirements.len()).into_par_iter().map(|at| (this.key(at), at)).collect();
+    /// Makes the statements those of some requirements only. The others still lend their children context.
+    pub fn select(&mut self, requirements: &[usize]) {
+        let mut keyed: Vec<_> = requirements.par_iter().map(|&at| (self.key(at), at)).collect();
         keyed.par_sort_unstable();
         let statement = |copies: &[(String, usize)]| Statement {
             key: copies[0].0.clone(),
-            title: this.naming_title(copies[0].1).map(|title| Frame::parse_with(title, &aliases)),
+            title: self.naming_title(copies[0].1).map(|title| Frame::parse_with(title, &self.aliases)),
             copies: copies.iter().map(|(_, at)| *at).collect(),
         };
-        this.statements = keyed.chunk_by(|a, b| a.0 == b.0).map(statement).collect();
-        this
+        self.statements = keyed.chunk_by(|a, b| a.0 == b.0).map(statement).collect();
     }
 
     /// In the order of the files.

@@ -9,6 +9,8 @@ pub struct Document {
     pub records: Vec<Record>,
     /// What was left out, in file order. Blank lines and a recognised header row are not listed.
     pub skipped: Vec<Skipped>,
+    /// What the user should know about how the file was read.
+    pub notices: Vec<String>,
 }
 
 /// One requirement as the file states it.

@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 
-use crate::{Document, Place, Problem, Record, Skipped, id};
+use itertools::Itertools;
+
+use crate::{Document, Limit, Place, Problem, Record, Skipped, id, limit};
 
 /// How much of a skipped text is quoted, in characters.
 const EXCERPT: usize = 48;
@@ -56,6 +58,17 @@ impl Draft {
         self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\"") });
     }
 
+    /// Puts what a later pass skipped where it belongs.
+    pub(crate) fn order_skipped(&mut self) {
+        let mut parts = HashMap::new();
+        self.skipped.sort_by_cached_key(|skipped| {
+            let place = skipped.place.to_string();
+            let (part, number) = place.split_at(place.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+            let next = parts.len();
+            (*parts.entry(part.to_owned()).or_insert(next), number.parse::<u64>().ok())
+        });
+    }
+
     /// Adds another part of the same file, such as the next sheet.
     pub(crate) fn append(&mut self, mut other: Self) {
         self.entries.append(&mut other.entries);
@@ -66,7 +79,11 @@ impl Draft {
     pub(crate) fn finish(self) -> Result<Document, Problem> {
         let Self { mut entries, skipped, numbers_repeats } = self;
         if entries.is_empty() {
-            return Err(Problem::NoRequirement { skipped: skipped.len() });
+            return Err(Problem::NoRequirement { skipped });
+        }
+        if let Some(entry) = entries.iter().find(|entry| entry.text.chars().nth(limit::CHARACTERS).is_some())
+        {
+            return Err(Problem::Beyond { limit: Limit::Length, place: Some(entry.place.clone()) });
         }
         if numbers_repeats {
             number_repeats(&mut entries);
@@ -82,11 +99,17 @@ impl Draft {
             text: entry.text,
             section: entry.section,
             parent: parent.map(|parent| ids[parent].clone()),
-            links: Vec::new(),
+            links: entry
+                .parent
+                .iter()
+                .filter(|_| parent.is_none())
+                .flat_map(|it| names(it))
+                .map(str::to_owned)
+                .collect(),
             attributes: entry.attributes,
             place: entry.place,
         });
-        Ok(Document { records: records.collect(), skipped })
+        Ok(Document { records: records.collect(), skipped, notices: Vec::new() })
     }
 }
 
@@ -131,15 +154,18 @@ fn complete_ids(entries: &[Entry], taken: &HashMap<&str, usize>) -> Vec<String> 
     entries.iter().map(|entry| entry.id.clone().unwrap_or_else(|| make(&entry.text))).collect()
 }
 
+/// What may be an id in a cell that names one parent or several.
+fn names(cell: &str) -> impl Iterator<Item = &str> {
+    [cell].into_iter().chain(cell.split([',', ';', '\n']).map(str::trim)).dedup()
+}
+
 /// The stated parent if it is in this file, or else the nearest one that a dotted id implies.
 fn find_parents(entries: &[Entry], index: &HashMap<&str, usize>) -> Vec<Option<usize>> {
     let aliases: HashMap<&str, usize> = (entries.iter().enumerate())
         .flat_map(|(position, entry)| entry.aliases.iter().map(move |alias| (alias.as_str(), position)))
         .collect();
     let stated = |entry: &Entry| {
-        let cell = entry.parent.as_deref()?;
-        let mut names = [cell].into_iter().chain(cell.split([',', ';', '\n']).map(str::trim));
-        names.find_map(|name| index.get(name).or(aliases.get(name)).copied())
+        names(entry.parent.as_deref()?).find_map(|name| index.get(name).or(aliases.get(name)).copied())
     };
     let implied = |entry: &Entry| {
         let mut ancestors = id::ancestors(entry.id.as_deref()?);

@@ -2,7 +2,9 @@
 
 use std::{io, path::PathBuf};
 
-use crate::{Limit, Place};
+use itertools::Itertools;
+
+use crate::{Limit, Place, Skipped};
 
 /// A file that could not be read as a specification.
 #[derive(Debug, thiserror::Error)]
@@ -25,8 +27,20 @@ pub enum Problem {
     #[error("cannot read the file: {0}; check its permissions and that no other program has locked it")]
     Unreadable(io::Error),
 
-    #[error("this is a directory; name the CSV, TSV or text files in it")]
-    Directory,
+    #[error(
+        "no requirement found in this folder's {files} files, not counting hidden ones and those that git \
+         ignores; name one of them to learn why"
+    )]
+    BarrenFolder { files: usize },
+
+    #[error("--exclude takes a pattern as in .gitignore: {0}")]
+    BadPattern(String),
+
+    #[error("this is a report by reqclash, not a specification; name the files that it reports on")]
+    OwnOutput,
+
+    #[error("this file is damaged in a way that its parser cannot describe; save or export it again")]
+    Unparsable,
 
     #[error("this is {format}, which cannot be read; {remedy}")]
     Unsupported { format: &'static str, remedy: &'static str },
@@ -73,10 +87,11 @@ pub enum Problem {
     Empty,
 
     #[error(
-        "no requirement found ({skipped} skipped); a table needs rows with text (see --text-column), and \
-         plain text needs sentences with \"shall\", \"must\" or \"should\", or lines with an id like \"REQ-1:\""
+        "no requirement found ({}); a table needs rows with text (see --text-column), and prose needs English \
+         sentences with \"shall\", \"must\" or \"should\", or an id like \"REQ-1:\"",
+        tally(skipped)
     )]
-    NoRequirement { skipped: usize },
+    NoRequirement { skipped: Vec<Skipped> },
 
     #[error(
         "no requirement found: no column holds sentences; name one with --text-column. The columns are {}",
@@ -136,6 +151,19 @@ impl Problem {
         Self::Damaged { format, place: None, detail: detail.to_string() }
     }
 
+    /// Whether the file is sound, and just holds no requirements.
+    pub(crate) fn is_absence(&self) -> bool {
+        matches!(
+            self,
+            Self::OwnOutput
+                | Self::Empty
+                | Self::NoSpecification { .. }
+                | Self::NoRequirement { .. }
+                | Self::NoTextColumn { .. }
+                | Self::OnlyTitles { .. }
+        )
+    }
+
     /// Where in the file to look, if the problem is in one place.
     pub fn place(&self) -> Option<&Place> {
         match self {
@@ -147,5 +175,18 @@ impl Problem {
             Self::Damaged { place, .. } | Self::Beyond { place, .. } => place.as_ref(),
             _ => None,
         }
+    }
+}
+
+/// "3 skipped: 2 × heading, 1 × deleted"
+fn tally(skipped: &[Skipped]) -> String {
+    let reasons = skipped
+        .iter()
+        .map(|it| it.reason.split(": \"").next().unwrap_or_default())
+        .sorted()
+        .dedup_with_count();
+    match reasons.map(|(count, reason)| format!("{count} × {reason}")).join("; ") {
+        reasons if reasons.is_empty() => "0 skipped".to_owned(),
+        reasons => format!("{} skipped: {reasons}", skipped.len()),
     }
 }

@@ -84,3 +84,9 @@ pub(crate) fn leading_id(line: &str) -> Option<(&str, &str)> {
 fn after_separator(text: &str) -> Option<&str> {
     ID_SEPARATORS.iter().find_map(|separator| text.trim_start_matches(' ').strip_prefix(separator))
 }
+
+/// The first word and the rest of `K4 The lid shall lock.`, where nothing sets the id off.
+pub(crate) fn bare_id(text: &str) -> Option<(&str, &str)> {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (id::is_id(word) && !id::is_number(word) && !rest.starts_with(char::is_lowercase)).then_some((word, rest))
+}

@@ -7,6 +7,7 @@
 //! whose ids and parents are then settled in the same way for every format.
 
 mod archive;
+mod bystander;
 mod decode;
 mod delimited;
 mod document;
@@ -14,10 +15,13 @@ mod docx;
 mod doorstop;
 mod draft;
 mod error;
+mod file;
 mod format;
+mod guard;
 mod id;
 mod json;
 mod label;
+mod language;
 mod limit;
 mod markdown;
 mod normalize;
@@ -27,6 +31,7 @@ mod plain;
 mod prose;
 mod reqif;
 mod sentence;
+mod sources;
 mod status;
 mod strictdoc;
 mod superscript;
@@ -37,13 +42,15 @@ mod workbook;
 mod wrapping;
 mod xml;
 
-use std::{fs, io, path::Path};
+use std::path::Path;
 
 pub use document::{Document, Record, Skipped};
 pub use error::{Error, Problem};
 use format::Format;
+pub use guard::READER_THREAD;
 pub use limit::Limit;
 pub use place::Place;
+pub use sources::{Contents, Source, read_all};
 
 /// What the user knows better than the reader can guess.
 ///
@@ -57,6 +64,23 @@ pub struct Options {
     pub text_column: Option<String>,
     /// The sheets of a workbook to read, by name or by number from 1. If empty, all that hold requirements.
     pub sheets: Vec<String>,
+    /// What the rows of a table are.
+    pub rows: Rows,
+    /// Files to pass over, as patterns in the syntax of `.gitignore`.
+    pub exclude: Vec<String>,
+}
+
+/// What the rows of a table, or the objects of a ReqIF file, are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rows {
+    /// Requirements, unless most of them explain, and there are lists or notes among them.
+    #[default]
+    Auto,
+    /// Each row with text is a requirement.
+    Requirements,
+    /// The paragraphs of a document: a normative one is a requirement, with the list that it introduces.
+    Prose,
 }
 
 impl Options {
@@ -77,24 +101,7 @@ impl Options {
 /// When the file cannot be read, could be read in more than one way, repeats an id, or holds no
 /// requirement. See [`Problem`].
 pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
-    read_file(path, &options.normalized()).map_err(|problem| Error { path: path.to_owned(), problem })
-}
-
-fn read_file(path: &Path, options: &Options) -> Result<Document, Problem> {
-    if path.is_dir() {
-        return Err(Problem::Directory);
-    }
-    let bytes = fs::read(path).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => Problem::Missing,
-        _ => Problem::Unreadable(cause),
-    })?;
-    let draft = draft(path, &bytes, options)?;
-    if !draft.numbers_repeats && prose::rows::is_document(&draft.entries) {
-        prose::rows::read(draft)
-    } else {
-        draft
-    }
-    .finish()
+    file::read(path, options).map_err(|problem| Error { path: path.to_owned(), problem })
 }
 
 fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, Problem> {

@@ -1,5 +1,7 @@
 //! Bounds on what is read. They lie far above real use, and turn a hostile file into a quick refusal.
 
+use std::time::Duration;
+
 use crate::Problem;
 
 const MEBIBYTE: u64 = 1 << 20;
@@ -19,6 +21,11 @@ pub(crate) const ALIASED_BYTES: usize = 16 << 20;
 pub(crate) const CHARACTERS: usize = 50_000;
 /// In a heading or an id that every requirement under it holds a copy of.
 pub(crate) const INHERITED_CHARACTERS: usize = 200;
+
+/// How long a file of this size may take to parse.
+pub(crate) fn patience(bytes: usize) -> Duration {
+    Duration::from_secs(30 + 30 * (bytes as u64).div_ceil(MEBIBYTE).min(20))
+}
 
 /// A bound that a file goes beyond.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -44,6 +51,9 @@ pub enum Limit {
 
     #[error("this requirement is longer than the limit of {CHARACTERS} characters; split it")]
     Length,
+
+    #[error("the file was not read after {0} s, and is probably damaged; save or export it again")]
+    Time(u64),
 }
 
 impl From<Limit> for Problem {

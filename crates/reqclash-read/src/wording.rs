@@ -43,6 +43,11 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
         && words(text).all(|word| is_one_of(word, GONE) || is_one_of(word, AROUND))
 }
 
+/// Whether a text leaves no choice, where "should", "will" and "may" also occur in explanation.
+pub(crate) fn is_mandatory(text: &str) -> bool {
+    words(text).any(|word| is_one_of(word, &["shall", "must", "required", "allowed", "permitted"]))
+}
+
 pub(crate) fn is_normative(text: &str) -> bool {
     if text.ends_with('?') {
         return false;

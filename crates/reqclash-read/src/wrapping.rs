@@ -1,7 +1,7 @@
 //! Joins the lines of a marked-up paragraph, but for those that the author meant as paragraphs of their own.
 
 use crate::prose::Passage;
-use crate::{Place, id, label, sentence, wording};
+use crate::{Place, label, sentence, wording};
 
 /// With a capital, one of these starts a sentence; without, it cannot end one.
 const LINKS: &[&str] =
@@ -63,9 +63,7 @@ fn starts_anew(next: &str, last: &Line, own_id: Option<&str>) -> bool {
 }
 
 fn opening_id(text: &str) -> Option<&str> {
-    let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-    let is_bare = id::is_id(word) && !id::is_number(word) && !rest.starts_with(char::is_lowercase);
-    label::leading_id(text).map(|(id, _)| id).or(is_bare.then_some(word))
+    label::leading_id(text).or_else(|| label::bare_id(text)).map(|(id, _)| id)
 }
 
 fn is_field(text: &str) -> bool {

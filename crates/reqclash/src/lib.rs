@@ -34,5 +34,7 @@ pub use reqclash_core::retrieve::Weighting;
 pub use reqclash_core::slm::Prompt;
 pub use reqclash_core::{Judge, Kind, Progress, Retrieval, Step, Verdict};
 
+pub use reqclash_read::Rows;
+
 /// The version of the JSON that [`Report`] and [`Reading`] serialise to.
 const SCHEMA: u32 = 1;

@@ -1,8 +1,12 @@
 //! What a check sees in its files, in words and not in spans.
 
-use reqclash_core::{Span, Specification, frame};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use reqclash_core::{Span, frame};
 use serde::Serialize;
 
+use crate::check::Subject;
 use crate::{Modality, SCHEMA, Trigger};
 
 /// The requirements of some files, and an account of the rest.
@@ -13,8 +17,10 @@ pub struct Reading {
     pub schema: u32,
     /// In the order of the files.
     pub requirements: Vec<Requirement>,
-    /// In the order of the files.
+    /// In the order of the files, and then what a filter left out.
     pub skipped: Vec<Skipped>,
+    /// What to know about how the files were read, such as that one is not in English.
+    pub notices: Vec<String>,
 }
 
 /// One requirement, with its frame.
@@ -35,11 +41,13 @@ pub struct Requirement {
     pub section: Option<String>,
     /// The id of the requirement that it refines.
     pub parent: Option<String>,
+    /// Its other columns or fields, each with its values.
+    pub attributes: BTreeMap<String, Vec<String>>,
     /// One for each thing that it demands.
     pub clauses: Vec<Clause>,
 }
 
-/// A row, line or sentence that is not a requirement.
+/// A file, row or sentence that is not checked.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -104,7 +112,8 @@ pub struct Quantity {
 }
 
 impl Reading {
-    pub(crate) fn new(specification: &Specification, skipped: Vec<reqclash_core::Skipped>) -> Self {
+    pub(crate) fn new(subject: Subject) -> Self {
+        let specification = &subject.specification;
         let requirement = |(it, frame): (&reqclash_core::Requirement, &frame::Frame)| Requirement {
             id: it.id.clone(),
             text: it.text.clone(),
@@ -113,17 +122,18 @@ impl Reading {
             title: it.title.clone(),
             section: it.section.clone(),
             parent: it.parent.clone(),
+            attributes: it.attributes.iter().cloned().into_group_map().into_iter().collect(),
             clauses: frame.clauses.iter().map(|clause| Clause::new(clause, &it.text)).collect(),
         };
         Self {
             schema: SCHEMA,
-            requirements: specification
-                .requirements()
-                .iter()
-                .zip(specification.frames())
-                .map(requirement)
+            requirements: subject
+                .selected()
+                .map(|at| requirement((&specification.requirements()[at], &specification.frames()[at])))
                 .collect(),
-            skipped: skipped
+            notices: subject.notices,
+            skipped: subject
+                .skipped
                 .into_iter()
                 .map(|it| Skipped { location: it.location, reason: it.reason })
                 .collect(),

@@ -1,10 +1,11 @@
 //! The one model behind every output format.
 
 use petgraph::unionfind::UnionFind;
-use reqclash_core::{Models, Outcome, Span, Specification};
+use reqclash_core::{Models, Outcome, Span};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::check::Subject;
 use crate::{Footprint, Kind, SCHEMA, Step, Verdict};
 
 /// The result of a check.
@@ -91,9 +92,9 @@ pub struct Unjudged {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Counts {
-    /// The requirements that were read.
+    /// The requirements that were checked.
     pub requirements: usize,
-    /// The rows, lines and sentences that are no requirements.
+    /// The files, rows and sentences that are no requirements, and the requirements that a filter left out.
     pub skipped: usize,
     /// All pairs of requirements.
     pub possible_pairs: u64,
@@ -122,16 +123,10 @@ pub struct Model {
 }
 
 impl Report {
-    pub(crate) fn new(
-        specification: &Specification,
-        skipped: usize,
-        outcome: Outcome,
-        models: Models<'_>,
-        footprint: Footprint,
-    ) -> Self {
-        let requirements = specification.requirements().len();
+    pub(crate) fn new(subject: &Subject, outcome: Outcome, models: Models<'_>, footprint: Footprint) -> Self {
+        let (specification, requirements) = (&subject.specification, subject.selected().count());
         let side = |at: usize, spans: &[Span]| Side::new(&specification.requirements()[at], spans);
-        let groups = groups(requirements, &outcome.findings);
+        let groups = groups(specification.requirements().len(), &outcome.findings);
         let finding = |(at, (finding, group)): (usize, (reqclash_core::Finding, usize))| Finding {
             id: format!("F{}", at + 1),
             fingerprint: finding.fingerprint,
@@ -159,9 +154,9 @@ impl Report {
             not_judged: outcome.not_judged.iter().map(unjudged).collect(),
             counts: Counts {
                 requirements,
-                skipped,
+                skipped: subject.skipped.len(),
                 possible_pairs: requirements as u64 * (requirements as u64 - 1) / 2,
-                candidates: outcome.candidates,
+                candidates: outcome.examined.len(),
                 model_judged: outcome.model_judged,
                 slm_judged: outcome.slm_judged,
                 not_judged: outcome.not_judged.len(),
@@ -169,7 +164,7 @@ impl Report {
                 tokens_out: outcome.tokens_out,
             },
             models: models.into_iter().map(|(name, revision)| Model { name, revision }).collect(),
-            notices,
+            notices: [subject.notices.clone(), notices].concat(),
             footprint,
         }
     }

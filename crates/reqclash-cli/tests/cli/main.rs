@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod contract;
+mod formats;
 mod output;
+mod selection;
 mod slm;
 mod study;
 mod with_models;
@@ -27,7 +29,10 @@ struct Project(TempDir);
 impl Project {
     fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| fs::write(project.path(name), text).unwrap());
+        for (name, text) in files {
+            fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
+            fs::write(project.path(name), text).unwrap();
+        }
         project
     }
 

@@ -5,7 +5,7 @@ use crate::Span;
 use crate::lexicon::{Tags, Unit, number_word};
 
 const BULLETS: [char; 7] = ['-', '*', '•', '–', '·', '▪', '◦'];
-const OPERATORS: [&str; 7] = ["<=", ">=", "=<", "=>", "==", "!=", "+/-"];
+const OPERATORS: [&str; 8] = ["<=", ">=", "=<", "=>", "==", "!=", "+/-", "+-"];
 
 pub(super) fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens = Vec::<Token>::new();
@@ -103,8 +103,9 @@ fn number(rest: &str, attached: bool) -> Option<(usize, Shape)> {
     if !unsigned.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    let digits =
-        run(unsigned, |c| c.is_ascii_digit(), |c, after| ".,:".contains(c) || is_group_space(c, after));
+    let may_group = unsigned.bytes().take_while(u8::is_ascii_digit).count() <= 3;
+    let joins = |c, after: &str| ".,:".contains(c) || may_group && is_group_mark(c, after);
+    let digits = run(unsigned, |c| c.is_ascii_digit(), joins);
     let length = rest.len() - unsigned.len() + digits.len();
     let suffix = run(&rest[length..], char::is_alphanumeric, |_, _| false);
     if !suffix.is_empty() && Unit::named(suffix, &suffix.to_lowercase()).is_none() {
@@ -114,14 +115,18 @@ fn number(rest: &str, attached: bool) -> Option<(usize, Shape)> {
     Some((length, value(digits).map_or(Shape::Name, |value| Shape::Number(sign * value))))
 }
 
-/// The space of "10 000".
-fn is_group_space(c: char, after: &str) -> bool {
+/// The space of "10 000", or the apostrophe that the Swiss write there.
+fn is_group_mark(c: char, after: &str) -> bool {
     let group = after.bytes().take_while(u8::is_ascii_digit).count() == 3;
-    group && (matches!(c, '\u{a0}' | '\u{202f}' | '\u{2009}') || c == ' ' && after.starts_with('0'))
+    group && matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’')
 }
 
 fn value(digits: &str) -> Option<f64> {
-    let digits = digits.replace(char::is_whitespace, "");
+    let digits = digits.replace(|c: char| !c.is_ascii_digit() && !".,:".contains(c), "");
+    // A number has one decimal point at most, so those of "1.250.000" group it.
+    let is_dotted =
+        digits.split('.').skip(1).all(|group| group.len() == 3) && digits.matches('.').count() == 2;
+    let digits = if is_dotted { digits.replace('.', "") } else { digits };
     let groups_thousands = !digits.starts_with('0')
         && digits
             .split(',')

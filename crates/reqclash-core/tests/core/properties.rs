@@ -54,3 +54,24 @@ proptest! {
         prop_assert_eq!(found(&texts), found(&texts.iter().rev().cloned().collect_vec()));
     }
 }
+
+fn limits(text: &str) -> Vec<String> {
+    let quantities = Frame::parse(text).quantities;
+    quantities.iter().map(|it| format!("{} {:?}", it.dimension, it.interval)).collect()
+}
+
+proptest! {
+    #![proptest_config(config(2_000))]
+
+    #[test]
+    fn typography_changes_no_quantity(
+        (thousands, ones, tenths) in (1..1000, 0..1000, 1..10),
+        (group, point) in select(vec![(",", "."), (".", ","), (" ", ","), ("\u{a0}", "."), ("\u{202f}", ","), ("’", ".")]),
+        (sign, plain_sign) in select(vec![("≤", "<="), ("≥", "at least"), ("≤\u{a0}", "at most ")]),
+        (unit, plain_unit) in select(vec![("µs", "us"), ("μm", "um"), ("°C", "degC"), ("° C", "degrees Celsius"), ("V ± 2 V", "V +/- 2 V")]),
+    ) {
+        let plain = limits(&format!("The reading shall be {plain_sign} {thousands}{ones:03}.{tenths} {plain_unit}."));
+        prop_assert_eq!(plain.len(), 1);
+        prop_assert_eq!(limits(&format!("The reading shall be {sign} {thousands}{group}{ones:03}{point}{tenths}\u{a0}{unit}.")), plain);
+    }
+}

@@ -1,8 +1,9 @@
 //! Finds the tables of a document that hold requirements: one to a row, or one to a card of named fields.
 
-use crate::draft::Draft;
+use super::ids::Ids;
+use crate::draft::{Draft, Entry};
 use crate::table::{self, Role, Row, Table};
-use crate::{Options, wording};
+use crate::{Options, label, wording};
 
 /// The requirements of a table, unless it is about something else.
 pub(super) fn requirements(rows: &[Row]) -> Option<Draft> {
@@ -12,6 +13,23 @@ pub(super) fn requirements(rows: &[Row]) -> Option<Draft> {
     let normative = draft.entries.iter().filter(|entry| wording::is_normative(&entry.text)).count();
     let has_ids = draft.entries.iter().any(|entry| entry.id.is_some());
     (normative * 2 > draft.entries.len() || (has_ids && (is_announced || normative > 0))).then_some(draft)
+}
+
+/// Takes the id, the title and the remarks out of a cell that holds them along with the text.
+pub(super) fn unpack(entry: &mut Entry, ids: &Ids) {
+    let lines: Vec<_> = entry.text.lines().collect();
+    let end = lines.iter().skip(1).take_while(|line| !label::is_remark(line)).count() + 1;
+    let remarks = lines[end.min(lines.len())..].join("\n");
+    entry.attributes.extend(label::field(&remarks).map(|(name, value)| (name.to_owned(), value.to_owned())));
+    entry.text = lines[..end.min(lines.len())].join("\n");
+    if let Some((id, text)) =
+        ids.leading(&entry.text).filter(|(_, text)| entry.id.is_none() && !text.is_empty())
+    {
+        (entry.id, entry.text) = (Some(id.to_owned()), text.to_owned());
+    }
+    if let Some((title, text)) = label::title(&entry.text).filter(|_| entry.title.is_none()) {
+        (entry.title, entry.text) = (Some(title.to_owned()), text.to_owned());
+    }
 }
 
 /// Turns a table whose first column names the fields on its side. A name that comes again opens the next card.

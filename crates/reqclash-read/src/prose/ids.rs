@@ -17,7 +17,9 @@ impl Ids {
         let mut ids = Self::default();
         for text in texts {
             let closing = label::trailing_id(text);
-            for (id, _) in [label::leading_id(text).or_else(|| bare(text)), closing].into_iter().flatten() {
+            for (id, _) in
+                [label::leading_id(text).or_else(|| label::bare_id(text)), closing].into_iter().flatten()
+            {
                 ids.families.entry(family(id).to_owned()).or_default().insert(id.to_owned());
             }
             if let Some((id, _)) = closing {
@@ -29,7 +31,8 @@ impl Ids {
 
     /// The id that opens `text`, and the rest.
     pub(super) fn leading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
-        let found = label::leading_id(text).or_else(|| bare(text).filter(|(id, _)| self.kin(id) >= 3));
+        let found =
+            label::leading_id(text).or_else(|| label::bare_id(text).filter(|(id, _)| self.kin(id) >= 3));
         found.map(|(id, rest)| (id, rest.trim_start()))
     }
 
@@ -48,12 +51,6 @@ impl Ids {
     fn kin(&self, id: &str) -> usize {
         self.families.get(family(id)).map_or(0, HashSet::len)
     }
-}
-
-/// `K4 The lid shall lock.`
-fn bare(text: &str) -> Option<(&str, &str)> {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (id::is_id(word) && !id::is_number(word) && !rest.starts_with(char::is_lowercase)).then_some((word, rest))
 }
 
 fn family(id: &str) -> &str {

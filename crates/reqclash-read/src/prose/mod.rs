@@ -2,6 +2,7 @@
 //! with the list that it introduces.
 
 mod block;
+mod caption;
 mod grid;
 mod ids;
 mod list;

@@ -1,5 +1,6 @@
 //! Walks through a document, and keeps track of what its headings and captions say about the text below.
 
+use super::caption::{self, Caption};
 use super::ids::Ids;
 use super::piece::{Piece, Text};
 use super::{Block, Passage, grid};
@@ -9,8 +10,8 @@ use crate::{Place, id, label, sentence, wording};
 
 const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
 
-/// In words.
-const LONGEST_CAPTION: usize = 10;
+/// A document with this many ids gives them to whatever it means as a requirement.
+const MANY_IDS: usize = 10;
 
 pub(super) struct Reader<'a> {
     draft: Draft,
@@ -25,17 +26,6 @@ pub(super) struct Reader<'a> {
     is_numbered_list: bool,
     /// Lists that each count from 1 give no ids.
     numbering_restarts: bool,
-}
-
-/// An id that stands above its text, in a heading or on a line of its own.
-struct Caption {
-    id: String,
-    title: Option<String>,
-    place: Place,
-    /// The number of its heading, whose subsections it covers too.
-    number: Option<String>,
-    is_heading: bool,
-    is_used: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -63,7 +53,24 @@ impl<'a> Reader<'a> {
             }
         }
         reader.replace_caption(None);
+        reader.drop_narrative();
         reader.draft
+    }
+
+    /// Beside requirements with ids, a sentence with none and a mere "will", "may" or "should" explains.
+    fn drop_narrative(&mut self) {
+        if self.draft.entries.iter().filter(|entry| entry.id.is_some()).count() < MANY_IDS {
+            return;
+        }
+        let is_narrative = |entry: &mut Entry| entry.id.is_none() && !wording::is_mandatory(&entry.text);
+        for entry in self.draft.entries.extract_if(.., is_narrative).collect::<Vec<_>>() {
+            self.draft.skip(
+                entry.place,
+                "no id, unlike others here, and no \"shall\" or \"must\"",
+                &entry.text,
+            );
+        }
+        self.draft.order_skipped();
     }
 
     fn heading(&mut self, heading: &Passage) {
@@ -124,7 +131,7 @@ impl<'a> Reader<'a> {
     fn labelled(&mut self, id: &str, text: &Text, rest: &[Piece]) {
         let Passage { text: words, place, .. } = &text.passage;
         let has_body = rest.first().and_then(Piece::text).is_some_and(|next| next.id.is_none());
-        if words.is_empty() || (text.is_named() && has_body && is_caption(words)) {
+        if words.is_empty() || (text.is_named() && has_body && caption::is_title(words)) {
             self.replace_caption(Some(Caption::new(id, words, place)));
         } else if wording::is_placeholder(words) {
             self.skip(place.clone(), "deleted", &format!("{id} {words}"));
@@ -191,14 +198,7 @@ impl<'a> Reader<'a> {
             return rows.iter().for_each(|row| self.other_row(row));
         };
         for entry in &mut draft.entries {
-            if let Some((id, text)) =
-                self.ids.leading(&entry.text).filter(|(_, text)| entry.id.is_none() && !text.is_empty())
-            {
-                (entry.id, entry.text) = (Some(id.to_owned()), text.to_owned());
-            }
-            if let Some((title, text)) = label::title(&entry.text).filter(|_| entry.title.is_none()) {
-                (entry.title, entry.text) = (Some(title.to_owned()), text.to_owned());
-            }
+            grid::unpack(entry, self.ids);
             entry.section = entry.section.take().or_else(|| self.section.clone());
         }
         self.draft.append(draft);
@@ -269,27 +269,4 @@ impl<'a> Reader<'a> {
         self.draft.entries.push(entry);
         self.follows_entry = true;
     }
-}
-
-impl Caption {
-    fn new(id: &str, title: &str, place: &Place) -> Self {
-        let title = Some(title.trim()).filter(|title| !title.is_empty()).map(str::to_owned);
-        Self {
-            id: id.to_owned(),
-            title,
-            place: place.clone(),
-            number: None,
-            is_heading: false,
-            is_used: false,
-        }
-    }
-}
-
-/// A few words that make no sentence.
-fn is_caption(text: &str) -> bool {
-    text.starts_with(char::is_uppercase)
-        && text.split_whitespace().count() <= LONGEST_CAPTION
-        && !sentence::is_finished(text)
-        && !wording::is_normative(text)
-        && !wording::is_placeholder(text)
 }

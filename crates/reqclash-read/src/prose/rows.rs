@@ -2,7 +2,7 @@
 
 use super::list::{self, Tie};
 use crate::draft::{Draft, Entry};
-use crate::{Place, id, label, sentence, wording};
+use crate::{id, label, sentence, wording};
 
 /// Fewer rows do not show what kind of table they make.
 const FEWEST_ROWS: usize = 20;
@@ -43,7 +43,7 @@ pub(crate) fn read(mut draft: Draft) -> Draft {
             draft.skip(entry.place, "no word such as \"shall\"", &entry.text);
         }
     }
-    draft.skipped.sort_by_key(|skipped| if let Place::Line(line) = skipped.place { line } else { 0 });
+    draft.order_skipped();
     draft
 }
 

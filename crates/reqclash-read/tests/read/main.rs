@@ -9,6 +9,7 @@ mod markdown;
 mod pdf;
 mod plain_text;
 mod properties;
+mod prose;
 mod refusals;
 mod reqif;
 mod strictdoc;

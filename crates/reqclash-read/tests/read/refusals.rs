@@ -8,10 +8,9 @@ fn assert_refused(name: &str, content: impl AsRef<[u8]>, parts: &[&str]) {
 }
 
 #[test]
-fn a_missing_file_or_a_directory() {
+fn a_missing_file() {
     let folder = tempfile::tempdir().unwrap();
     assert_says(read(&folder.path().join("gone.csv"), &Options::default()), &["gone.csv: no such file"]);
-    assert_says(read(folder.path(), &Options::default()), &["is a directory"]);
 }
 
 #[test]

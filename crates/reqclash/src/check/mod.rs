@@ -1,21 +1,26 @@
 //! The settings of a check.
 
+mod input;
 mod run;
+mod subject;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use reqclash_core::Settings;
+use reqclash_core::{Selection, Settings};
 
 use crate::{Judge, LanguageModel, Progress, Retrieval, Weighting};
+
+pub(crate) use subject::Subject;
 
 /// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Check {
     settings: Settings,
-    columns: reqclash_read::Options,
+    reading: reqclash_read::Options,
+    selection: Selection,
     language_model: Option<LanguageModel>,
     glossary: Option<PathBuf>,
     grid: Grid,
@@ -51,18 +56,6 @@ impl Check {
     /// The default settings.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// The column that holds the ids, by name or by number from 1. By default it is found by itself.
-    pub fn id_column(mut self, column: impl Into<String>) -> Self {
-        self.columns.id_column = Some(column.into());
-        self
-    }
-
-    /// The column that holds the texts, by name or by number from 1. By default it is found by itself.
-    pub fn text_column(mut self, column: impl Into<String>) -> Self {
-        self.columns.text_column = Some(column.into());
-        self
     }
 
     /// A TOML file with the project's `synonyms`, `distinct` terms and `exclusive` values.

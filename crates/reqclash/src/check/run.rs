@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use reqclash_core::slm::Slm;
-use reqclash_core::{Glossary, Ledger, Models, Pipeline, Settings, Specification, Stage};
+use reqclash_core::{Glossary, Ledger, Models, Outcome, Pipeline, Settings, Stage};
 use reqclash_energy::{Intensity, Watts};
 use rustc_hash::FxHashSet;
 
-use super::{Check, Grid};
+use super::{Check, Grid, Subject};
 use crate::{Error, ErrorKind, Footprint, Judge, Reading, Report};
 
 /// Running.
 impl Check {
-    /// Checks the requirements of these files, all against all.
+    /// Checks the requirements of these files and folders, all against all. `-` is standard input.
     pub fn files(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Report, Error> {
         self.run(|| self.read_files(paths))
     }
@@ -41,8 +41,7 @@ impl Check {
 
     /// What a check of these files would see: each requirement with its frame, and what is skipped. Needs no model.
     pub fn read(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Reading, Error> {
-        let reading = self.read_files(paths)?;
-        Ok(Reading::new(&Specification::new(reading.requirements, &self.load_glossary()?), reading.skipped))
+        Ok(Reading::new(Subject::new(self.read_files(paths)?, &self.selection, &self.load_glossary()?)?))
     }
 
     fn run(&self, read: impl FnOnce() -> Result<reqclash_core::Reading, Error>) -> Result<Report, Error> {
@@ -51,26 +50,21 @@ impl Check {
         let slm = self.slm()?;
         let mut ledger = Ledger::open(self.watts_per_core.map(Watts));
         let (glossary, reading) = (self.load_glossary()?, read()?);
-        if reading.requirements.is_empty() {
-            return Err(ErrorKind::Input.because("there is no requirement to check"));
-        }
         ledger.enter(Stage::Frame);
-        let specification = Specification::new(reading.requirements, &glossary);
+        let mut subject = Subject::new(reading, &self.selection, &glossary)?;
         let mut models = Models::new(&self.settings, &*self.observer.0).with_slm(slm);
-        let mut pipeline = Pipeline {
-            specification: &specification,
-            settings: &self.settings,
-            models: &mut models,
-            ledger: &mut ledger,
-        };
-        let outcome = pipeline.run().map_err(|error| ErrorKind::Model.because(error))?;
-        Ok(Report::new(
-            &specification,
-            reading.skipped.len(),
-            outcome,
-            models,
-            Footprint::new(ledger, &intensity),
-        ))
+        let mut outcome = Outcome::default();
+        for group in &subject.groups {
+            subject.specification.select(group);
+            let mut pipeline = Pipeline {
+                specification: &subject.specification,
+                settings: &self.settings,
+                models: &mut models,
+                ledger: &mut ledger,
+            };
+            outcome = pipeline.run_after(outcome).map_err(|error| ErrorKind::Model.because(error))?;
+        }
+        Ok(Report::new(&subject, outcome, models, Footprint::new(ledger, &intensity)))
     }
 
     fn read_files(
@@ -78,7 +72,7 @@ impl Check {
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<reqclash_core::Reading, Error> {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        reqclash_core::Reading::of_files(&paths, &self.columns)
+        reqclash_core::Reading::of_files(&paths, &self.reading)
             .map_err(|error| ErrorKind::Input.because(error))
     }
 

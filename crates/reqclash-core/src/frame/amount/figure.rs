@@ -68,7 +68,7 @@ impl Reader<'_> {
 
     /// "± 0.1 V" or "± 5 %" of `value`, in base units.
     pub(super) fn tolerance(&mut self, value: f64, unit: Unit) -> Option<f64> {
-        let (margin, own) = self.eat(&["±", "+/-"]).then(|| self.figure())??;
+        let (margin, own) = self.eat(&["±", "+/-", "+-"]).then(|| self.figure())??;
         let own = own.unwrap_or(unit);
         Some(if own.dimension == "share" && unit.dimension != "share" {
             value.abs() * margin / 100.0

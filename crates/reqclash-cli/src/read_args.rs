@@ -1,0 +1,93 @@
+//! The flags that say what to read and where the result goes.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use reqclash::Check;
+
+use crate::args::{Format, Maybe};
+
+#[derive(Debug, Args)]
+pub(crate) struct ReadArgs {
+    /// Files, folders, or - for standard input: CSV, Excel, ReqIF, Word, PDF, Markdown, text, StrictDoc,
+    /// Doorstop or JSON
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// [default: by the extension of --output, or else text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write to this file and not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// The column or attribute of ids, by name or number [default: found by itself]
+    #[arg(long, value_name = "COLUMN", help_heading = "Input")]
+    id_column: Option<String>,
+    /// The column or attribute of texts, by name or number [default: found by itself]
+    #[arg(long, value_name = "COLUMN", help_heading = "Input")]
+    text_column: Option<String>,
+    /// Only this sheet, by name or number; may be repeated [default: all that hold requirements]
+    #[arg(long, help_heading = "Input")]
+    sheet: Vec<String>,
+    /// What the rows of a table are
+    #[arg(long, default_value = "auto", help_heading = "Input")]
+    rows: Rows,
+    /// Pass over the files that match, as in .gitignore; may be repeated
+    #[arg(long, value_name = "PATTERN", help_heading = "Input")]
+    exclude: Vec<String>,
+    /// Only requirements with this value, or with NAME!=VALUE those without; may be repeated
+    #[arg(long = "where", value_name = "NAME=VALUE", value_parser = filter, help_heading = "Input")]
+    filters: Vec<(String, String)>,
+    /// Compare requirements only within each value of this column, such as a product variant
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    group_by: Option<String>,
+    /// A TOML file of the project's synonyms, distinct terms and exclusive values
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    glossary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Rows {
+    /// Requirements, unless the table is plainly a whole document
+    Auto,
+    /// Each row with text is a requirement
+    Requirements,
+    /// Paragraphs: only the normative ones are read, with their lists
+    Prose,
+}
+
+fn filter(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as Status=Approved or Status!=Rejected")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+impl ReadArgs {
+    pub(crate) fn check(&self) -> Check {
+        let check = self.sheet.iter().fold(Check::new(), Check::sheet);
+        let check = self.exclude.iter().fold(check, Check::exclude);
+        let check = self.filters.iter().fold(check, |check, (name, value)| match name.strip_suffix('!') {
+            Some(name) => check.not_having(name, value),
+            None => check.having(name, value),
+        });
+        check
+            .rows(match self.rows {
+                Rows::Auto => reqclash::Rows::Auto,
+                Rows::Requirements => reqclash::Rows::Requirements,
+                Rows::Prose => reqclash::Rows::Prose,
+            })
+            .maybe(&self.group_by, Check::group_by)
+            .maybe(&self.id_column, Check::id_column)
+            .maybe(&self.text_column, Check::text_column)
+            .maybe(&self.glossary, Check::glossary)
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+
+    /// Every file that is read, which no output may replace.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().chain(&self.glossary).map(PathBuf::as_path)
+    }
+}

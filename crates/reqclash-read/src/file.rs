@@ -1,0 +1,64 @@
+//! From one file's bytes to its document, within the limits.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::draft::Draft;
+use crate::format::Format;
+use crate::{Document, Limit, Options, Problem, Rows, bystander, guard, language, limit, prose};
+
+/// The path that stands for standard input.
+pub(crate) const STDIN: &str = "-";
+
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Document, Problem> {
+    let bytes = load(path)?;
+    let (path, options) = (path.to_owned(), options.normalized());
+    guard::run(limit::patience(bytes.len()), move || parse(&path, &bytes, &options))
+}
+
+fn load(path: &Path) -> Result<Vec<u8>, Problem> {
+    let problem = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::NotFound => Problem::Missing,
+        _ => Problem::Unreadable(cause),
+    };
+    let source: Box<dyn Read> = if path == Path::new(STDIN) {
+        Box::new(io::stdin())
+    } else if path.metadata().map_err(problem)?.len() > limit::FILE_BYTES {
+        return Err(Limit::FileSize.into());
+    } else {
+        Box::new(File::open(path).map_err(problem)?)
+    };
+    // A pipe does not tell its size.
+    let mut bytes = Vec::new();
+    source.take(limit::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(problem)?;
+    if bytes.len() as u64 > limit::FILE_BYTES { Err(Limit::FileSize.into()) } else { Ok(bytes) }
+}
+
+fn parse(path: &Path, bytes: &[u8], options: &Options) -> Result<Document, Problem> {
+    if bystander::is_own_output(bytes) {
+        return Err(Problem::OwnOutput);
+    }
+    let draft = crate::draft(path, bytes, options)?;
+    let has_rows = matches!(
+        Format::of(path, bytes)?,
+        Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json
+    );
+    let (draft, notice) = if has_rows { by_rows(draft, options.rows) } else { (draft, None) };
+    let mut document = draft.finish()?;
+    document.notices.extend(notice.into_iter().chain(language::warning(&document.records)));
+    Ok(document)
+}
+
+/// The draft as the rows are meant, and a notice if that was a guess.
+fn by_rows(draft: Draft, rows: Rows) -> (Draft, Option<String>) {
+    match rows {
+        Rows::Prose => (prose::rows::read(draft), None),
+        Rows::Auto if prose::rows::is_document(&draft.entries) => {
+            let notice = "most rows explain, so only those with a word such as \"shall\" are read, with their \
+                lists; --rows requirements reads every row";
+            (prose::rows::read(draft), Some(notice.to_owned()))
+        }
+        Rows::Auto | Rows::Requirements => (draft, None),
+    }
+}
