@@ -6,7 +6,10 @@ use std::path::Path;
 
 use crate::draft::Draft;
 use crate::format::Format;
-use crate::{Document, Limit, Options, Problem, Rows, bystander, guard, language, limit, prose};
+use crate::{Document, Limit, Options, Problem, Rows, bystander, decode, guard, language, limit};
+use crate::{
+    delimited, docx, doorstop, json, markdown, pdf, plain, prose, reqif, strictdoc, table, workbook,
+};
 
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -39,15 +42,35 @@ fn parse(path: &Path, bytes: &[u8], options: &Options) -> Result<Document, Probl
     if bystander::is_own_output(bytes) {
         return Err(Problem::OwnOutput);
     }
-    let draft = crate::draft(path, bytes, options)?;
-    let has_rows = matches!(
-        Format::of(path, bytes)?,
-        Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json
-    );
+    let format = Format::of(path, bytes)?;
+    let draft = draft(format, path, bytes, options)?;
+    let has_rows = matches!(format, Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json);
     let (draft, notice) = if has_rows { by_rows(draft, options.rows) } else { (draft, None) };
     let mut document = draft.finish()?;
     document.notices.extend(notice.into_iter().chain(language::warning(&document.records)));
     Ok(document)
+}
+
+fn draft(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+    match format {
+        Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
+        Format::Workbook => workbook::read(bytes, options),
+        Format::ReqIf => reqif::read(bytes, options),
+        Format::Docx => Ok(prose::read(docx::blocks(bytes)?)),
+        Format::Pdf => pdf::read(bytes),
+        Format::Markdown if let Some(item) = doorstop::read_markdown(path, bytes) => Ok(item),
+        Format::Markdown => markdown::read(&decode::text(bytes)?),
+        Format::PlainText => match decode::text(bytes)? {
+            // Spreadsheets also export tables under the name `.txt`.
+            text if delimited::opens_with_header(&text, options) => {
+                table::read(&delimited::parse(&text, options)?, options)
+            }
+            text => Ok(plain::read(&text)),
+        },
+        Format::StrictDoc => strictdoc::read(&decode::text(bytes)?),
+        Format::Doorstop => doorstop::read(path, &decode::text(bytes)?),
+        Format::Json => json::read(&decode::text(bytes)?, options),
+    }
 }
 
 /// The draft as the rows are meant, and a notice if that was a guess.

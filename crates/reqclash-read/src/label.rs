@@ -4,7 +4,7 @@ use crate::{id, wording};
 
 const BULLETS: &[char] = &['-', '*', '+', '•', '·', '◦', '▪', '‣', '–', '—'];
 const ID_SEPARATORS: &[&str] = &[":", "\t", "- ", "– ", "— "];
-const DASHES: &[&str] = &[" – ", " — ", " - "];
+const DASHES: &[&str] = &["– ", "— ", " - "];
 
 /// Labels of explanation, which may well use a modal verb.
 #[rustfmt::skip]
@@ -37,7 +37,7 @@ pub(crate) fn title(text: &str) -> Option<(&str, &str)> {
     let is_title = title.split_whitespace().count() <= LONGEST_TITLE
         && !wording::is_normative(title)
         && !wording::is_condition(title);
-    (is_title && rest.starts_with(char::is_uppercase)).then_some((title, rest))
+    (is_title && rest.starts_with(char::is_uppercase)).then_some((title.trim_end(), rest))
 }
 
 /// The id and the rest of `Lid lock (K-4)` or `The lid shall lock. [K-4]`.

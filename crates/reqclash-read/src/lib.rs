@@ -46,7 +46,7 @@ use std::path::Path;
 
 pub use document::{Document, Record, Skipped};
 pub use error::{Error, Problem};
-use format::Format;
+
 pub use guard::READER_THREAD;
 pub use limit::Limit;
 pub use place::Place;
@@ -54,7 +54,7 @@ pub use sources::{Contents, Source, read_all};
 
 /// What the user knows better than the reader can guess.
 ///
-/// Plain text has no columns, so there both settings are ignored, without an error. That lets one
+/// A format ignores the settings that mean nothing to it, without an error. That lets one
 /// `Options` serve several files of which only some are tables.
 #[derive(Debug, Default, Clone)]
 pub struct Options {
@@ -102,34 +102,4 @@ impl Options {
 /// requirement. See [`Problem`].
 pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
     file::read(path, options).map_err(|problem| Error { path: path.to_owned(), problem })
-}
-
-fn draft(path: &Path, bytes: &[u8], options: &Options) -> Result<draft::Draft, Problem> {
-    let without_reader = |format| Problem::Unsupported { format, remedy: "export the requirements as CSV" };
-    match Format::of(path, bytes)? {
-        Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
-
-        Format::Workbook => workbook::read(bytes, options),
-
-        Format::ReqIf => reqif::read(bytes, options),
-
-        Format::Docx => Ok(prose::read(docx::blocks(bytes)?)),
-
-        Format::Pdf => pdf::read(bytes),
-
-        Format::Markdown if let Some(item) = doorstop::read_markdown(path, bytes) => Ok(item),
-        Format::Markdown => markdown::read(&decode::text(bytes)?),
-
-        Format::PlainText => match decode::text(bytes)? {
-            // Spreadsheets also export tables under the name `.txt`.
-            text if delimited::opens_with_header(&text, options) => {
-                table::read(&delimited::parse(&text, options)?, options)
-            }
-            text => Ok(plain::read(&text)),
-        },
-
-        Format::StrictDoc => strictdoc::read(&decode::text(bytes)?),
-        Format::Doorstop => doorstop::read(path, &decode::text(bytes)?),
-        Format::Json => json::read(&decode::text(bytes)?, options),
-    }
 }

@@ -3,7 +3,7 @@
 use super::ids::Ids;
 use crate::draft::{Draft, Entry};
 use crate::table::{self, Role, Row, Table};
-use crate::{Options, label, wording};
+use crate::{Options, label, sentence, wording};
 
 /// The requirements of a table, unless it is about something else.
 pub(super) fn requirements(rows: &[Row]) -> Option<Draft> {
@@ -12,7 +12,10 @@ pub(super) fn requirements(rows: &[Row]) -> Option<Draft> {
     let draft = table::read(&Table { rows, delimiter: ' ' }, &Options::default()).ok()?;
     let normative = draft.entries.iter().filter(|entry| wording::is_normative(&entry.text)).count();
     let has_ids = draft.entries.iter().any(|entry| entry.id.is_some());
-    (normative * 2 > draft.entries.len() || (has_ids && (is_announced || normative > 0))).then_some(draft)
+    // A traceability matrix has ids too, but only the titles of its requirements.
+    let sentences = draft.entries.iter().filter(|entry| sentence::is_finished(&entry.text)).count();
+    let are_statements = normative > 0 || (is_announced && sentences * 2 > draft.entries.len());
+    (normative * 2 > draft.entries.len() || (has_ids && are_statements)).then_some(draft)
 }
 
 /// Takes the id, the title and the remarks out of a cell that holds them along with the text.
