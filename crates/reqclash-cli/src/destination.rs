@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::StripStream;
 use anyhow::{Context, bail};
+use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 /// The width of text that is not going to a terminal, and the most that is used of a wide one.
@@ -22,7 +23,7 @@ impl Destination {
     /// Refuses an unusable path now, before a long check has been paid for.
     pub(crate) fn new<'p>(
         output: Option<&Path>,
-        mut inputs: impl Iterator<Item = &'p Path>,
+        inputs: impl Iterator<Item = &'p Path>,
     ) -> anyhow::Result<Self> {
         let Some(path) = output.filter(|path| *path != Path::new("-")) else { return Ok(Self::Stdout) };
         if path.is_dir() {
@@ -31,15 +32,21 @@ impl Destination {
         if path.exists() && !path.is_file() {
             return Ok(Self::Stream(path.to_owned()));
         }
-        if inputs.any(|input| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)) {
-            bail!("{}: --output would overwrite an input; choose another name", path.display());
-        }
+        refuse_inputs(path, inputs)?;
         // Through a link, it is the target that is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         beside(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
         })?;
         Ok(Self::File(path))
+    }
+
+    /// Refuses to replace one of the files that were found in a folder.
+    pub(crate) fn spare<'s>(&self, sources: impl Iterator<Item = &'s str>) -> anyhow::Result<()> {
+        match self {
+            Self::File(path) => refuse_inputs(path, sources.dedup().map(Path::new)),
+            Self::Stdout | Self::Stream(_) => Ok(()),
+        }
     }
 
     /// Calls `render` with a writer and the width of its lines. Styles reach only a terminal.
@@ -69,6 +76,13 @@ impl Destination {
             written => written.with_context(|| format!("{}: cannot write the report", name.display())),
         }
     }
+}
+
+fn refuse_inputs<'p>(path: &Path, mut inputs: impl Iterator<Item = &'p Path>) -> anyhow::Result<()> {
+    if inputs.any(|input| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)) {
+        bail!("{}: --output would overwrite an input; choose another name", path.display());
+    }
+    Ok(())
 }
 
 fn stdout_width() -> usize {

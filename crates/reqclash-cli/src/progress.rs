@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
-use reqclash::Progress;
+use reqclash::{Check, Progress};
 
 use crate::terminal::plain;
 
@@ -16,6 +16,12 @@ const LARGE: u64 = 1 << 20;
 /// The bar on show, which is cleared when the next one comes or this is dropped.
 #[derive(Default)]
 pub(crate) struct Display(Mutex<Option<ProgressBar>>);
+
+/// The same check, showing its progress.
+pub(crate) fn shown(check: Check) -> Check {
+    let display = Display::default();
+    check.on_progress(move |progress| display.show(progress))
+}
 
 impl Display {
     pub(crate) fn show(&self, progress: Progress<'_>) {

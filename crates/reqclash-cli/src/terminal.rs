@@ -1,10 +1,13 @@
 //! Styles, and users' text made safe for a terminal.
 
+use std::io::Write;
+
 use anstyle::{AnsiColor, Style};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const CYAN: Style = AnsiColor::Cyan.on_default().bold();
 pub(crate) const BLUE: Style = AnsiColor::Blue.on_default().bold();
 
@@ -18,4 +21,15 @@ pub(crate) fn plain(text: &str) -> String {
         _ => c,
     };
     text.chars().map(harmless).collect()
+}
+
+pub(crate) fn warn(notices: &[String]) {
+    notices.iter().for_each(|notice| tell("warning", YELLOW, notice));
+}
+
+/// Writes to standard error.
+pub(crate) fn tell(label: &str, style: Style, message: &str) {
+    let lines: Vec<_> = message.lines().map(plain).collect();
+    // There is nowhere left to report a failure to write here.
+    _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {}", lines.join("\n"));
 }

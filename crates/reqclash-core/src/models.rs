@@ -65,10 +65,23 @@ pub struct Opinion {
     pub entailment: f32,
 }
 
+/// What the entailment model has cost on this machine for one pair.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    /// On the clock.
+    pub seconds: f64,
+    /// Of all threads.
+    pub cpu_seconds: f64,
+    /// Measured or estimated.
+    pub joules: f64,
+}
+
 /// What every model needs.
 pub(crate) struct Workshop<'p> {
     pub hub: Hub,
     pub cache: Cache,
+    /// Seconds, CPU seconds, joules and the number of questions that they paid for.
+    entailed: [f64; 4],
     pub progress: &'p (dyn Fn(Progress<'_>) + Sync),
 }
 
@@ -86,7 +99,7 @@ impl<'p> Models<'p> {
         let hub = if settings.offline { Hub::from_env().offline(true) } else { Hub::from_env() };
         let cache = settings.cache.as_deref().filter(|_| settings.uses_models()).map(Cache::open);
         Self {
-            workshop: Workshop { hub, cache: cache.unwrap_or_default(), progress },
+            workshop: Workshop { hub, cache: cache.unwrap_or_default(), entailed: [0.0; 4], progress },
             embedder: Lazy::new(&settings.embedding_model),
             entailer: Lazy::new(&settings.entailment_model),
             slm: None,
@@ -150,6 +163,25 @@ impl<'p> Models<'p> {
         }
     }
 
+    /// The entailment model's pace in the longest run so far, which the cache remembers.
+    pub fn pace(&mut self) -> Option<Pace> {
+        let key = cache::key(&self.entailer.used()?.0, &["pace"]);
+        let Workshop { cache, entailed, .. } = &mut self.workshop;
+        let own = entailed.map(|it| it as f32);
+        let remembered =
+            cache.get(&key).and_then(|it| it.first_chunk::<4>().copied()).filter(|it| it[3] >= own[3]);
+        if remembered.is_none() {
+            cache.put([(key, &own[..])]);
+        }
+        let [seconds, cpu_seconds, joules, questions] = remembered.unwrap_or(own).map(f64::from);
+        let pairs = questions / 2.0;
+        (pairs > 0.0).then(|| Pace {
+            seconds: seconds / pairs,
+            cpu_seconds: cpu_seconds / pairs,
+            joules: joules / pairs,
+        })
+    }
+
     /// The name and revision of each model that was needed, and what went wrong with the cache or a server.
     pub fn close(self) -> (Vec<(String, String)>, Vec<String>) {
         let used = [self.embedder.used(), self.entailer.used(), self.slm.as_ref().and_then(Slm::used)];
@@ -201,7 +233,13 @@ impl Workshop<'_> {
             }
             let model = lazy.load(job.load)?;
             ledger.enter(job.stage);
+            let start = ledger.meters().start();
             let outputs = (job.run)(model, batch)?;
+            if job.stage == Stage::Entail {
+                let usage = ledger.meters().since(&start);
+                let cost = [usage.seconds, usage.cpu_seconds, usage.energy.0, batch.len() as f64];
+                self.entailed = std::array::from_fn(|at| self.entailed[at] + cost[at]);
+            }
             self.cache.put(
                 batch
                     .iter()

@@ -41,7 +41,9 @@ impl Outcome {
         });
     }
 
-    pub(crate) fn merge(self, mut other: Self) -> Self {
+    /// Both outcomes as one, in which no pair is a finding twice.
+    #[must_use]
+    pub fn merge(self, mut other: Self) -> Self {
         let known: FxHashSet<_> = self.findings.iter().map(|finding| finding.requirements).collect();
         other.findings.retain(|finding| !known.contains(&finding.requirements));
         other.findings.extend(self.findings);

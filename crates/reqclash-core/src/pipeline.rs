@@ -34,14 +34,14 @@ impl Pipeline<'_, '_> {
 
     /// Adds to the outcome for other statements of the same requirements, without judging a pair again.
     pub fn run_after(&mut self, earlier: Outcome) -> Result<Outcome, Error> {
-        let vectors = if self.settings.uses_vectors() { self.embed()? } else { Vectors::default() };
+        let vectors = self.vectors()?;
         let mut candidates = self.retrieve(&vectors);
         candidates.retain(|&pair| !earlier.examined.contains(&self.requirements(pair)));
         Ok(earlier.merge(self.judge(&vectors, &candidates, <[_]>::to_vec)?))
     }
 
-    /// Judges the candidates. Of the pairs that the cascade's rules leave in doubt, it goes on with those
-    /// that `choose` returns, and says nothing of the others.
+    /// Judges the candidates. Of the pairs that need a large model, it goes on with those that `choose`
+    /// returns, and says nothing of the others.
     pub fn judge(
         &mut self,
         vectors: &Vectors,
@@ -58,10 +58,10 @@ impl Pipeline<'_, '_> {
                     .by_rules(candidates, self.settings.min_confidence),
             ),
             Judge::Cascade => self.cascade(&vocabulary, vectors, candidates, choose, &mut outcome)?,
-            Judge::Nli => self.entailment(&vocabulary, candidates, &mut outcome)?,
+            Judge::Nli => self.entailment(&vocabulary, &choose(candidates), &mut outcome)?,
             Judge::Slm => self.consult(
                 &vocabulary,
-                candidates.iter().map(|&pair| (pair, None)).collect(),
+                choose(candidates).into_iter().map(|pair| (pair, None)).collect(),
                 &mut outcome,
             )?,
         }
@@ -85,17 +85,30 @@ impl Pipeline<'_, '_> {
 
     /// The candidates. `vectors` may be empty if the retriever needs none.
     pub fn retrieve(&mut self, vectors: &Vectors) -> Vec<Candidate> {
+        let (count, k) = (self.specification.statements().len(), self.settings.neighbours);
+        self.with_retriever(vectors, |retriever| retrieve::candidates(retriever, 0..count, k))
+            .unwrap_or_else(|| retrieve::all_pairs(count))
+    }
+
+    /// Calls `search`, unless every pair is to be judged.
+    pub(crate) fn with_retriever<T>(
+        &mut self,
+        vectors: &Vectors,
+        search: impl FnOnce(&dyn Retriever) -> T,
+    ) -> Option<T> {
         self.ledger.enter(Stage::Retrieve);
-        let count = self.specification.statements().len();
         let graph = || Graph::new(self.specification, self.settings.graph);
-        let around =
-            |retriever: &dyn Retriever| retrieve::candidates(retriever, count, self.settings.neighbours);
         match self.settings.retrieval {
-            Retrieval::Hybrid => around(&Hybrid(&graph(), vectors)),
-            Retrieval::Graph => around(&graph()),
-            Retrieval::Vector => around(vectors),
-            Retrieval::AllPairs => retrieve::all_pairs(count),
+            Retrieval::Hybrid => Some(search(&Hybrid(&graph(), vectors))),
+            Retrieval::Graph => Some(search(&graph())),
+            Retrieval::Vector => Some(search(vectors)),
+            Retrieval::AllPairs => None,
         }
+    }
+
+    /// A vector for each statement, if the settings call for any.
+    pub(crate) fn vectors(&mut self) -> Result<Vectors, Error> {
+        if self.settings.uses_vectors() { self.embed() } else { Ok(Vectors::default()) }
     }
 
     fn cascade(
@@ -198,7 +211,7 @@ impl Pipeline<'_, '_> {
     }
 
     /// The requirements that stand for two statements, in the order of the files.
-    fn requirements(&self, (a, b): Candidate) -> [usize; 2] {
+    pub(crate) fn requirements(&self, (a, b): Candidate) -> [usize; 2] {
         let [a, b] = [a, b].map(|at| self.specification.statements()[at].first());
         [a.min(b), a.max(b)]
     }

@@ -26,6 +26,8 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
     /// What the user should know about how the files were read.
     pub notices: Vec<String>,
+    /// Each file that gave requirements, with the SHA-256 of its bytes.
+    pub hashes: Vec<(String, String)>,
 }
 
 impl Reading {
@@ -37,7 +39,10 @@ impl Reading {
             let source = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
             let location = source.to_string();
             match contents {
-                Contents::Read(document) => reading.add(source.into(), document, &mut links),
+                Contents::Read { document, sha256 } => {
+                    reading.hashes.push((location, sha256));
+                    reading.add(source.into(), document, &mut links);
+                }
                 Contents::PassedOver(reason) => reading.skipped.push(Skipped { location, reason }),
                 Contents::Faulty(problem) => {
                     reading.skipped.push(Skipped { location, reason: problem.to_string() });

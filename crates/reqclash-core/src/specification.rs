@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::frame::{Aliases, Condition, Form, Frame};
 use crate::glossary::Contrasts;
-use crate::lexicon::Tags;
+use crate::lexicon::{Stem, Tags};
 use crate::{Glossary, Requirement};
 
 /// A requirement inherits from this many ancestors at most.
@@ -101,11 +101,30 @@ impl Specification {
 
     /// A hash of two statements' texts and contexts, in either order.
     pub(crate) fn fingerprint(&self, a: usize, b: usize) -> String {
-        let hash = Sha256::new()
-            .chain_update(&self.statements[a.min(b)].key)
-            .chain_update([0])
-            .chain_update(&self.statements[a.max(b)].key);
-        hash.finalize()[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+        fingerprint(&self.statements[a].key, &self.statements[b].key)
+    }
+
+    /// The fingerprint that a finding about two requirements would have.
+    pub fn fingerprint_of(&self, [a, b]: [usize; 2]) -> String {
+        fingerprint(&self.key(a), &self.key(b))
+    }
+
+    /// The name of each entity: its shortest spelling.
+    pub fn entity_names(&self) -> FxHashMap<Stem, &str> {
+        let mut names = FxHashMap::default();
+        for term in self.frames.iter().flat_map(|frame| &frame.terms) {
+            let (word, name) = (term.word.as_str(), names.entry(term.stem).or_insert(term.word.as_str()));
+            if (word.len(), word) < (name.len(), *name) {
+                *name = word;
+            }
+        }
+        names
+    }
+
+    /// The statement that a requirement makes, if it is selected.
+    pub fn statement_of(&self, requirement: usize) -> Option<usize> {
+        let key = self.key(requirement);
+        self.statements.binary_search_by(|statement| statement.key.cmp(&key)).ok()
     }
 
     fn lineage(&self, requirement: usize) -> impl Iterator<Item = usize> {
@@ -146,8 +165,14 @@ pub(crate) fn is_unnamed(frame: &Frame, condition: &Condition) -> bool {
     is_generic && terms().any(|term| term.has(Tags::SIGNAL))
 }
 
+/// Stored decisions are bound to it: never change it.
+fn fingerprint(a: &str, b: &str) -> String {
+    let hash = Sha256::new().chain_update(a.min(b)).chain_update([0]).chain_update(a.max(b));
+    hash.finalize()[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Lower case, plain quotes and hyphens, single spaces, no final stop. Fingerprints depend on it: never change it.
-fn normalise(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     let plain =
         text.to_lowercase().replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['‑', '–', '−'], "-");
     plain.split_whitespace().join(" ").trim_end_matches(['.', ' ']).to_owned()

@@ -14,13 +14,12 @@ use crate::{
 /// The path that stands for standard input.
 pub(crate) const STDIN: &str = "-";
 
-pub(crate) fn read(path: &Path, options: &Options) -> Result<Document, Problem> {
-    let bytes = load(path)?;
+pub(crate) fn read(path: &Path, bytes: Vec<u8>, options: &Options) -> Result<Document, Problem> {
     let (path, options) = (path.to_owned(), options.normalized());
     guard::run(limit::patience(bytes.len()), move || parse(&path, &bytes, &options))
 }
 
-fn load(path: &Path) -> Result<Vec<u8>, Problem> {
+pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Problem> {
     let problem = |cause: io::Error| match cause.kind() {
         io::ErrorKind::NotFound => Problem::Missing,
         _ => Problem::Unreadable(cause),

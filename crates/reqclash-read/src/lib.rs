@@ -101,5 +101,7 @@ impl Options {
 /// When the file cannot be read, could be read in more than one way, repeats an id, or holds no
 /// requirement. See [`Problem`].
 pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
-    file::read(path, options).map_err(|problem| Error { path: path.to_owned(), problem })
+    file::load(path)
+        .and_then(|bytes| file::read(path, bytes, options))
+        .map_err(|problem| Error { path: path.to_owned(), problem })
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use itertools::Itertools;
+use sha2::{Digest, Sha256};
 
 use crate::format::Format;
 use crate::{Document, Error, Options, Problem, bystander, file};
@@ -22,7 +23,12 @@ pub struct Source {
 #[derive(Debug)]
 pub enum Contents {
     /// Requirements.
-    Read(Document),
+    Read {
+        /// What was read.
+        document: Document,
+        /// Of the file's bytes, in hexadecimal.
+        sha256: String,
+    },
     /// Nothing to check, for this reason.
     PassedOver(String),
     /// Perhaps requirements, but it cannot be read. Only a file that was found in a folder ends so.
@@ -43,7 +49,7 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
         if !path.is_dir() {
             let contents = match excluded.reason(path, Path::new("")) {
                 Some(reason) => Contents::PassedOver(reason),
-                None => Contents::Read(crate::read(path, options)?),
+                None => read(path, options).map_err(|problem| Error { path: path.clone(), problem })?,
             };
             sources.push(Source { path: path.clone(), contents });
             continue;
@@ -59,11 +65,18 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
                 fault.map(Contents::Faulty).or_else(passed_over).unwrap_or_else(|| found(&file, options));
             sources.push(Source { path: file, contents });
         }
-        if !repeats && !sources[first..].iter().any(|source| matches!(source.contents, Contents::Read(_))) {
+        if !repeats && !sources[first..].iter().any(|source| matches!(source.contents, Contents::Read { .. }))
+        {
             return Err(barren(path, sources.split_off(first)));
         }
     }
     Ok(sources)
+}
+
+fn read(path: &Path, options: &Options) -> Result<Contents, Problem> {
+    let bytes = file::load(path)?;
+    let sha256 = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    Ok(Contents::Read { document: file::read(path, bytes, options)?, sha256 })
 }
 
 /// The files under `folder` that are neither hidden nor ignored by git, in the order of their names.
@@ -94,8 +107,8 @@ fn found(path: &Path, options: &Options) -> Contents {
             "not named as a specification's format is; name the file to read it".to_owned(),
         );
     }
-    match file::read(path, options) {
-        Ok(document) => Contents::Read(document),
+    match read(path, options) {
+        Ok(contents) => contents,
         Err(problem) if problem.is_absence() => Contents::PassedOver(problem.to_string()),
         Err(problem) => Contents::Faulty(problem),
     }

@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Settings,
     /// A model cannot be found, downloaded or run.
     Model,
+    /// The file of decisions is damaged, comes from a later version, or cannot be written. It is left as it was.
+    Decisions,
 }
 
 impl Error {

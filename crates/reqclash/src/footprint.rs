@@ -1,8 +1,8 @@
 //! What a check cost in time, energy and carbon.
 
-use reqclash_core::Ledger;
 use reqclash_core::slm::ServerEnergy;
-use reqclash_energy::{Intensity, Usage};
+use reqclash_core::{Ledger, Pace};
+use reqclash_energy::{Intensity, Joules, Usage};
 use serde::Serialize;
 
 /// The cost of a check, in all and by stage.
@@ -14,6 +14,9 @@ pub struct Footprint {
     pub total: Cost,
     /// In the order of the pipeline. Fetching and loading models are stages of their own.
     pub stages: Vec<Stage>,
+    /// What the entailment model would have cost on every possible pair, estimated from its pace on this machine.
+    /// Unknown until it has run.
+    pub every_pair: Option<Cost>,
     /// The grid's carbon intensity.
     pub g_per_kwh: f64,
     /// What the figures rest on, in words.
@@ -72,7 +75,14 @@ impl std::fmt::Display for Method {
 }
 
 impl Footprint {
-    pub(crate) fn new(ledger: Ledger, intensity: &Intensity) -> Self {
+    pub(crate) fn new(ledger: Ledger, intensity: &Intensity, pace: Option<Pace>, pairs: u64) -> Self {
+        let times = |each: f64| each * pairs as f64;
+        let every_pair = pace.map(|it| Usage {
+            seconds: times(it.seconds),
+            cpu_seconds: times(it.cpu_seconds),
+            energy: Joules(times(it.joules)),
+            method: reqclash_energy::Method::Estimated,
+        });
         let server = ledger.server;
         let (stages, mut assumptions) = ledger.close();
         assumptions.extend(server.and_then(ServerEnergy::assumption).map(str::to_owned));
@@ -89,6 +99,7 @@ impl Footprint {
         Self {
             total: Cost::new(total, server, intensity),
             stages: stages.into_iter().map(stage).collect(),
+            every_pair: every_pair.map(|usage| Cost::new(usage, None, intensity)),
             g_per_kwh: intensity.g_per_kwh(),
             assumptions,
         }

@@ -17,19 +17,23 @@
 //! and may gain fields and variants. Work is spread over the ambient `rayon` pool.
 
 mod check;
+mod decisions;
 mod error;
+mod explanation;
 mod footprint;
 mod language_model;
 mod reading;
 mod report;
 
 pub use check::Check;
+pub use decisions::{Decision, Decisions, Quote, Record, State, Status};
 pub use error::{Error, ErrorKind};
+pub use explanation::{Explanation, Note};
 pub use footprint::{Cost, Footprint, Method, Stage};
 pub use language_model::LanguageModel;
-pub use reading::{Clause, Condition, Quantity, Reading, Requirement, Skipped};
-pub use report::{Counts, Finding, Model, Report, Side, Unjudged};
-pub use reqclash_core::frame::{Modality, Trigger};
+pub use reading::{Clause, Condition, Entity, Quantity, Reading, Requirement, Skipped};
+pub use report::{Counts, Finding, Input, Model, Report, Side, Unjudged};
+pub use reqclash_core::frame::{Modality, Role, Trigger};
 pub use reqclash_core::retrieve::Weighting;
 pub use reqclash_core::slm::Prompt;
 pub use reqclash_core::{Judge, Kind, Progress, Retrieval, Step, Verdict};

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reqclash_core::{Span, frame};
+use reqclash_core::{Span, Specification, Stem, frame};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::check::Subject;
-use crate::{Modality, SCHEMA, Trigger};
+use crate::{Modality, Role, SCHEMA, Trigger};
 
 /// The requirements of some files, and an account of the rest.
 #[derive(Clone, Debug, Serialize)]
@@ -45,6 +46,18 @@ pub struct Requirement {
     pub attributes: BTreeMap<String, Vec<String>>,
     /// One for each thing that it demands.
     pub clauses: Vec<Clause>,
+    /// Its links in the knowledge graph.
+    pub entities: Vec<Entity>,
+}
+
+/// A node of the knowledge graph, and what it is to one requirement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Entity {
+    /// The same in every requirement that has this word, in any inflection.
+    pub name: String,
+    /// Its part in this requirement.
+    pub role: Role,
 }
 
 /// A file, row or sentence that is not checked.
@@ -113,8 +126,28 @@ pub struct Quantity {
 
 impl Reading {
     pub(crate) fn new(subject: Subject) -> Self {
-        let specification = &subject.specification;
-        let requirement = |(it, frame): (&reqclash_core::Requirement, &frame::Frame)| Requirement {
+        let names = subject.specification.entity_names();
+        Self {
+            schema: SCHEMA,
+            requirements: subject
+                .selected()
+                .map(|at| Requirement::new(&subject.specification, at, &names))
+                .collect(),
+            skipped: subject
+                .skipped
+                .into_iter()
+                .map(|it| Skipped { location: it.location, reason: it.reason })
+                .collect(),
+            notices: subject.notices,
+        }
+    }
+}
+
+impl Requirement {
+    pub(crate) fn new(specification: &Specification, at: usize, names: &FxHashMap<Stem, &str>) -> Self {
+        let (it, frame) = (&specification.requirements()[at], &specification.frames()[at]);
+        let entities = frame.terms.iter().filter(|term| term.is_entity());
+        Self {
             id: it.id.clone(),
             text: it.text.clone(),
             source: it.source.to_string(),
@@ -124,18 +157,9 @@ impl Reading {
             parent: it.parent.clone(),
             attributes: it.attributes.iter().cloned().into_group_map().into_iter().collect(),
             clauses: frame.clauses.iter().map(|clause| Clause::new(clause, &it.text)).collect(),
-        };
-        Self {
-            schema: SCHEMA,
-            requirements: subject
-                .selected()
-                .map(|at| requirement((&specification.requirements()[at], &specification.frames()[at])))
-                .collect(),
-            notices: subject.notices,
-            skipped: subject
-                .skipped
-                .into_iter()
-                .map(|it| Skipped { location: it.location, reason: it.reason })
+            entities: entities
+                .map(|term| Entity { name: names[&term.stem].to_owned(), role: term.role })
+                .unique()
                 .collect(),
         }
     }

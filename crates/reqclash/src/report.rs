@@ -1,12 +1,15 @@
 //! The one model behind every output format.
 
+use std::collections::BTreeMap;
+
 use petgraph::unionfind::UnionFind;
-use reqclash_core::{Models, Outcome, Span};
+use reqclash_core::{Outcome, Span};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::check::Subject;
-use crate::{Footprint, Kind, SCHEMA, Step, Verdict};
+use crate::check::{Subject, is_named};
+use crate::decisions::History;
+use crate::{Decision, Footprint, Kind, Record, SCHEMA, State, Status, Step, Verdict};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -18,10 +21,19 @@ pub struct Report {
     pub version: String,
     /// The gravest and surest first.
     pub findings: Vec<Finding>,
+    /// The decided findings that an edit has made go away.
+    pub resolved: Vec<Record>,
+    /// The decided findings that this check says nothing about: a filter or a budget left them out, their
+    /// files were not read, or other settings found them.
+    pub unexamined: Vec<Record>,
     /// The pairs that needed a model and got no answer. They are not known to be neutral.
     pub not_judged: Vec<Unjudged>,
     /// How much was looked at.
     pub counts: Counts,
+    /// The files that gave requirements.
+    pub inputs: Vec<Input>,
+    /// The settings that bear on the findings, by the names of their flags.
+    pub settings: BTreeMap<String, String>,
     /// The models that were needed.
     pub models: Vec<Model>,
     /// Trouble that did not stop the check, such as a cache that cannot be written.
@@ -54,6 +66,12 @@ pub struct Finding {
     pub situation: Option<String>,
     /// The entities that both name, the most telling first.
     pub entities: Vec<String>,
+    /// How it stands to the decisions.
+    pub status: Status,
+    /// What a reviewer has decided about it.
+    pub decision: Option<Decision>,
+    /// The decisions on earlier wordings of this pair, the latest first.
+    pub lapsed: Vec<Record>,
     /// The requirement that comes first in the files.
     pub a: Side,
     /// The other one.
@@ -100,6 +118,8 @@ pub struct Counts {
     pub possible_pairs: u64,
     /// The pairs that were retrieved and examined. Identical requirements count as one.
     pub candidates: usize,
+    /// The possible pairs that are no candidates.
+    pub never_examined: u64,
     /// The candidates that a large model judged, in this run or in a cached one.
     pub model_judged: usize,
     /// Those of them that the language model judged.
@@ -110,6 +130,16 @@ pub struct Counts {
     pub tokens_in: usize,
     /// The tokens that it wrote.
     pub tokens_out: usize,
+}
+
+/// A file that a check read.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// As it was named.
+    pub source: String,
+    /// Of its bytes, in hexadecimal.
+    pub sha256: String,
 }
 
 /// A model that a check used.
@@ -123,7 +153,14 @@ pub struct Model {
 }
 
 impl Report {
-    pub(crate) fn new(subject: &Subject, outcome: Outcome, models: Models<'_>, footprint: Footprint) -> Self {
+    /// With every finding as new, and nothing yet on models and settings.
+    pub(crate) fn new(
+        subject: Subject,
+        outcome: Outcome,
+        mut history: History,
+        possible_pairs: u64,
+        footprint: Footprint,
+    ) -> Self {
         let (specification, requirements) = (&subject.specification, subject.selected().count());
         let side = |at: usize, spans: &[Span]| Side::new(&specification.requirements()[at], spans);
         let groups = groups(specification.requirements().len(), &outcome.findings);
@@ -138,6 +175,9 @@ impl Report {
             reason: finding.reason,
             situation: finding.situation,
             entities: finding.entities,
+            status: Status::New,
+            decision: None,
+            lapsed: history.lapsed.remove(&at).unwrap_or_default(),
             a: side(finding.requirements[0], &finding.spans[0]),
             b: side(finding.requirements[1], &finding.spans[1]),
         };
@@ -146,31 +186,48 @@ impl Report {
             a: side(pair.requirements[0], &[]),
             b: side(pair.requirements[1], &[]),
         };
-        let (models, notices) = models.close();
+
         Self {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             findings: outcome.findings.into_iter().zip(groups).enumerate().map(finding).collect(),
+            resolved: history.resolved,
+            unexamined: history.unexamined,
             not_judged: outcome.not_judged.iter().map(unjudged).collect(),
             counts: Counts {
                 requirements,
                 skipped: subject.skipped.len(),
-                possible_pairs: requirements as u64 * (requirements as u64 - 1) / 2,
+                possible_pairs,
                 candidates: outcome.examined.len(),
+                never_examined: possible_pairs.saturating_sub(outcome.examined.len() as u64),
                 model_judged: outcome.model_judged,
                 slm_judged: outcome.slm_judged,
                 not_judged: outcome.not_judged.len(),
                 tokens_in: outcome.tokens_in,
                 tokens_out: outcome.tokens_out,
             },
-            models: models.into_iter().map(|(name, revision)| Model { name, revision }).collect(),
-            notices: [subject.notices.clone(), notices].concat(),
+            inputs: subject.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
+            settings: BTreeMap::new(),
+            models: Vec::new(),
+            notices: subject.notices,
             footprint,
         }
     }
 }
 
+impl Finding {
+    /// Whether it still calls for work: it is undecided or confirmed, not accepted or a false alarm.
+    pub fn is_open(&self) -> bool {
+        self.decision.as_ref().is_none_or(|decision| decision.state == State::Confirmed)
+    }
+}
+
 impl Side {
+    /// Whether `name` is this requirement's id, alone or as `file#id`.
+    pub fn is_named(&self, name: &str) -> bool {
+        is_named(name, &self.source, &self.id)
+    }
+
     fn new(requirement: &reqclash_core::Requirement, spans: &[Span]) -> Self {
         Self {
             id: requirement.id.clone(),
@@ -186,7 +243,7 @@ impl Side {
     }
 }
 
-fn sentence(clause: &str) -> String {
+pub(crate) fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

@@ -2,21 +2,24 @@
 
 use std::io::{self, Write};
 
-use anstyle::Style;
 use itertools::Itertools;
-use reqclash::{Counts, Finding, Report, Side, Step, Unjudged, Verdict};
+use reqclash::{Finding, Record, Side, Status, Step, Unjudged, Verdict};
 
 use super::excerpt::{Excerpt, labelled};
-use super::{counted, footprint};
-use crate::terminal::{BLUE, BOLD, CYAN, RED, YELLOW};
+use super::{View, counted, footprint, summary};
+use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW};
 
+/// Enough digits to name a finding to `reqclash decide`.
+const SHORT_FINGERPRINT: usize = 8;
 /// How many linking entities are shown.
 const ENTITIES: usize = 5;
 /// How many pairs are shown that were not judged for one reason.
 const UNJUDGED: usize = 5;
 
-pub(crate) fn findings(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
-    let by_group = report.findings.iter().sorted_by_key(|finding| finding.group).collect_vec();
+pub(super) fn write(out: &mut dyn Write, view: &View<'_>, width: usize) -> io::Result<()> {
+    let report = view.report;
+    let shown = report.findings.iter().filter(|finding| view.shows_dismissed || finding.is_open());
+    let by_group = shown.sorted_by_key(|finding| finding.group).collect_vec();
     for group in by_group.chunk_by(|a, b| a.group == b.group) {
         if group.len() > 1 {
             let sides = group.iter().flat_map(|finding| [&finding.a, &finding.b]);
@@ -34,7 +37,12 @@ pub(crate) fn findings(out: &mut dyn Write, report: &Report, width: usize) -> io
     }
     let by_reason = report.not_judged.iter().sorted_by_key(|pair| &pair.reason).collect_vec();
     by_reason.chunk_by(|a, b| a.reason == b.reason).try_for_each(|pairs| unjudged(out, pairs, width))?;
-    summary(out, report, width)?;
+    for Record { verdict, decision, a, b, .. } in &report.resolved {
+        let words = format!("the {verdict} of {} and {} is gone ({decision})", a.id, b.id);
+        labelled(out, ("resolved: ", GREEN), &words, 2, width)?;
+        writeln!(out)?;
+    }
+    summary::write(out, report, width)?;
     footprint::write(out, &report.footprint, width)
 }
 
@@ -60,7 +68,16 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
         finding.situation.as_ref().map(|situation| format!("both apply {situation}")),
         (!finding.entities.is_empty())
             .then(|| format!("linked by {}", finding.entities.iter().take(ENTITIES).join(", "))),
-        Some(format!("{}, decided by {step}, confidence {:.2}", finding.id, finding.confidence)),
+        Some(format!(
+            "{} ({}), decided by {step}, confidence {:.2}",
+            finding.id,
+            &finding.fingerprint[..SHORT_FINGERPRINT],
+            finding.confidence
+        )),
+        finding.decision.as_ref().map(|decision| format!("known: {decision}")),
+        finding.lapsed.first().filter(|_| finding.status == Status::Reopened).map(|record| {
+            format!("reopened: a text or its parent has changed since it was marked {}", record.decision)
+        }),
     ];
     notes.into_iter().flatten().try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
     writeln!(out)
@@ -87,37 +104,4 @@ fn unjudged(out: &mut dyn Write, pairs: &[&Unjudged], width: usize) -> io::Resul
 
 fn excerpt(side: &Side) -> Excerpt<'_> {
     Excerpt { location: &side.location, id: &side.id, text: &side.text, spans: &side.spans }
-}
-
-fn summary(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
-    let Counts { requirements, skipped, possible_pairs, candidates, model_judged, not_judged, .. } =
-        report.counts;
-    let Counts { slm_judged, tokens_in, tokens_out, .. } = report.counts;
-    let has_slm = report.footprint.stages.iter().any(|stage| stage.name == "slm");
-    let judges = if has_slm { "a model" } else { "the entailment model" };
-    let tally = report.findings.iter().map(|finding| finding.verdict).dedup_with_count();
-    let tally = tally.map(|(count, verdict)| counted(count, &verdict.to_string())).join(", ");
-    let tally = if tally.is_empty() { "No finding" } else { &tally };
-    writeln!(out, "{BOLD}{tally} in {}.{BOLD:#}", counted(requirements, "requirement"))?;
-    let lines = [
-        Some(format!(
-            "Examined {candidates} of {possible_pairs} possible pairs; {model_judged} went to {judges}."
-        )),
-        has_slm.then(|| {
-            format!(
-                "The language model judged {}; in this run it read {tokens_in} tokens and wrote {tokens_out}.",
-                counted(slm_judged, "pair")
-            )
-        }),
-        (not_judged > 0).then(|| {
-            format!("The check is incomplete: {} could not be judged.", counted(not_judged, "pair"))
-        }),
-        (skipped > 0).then(|| {
-            format!(
-                "Skipped {}; `reqclash read` lists them with the reasons.",
-                counted(skipped, "other item")
-            )
-        }),
-    ];
-    lines.into_iter().flatten().try_for_each(|line| labelled(out, ("", Style::new()), &line, 0, width))
 }

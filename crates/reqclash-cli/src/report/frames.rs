@@ -4,27 +4,14 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use itertools::Itertools;
-use reqclash::{Clause, Condition, Quantity, Reading};
+use reqclash::{Clause, Condition, Quantity, Reading, Requirement};
 
 use super::counted;
 use super::excerpt::{Excerpt, labelled};
 use crate::terminal::{BLUE, BOLD, YELLOW};
 
 pub(crate) fn frames(out: &mut dyn Write, reading: &Reading, width: usize) -> io::Result<()> {
-    for it in &reading.requirements {
-        Excerpt { location: &it.location, id: &it.id, text: &it.text, spans: &[] }.write(
-            out,
-            Style::new(),
-            width,
-        )?;
-        let context = [("title", &it.title), ("section", &it.section), ("parent", &it.parent)];
-        let context =
-            context.into_iter().filter_map(|(name, value)| Some(format!("{name}: {}", value.as_ref()?)));
-        context
-            .chain(it.clauses.iter().map(clause))
-            .try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
-        writeln!(out)?;
-    }
+    reading.requirements.iter().try_for_each(|it| requirement(out, it, width))?;
     for it in &reading.skipped {
         labelled(out, ("skipped: ", YELLOW), &format!("{}: {}", it.location, it.reason), 2, width)?;
     }
@@ -34,6 +21,21 @@ pub(crate) fn frames(out: &mut dyn Write, reading: &Reading, width: usize) -> io
         counted(reading.requirements.len(), "requirement"),
         counted(reading.skipped.len(), "other item")
     )
+}
+
+pub(super) fn requirement(out: &mut dyn Write, it: &Requirement, width: usize) -> io::Result<()> {
+    Excerpt { location: &it.location, id: &it.id, text: &it.text, spans: &[] }.write(
+        out,
+        Style::new(),
+        width,
+    )?;
+    let context = [("title", &it.title), ("section", &it.section), ("parent", &it.parent)];
+    let context =
+        context.into_iter().filter_map(|(name, value)| Some(format!("{name}: {}", value.as_ref()?)));
+    context
+        .chain(it.clauses.iter().map(clause))
+        .try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
+    writeln!(out)
 }
 
 fn clause(clause: &Clause) -> String {

@@ -1,14 +1,44 @@
 //! A small renderer for each output format.
 
 mod excerpt;
+mod explanation;
 mod findings;
 mod footprint;
 mod frames;
+pub(crate) mod summary;
 
 use std::io::{self, Write};
 
-pub(crate) use findings::findings;
+pub(crate) use explanation::explanation;
 pub(crate) use frames::frames;
+use reqclash::{Finding, Report, Verdict};
+
+use crate::args::Format;
+use crate::destination::Destination;
+
+/// A report, and how the user wants it taken.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'r> {
+    pub report: &'r Report,
+    /// The mildest verdict that fails the run.
+    pub fail_on: Option<Verdict>,
+    /// Whether text shows accepted findings and false alarms. Other formats mark them.
+    pub shows_dismissed: bool,
+}
+
+impl View<'_> {
+    pub(crate) fn fails(&self, finding: &Finding) -> bool {
+        finding.is_open() && self.fail_on.is_some_and(|mildest| finding.verdict <= mildest)
+    }
+
+    pub(crate) fn write(&self, format: Format, destination: &Destination) -> anyhow::Result<()> {
+        destination.spare(self.report.inputs.iter().map(|input| input.source.as_str()))?;
+        destination.write(|out, width| match format {
+            Format::Text => findings::write(out, self, width),
+            Format::Json => json(out, self.report),
+        })
+    }
+}
 
 pub(crate) fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
     // JSON allows a bare DEL, but the filter that keeps styles out of files would drop it.
@@ -16,7 +46,7 @@ pub(crate) fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Re
 }
 
 /// "1 conflict", "2 mismatches".
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
         _ if noun.ends_with("ch") => "es",

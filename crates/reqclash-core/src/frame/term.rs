@@ -11,6 +11,7 @@ use crate::lexicon::{Senses, Stem, Tags};
 /// The part that a term plays in its requirement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Role {
     /// Who acts.
     Actor,
@@ -58,6 +59,11 @@ pub struct Term {
 impl Term {
     pub(crate) fn has(&self, tags: Tags) -> bool {
         self.tags.intersects(tags)
+    }
+
+    /// Whether it is a node of the knowledge graph. A placeholder stands for something else each time.
+    pub fn is_entity(&self) -> bool {
+        self.form != Form::Placeholder
     }
 
     /// Whether it says little about what is governed, as "provide" and "capability" do.

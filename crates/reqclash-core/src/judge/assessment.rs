@@ -30,6 +30,34 @@ pub struct Assessment {
     pub(super) decided: Option<Belief>,
 }
 
+/// Why the structure of a pair shows that it is neutral.
+#[derive(Clone, Copy, Debug)]
+pub enum Dismissal {
+    /// Their conditions cannot hold together.
+    Exclusive,
+    /// One is the other's child, which may narrow it or make an exception.
+    Refinement,
+    /// One names the other.
+    Citation,
+}
+
+impl Assessment {
+    /// Whether each has a condition that the other lacks.
+    pub fn has_separate_situations(&self) -> bool {
+        self.signals.separate_situations > 0.0
+    }
+
+    /// The smaller of the shares of each text that the other covers.
+    pub fn cover(&self) -> f32 {
+        self.signals.text_cover_worse
+    }
+
+    /// What each rule that fired proposes, and why.
+    pub fn proposals(&self) -> impl Iterator<Item = (Verdict, Kind, &str)> {
+        self.clashes.iter().map(|clash| (clash.verdict, clash.kind, clash.reason.as_str()))
+    }
+}
+
 /// Aligns pairs and runs the rules on them.
 pub struct Assessor<'a> {
     pub(super) aligner: Aligner<'a>,
@@ -55,20 +83,23 @@ impl<'a> Assessor<'a> {
     /// The evidence about each candidate, except those whose structure shows that they are neutral.
     pub fn assess(&self, candidates: &[Candidate]) -> Vec<Assessment> {
         let mut assessments: Vec<_> =
-            candidates.par_iter().filter_map(|&pair| self.assess_alone(pair)).collect();
+            candidates.par_iter().filter_map(|&pair| self.assess_alone(pair).ok()).collect();
         cluster::mark(&mut assessments);
         assessments
     }
 
-    fn assess_alone(&self, (a, b): Candidate) -> Option<Assessment> {
+    pub(crate) fn assess_alone(&self, (a, b): Candidate) -> Result<Assessment, Dismissal> {
         let provisions = [a, b].map(|statement| Provision::all_of(statement, &self.aligner));
         let is_family = self.is_refinement(a, b) || self.is_refinement(b, a);
-        let (clauses, pair, mut clashes) = self.most_telling(&provisions)?;
+        let (clauses, pair, mut clashes) = self.most_telling(&provisions).ok_or(Dismissal::Exclusive)?;
         // A child may narrow its parent, or make an exception under a condition of its own.
         let is_plain_conflict =
             clashes.iter().any(|clash| clash.verdict == Verdict::Conflict) && pair.situation.is_same();
-        if is_family && !is_plain_conflict || self.cites(a, b) || self.cites(b, a) {
-            return None;
+        if is_family && !is_plain_conflict {
+            return Err(Dismissal::Refinement);
+        }
+        if self.cites(a, b) || self.cites(b, a) {
+            return Err(Dismissal::Citation);
         }
         let [a_words, b_words] = pair.provisions.map(|it| it.all_words(&self.aligner));
         let mut signals = Signals::new(&pair, &self.aligner.align(&a_words, &b_words), &clashes);
@@ -94,7 +125,7 @@ impl<'a> Assessor<'a> {
         if let Some(refusal) = rules::refusal::check(&pair) {
             (clashes, decided) = (vec![refusal], Some(Belief::only(Verdict::Conflict, REFUSAL)));
         }
-        Some(Assessment { pair: (a, b), signals, clashes, clauses, decided })
+        Ok(Assessment { pair: (a, b), signals, clashes, clauses, decided })
     }
 
     /// The two texts in the form in which the entailment model is asked about them.

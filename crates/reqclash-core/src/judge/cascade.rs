@@ -133,7 +133,7 @@ impl Vocabulary<'_> {
     }
 
     /// n copies of a text are n − 1 duplicates. A placeholder may stand for something else each time.
-    pub(crate) fn copies(&self) -> Vec<Finding> {
+    pub fn copies(&self) -> Vec<Finding> {
         let specification = self.specification;
         let is_definite = |&(at, _): &(usize, _)| {
             specification.frame(at).terms.iter().all(|term| term.form != Form::Placeholder)

@@ -26,7 +26,7 @@ mod situation;
 mod trial;
 mod vocabulary;
 
-pub use assessment::{Assessment, Assessor};
+pub use assessment::{Assessment, Assessor, Dismissal};
 pub use calibration::{Belief, Calibration, Network, OUTCOMES};
 
 pub use meanings::Meanings;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Neighbour, Retriever, best};
 use crate::Specification;
-use crate::frame::{Form, Role};
+use crate::frame::Role;
 use crate::lexicon::Stem;
 
 /// An entity with more statements than this is a hub. Hubs count in a score, but a search does not
@@ -77,9 +77,7 @@ impl Graph {
         let mut graph = Self { settings, entities: Vec::new(), statements: Vec::new() };
         for statement in 0..specification.statements().len() {
             let mut roles = std::collections::BTreeMap::<u32, u8>::new();
-            for term in
-                specification.frame(statement).terms.iter().filter(|term| term.form != Form::Placeholder)
-            {
+            for term in specification.frame(statement).terms.iter().filter(|term| term.is_entity()) {
                 let next = numbers.len() as u32;
                 *roles.entry(*numbers.entry(term.stem).or_insert(next)).or_default() |= 1 << term.role as u8;
             }

@@ -38,16 +38,21 @@ pub trait Retriever: Sync {
 /// Two statements to judge, by index, the lower first.
 pub type Candidate = (usize, usize);
 
-/// Pairs each of `count` statements with exactly `k` neighbours, or else with as many as its surroundings call for.
-pub fn candidates(retriever: &dyn Retriever, count: usize, k: Option<usize>) -> Vec<Candidate> {
+/// Pairs each statement `of` with exactly `k` neighbours, or else with as many as its surroundings call for.
+pub fn candidates(
+    retriever: &dyn Retriever,
+    of: impl IntoParallelIterator<Item = usize>,
+    k: Option<usize>,
+) -> Vec<Candidate> {
     let around = |a: usize| {
-        let neighbours = retriever.neighbours(a, k.unwrap_or(CAP).min(count)).into_iter().enumerate();
+        let neighbours =
+            retriever.neighbours(a, k.unwrap_or(CAP).min(u32::MAX as usize)).into_iter().enumerate();
         let kept = neighbours.filter(move |(rank, it)| {
             k.is_some() || *rank < FEW || retriever.closeness(a, it.statement) >= VERY_CLOSE
         });
         kept.map(move |(_, it)| (a.min(it.statement), a.max(it.statement)))
     };
-    let mut pairs: Vec<_> = (0..count).into_par_iter().flat_map_iter(around).collect();
+    let mut pairs: Vec<_> = of.into_par_iter().flat_map_iter(around).collect();
     pairs.par_sort_unstable();
     pairs.dedup();
     pairs

@@ -12,7 +12,7 @@ impl Slm {
     pub(crate) fn consult(
         &mut self,
         pairs: &[[&str; 2]],
-        Workshop { hub, cache, progress }: &mut Workshop<'_>,
+        Workshop { hub, cache, progress, .. }: &mut Workshop<'_>,
         ledger: &mut Ledger,
     ) -> Result<Vec<Answer>, Error> {
         ledger.enter(Stage::Fetch);

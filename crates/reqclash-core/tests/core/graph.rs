@@ -65,5 +65,5 @@ fn where_every_entity_is_a_hub_each_statement_still_gets_exactly_k() {
     let texts: Vec<_> = (0..3000).map(|number| format!("The system shall log signal S{number}.")).collect();
     let graph = Graph::new(&specification(&texts), GraphSettings::default());
     assert!((0..texts.len()).all(|at| graph.neighbours(at, 3).len() == 3));
-    assert!(candidates(&graph, texts.len(), None).len() <= 30 * texts.len());
+    assert!(candidates(&graph, 0..texts.len(), None).len() <= 30 * texts.len());
 }

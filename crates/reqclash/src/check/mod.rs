@@ -1,8 +1,10 @@
 //! The settings of a check.
 
+mod entry;
 mod input;
 mod run;
 mod subject;
+mod summary;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -10,9 +12,10 @@ use std::sync::Arc;
 
 use reqclash_core::{Selection, Settings};
 
-use crate::{Judge, LanguageModel, Progress, Retrieval, Weighting};
+use crate::{Decisions, Judge, LanguageModel, Progress, Retrieval, Weighting};
 
-pub(crate) use subject::Subject;
+use run::Run;
+pub(crate) use subject::{Subject, is_named};
 
 /// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
 #[derive(Clone, Debug, Default)]
@@ -23,6 +26,7 @@ pub struct Check {
     selection: Selection,
     language_model: Option<LanguageModel>,
     glossary: Option<PathBuf>,
+    decisions: Option<Decisions>,
     grid: Grid,
     watts_per_core: Option<f64>,
     observer: Observer,
@@ -61,6 +65,12 @@ impl Check {
     /// A TOML file with the project's `synonyms`, `distinct` terms and `exclusive` values.
     pub fn glossary(mut self, path: impl Into<PathBuf>) -> Self {
         self.glossary = Some(path.into());
+        self
+    }
+
+    /// Tells new findings from those that are known, reopened or resolved. By default every finding is new.
+    pub fn decisions(mut self, decisions: Decisions) -> Self {
+        self.decisions = Some(decisions);
         self
     }
 

@@ -1,128 +1,50 @@
-//! The ways to run a check.
+//! A check in progress.
 
-use std::path::Path;
+use reqclash_core::{Ledger, Models, Outcome, Pipeline};
+use reqclash_energy::Intensity;
 
-use reqclash_core::slm::Slm;
-use reqclash_core::{Glossary, Ledger, Models, Outcome, Pipeline, Settings, Stage};
-use reqclash_energy::{Intensity, Watts};
-use rustc_hash::FxHashSet;
+use super::{Check, Subject};
+use crate::decisions::History;
+use crate::{Error, ErrorKind, Footprint, Model, Report};
 
-use super::{Check, Grid, Subject};
-use crate::{Error, ErrorKind, Footprint, Judge, Reading, Report};
+pub(super) struct Run<'c> {
+    pub check: &'c Check,
+    pub subject: Subject,
+    pub models: Models<'c>,
+    pub ledger: Ledger,
+    pub intensity: Intensity,
+}
 
-/// Running.
-impl Check {
-    /// Checks the requirements of these files and folders, all against all. `-` is standard input.
-    pub fn files(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Report, Error> {
-        self.run(|| self.read_files(paths))
+impl<'c> Run<'c> {
+    /// For the group that is selected.
+    pub(super) fn pipeline(&mut self) -> Pipeline<'_, 'c> {
+        Pipeline {
+            specification: &self.subject.specification,
+            settings: &self.check.settings,
+            models: &mut self.models,
+            ledger: &mut self.ledger,
+        }
     }
 
-    /// Checks requirements given as ids and texts.
-    pub fn texts(
-        &self,
-        requirements: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
-    ) -> Result<Report, Error> {
-        self.run(|| {
-            let requirements: Vec<_> = requirements
-                .into_iter()
-                .map(|(id, text)| reqclash_core::Requirement::new(id, text))
-                .collect();
-            let mut ids = FxHashSet::default();
-            match requirements.iter().find(|it| it.text.trim().is_empty() || !ids.insert(&it.id)) {
-                Some(it) if it.text.trim().is_empty() => {
-                    Err(ErrorKind::Input.because(format!("requirement {:?} has no text", it.id)))
-                }
-                Some(it) => Err(ErrorKind::Input
-                    .because(format!("the id {:?} is repeated; give each requirement its own", it.id))),
-                None => Ok(reqclash_core::Reading { requirements, ..Default::default() }),
-            }
+    /// Selects each group in turn, and has `work` add to the outcome so far.
+    pub(super) fn in_each_group(
+        &mut self,
+        work: impl Fn(&mut Pipeline<'_, 'c>, Outcome) -> Result<Outcome, reqclash_core::ModelError>,
+    ) -> Result<Outcome, Error> {
+        (0..self.subject.groups.len()).try_fold(Outcome::default(), |outcome, group| {
+            self.subject.specification.select(&self.subject.groups[group]);
+            work(&mut self.pipeline(), outcome).map_err(|error| ErrorKind::Model.because(error))
         })
     }
 
-    /// What a check of these files would see: each requirement with its frame, and what is skipped. Needs no model.
-    pub fn read(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Reading, Error> {
-        Ok(Reading::new(Subject::new(self.read_files(paths)?, &self.selection, &self.load_glossary()?)?))
-    }
-
-    fn run(&self, read: impl FnOnce() -> Result<reqclash_core::Reading, Error>) -> Result<Report, Error> {
-        self.validate()?;
-        let intensity = self.intensity().map_err(|error| ErrorKind::Settings.because(error))?;
-        let slm = self.slm()?;
-        let mut ledger = Ledger::open(self.watts_per_core.map(Watts));
-        let (glossary, reading) = (self.load_glossary()?, read()?);
-        ledger.enter(Stage::Frame);
-        let mut subject = Subject::new(reading, &self.selection, &glossary)?;
-        let mut models = Models::new(&self.settings, &*self.observer.0).with_slm(slm);
-        let mut outcome = Outcome::default();
-        for group in &subject.groups {
-            subject.specification.select(group);
-            let mut pipeline = Pipeline {
-                specification: &subject.specification,
-                settings: &self.settings,
-                models: &mut models,
-                ledger: &mut ledger,
-            };
-            outcome = pipeline.run_after(outcome).map_err(|error| ErrorKind::Model.because(error))?;
-        }
-        Ok(Report::new(&subject, outcome, models, Footprint::new(ledger, &intensity)))
-    }
-
-    fn read_files(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<Path>>,
-    ) -> Result<reqclash_core::Reading, Error> {
-        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        reqclash_core::Reading::of_files(&paths, &self.reading)
-            .map_err(|error| ErrorKind::Input.because(error))
-    }
-
-    fn load_glossary(&self) -> Result<Glossary, Error> {
-        self.glossary
-            .as_deref()
-            .map_or(Ok(Glossary::default()), Glossary::load)
-            .map_err(|error| ErrorKind::Settings.because(error))
-    }
-
-    fn slm(&self) -> Result<Option<Slm>, Error> {
-        let model = match (self.settings.judge, self.language_model.clone()) {
-            (Judge::Slm, model) => model.unwrap_or_default(),
-            (Judge::Cascade, Some(model)) => model,
-            (_, Some(_)) => {
-                return Err(
-                    ErrorKind::Settings.because("a language model needs the judge `cascade` or `slm`")
-                );
-            }
-            (_, None) => return Ok(None),
-        };
-        Slm::new(&model.0).map(Some).map_err(|error| ErrorKind::Settings.because(error))
-    }
-
-    fn intensity(&self) -> Result<Intensity, reqclash_energy::Error> {
-        match &self.grid {
-            Grid::World => Ok(Intensity::default()),
-            Grid::Country(name) => Intensity::of_country(name),
-            Grid::Intensity(g_per_kwh) => Intensity::new(*g_per_kwh),
-        }
-    }
-
-    fn validate(&self) -> Result<(), Error> {
-        let Settings { graph, neighbours, min_confidence, .. } = self.settings;
-        let demands = [
-            ((0.0..=1.0).contains(&min_confidence), "the minimum confidence must lie between 0 and 1"),
-            (neighbours != Some(0), "k, the number of neighbours, must be at least 1"),
-            (graph.hops > 0, "the number of hops must be at least 1"),
-            (
-                [graph.alpha, graph.beta, graph.gamma].iter().all(|it| it.is_finite() && *it >= 0.0),
-                "alpha, beta and gamma must be finite, and zero or more",
-            ),
-            (
-                self.watts_per_core.is_none_or(|watts| watts.is_finite() && watts > 0.0),
-                "the watts per core must be finite, and above zero",
-            ),
-        ];
-        demands
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, demand)| Err(ErrorKind::Settings.because(demand)))
+    pub(super) fn report(mut self, outcome: Outcome, history: History, possible_pairs: u64) -> Report {
+        let pace = self.models.pace();
+        let (models, notices) = self.models.close();
+        let footprint = Footprint::new(self.ledger, &self.intensity, pace, possible_pairs);
+        let mut report = Report::new(self.subject, outcome, history, possible_pairs, footprint);
+        report.models = models.into_iter().map(|(name, revision)| Model { name, revision }).collect();
+        report.settings = self.check.summary();
+        report.notices.extend(notices);
+        report
     }
 }

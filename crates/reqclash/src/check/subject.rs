@@ -1,7 +1,9 @@
 //! What a check works on: its requirements, read, framed and selected.
 
+use std::path::Path;
+
 use itertools::Itertools;
-use reqclash_core::{Glossary, Reading, Selection, Skipped, Specification};
+use reqclash_core::{Glossary, Reading, Requirement, Selection, Skipped, Specification};
 
 use crate::{Error, ErrorKind};
 
@@ -12,24 +14,76 @@ pub(crate) struct Subject {
     pub groups: Vec<Vec<usize>>,
     pub skipped: Vec<Skipped>,
     pub notices: Vec<String>,
+    pub hashes: Vec<(String, String)>,
 }
 
 impl Subject {
-    pub(super) fn new(reading: Reading, selection: &Selection, glossary: &Glossary) -> Result<Self, Error> {
-        let Reading { requirements, mut skipped, notices } = reading;
+    /// A `draft` becomes the first requirement, and is in every group.
+    pub(super) fn new(
+        reading: Reading,
+        draft: Option<&str>,
+        selection: &Selection,
+        glossary: &Glossary,
+    ) -> Result<Self, Error> {
+        let Reading { mut requirements, mut skipped, notices, hashes } = reading;
         if requirements.is_empty() {
             return Err(ErrorKind::Input.because("there is no requirement to check"));
         }
-        let groups = selection.groups(&requirements).map_err(|error| ErrorKind::Settings.because(error))?;
+        let mut groups =
+            selection.groups(&requirements).map_err(|error| ErrorKind::Settings.because(error))?;
         skipped.extend(requirements.iter().filter_map(|it| {
             let reason = format!("{} does not pass the filter {}", it.id, selection.objection(it)?);
             Some(Skipped { location: it.location.clone(), reason })
         }));
-        Ok(Self { specification: Specification::new(requirements, glossary), groups, skipped, notices })
+        if let Some(text) = draft {
+            requirements.insert(0, Requirement::new("draft", text.trim()));
+            for group in &mut groups {
+                *group = [0].into_iter().chain(group.iter().map(|at| at + 1)).collect();
+            }
+        }
+        Ok(Self {
+            specification: Specification::new(requirements, glossary),
+            groups,
+            skipped,
+            notices,
+            hashes,
+        })
+    }
+
+    /// A group that holds all of these requirements.
+    pub(crate) fn group_of(&self, requirements: &[usize]) -> Option<usize> {
+        self.groups.iter().position(|group| requirements.iter().all(|at| group.binary_search(at).is_ok()))
+    }
+
+    /// The requirement that `id` or `file#id` names.
+    pub(crate) fn find(&self, name: &str) -> Result<usize, Error> {
+        let requirements = self.specification.requirements();
+        let is_named = |it: &&Requirement| is_named(name, &it.source, &it.id);
+        match requirements.iter().positions(|it| is_named(&it)).collect_vec()[..] {
+            [only] => Ok(only),
+            [] => Err(ErrorKind::Input
+                .because(format!("no requirement has the id {name:?}; `reqclash read` lists them"))),
+            _ => {
+                let names = requirements
+                    .iter()
+                    .filter(is_named)
+                    .map(|it| format!("{}#{}", it.source, it.id))
+                    .join(" or ");
+                Err(ErrorKind::Input.because(format!("several files have the id {name:?}; write {names}")))
+            }
+        }
     }
 
     /// The requirements of every group, in the order of the files.
     pub(crate) fn selected(&self) -> impl Iterator<Item = usize> {
         self.groups.iter().kmerge().dedup().copied()
     }
+}
+
+/// Whether `name` is this id, alone or as `file#id`. The file's folders may be left out.
+pub(crate) fn is_named(name: &str, source: &str, id: &str) -> bool {
+    let file = name.strip_suffix(id).map(|rest| (rest.is_empty(), rest.strip_suffix('#')));
+    file.is_some_and(|(is_bare, file)| {
+        is_bare || file.is_some_and(|file| Path::new(source).ends_with(file.trim_start_matches("./")))
+    })
 }

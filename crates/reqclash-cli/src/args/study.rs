@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 use reqclash_study::{Plan, SlmSettings};
 
-use crate::args::FootprintArgs;
-use crate::slm_args::{Prompt, ServerArgs};
+use super::FootprintArgs;
+use super::slm::{Prompt, ServerArgs};
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
     Exit status: 0 done; 2 bad input or usage; 3 some pairs were not judged.";

@@ -1,44 +1,18 @@
-//! The command line, and its translation into the library's settings.
+//! The flags of every command that runs a check, and their translation into the library's settings.
 
 use std::path::Path;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use reqclash::{Check, Verdict};
+use clap::{Args, ValueEnum};
+use reqclash::Check;
 
-use crate::read_args::ReadArgs;
-use crate::slm_args::SlmArgs;
-use crate::study_args::{STUDY_STATUSES, StudyArgs};
-
-const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 findings at or above --fail-on; 2 bad input or usage; 3 some pairs were not judged.";
-
-/// Finds the requirements in a specification that conflict, on this machine, and says why.
-#[derive(Debug, Parser)]
-#[command(name = "reqclash", version, after_help = EXIT_STATUSES, max_term_width = 110)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Debug, Subcommand)]
-pub(crate) enum Command {
-    /// Report conflicts, mismatches and duplicates
-    #[command(after_help = EXIT_STATUSES)]
-    Check(Box<CheckArgs>),
-    /// Show what is read and skipped, and each requirement's frame; needs no model
-    Read(ReadArgs),
-    /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
-    #[command(after_help = STUDY_STATUSES)]
-    Study(Box<StudyArgs>),
-}
+use super::slm::SlmArgs;
+use super::{InputArgs, Maybe};
 
 #[derive(Debug, Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct CheckArgs {
+pub(crate) struct EngineArgs {
     #[command(flatten)]
-    pub files: ReadArgs,
-    /// Exit with 1 on this verdict or a graver one
-    #[arg(long, value_name = "VERDICT", default_value = "conflict")]
-    pub fail_on: FailOn,
+    pub input: InputArgs,
 
     /// How pairs are judged
     #[arg(long, default_value = "cascade", help_heading = "Judging")]
@@ -102,20 +76,6 @@ pub(crate) struct FootprintArgs {
     pub watts_per_core: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Json,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum FailOn {
-    Conflict,
-    Mismatch,
-    Duplicate,
-    Never,
-}
-
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Judge {
     /// Alignment and rules, then the entailment model for what stays in doubt
@@ -148,37 +108,14 @@ enum Weighting {
     Uniform,
 }
 
-impl FailOn {
-    pub(crate) fn includes(self, verdict: Verdict) -> bool {
-        match self {
-            Self::Conflict => verdict <= Verdict::Conflict,
-            Self::Mismatch => verdict <= Verdict::Mismatch,
-            Self::Duplicate => verdict <= Verdict::Duplicate,
-            Self::Never => false,
-        }
-    }
-}
-
-pub(crate) trait Maybe: Sized {
-    /// Applies a setting if the user gave it.
-    fn maybe<T: Clone>(self, value: &Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        match value {
-            Some(value) => set(self, value.clone()),
-            None => self,
-        }
-    }
-}
-
-impl Maybe for Check {}
-
-impl CheckArgs {
+impl EngineArgs {
     /// Every file that is read, which no output may replace.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.files.inputs().chain(self.slm.prompt_file.as_deref())
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.input.files().chain(self.slm.prompt_file.as_deref())
     }
 
     pub(crate) fn check(&self) -> anyhow::Result<Check> {
-        let check = if self.no_cache { self.files.check().cache(None) } else { self.files.check() };
+        let check = if self.no_cache { self.input.check().cache(None) } else { self.input.check() };
         Ok(check
             .judge(match self.judge {
                 Judge::Cascade => reqclash::Judge::Cascade,

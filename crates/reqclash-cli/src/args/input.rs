@@ -1,24 +1,18 @@
-//! The flags that say what to read and where the result goes.
+//! The flags that say what to read.
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use reqclash::Check;
 
-use crate::args::{Format, Maybe};
+use super::Maybe;
 
 #[derive(Debug, Args)]
-pub(crate) struct ReadArgs {
+pub(crate) struct InputArgs {
     /// Files, folders, or - for standard input: CSV, Excel, ReqIF, Word, PDF, Markdown, text, StrictDoc,
     /// Doorstop or JSON
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// [default: by the extension of --output, or else text]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write to this file and not to standard output
-    #[arg(long, short, value_name = "FILE")]
-    pub output: Option<PathBuf>,
 
     /// The column or attribute of ids, by name or number [default: found by itself]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
@@ -61,7 +55,7 @@ fn filter(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-impl ReadArgs {
+impl InputArgs {
     pub(crate) fn check(&self) -> Check {
         let check = self.sheet.iter().fold(Check::new(), Check::sheet);
         let check = self.exclude.iter().fold(check, Check::exclude);
@@ -81,13 +75,8 @@ impl ReadArgs {
             .maybe(&self.glossary, Check::glossary)
     }
 
-    pub(crate) fn format(&self) -> Format {
-        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or_else(by_extension).unwrap_or(Format::Text)
-    }
-
     /// Every file that is read, which no output may replace.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.paths.iter().chain(&self.glossary).map(PathBuf::as_path)
     }
 }

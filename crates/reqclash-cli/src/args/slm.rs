@@ -7,7 +7,7 @@ use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use reqclash::LanguageModel;
 
-use crate::args::Maybe;
+use super::Maybe;
 
 #[derive(Debug, Default, PartialEq, Args)]
 #[command(next_help_heading = "Language model")]

@@ -1,0 +1,29 @@
+//! `reqclash ask`
+
+use clap::Args;
+
+use super::Exit;
+use super::check::Gate;
+use crate::args::{EngineArgs, Format, OutputArgs};
+use crate::{progress, report, terminal};
+
+#[derive(Debug, Args)]
+pub(super) struct AskArgs {
+    /// The sentence to try, in quotes
+    draft: String,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
+    #[command(flatten)]
+    gate: Gate,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
+    let destination = args.output.destination(args.engine.files())?;
+    let report = progress::shown(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
+    terminal::warn(&report.notices);
+    let view = report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
+    view.write(args.output.format(), &destination)?;
+    Ok(Exit::of(&view))
+}

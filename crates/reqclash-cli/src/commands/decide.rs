@@ -1,0 +1,118 @@
+//! `reqclash decide`
+
+use anyhow::{bail, ensure};
+use clap::{ArgGroup, Args, ValueEnum};
+use itertools::Itertools;
+use reqclash::{Decision, Finding, Report, State, Status};
+
+use super::Exit;
+use crate::args::{DecisionsArgs, EngineArgs};
+use crate::destination::Destination;
+use crate::report::counted;
+use crate::reviewer::Reviewer;
+use crate::terminal::plain;
+use crate::{progress, terminal};
+
+/// Fewer digits of a fingerprint might be a slip.
+const SHORTEST_PREFIX: usize = 6;
+
+#[derive(Debug, Args)]
+#[command(group(ArgGroup::new("what").required(true).args(["finding", "all", "prune"])))]
+pub(super) struct DecideArgs {
+    /// A finding, by its fingerprint, its number (F3) or its two ids; may be repeated
+    #[arg(long, short, requires = "state")]
+    finding: Vec<String>,
+    /// Every finding that has no decision, to adopt reqclash on an old specification
+    #[arg(long, requires = "state")]
+    all: bool,
+    /// Remove the decisions on findings that are resolved
+    #[arg(long, conflicts_with = "state")]
+    prune: bool,
+    /// The decision
+    #[arg(long = "as", value_name = "DECISION")]
+    state: Option<Choice>,
+    /// The reason, for whoever reads it next
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    why: String,
+    #[command(flatten)]
+    reviewer: Reviewer,
+    #[command(flatten)]
+    decisions: DecisionsArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Choice {
+    /// It is real, and fails the check until it is mended
+    Confirmed,
+    /// It is not real
+    FalseAlarm,
+    /// It is real, and may stay
+    Accepted,
+    /// Withdraw the decision
+    Undecided,
+}
+
+pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
+    let paths = &args.engine.input.paths;
+    let decisions = args.decisions.of(paths);
+    let report = progress::shown(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
+    terminal::warn(&report.notices);
+    let file = plain(&decisions.path().to_string_lossy());
+    if args.prune {
+        let removed = counted(decisions.prune(&report)?, "decision");
+        Destination::Stdout.write(|out, _| writeln!(out, "Removed {removed} from {file}."))?;
+        return Ok(Exit::Clear);
+    }
+    let changes = args.changes(&report)?;
+    decisions.record(changes.iter().cloned())?;
+    Destination::Stdout.write(|out, _| {
+        for (Finding { id, verdict, a, b, .. }, decision) in &changes {
+            let state = decision.as_ref().map_or("undecided".to_owned(), |it| it.state.to_string());
+            writeln!(out, "{}", plain(&format!("{id} ({verdict} of {} and {}): {state}", a.id, b.id)))?;
+        }
+        writeln!(out, "Recorded {} in {file}.", counted(changes.len(), "change"))
+    })?;
+    Ok(Exit::Clear)
+}
+
+impl DecideArgs {
+    fn changes<'r>(&self, report: &'r Report) -> anyhow::Result<Vec<(&'r Finding, Option<Decision>)>> {
+        let state = match self.state {
+            Some(Choice::Confirmed) => Some(State::Confirmed),
+            Some(Choice::FalseAlarm) => Some(State::FalseAlarm),
+            Some(Choice::Accepted) => Some(State::Accepted),
+            Some(Choice::Undecided) | None => None,
+        };
+        ensure!(
+            state.is_some() || !self.all,
+            "--all takes the undecided findings; withdraw a decision with --finding"
+        );
+        let decision = state.map(|state| Decision::new(state, self.reviewer.name(), &self.why));
+        let undecided = report.findings.iter().filter(|finding| self.all && finding.status != Status::Known);
+        let findings: Vec<_> =
+            self.finding.iter().map(|name| named(report, name)).chain(undecided.map(Ok)).try_collect()?;
+        Ok(findings.into_iter().map(|finding| (finding, decision.clone())).collect())
+    }
+}
+
+fn named<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
+    let is_pair = |it: &Finding| {
+        let mut splits = name.match_indices(',').map(|(at, _)| (name[..at].trim(), name[at + 1..].trim()));
+        splits.any(|(x, y)| (it.a.is_named(x) && it.b.is_named(y)) || (it.a.is_named(y) && it.b.is_named(x)))
+    };
+    let is_named = |it: &&Finding| {
+        it.id.eq_ignore_ascii_case(name)
+            || (name.len() >= SHORTEST_PREFIX && it.fingerprint.starts_with(name))
+            || is_pair(it)
+    };
+    match report.findings.iter().filter(is_named).unique_by(|it| &it.fingerprint).collect_vec()[..] {
+        [only] => Ok(only),
+        [] => bail!("there is no finding {name:?}; give the files and flags of the check that showed it"),
+        ref several => bail!(
+            "{name:?} may be {}; give a fingerprint",
+            several.iter().map(|it| &it.fingerprint).join(" or ")
+        ),
+    }
+}

@@ -1,0 +1,31 @@
+//! `reqclash explain`
+
+use clap::Args;
+
+use super::Exit;
+use crate::args::{EngineArgs, OutputArgs, PlainFormat};
+use crate::{progress, report};
+
+#[derive(Debug, Args)]
+pub(super) struct ExplainArgs {
+    /// A requirement's id, or FILE#ID
+    a: String,
+    /// Another
+    b: String,
+    #[command(flatten)]
+    output: OutputArgs<PlainFormat>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
+    let destination = args.output.destination(args.engine.files())?;
+    let explanation =
+        progress::shown(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
+    destination.spare([&*explanation.a.source, &explanation.b.source].into_iter())?;
+    destination.write(|out, width| match args.output.format() {
+        PlainFormat::Text => report::explanation(out, &explanation, width),
+        PlainFormat::Json => report::json(out, &explanation),
+    })?;
+    Ok(Exit::Clear)
+}

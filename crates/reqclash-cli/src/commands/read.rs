@@ -1,0 +1,27 @@
+//! `reqclash read`
+
+use clap::Args;
+
+use super::Exit;
+use crate::args::{InputArgs, OutputArgs, PlainFormat};
+use crate::{report, terminal};
+
+#[derive(Debug, Args)]
+pub(super) struct ReadArgs {
+    #[command(flatten)]
+    output: OutputArgs<PlainFormat>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
+    let destination = args.output.destination(args.input.files())?;
+    let reading = args.input.check().read(&args.input.paths)?;
+    terminal::warn(&reading.notices);
+    destination.spare(reading.requirements.iter().map(|it| it.source.as_str()))?;
+    destination.write(|out, width| match args.output.format() {
+        PlainFormat::Text => report::frames(out, &reading, width),
+        PlainFormat::Json => report::json(out, &reading),
+    })?;
+    Ok(Exit::Clear)
+}

@@ -1,0 +1,71 @@
+//! The text of a file of decisions. What a release has written, every later one has to read.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Decision, Quote, Record, State};
+use crate::Verdict;
+
+const FORMAT: u32 = 1;
+
+const HEADER: &str = "# reqclash decisions. Commit this file, and change it with `reqclash decide` or `reqclash review`.\n\
+    # It is rewritten whole, so put remarks under `why`, not in comments.\n";
+
+/// By fingerprint.
+pub(super) type Records = BTreeMap<String, Record>;
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: u32,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    decision: BTreeMap<String, Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    state: State,
+    by: String,
+    at: String,
+    why: String,
+    verdict: Verdict,
+    a: Quote,
+    b: Quote,
+}
+
+pub(super) fn parse(text: &str) -> Result<Records, String> {
+    let damaged = |error: toml::de::Error| {
+        let line =
+            error.span().map_or(1, |span| text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count());
+        format!("line {line}: the file is damaged ({}); mend it, or restore it from git", error.message())
+    };
+    let Version { format } = toml::from_str(text).map_err(damaged)?;
+    if format != FORMAT {
+        return Err(format!(
+            "it has format {format}, and this reqclash reads format {FORMAT}; upgrade reqclash"
+        ));
+    }
+    let record = |(fingerprint, Entry { state, by, at, why, verdict, a, b }): (String, Entry)| {
+        (
+            fingerprint.clone(),
+            Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b },
+        )
+    };
+    Ok(toml::from_str::<File>(text).map_err(damaged)?.decision.into_iter().map(record).collect())
+}
+
+pub(super) fn print(records: Records) -> String {
+    let entry = |Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b }| {
+        (fingerprint, Entry { state, by, at, why, verdict, a, b })
+    };
+    let file = File { format: FORMAT, decision: records.into_values().map(entry).collect() };
+    let tables = toml::to_string(&file).expect("strings and numbers are valid TOML");
+    format!("{HEADER}{tables}")
+}
