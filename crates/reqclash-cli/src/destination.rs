@@ -58,17 +58,33 @@ impl Destination {
             let mut out = BufWriter::new(out);
             render(&mut out, width).and_then(|()| out.flush())
         };
-        let (written, name) = match self {
-            Self::Stdout => {
-                (buffered(&mut anstream::stdout().lock(), stdout_width()), Path::new("standard output"))
-            }
-            Self::Stream(path) => (
-                File::create(path).and_then(|file| buffered(&mut StripStream::new(file), WIDTH)),
-                path.as_path(),
-            ),
-            Self::File(path) => {
-                (replace(path, |file| buffered(&mut StripStream::new(file), WIDTH)), path.as_path())
-            }
+        match self {
+            Self::Stdout => self.outcome(buffered(&mut anstream::stdout().lock(), stdout_width())),
+            _ => self.open(|out| buffered(&mut StripStream::new(out), WIDTH)),
+        }
+    }
+
+    /// Writes what is not text, so that nothing in it is taken for a style.
+    pub(crate) fn write_bytes(&self, bytes: &[u8]) -> anyhow::Result<()> {
+        self.open(|out| out.write_all(bytes).and_then(|()| out.flush()))
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout) && io::stdout().is_terminal()
+    }
+
+    fn open(&self, write: impl FnOnce(&mut (dyn Write + 'static)) -> io::Result<()>) -> anyhow::Result<()> {
+        self.outcome(match self {
+            Self::Stdout => write(&mut io::stdout().lock()),
+            Self::Stream(path) => File::create(path).and_then(|mut file| write(&mut file)),
+            Self::File(path) => replace(path, |file| write(file)),
+        })
+    }
+
+    fn outcome(&self, written: io::Result<()>) -> anyhow::Result<()> {
+        let name = match self {
+            Self::Stdout => Path::new("standard output"),
+            Self::File(path) | Self::Stream(path) => path,
         };
         match written {
             // The reader has seen enough.

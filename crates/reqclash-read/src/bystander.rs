@@ -3,12 +3,19 @@
 use std::path::Path;
 
 use crate::archive::Archive;
+use crate::table::Row;
+use crate::{decode, delimited};
 
 const LEGAL: &[&str] = &["license", "licence", "licenses", "copying", "copyright", "notice", "unlicense"];
 
 /// What reqclash's own reports and files of decisions open with.
-const OPENINGS: &[&str] =
-    &["Finding,Fingerprint,", "<!-- reqclash", "<!doctype html><!-- reqclash", "# reqclash"];
+const OPENINGS: &[&str] = &[
+    "Finding,Fingerprint,",
+    "<!-- reqclash",
+    "<!doctype html><!-- reqclash",
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?><!-- reqclash",
+    "# reqclash",
+];
 
 /// Why a file's name alone rules it out.
 pub(crate) fn by_name(path: &Path) -> Option<&'static str> {
@@ -46,5 +53,23 @@ pub(crate) fn is_own_output(bytes: &[u8]) -> bool {
         && (tail.contains("\"g_per_kwh\"") || head.contains("\"clauses\": ["));
     let is_text =
         tail.contains(" possible pairs; ") || (head.starts_with("  --> ") && tail.contains("; skipped "));
-    is_json || is_text || OPENINGS.iter().any(|opening| head.starts_with(opening))
+    let is_sarif = head.starts_with("{\n  \"$schema\": ")
+        && head.contains("sarif")
+        && String::from_utf8_lossy(bytes).contains("\"name\": \"reqclash\"");
+    is_json
+        || is_text
+        || is_sarif
+        || OPENINGS.iter().any(|opening| head.starts_with(opening))
+        || is_resaved_csv(&bytes[..bytes.len().min(ENDS)])
+}
+
+/// Whether this is the header of a sheet of findings, in whatever order a reviewer has left its columns.
+pub(crate) fn heads_findings(row: &Row) -> bool {
+    row.names_all(&["Fingerprint", "Decision", "Text A", "Text B"])
+}
+
+/// A spreadsheet program picks its own delimiter, quotes and encoding.
+fn is_resaved_csv(head: &[u8]) -> bool {
+    let Ok(text) = decode::text(head) else { return false };
+    text.lines().any(|line| delimited::with_header(line, heads_findings).is_ok_and(|rows| !rows.is_empty()))
 }

@@ -42,7 +42,7 @@ const UNSUPPORTED: &[(&str, &str, &[&str])] = &[
 const LEGACY_WORD: &str = "a legacy Word document";
 
 /// How the container of Office's older formats starts, which also wraps a newer file that has a password.
-const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
+pub(crate) const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 /// How much of a text is searched for what gives its format away.
 const OPENING: usize = 2048;
 

@@ -8,6 +8,7 @@
 
 mod archive;
 mod bystander;
+mod cells;
 mod decode;
 mod delimited;
 mod document;
@@ -44,6 +45,7 @@ mod xml;
 
 use std::path::Path;
 
+pub use cells::{Cells, read_cells};
 pub use document::{Document, Record, Skipped};
 pub use error::{Error, Problem};
 

@@ -40,7 +40,7 @@ enum FailOn {
 pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let paths = &args.engine.input.paths;
     let decisions = args.decisions.of(paths);
-    let destination = args.output.destination(args.engine.files().chain([decisions.path()]))?;
+    let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
     let report = progress::shown(args.engine.check()?).decisions(decisions).files(paths)?;
     terminal::warn(&report.notices);
     let view =

@@ -1,5 +1,7 @@
 //! `reqclash decide`
 
+use std::path::PathBuf;
+
 use anyhow::{bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 use itertools::Itertools;
@@ -8,7 +10,7 @@ use reqclash::{Decision, Finding, Report, State, Status};
 use super::Exit;
 use crate::args::{DecisionsArgs, EngineArgs};
 use crate::destination::Destination;
-use crate::report::counted;
+use crate::report::{Import, Sheet, counted};
 use crate::reviewer::Reviewer;
 use crate::terminal::plain;
 use crate::{progress, terminal};
@@ -17,7 +19,7 @@ use crate::{progress, terminal};
 const SHORTEST_PREFIX: usize = 6;
 
 #[derive(Debug, Args)]
-#[command(group(ArgGroup::new("what").required(true).args(["finding", "all", "prune"])))]
+#[command(group(ArgGroup::new("what").required(true).args(["finding", "all", "import", "prune"])))]
 pub(super) struct DecideArgs {
     /// A finding, by its fingerprint, its number (F3) or its two ids; may be repeated
     #[arg(long, short, requires = "state")]
@@ -25,6 +27,9 @@ pub(super) struct DecideArgs {
     /// Every finding that has no decision, to adopt reqclash on an old specification
     #[arg(long, requires = "state")]
     all: bool,
+    /// Take the decisions from a CSV or XLSX report that has been filled in
+    #[arg(long, value_name = "FILE", conflicts_with = "state")]
+    import: Option<PathBuf>,
     /// Remove the decisions on findings that are resolved
     #[arg(long, conflicts_with = "state")]
     prune: bool,
@@ -57,6 +62,7 @@ enum Choice {
 pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let paths = &args.engine.input.paths;
     let decisions = args.decisions.of(paths);
+    let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
     let report = progress::shown(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
     terminal::warn(&report.notices);
     let file = plain(&decisions.path().to_string_lossy());
@@ -65,7 +71,14 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
         Destination::Stdout.write(|out, _| writeln!(out, "Removed {removed} from {file}."))?;
         return Ok(Exit::Clear);
     }
-    let changes = args.changes(&report)?;
+    let changes = match sheet {
+        Some(sheet) => {
+            let Import { changes, notices } = sheet.import(&report, &args.reviewer.name(), &args.why);
+            terminal::warn(&notices);
+            changes
+        }
+        None => args.changes(&report)?,
+    };
     decisions.record(changes.iter().cloned())?;
     Destination::Stdout.write(|out, _| {
         for (Finding { id, verdict, a, b, .. }, decision) in &changes {

@@ -3,16 +3,13 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use reqclash::{Finding, Record, Side, Status, Step, Unjudged, Verdict};
+use reqclash::{Finding, Side, Unjudged, Verdict};
 
 use super::excerpt::{Excerpt, labelled};
-use super::{View, counted, footprint, summary};
+use super::marking::clash;
+use super::{View, counted, footprint, summary, wording};
 use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW};
 
-/// Enough digits to name a finding to `reqclash decide`.
-const SHORT_FINGERPRINT: usize = 8;
-/// How many linking entities are shown.
-const ENTITIES: usize = 5;
 /// How many pairs are shown that were not judged for one reason.
 const UNJUDGED: usize = 5;
 
@@ -37,9 +34,8 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>, width: usize) -> io::R
     }
     let by_reason = report.not_judged.iter().sorted_by_key(|pair| &pair.reason).collect_vec();
     by_reason.chunk_by(|a, b| a.reason == b.reason).try_for_each(|pairs| unjudged(out, pairs, width))?;
-    for Record { verdict, decision, a, b, .. } in &report.resolved {
-        let words = format!("the {verdict} of {} and {} is gone ({decision})", a.id, b.id);
-        labelled(out, ("resolved: ", GREEN), &words, 2, width)?;
+    for record in &report.resolved {
+        labelled(out, ("resolved: ", GREEN), &wording::resolution(record), 2, width)?;
         writeln!(out)?;
     }
     summary::write(out, report, width)?;
@@ -52,34 +48,11 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
         Verdict::Mismatch => YELLOW,
         _ => CYAN,
     };
-    labelled(out, (&format!("{}[{}]: ", finding.verdict, finding.kind), style), &finding.reason, 2, width)?;
+    labelled(out, (&format!("{}: ", wording::label(finding)), style), &finding.reason, 2, width)?;
     for side in [&finding.a, &finding.b] {
-        // Underlining all of a duplicate would point at nothing.
-        let spans = if finding.verdict == Verdict::Duplicate { &[][..] } else { &side.spans };
-        Excerpt { spans, ..excerpt(side) }.write(out, style, width)?;
+        Excerpt { spans: clash(finding, side), ..excerpt(side) }.write(out, style, width)?;
     }
-    let step = match finding.decided_by {
-        Step::Rule => "a rule",
-        Step::Alignment => "their wording",
-        Step::Slm => "the language model",
-        _ => "the entailment model",
-    };
-    let notes = [
-        finding.situation.as_ref().map(|situation| format!("both apply {situation}")),
-        (!finding.entities.is_empty())
-            .then(|| format!("linked by {}", finding.entities.iter().take(ENTITIES).join(", "))),
-        Some(format!(
-            "{} ({}), decided by {step}, confidence {:.2}",
-            finding.id,
-            &finding.fingerprint[..SHORT_FINGERPRINT],
-            finding.confidence
-        )),
-        finding.decision.as_ref().map(|decision| format!("known: {decision}")),
-        finding.lapsed.first().filter(|_| finding.status == Status::Reopened).map(|record| {
-            format!("reopened: a text or its parent has changed since it was marked {}", record.decision)
-        }),
-    ];
-    notes.into_iter().flatten().try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
+    wording::notes(finding).try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
     writeln!(out)
 }
 

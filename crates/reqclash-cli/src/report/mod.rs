@@ -5,13 +5,22 @@ mod explanation;
 mod findings;
 mod footprint;
 mod frames;
+mod html;
+mod junit;
+mod markdown;
+mod marking;
+mod provenance;
+mod sarif;
+mod sheet;
 pub(crate) mod summary;
+mod wording;
 
 use std::io::{self, Write};
 
 pub(crate) use explanation::explanation;
 pub(crate) use frames::frames;
 use reqclash::{Finding, Report, Verdict};
+pub(crate) use sheet::import::{Import, Sheet};
 
 use crate::args::Format;
 use crate::destination::Destination;
@@ -33,10 +42,17 @@ impl View<'_> {
 
     pub(crate) fn write(&self, format: Format, destination: &Destination) -> anyhow::Result<()> {
         destination.spare(self.report.inputs.iter().map(|input| input.source.as_str()))?;
-        destination.write(|out, width| match format {
-            Format::Text => findings::write(out, self, width),
-            Format::Json => json(out, self.report),
-        })
+        let text = |render: fn(&mut dyn Write, &Self) -> _| destination.write(|out, _| render(out, self));
+        match format {
+            Format::Text => destination.write(|out, width| findings::write(out, self, width)),
+            Format::Json => destination.write(|out, _| json(out, self.report)),
+            Format::Html => text(html::write),
+            Format::Sarif => text(sarif::write),
+            Format::Junit => text(junit::write),
+            Format::Csv => text(sheet::csv::write),
+            Format::Xlsx => destination.write_bytes(&sheet::xlsx::workbook(self)?),
+            Format::Markdown => text(markdown::write),
+        }
     }
 }
 

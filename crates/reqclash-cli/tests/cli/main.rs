@@ -4,6 +4,7 @@ mod bad_input;
 mod contract;
 mod formats;
 mod output;
+mod reports;
 mod selection;
 mod slm;
 mod study;

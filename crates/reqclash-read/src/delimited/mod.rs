@@ -16,10 +16,20 @@ const NO_DELIMITER: char = '\n';
 const SAMPLE: usize = 200;
 
 pub(crate) fn parse(text: &str, options: &Options) -> Result<Table, Problem> {
-    let mut rows = match declared_delimiter(text) {
+    collect(match declared_delimiter(text) {
         Some((delimiter, rest)) => Rows::new(rest, delimiter),
         None => Rows::new(text, sniff(text, options)),
-    };
+    })
+}
+
+/// The rows by the delimiter that reveals a known header, or none.
+pub(crate) fn with_header(text: &str, is_header: impl Fn(&Row) -> bool) -> Result<Vec<Row>, Problem> {
+    let reveals = |&delimiter: &char| Rows::new(text, delimiter).take(SAMPLE).any(|row| is_header(&row));
+    let Some(delimiter) = DELIMITERS.into_iter().find(reveals) else { return Ok(Vec::new()) };
+    Ok(collect(Rows::new(text, delimiter))?.rows)
+}
+
+fn collect(mut rows: Rows<'_>) -> Result<Table, Problem> {
     let table = Table { rows: rows.by_ref().collect(), delimiter: rows.delimiter };
     match rows.unclosed_quote {
         Some(place) => Err(Problem::UnclosedQuote { place }),

@@ -35,6 +35,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// Whether each of `names` is one of its cells, in any case.
+    pub(crate) fn names_all(&self, names: &[&str]) -> bool {
+        names.iter().all(|name| self.filled().any(|cell| cell.eq_ignore_ascii_case(name)))
+    }
+
     /// The trimmed cell, unless it is blank or the row is too short to have it.
     pub(crate) fn cell(&self, column: usize) -> Option<&str> {
         self.cells.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty())

@@ -8,7 +8,9 @@ mod value;
 
 use crate::archive::Archive;
 use crate::draft::Draft;
-use crate::{Options, Place, Problem, decode, delimited, normalize, table};
+use crate::format::COMPOUND;
+use crate::table::Row;
+use crate::{Options, Place, Problem, bystander, decode, delimited, normalize, table};
 use excel::Excel;
 use sheet::{Allowance, Sheet};
 
@@ -20,33 +22,55 @@ struct Tab {
     is_hidden: bool,
 }
 
+/// Puts the cells of the tab at an index into a sheet.
+type Fill<'a> = &'a mut dyn FnMut(usize, &mut Sheet) -> Result<(), Problem>;
+
+pub(crate) fn is_container(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK") || bytes.starts_with(COMPOUND)
+}
+
 pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+    if !bytes.starts_with(b"PK") {
+        // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
+        match decode::text(bytes) {
+            Ok(text) => return table::read(&delimited::parse(&text, options)?, options),
+            Err(Problem::Empty) => return Err(Problem::Empty),
+            Err(_) => {}
+        }
+    }
+    open(bytes, |tabs, fill| read_sheets(tabs, fill, options))
+}
+
+/// The rows of each sheet, whatever they hold.
+pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Problem> {
+    open(bytes, |tabs, fill| {
+        let mut allowance = Allowance::default();
+        let rows = |(index, tab): (usize, &Tab)| {
+            let mut sheet = Sheet::new(&mut allowance);
+            fill(index, &mut sheet)?;
+            Ok(sheet.into_grid(&tab.name)?.map(|grid| grid.rows).unwrap_or_default())
+        };
+        tabs.iter().enumerate().map(rows).collect()
+    })
+}
+
+fn open<T>(bytes: &[u8], take: impl FnOnce(&[Tab], Fill<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
     let mut book = if bytes.starts_with(b"PK") {
         let mut archive = Archive::open(bytes, FORMAT)?;
         if let Some(content) = ods::content(&mut archive)? {
             let tree = ods::parse(&content)?;
             let (tabs, tables): (Vec<_>, Vec<_>) = ods::tables(&tree).into_iter().unzip();
-            return read_sheets(&tabs, |index, sheet| ods::fill(sheet, tables[index]), options);
+            return take(&tabs, &mut |index, sheet| ods::fill(sheet, tables[index]));
         }
         Excel::zipped(bytes, archive)?
     } else {
-        // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
-        match decode::text(bytes) {
-            Ok(text) => return table::read(&delimited::parse(&text, options)?, options),
-            Err(Problem::Empty) => return Err(Problem::Empty),
-            Err(_) => Excel::legacy(bytes)?,
-        }
+        Excel::legacy(bytes)?
     };
     let tabs = book.tabs();
-    read_sheets(&tabs, |index, sheet| book.fill(sheet, &tabs[index].name), options)
+    take(&tabs, &mut |index, sheet| book.fill(sheet, &tabs[index].name))
 }
 
-/// `fill` puts the cells of the tab at an index into a sheet.
-fn read_sheets(
-    tabs: &[Tab],
-    mut fill: impl FnMut(usize, &mut Sheet) -> Result<(), Problem>,
-    options: &Options,
-) -> Result<Draft, Problem> {
+fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Draft, Problem> {
     let chosen: Vec<_> = options.sheets.iter().map(|wanted| find(tabs, wanted)).collect::<Result<_, _>>()?;
     let mut allowance = Allowance::default();
     let mut grids = Vec::new();
@@ -66,6 +90,9 @@ fn read_sheets(
         unread.skip(Place::Row { sheet: name.to_string(), row: 1 }, why, &name);
     }
 
+    if grids.first().is_some_and(|grid| grid.rows.iter().any(bystander::heads_findings)) {
+        return Err(Problem::OwnOutput);
+    }
     let mut draft = table::several::read(&grids, "sheet", !chosen.is_empty(), options)?;
     if draft.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
         let why =

@@ -1,0 +1,156 @@
+//! SARIF 2.1.0, for code scanning and editors.
+
+use std::io::{self, Write};
+use std::path::{Component, Path};
+
+use itertools::Itertools;
+use reqclash::{Finding, Quote, Record, Report, Side, Status, Unjudged, Verdict};
+use serde_json::{Value, json};
+
+use super::{View, provenance, wording};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const FINGERPRINT: &str = "reqclash/v1";
+
+/// A verdict, its level and its description.
+const RULES: [(Verdict, &str, &str); 3] = [
+    (
+        Verdict::Conflict,
+        "error",
+        "In some situation both requirements apply, and no system can satisfy both.",
+    ),
+    (
+        Verdict::Mismatch,
+        "warning",
+        "One obligation is stated twice with a different scope, strength or limit.",
+    ),
+    (Verdict::Duplicate, "note", "The same meaning is stated twice."),
+];
+
+pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
+    let report = view.report;
+    let rules = RULES.map(|(verdict, level, description)| {
+        json!({"id": verdict, "shortDescription": {"text": description}, "defaultConfiguration": {"level": level}})
+    });
+    let artifacts = report
+        .inputs
+        .iter()
+        .map(|it| json!({"location": artifact(&it.source), "hashes": {"sha-256": it.sha256}}));
+    let results =
+        report.findings.iter().map(result).chain(report.resolved.iter().map(|it| absent(report, it)));
+    let facts = provenance::facts(view).into_iter().map(|(label, value)| format!("{label}: {value}"));
+    let run = json!({
+        "tool": {"driver": {"name": "reqclash", "version": report.version, "rules": rules}},
+        "invocations": [{
+            "executionSuccessful": report.not_judged.is_empty(),
+            "toolExecutionNotifications": report.not_judged.iter().map(notification).collect_vec(),
+        }],
+        "artifacts": artifacts.collect_vec(),
+        "results": results.collect_vec(),
+        "properties": {"provenance": facts.collect_vec()},
+    });
+    super::json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+}
+
+fn result(it: &Finding) -> Value {
+    let [reason, a, b, text] = [&it.reason, &it.a.id, &it.b.id, &it.b.text].map(|text| literal(text));
+    let mut other = location(&it.b);
+    other["id"] = json!(1);
+    let suppression = it.decision.iter().filter(|_| !it.is_open()).map(
+        |decision| json!({"kind": "external", "status": "accepted", "justification": decision.to_string()}),
+    );
+    json!({
+        "ruleId": it.verdict,
+        "level": RULES.iter().find(|rule| rule.0 == it.verdict).map_or("warning", |rule| rule.1),
+        "message": {"text": format!("{reason} Compare {a} with [{b}](1): {text}")},
+        "locations": [location(&it.a)],
+        "relatedLocations": [other],
+        "partialFingerprints": {FINGERPRINT: it.fingerprint},
+        "baselineState": match it.status {
+            Status::Known => "unchanged",
+            Status::Reopened => "updated",
+            _ => "new",
+        },
+        "suppressions": suppression.collect_vec(),
+        "properties": {
+            "finding": it.id,
+            "kind": it.kind,
+            "confidence": it.confidence,
+            "status": it.status,
+            "decision": it.decision,
+        },
+    })
+}
+
+fn absent(report: &Report, record: &Record) -> Value {
+    let location = |quote: &Quote| {
+        // The decisions name a file from their own folder.
+        let input = report.inputs.iter().find(|input| Path::new(&input.source).ends_with(&quote.source));
+        json!({
+            "physicalLocation": {"artifactLocation": artifact(input.map_or(&quote.source, |it| &it.source))},
+            "logicalLocations": [{"name": quote.id}],
+            "message": {"text": literal(&quote.text)},
+        })
+    };
+    json!({
+        "ruleId": record.verdict,
+        "kind": "pass",
+        "level": "none",
+        "message": {"text": literal(&format!("Resolved: {}.", wording::resolution(record)))},
+        "locations": [location(&record.a)],
+        "relatedLocations": [location(&record.b)],
+        "partialFingerprints": {FINGERPRINT: record.fingerprint},
+        "baselineState": "absent",
+        "suppressions": [],
+        "properties": {"status": "resolved", "decision": record.decision},
+    })
+}
+
+fn notification(pair: &Unjudged) -> Value {
+    json!({
+        "level": "error",
+        "message": {"text": literal(&format!("Not judged: {}", pair.reason))},
+        "locations": [location(&pair.a), location(&pair.b)],
+    })
+}
+
+fn location(side: &Side) -> Value {
+    let mut location = json!({
+        "logicalLocations": [{"name": side.id, "fullyQualifiedName": side.location}],
+        "message": {"text": literal(&side.text)},
+    });
+    // A draft is in no file.
+    let Some(place) = side.location.strip_prefix(&format!("{}:", side.source)) else { return location };
+    location["physicalLocation"] = json!({"artifactLocation": artifact(&side.source)});
+    if let Ok(line @ 1..) = place.parse::<u64>() {
+        location["physicalLocation"]["region"] = json!({"startLine": line});
+    }
+    location
+}
+
+/// Relative wherever the file is under the working folder.
+fn artifact(source: &str) -> Value {
+    let path = Path::new(source);
+    let path = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
+    let segment = |part| match part {
+        Component::RootDir | Component::CurDir => None,
+        Component::Prefix(drive) => Some(drive.as_os_str().to_string_lossy().into_owned()),
+        name => Some(name.as_os_str().as_encoded_bytes().iter().map(|&byte| percent_encoded(byte)).join("")),
+    };
+    let scheme = if path.has_root() { "file:///" } else { "" };
+    json!({"uri": format!("{scheme}{}", path.components().filter_map(segment).join("/"))})
+}
+
+fn percent_encoded(byte: u8) -> String {
+    if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+        char::from(byte).to_string()
+    } else {
+        format!("%{byte:02X}")
+    }
+}
+
+/// In a message, braces would be a placeholder (3.11.5) and brackets a link (3.11.6).
+fn literal(text: &str) -> String {
+    text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}")
+}

@@ -1,0 +1,109 @@
+//! SARIF and JUnit.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{PLANT, assert_holds};
+use crate::{NO_MODEL, Project, Run};
+
+fn results(run: &Run) -> Vec<Value> {
+    run.json()["runs"][0]["results"].as_array().unwrap().clone()
+}
+
+#[test]
+fn sarif_has_both_locations_as_relative_uris_and_the_fingerprint() {
+    let project = Project::with(&[("spec/ö #1.csv", PLANT)]);
+    let run = Run::of(
+        project
+            .command(&format!("check {NO_MODEL} --format sarif"))
+            .arg(project.path("spec").canonicalize().unwrap()),
+    );
+    let result = &results(&run)[0];
+    let at = |line: u8| json!({"artifactLocation": {"uri": "spec/%C3%B6%20%231.csv"}, "region": {"startLine": line}});
+    assert_eq!(result["locations"][0]["physicalLocation"], at(2));
+    assert_eq!(result["relatedLocations"][0]["physicalLocation"], at(3));
+    let fingerprint = &project.check_spec("--format json").json()["findings"][0]["fingerprint"];
+    assert_eq!(&result["partialFingerprints"]["reqclash/v1"], fingerprint);
+}
+
+#[test]
+fn sarif_gives_no_line_for_a_row_of_a_workbook_and_no_file_for_a_draft() {
+    let project = Project::plant();
+    std::fs::write(project.path("kiln.xlsx"), include_bytes!("../kiln/kiln.xlsx")).unwrap();
+    let location =
+        &results(&project.run(&format!("check kiln.xlsx {NO_MODEL} --format sarif")))[0]["locations"][0];
+    assert_eq!(location["physicalLocation"], json!({"artifactLocation": {"uri": "kiln.xlsx"}}));
+    assert!(
+        location["logicalLocations"][0]["fullyQualifiedName"].as_str().unwrap().starts_with("kiln.xlsx:")
+    );
+
+    let mut ask = project.command(&format!("ask {NO_MODEL} --format sarif"));
+    let asked = Run::of(ask.args(["The horn shall not sound twice.", "spec"]));
+    assert_eq!(
+        results(&asked)[0]["locations"][0].as_object().unwrap().keys().collect_vec(),
+        ["logicalLocations", "message"]
+    );
+}
+
+#[test]
+fn sarif_follows_the_decisions() {
+    let results = results(&Project::reviewed().check_spec("--format sarif"));
+    let standing = |it: &Value| json!([it["ruleId"], it["baselineState"], it["suppressions"][0]["status"]]);
+    assert_eq!(
+        results.iter().map(standing).collect::<Value>(),
+        json!([
+            ["conflict", "unchanged", "accepted"],
+            ["mismatch", "updated", null],
+            ["duplicate", "absent", null]
+        ])
+    );
+}
+
+#[test]
+fn sarif_makes_no_placeholder_or_link_of_a_text() {
+    let results =
+        results(&Project::twice("The panel shall show {0} and [this](1).").check_spec("--format sarif"));
+    assert_holds(results[0]["message"]["text"].as_str().unwrap(), &[r"show {{0}} and \[this\](1)."]);
+}
+
+#[test]
+fn junit_fails_what_fails_the_run_and_skips_what_is_dismissed() {
+    let (plant, reviewed) = (Project::plant(), Project::reviewed());
+    for (project, fail_on, [failures, skipped]) in [
+        (&plant, "conflict", [1, 0]),
+        (&plant, "duplicate", [3, 0]),
+        (&plant, "never", [0, 0]),
+        (&reviewed, "duplicate", [1, 1]),
+    ] {
+        let xml = project.check_spec(&format!("--format junit --fail-on {fail_on}")).stdout;
+        assert_holds(&xml, &[&format!(r#"tests="4" failures="{failures}" errors="0" skipped="{skipped}""#)]);
+        assert_eq!(["<failure ", "<skipped "].map(|tag| xml.matches(tag).count()), [failures, skipped]);
+    }
+}
+
+#[test]
+fn junit_has_a_passing_case_for_a_clean_run() {
+    let project = Project::plant();
+    project.edit_spec("id,text\nP-1,The horn shall sound.\nP-2,The valve shall close.\n");
+    assert_holds(&project.report("out.xml"), &[r#"tests="1" failures="0""#, "<testcase ", "No finding"]);
+}
+
+#[test]
+fn junit_replaces_what_xml_forbids() {
+    let xml = Project::twice("The operator panel of the plant shall show a\u{1}b\u{ffff} and ]]> at once.")
+        .report("out.xml");
+    assert_holds(&xml, &["a\u{fffd}b\u{fffd} and ]]&gt;"]);
+    assert!(!xml.contains(['\u{1}', '\u{ffff}']));
+}
+
+#[test]
+fn a_pair_that_is_not_judged_is_an_error() {
+    let project = Project::plant();
+    let report = |format| {
+        project.run(&format!("check spec --retriever graph --judge nli --budget 0 --format {format}"))
+    };
+    assert_holds(&report("junit").stdout, &["<error type=\"not-judged\""]);
+    assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
+    assert_holds(&report("html").stdout, &["<h2>Not judged"]);
+    assert_holds(&report("markdown").stdout, &["<summary>Not judged"]);
+}

@@ -1,0 +1,58 @@
+//! A table as bare cells, for one that holds something other than requirements.
+
+use std::path::Path;
+
+use crate::table::Row;
+use crate::{Error, Problem, decode, delimited, file, guard, limit, workbook};
+
+/// A row under a header.
+#[derive(Debug)]
+pub struct Cells {
+    /// Where a person would look, in words: `line 4`, `row 4 of "Findings"`.
+    pub place: String,
+    cells: Vec<(String, String)>,
+}
+
+impl Cells {
+    /// The trimmed cell under this name, in any case. Empty if there is none.
+    pub fn get(&self, column: &str) -> &str {
+        let cell = self.cells.iter().find(|(name, _)| name.eq_ignore_ascii_case(column));
+        cell.map_or("", |(_, cell)| cell)
+    }
+}
+
+/// The rows of a CSV file or a workbook under each header that names all of `columns`.
+/// `None` if there is no such header.
+///
+/// # Errors
+///
+/// When the file cannot be read. See [`Problem`].
+pub fn read_cells(path: &Path, columns: &'static [&str]) -> Result<Option<Vec<Cells>>, Error> {
+    let parse = move |bytes: Vec<u8>| {
+        let tables = tables(&bytes, columns)?;
+        Ok(tables.iter().filter_map(|rows| under_header(rows, columns)).reduce(|mut all, more| {
+            all.extend(more);
+            all
+        }))
+    };
+    file::load(path)
+        .and_then(|bytes| guard::run(limit::patience(bytes.len()), move || parse(bytes)))
+        .map_err(|problem| Error { path: path.to_owned(), problem })
+}
+
+fn tables(bytes: &[u8], columns: &[&str]) -> Result<Vec<Vec<Row>>, Problem> {
+    if workbook::is_container(bytes) {
+        return workbook::rows(bytes);
+    }
+    Ok(vec![delimited::with_header(&decode::text(bytes)?, |row| row.names_all(columns))?])
+}
+
+fn under_header(rows: &[Row], columns: &[&str]) -> Option<Vec<Cells>> {
+    let at = rows.iter().position(|row| row.names_all(columns))?;
+    let trimmed = |row: &Row| row.cells.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
+    let cells = |row: &Row| Cells {
+        place: row.place.in_words(),
+        cells: trimmed(&rows[at]).into_iter().zip(trimmed(row)).collect(),
+    };
+    Some(rows[at + 1..].iter().map(cells).collect())
+}
