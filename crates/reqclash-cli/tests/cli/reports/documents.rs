@@ -12,15 +12,16 @@ fn the_clash_is_marked_after_wide_characters() {
 
 #[test]
 fn html_shows_tags_as_text_and_may_run_nothing() {
-    let page = Project::twice("The panel shall show <script>go()</script> & \"stop\".").report("out.html");
-    assert_holds(&page, &["&lt;script&gt;go()&lt;/script&gt; &amp; &quot;stop", "default-src 'none'"]);
-    assert!(!page.contains("<script"));
+    let page = Project::twice("The panel shall show <img src=x onerror=go()> & \"stop\".").report("out.html");
+    assert_holds(&page, &["&lt;img src=x onerror=go()&gt; &amp; &quot;stop", "default-src 'none'"]);
+    assert!(!page.contains("<img"));
 }
 
 #[test]
 fn markdown_makes_no_markup_link_mention_or_cell_of_a_text() {
-    let text = "The panel shall show a|b *c* <i> [d](e) @team #1 https://a.example WWW.b.example\n# and `f`.";
-    let row = r"| The panel shall show a\|b \*c\* \<i\> \[d\](e) @~team #~1 https:~//a.example WWW.~b.example #~ and \`f\`. |";
+    let text =
+        "The panel shall show a|b *c* </i> [d](e) @team #1 https://a.example WWW.b.example\n# and `f`.";
+    let row = r"| The panel shall show a\|b \*c\* \</i\> \[d\](e) @~team #~1 https:~//a.example WWW.~b.example #~ and \`f\`. |";
     assert_holds(&Project::twice(text).report("out.md"), &[&row.replace('~', "\u{2060}")]);
 }
 

@@ -51,7 +51,7 @@ impl Project {
         self.run(&format!("decide spec {NO_MODEL} {args}"))
     }
 
-    /// A report as text. Of a workbook, the cells that say something about the run or a finding.
+    /// A report as text. Of a workbook, the cells of both sheets.
     #[track_caller]
     fn report(&self, name: &str) -> String {
         let run = self.check_spec(&format!("-o {name}"));

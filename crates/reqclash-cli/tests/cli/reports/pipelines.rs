@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{PLANT, assert_holds};
+use crate::slm::server::{Response, Server};
 use crate::{NO_MODEL, Project, Run};
 
 fn results(run: &Run) -> Vec<Value> {
@@ -99,9 +100,9 @@ fn junit_replaces_what_xml_forbids() {
 #[test]
 fn a_pair_that_is_not_judged_is_an_error() {
     let project = Project::plant();
-    let report = |format| {
-        project.run(&format!("check spec --retriever graph --judge nli --budget 0 --format {format}"))
-    };
+    let server = Server::start(|_| Response::text("No idea."));
+    let judge = format!("--retriever all-pairs --judge slm --slm tiny --slm-url {}", server.url);
+    let report = |format| project.run(&format!("check spec {judge} --format {format}"));
     assert_holds(&report("junit").stdout, &["<error type=\"not-judged\""]);
     assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
     assert_holds(&report("html").stdout, &["<h2>Not judged"]);
