@@ -60,7 +60,7 @@ fn fit(blocks: impl Iterator<Item = String>, noun: &str, room: &mut usize) -> St
 fn finding(it: &Finding) -> String {
     let [a, b] = [&it.a, &it.b].map(|side| row(side, clash(it, side)));
     format!(
-        "### {}: {} ({}), {}\n\n<b>Why:</b> {}\n\n| Requirement | Text |\n|---|---|\n{a}{b}\n{}\n",
+        "### {}: {} ({}), {}\n\n<b>Reason:</b> {}\n\n| Requirement | Text |\n|---|---|\n{a}{b}\n{}\n",
         it.id,
         it.verdict,
         it.kind,
@@ -99,7 +99,7 @@ fn inert(text: &str) -> String {
         let is_trigger = match c {
             '@' | '#' => true,
             ':' => after.starts_with(|next: char| !next.is_ascii_digit() && next != ' '),
-            '.' => follows("www"),
+            'w' | 'W' => follows("ww"),
             '-' => follows("gh"),
             _ => false,
         };

@@ -21,7 +21,7 @@ fn html_shows_tags_as_text_and_may_run_nothing() {
 fn markdown_makes_no_markup_link_mention_or_cell_of_a_text() {
     let text =
         "The panel shall show a|b *c* </i> [d](e) @team #1 https://a.example WWW.b.example\n# and `f`.";
-    let row = r"| The panel shall show a\|b \*c\* \</i\> \[d\](e) @~team #~1 https:~//a.example WWW.~b.example #~ and \`f\`. |";
+    let row = r"| The panel shall show a\|b \*c\* \</i\> \[d\](e) @~team #~1 https:~//a.example WWW~.b.example #~ and \`f\`. |";
     assert_holds(&Project::twice(text).report("out.md"), &[&row.replace('~', "\u{2060}")]);
 }
 
