@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{COLUMNS, Cell, position, rows};
+use super::{COLUMNS, Cell, joined, position, rows};
 use crate::report::marking::legible;
 use crate::report::{View, provenance};
 
@@ -25,7 +25,7 @@ pub(in crate::report) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Resu
 fn field(cell: Cell) -> String {
     match cell {
         Cell::Number(number) => number.to_string(),
-        Cell::Text(runs) => match runs.into_iter().map(|run| run.text).collect::<String>() {
+        Cell::Text(runs) => match joined(&runs) {
             text if is_formula(&text) => format!("'{text}"),
             text => text,
         },

@@ -112,6 +112,10 @@ fn text(value: impl ToString) -> Cell {
     Cell::Text(runs(&value.to_string(), &[]))
 }
 
+fn joined(runs: &[Run]) -> String {
+    runs.iter().map(|run| run.text.as_str()).collect()
+}
+
 fn position(column: &str) -> usize {
     COLUMNS.iter().position(|(name, _)| *name == column).expect("it is one of the columns")
 }

@@ -1,16 +1,23 @@
 //! The sheet as a workbook, ready to be filled in.
 
 use itertools::Itertools;
-use rust_xlsxwriter::{DataValidation, DocProperties, Format, FormatAlign, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DataValidation, DocProperties, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError,
+};
+use unicode_width::UnicodeWidthStr;
 
 use super::import::WORDS;
-use super::{BY, COLUMNS, Cell, DECISION, EXPORTED, WHY, position, rows, text};
+use super::{BY, COLUMNS, Cell, DECISION, EXPORTED, FINGERPRINT, Row, WHY, joined, position, rows, text};
 use crate::report::marking::Run;
 use crate::report::{View, provenance, summary};
 
 /// The most that a cell holds, in UTF-16 units.
 const CELL_UNITS: usize = 32_767;
 const CUT: &str = " … [cut: too long for a cell]";
+
+/// The height of a line, and the most that a row may have, in points.
+const LINE: u16 = 15;
+const TALLEST: u16 = 409;
 
 const HEADER_FILL: u32 = 0xe3_e7_ee;
 const INPUT_FILL: u32 = 0xff_f8_dc;
@@ -31,12 +38,13 @@ fn findings(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
     }
     let formats = COLUMNS.map(|(name, _)| match name {
         DECISION | BY | WHY => wrapped().set_background_color(INPUT_FILL),
-        EXPORTED => Format::new(),
+        FINGERPRINT | EXPORTED => boxed(),
         _ => wrapped(),
     });
     let mut last = 0;
     for row in rows(view.report) {
         last += 1;
+        sheet.set_row_height(last, height(&row))?;
         for ((column, cell), format) in (0..).zip(row).zip(&formats) {
             put(sheet, (last, column), cell, format)?;
         }
@@ -48,7 +56,21 @@ fn findings(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
         .autofilter(0, 0, last, COLUMNS.len() as u16 - 1)?
         .set_column_hidden(exported)?
         .set_freeze_panes(1, 0)?;
+    sheet.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(0, 0)?;
+    sheet.set_print_area(0, 0, last, position(WHY) as u16)?;
     Ok(())
+}
+
+/// An estimate, since LibreOffice does not fit these rows by itself. One line is spare.
+fn height(row: &Row) -> u16 {
+    let lines = |(cell, (name, width)): (&Cell, (&str, u8))| match cell {
+        Cell::Text(runs) if name != EXPORTED => {
+            joined(runs).lines().map(|line| line.width().div_ceil(width.into())).sum()
+        }
+        _ => 1,
+    };
+    let most: usize = row.iter().zip(COLUMNS).map(lines).max().unwrap_or(1);
+    u16::try_from(most + 1).map_or(TALLEST, |lines| lines.saturating_mul(LINE).min(TALLEST))
 }
 
 fn run(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
@@ -62,7 +84,12 @@ fn run(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
 }
 
 fn wrapped() -> Format {
-    Format::new().set_text_wrap().set_align(FormatAlign::Top)
+    boxed().set_text_wrap()
+}
+
+/// A fill hides the sheet's own grid.
+fn boxed() -> Format {
+    Format::new().set_align(FormatAlign::Top).set_border(FormatBorder::Thin).set_border_color(HEADER_FILL)
 }
 
 /// A text is stored as a string, which is never evaluated, whatever it opens with.
@@ -80,10 +107,7 @@ fn put(
             let parts = runs.iter().map(|run| (&fonts[usize::from(run.is_clash)], run.text.as_str()));
             sheet.write_rich_string_with_format(row, column, &parts.collect_vec(), format)?
         }
-        Cell::Text(runs) => {
-            let text: String = fitted(runs).into_iter().map(|run| run.text).collect();
-            sheet.write_string_with_format(row, column, text, format)?
-        }
+        Cell::Text(runs) => sheet.write_string_with_format(row, column, joined(&fitted(runs)), format)?,
     };
     Ok(())
 }

@@ -37,3 +37,11 @@ fn a_workbook_comes_whole_through_a_pipe() {
     fs::write(project.path("out.xlsx"), piped.stdout).unwrap();
     assert_eq!(text_a(&project, "out.xlsx"), "The brake shall engage within 500 ms.");
 }
+
+#[test]
+fn a_fingerprint_cannot_be_taken_for_a_number() {
+    let project = Project::plant();
+    let report = project.check_spec("--format json").json();
+    let fingerprint = report["findings"][0]["fingerprint"].as_str().unwrap();
+    assert!(project.report("out.csv").contains(&format!("\nF1,fp-{fingerprint},")));
+}
