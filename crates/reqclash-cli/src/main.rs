@@ -3,15 +3,16 @@
 mod args;
 mod commands;
 mod destination;
+mod inventory;
 mod progress;
 mod report;
 mod reviewer;
+mod settings;
 mod terminal;
 
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use clap::Parser;
 use commands::{Cli, Exit};
 
 fn main() -> ExitCode {
@@ -21,7 +22,7 @@ fn main() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let exit = Cli::parse().run().unwrap_or_else(|error| {
+    let exit = Cli::from_invocation().and_then(Cli::run).unwrap_or_else(|error| {
         terminal::tell("error", terminal::RED, &format!("{error:#}"));
         Exit::BadInput
     });

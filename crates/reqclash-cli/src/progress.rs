@@ -5,8 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use reqclash::{Check, Progress};
+use reqclash_infer::Download;
 
-use crate::terminal::plain;
+use crate::terminal::{is_quiet, plain};
 
 const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
 const STEPS: &str = "{msg} {wide_bar} {percent}%, {eta} left";
@@ -25,24 +26,22 @@ pub(crate) fn shown(check: Check) -> Check {
 
 impl Display {
     pub(crate) fn show(&self, progress: Progress<'_>) {
-        let (label, template, done, total) = match progress {
+        let (label, done, total) = match progress {
             Progress::Downloading { model, file, done, total, .. } => {
-                (plain(&format!("Downloading {model} {file}")), BYTES, done, total)
+                return self.show_download(Download { model, file, done, total });
             }
-            Progress::Embedding { done, total, .. } => {
-                ("Embedding".to_owned(), STEPS, done as u64, Some(total as u64))
-            }
-            Progress::Judging { done, total, .. } => {
-                ("Judging doubtful pairs".to_owned(), STEPS, done as u64, Some(total as u64))
-            }
-            Progress::Asking { done, total, .. } => {
-                ("Asking the language model".to_owned(), STEPS, done as u64, Some(total as u64))
-            }
+            Progress::Embedding { done, total, .. } => ("Embedding", done, total),
+            Progress::Judging { done, total, .. } => ("Judging doubtful pairs", done, total),
+            Progress::Asking { done, total, .. } => ("Asking the language model", done, total),
             _ => return,
         };
-        let size = total.filter(|&size| template == BYTES && size > LARGE);
-        let line = size.map(|size| format!("{label} ({})", HumanBytes(size)));
-        self.advance(label, template, done, total, line);
+        self.advance(label.to_owned(), STEPS, done as u64, Some(total as u64), None);
+    }
+
+    pub(crate) fn show_download(&self, Download { model, file, done, total }: Download<'_>) {
+        let label = plain(&format!("Downloading {model} {file}"));
+        let line = total.filter(|&size| size > LARGE).map(|size| format!("{label} ({})", HumanBytes(size)));
+        self.advance(label, BYTES, done, total, line);
     }
 
     pub(crate) fn show_study(&self, progress: reqclash_study::Progress<'_>) {
@@ -57,6 +56,9 @@ impl Display {
 
     /// `line` stands for a new bar where there is no terminal.
     fn advance(&self, label: String, template: &str, done: u64, total: Option<u64>, line: Option<String>) {
+        if is_quiet() {
+            return;
+        }
         let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         current.take_if(|bar| bar.message() != label || bar.length() != total);
         let bar = current.get_or_insert_with(|| {

@@ -1,8 +1,10 @@
-//! Styles, and users' text made safe for a terminal.
+//! Styles, warnings, and users' text made safe for a terminal.
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
+use reqclash::Report;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
@@ -10,6 +12,16 @@ pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const CYAN: Style = AnsiColor::Cyan.on_default().bold();
 pub(crate) const BLUE: Style = AnsiColor::Blue.on_default().bold();
+
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_quiet(is_quiet: bool) {
+    IS_QUIET.store(is_quiet, Ordering::Relaxed);
+}
+
+pub(crate) fn is_quiet() -> bool {
+    IS_QUIET.load(Ordering::Relaxed)
+}
 
 /// The text on one line, with nothing that could move the cursor or reorder what is shown.
 /// Each character becomes exactly one, so that spans stay valid.
@@ -21,6 +33,11 @@ pub(crate) fn plain(text: &str) -> String {
         _ => c,
     };
     text.chars().map(harmless).collect()
+}
+
+/// Even a quiet run says what it did not check.
+pub(crate) fn warn_of(report: &Report) {
+    warn(if is_quiet() { &report.input_notices } else { &report.notices });
 }
 
 pub(crate) fn warn(notices: &[String]) {

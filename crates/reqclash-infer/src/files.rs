@@ -51,6 +51,11 @@ impl Architecture {
         }
     }
 
+    /// Every file that is used if it is there.
+    pub(crate) fn files(self) -> impl Iterator<Item = &'static str> {
+        REQUIRED.into_iter().chain(self.optional_files().iter().copied())
+    }
+
     /// Files that a model may do without, but that change its results if it has them.
     pub(crate) fn optional_files(self) -> &'static [&'static str] {
         match self {
@@ -136,7 +141,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 /// Hashes sizes and modification times, because hashing the weights would take longer than loading them.
 fn fingerprint(folder: &Path, architecture: Architecture) -> String {
     let mut hash = Sha256::new();
-    for file in REQUIRED.iter().chain(architecture.optional_files()) {
+    for file in architecture.files() {
         let Ok(metadata) = fs::metadata(folder.join(file)) else { continue };
         let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         hash.update(file);

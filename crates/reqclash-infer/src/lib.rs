@@ -22,6 +22,7 @@
 
 mod batch;
 pub mod chat;
+mod checksum;
 mod embedder;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod emulated_bf16;
@@ -29,6 +30,7 @@ mod entailer;
 mod error;
 mod files;
 mod generator;
+mod health;
 mod http;
 mod hub;
 mod kernels;
@@ -45,5 +47,6 @@ pub use entailer::{Entailer, Entailment, TooLong};
 pub use error::Error;
 pub use files::ModelFiles;
 pub use generator::{Choice, Generation, Generator};
+pub use health::{Integrity, Task};
 pub use hub::{Download, Hub};
 pub use precision::Precision;

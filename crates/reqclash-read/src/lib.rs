@@ -52,7 +52,7 @@ pub use error::{Error, Problem};
 pub use guard::READER_THREAD;
 pub use limit::Limit;
 pub use place::Place;
-pub use sources::{Contents, Source, read_all};
+pub use sources::{Contents, Source, files_in, read_all};
 
 /// What the user knows better than the reader can guess.
 ///

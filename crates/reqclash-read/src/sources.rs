@@ -73,6 +73,11 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
     Ok(sources)
 }
 
+/// Every file that [`read_all`] would consider in `folder`. None is opened.
+pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder).map(|(file, _)| file).filter(|file| file.is_file())
+}
+
 fn read(path: &Path, options: &Options) -> Result<Contents, Problem> {
     let bytes = file::load(path)?;
     let sha256 = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();

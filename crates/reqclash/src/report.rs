@@ -38,6 +38,9 @@ pub struct Report {
     pub models: Vec<Model>,
     /// Trouble that did not stop the check, such as a cache that cannot be written.
     pub notices: Vec<String>,
+    /// Those of the notices that bear on what was checked: on the input, and not on the cache or a server.
+    #[serde(skip)]
+    pub input_notices: Vec<String>,
     /// What the check cost.
     pub footprint: Footprint,
 }
@@ -209,6 +212,7 @@ impl Report {
             inputs: subject.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
             settings: BTreeMap::new(),
             models: Vec::new(),
+            input_notices: subject.notices.clone(),
             notices: subject.notices,
             footprint,
         }

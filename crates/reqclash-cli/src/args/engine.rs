@@ -77,7 +77,7 @@ pub(crate) struct FootprintArgs {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Judge {
+pub(crate) enum Judge {
     /// Alignment and rules, then the entailment model for what stays in doubt
     Cascade,
     /// Alignment and rules, with no model

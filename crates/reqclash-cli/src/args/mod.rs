@@ -9,11 +9,12 @@ mod study;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-pub(crate) use engine::EngineArgs;
 use engine::FootprintArgs;
+pub(crate) use engine::{EngineArgs, Judge};
 pub(crate) use input::InputArgs;
 pub(crate) use output::{Format, OutputArgs, PlainFormat};
 use reqclash::{Check, Decisions};
+pub(crate) use slm::SlmArgs;
 pub(crate) use study::{STUDY_STATUSES, StudyArgs};
 
 #[derive(Debug, Args)]

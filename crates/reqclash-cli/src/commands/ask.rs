@@ -22,7 +22,7 @@ pub(super) struct AskArgs {
 pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
     let destination = args.output.report_destination(args.engine.files())?;
     let report = progress::shown(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
-    terminal::warn(&report.notices);
+    terminal::warn_of(&report);
     let view = report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))

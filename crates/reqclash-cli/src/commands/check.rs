@@ -42,7 +42,7 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let decisions = args.decisions.of(paths);
     let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
     let report = progress::shown(args.engine.check()?).decisions(decisions).files(paths)?;
-    terminal::warn(&report.notices);
+    terminal::warn_of(&report);
     let view =
         report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
     view.write(args.output.format(), &destination)?;

@@ -64,7 +64,7 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let decisions = args.decisions.of(paths);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
     let report = progress::shown(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
-    terminal::warn(&report.notices);
+    terminal::warn_of(&report);
     let file = plain(&decisions.path().to_string_lossy());
     if args.prune {
         let removed = counted(decisions.prune(&report)?, "decision");

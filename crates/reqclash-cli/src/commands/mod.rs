@@ -2,14 +2,19 @@
 
 mod ask;
 mod check;
+mod completions;
 mod decide;
 mod explain;
+mod models;
 mod read;
 mod study;
 
-use clap::{Parser, Subcommand};
+use std::env;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::args::{STUDY_STATUSES, StudyArgs};
+use crate::{settings, terminal};
 
 const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open findings at or above --fail-on; 2 bad input or usage; 3 some pairs were not judged.";
 
@@ -27,6 +32,9 @@ pub(crate) enum Exit {
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Show no progress, only the warnings that something was not checked, and in text only the findings
+    #[arg(long, short, global = true)]
+    quiet: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -46,9 +54,29 @@ enum Command {
     /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
     #[command(after_help = STUDY_STATUSES)]
     Study(Box<StudyArgs>),
+    /// List, fetch or verify models, as for a machine with no network
+    Models(Box<models::ModelsArgs>),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::CompletionsArgs),
 }
 
 impl Cli {
+    /// Every command and flag.
+    pub(crate) fn program() -> clap::Command {
+        settings::offered_by(Self::command())
+    }
+
+    /// From the command line and any file of settings.
+    pub(crate) fn from_invocation() -> anyhow::Result<Self> {
+        let (matches, file) = settings::parse(Self::program(), &Vec::from_iter(env::args_os()))?;
+        let cli = Self::from_arg_matches(&matches)?;
+        terminal::set_quiet(cli.quiet);
+        if let Some(file) = file.filter(|_| !cli.quiet) {
+            terminal::tell("settings", terminal::BLUE, &file.to_string_lossy());
+        }
+        Ok(cli)
+    }
+
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self.command {
             Command::Check(args) => check::run(&args),
@@ -57,6 +85,8 @@ impl Cli {
             Command::Explain(args) => explain::run(&args),
             Command::Read(args) => read::run(&args),
             Command::Study(args) => study::run(&args),
+            Command::Models(args) => models::run(&args),
+            Command::Completions(args) => completions::run(&args),
         }
     }
 }

@@ -8,7 +8,7 @@ use reqclash::{Finding, Side, Unjudged, Verdict};
 use super::excerpt::{Excerpt, labelled};
 use super::marking::clash;
 use super::{View, counted, footprint, summary, wording};
-use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW};
+use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW, is_quiet};
 
 /// How many pairs are shown that were not judged for one reason.
 const UNJUDGED: usize = 5;
@@ -34,6 +34,9 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>, width: usize) -> io::R
     }
     let by_reason = report.not_judged.iter().sorted_by_key(|pair| &pair.reason).collect_vec();
     by_reason.chunk_by(|a, b| a.reason == b.reason).try_for_each(|pairs| unjudged(out, pairs, width))?;
+    if is_quiet() {
+        return writeln!(out, "{BOLD}{}{BOLD:#}", summary::headline(report));
+    }
     for record in &report.resolved {
         labelled(out, ("resolved: ", GREEN), &wording::resolution(record), 2, width)?;
         writeln!(out)?;

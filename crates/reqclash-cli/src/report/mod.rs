@@ -6,6 +6,7 @@ mod findings;
 mod footprint;
 mod frames;
 mod html;
+mod inventory;
 mod junit;
 mod markdown;
 mod marking;
@@ -19,6 +20,7 @@ use std::io::{self, Write};
 
 pub(crate) use explanation::explanation;
 pub(crate) use frames::frames;
+pub(crate) use inventory::inventory;
 use reqclash::{Finding, Report, Verdict};
 pub(crate) use sheet::import::{Import, Sheet};
 

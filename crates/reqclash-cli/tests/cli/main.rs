@@ -3,11 +3,14 @@
 mod bad_input;
 mod contract;
 mod formats;
+mod models;
 mod output;
 mod reports;
 mod selection;
+mod settings;
 mod slm;
 mod study;
+mod terminal;
 mod with_models;
 
 use std::fs;

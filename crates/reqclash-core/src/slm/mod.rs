@@ -26,7 +26,7 @@ pub use labels::Labels;
 use meter::Server;
 pub use meter::{Bill, ServerEnergy, Tab};
 use served::Served;
-pub use settings::{Prompt, SlmSettings};
+pub use settings::{PRESETS, Preset, Prompt, SlmSettings};
 use template::{Question, Template};
 
 use crate::Progress;

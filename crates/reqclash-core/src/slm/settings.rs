@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Labels, SlmError};
 
 /// Short names, and the names on the hub that they stand for. The paper's three need a server.
-const PRESETS: [Preset; 5] = [
+pub const PRESETS: [Preset; 5] = [
     Preset { short: "mistral-7b", name: "mistralai/Mistral-7B-Instruct-v0.3", needs_server: true },
     Preset { short: "llama-3-8b", name: "meta-llama/Meta-Llama-3-8B-Instruct", needs_server: true },
     Preset {
@@ -19,10 +19,14 @@ const PRESETS: [Preset; 5] = [
     Preset { short: "flan-t5-small", name: "google/flan-t5-small", needs_server: false },
 ];
 
-struct Preset {
-    short: &'static str,
-    name: &'static str,
-    needs_server: bool,
+/// A language model that has a short name.
+pub struct Preset {
+    /// As the user writes it.
+    pub short: &'static str,
+    /// On the hub.
+    pub name: &'static str,
+    /// Whether it is too large to run in this process.
+    pub needs_server: bool,
 }
 
 /// How a language model is asked.

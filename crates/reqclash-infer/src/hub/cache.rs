@@ -16,7 +16,7 @@ use super::is_plain_word;
 use crate::Error;
 
 pub(super) struct Cache {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     locks: PathBuf,
 }
 

@@ -114,6 +114,11 @@ impl Hub {
         ModelFiles::open(name, cache.snapshot(&commit), Some(commit))
     }
 
+    /// The folder with all that is cached of a model, or `None` for a name that the cache does not serve.
+    pub fn cache_of(&self, name: &str) -> Option<PathBuf> {
+        (is_hub_name(name) && !Path::new(name).is_dir()).then(|| Cache::new(&self.cache, name).folder)
+    }
+
     /// The commit that the cache holds in full, if any.
     fn cached(&self, name: &str, cache: &Cache) -> Result<Option<String>, Error> {
         let Some(commit) = cache.commit() else { return Ok(None) };

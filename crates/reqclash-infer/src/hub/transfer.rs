@@ -1,17 +1,13 @@
 //! Moves one file's bytes to disk, resuming an earlier attempt, and proves that they all arrived.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-
-use sha2::{Digest, Sha256};
 
 use super::Download;
 use super::remote::{Listing, Remote};
 use crate::Error;
-use crate::files::hex;
-
-const BUFFER_BYTES: usize = 256 * 1024;
+use crate::checksum::{BUFFER_BYTES, Checksum};
 
 /// Extends the file at `partial` until it is the one in `listing`.
 pub(super) fn complete(
@@ -22,7 +18,7 @@ pub(super) fn complete(
 ) -> Result<(), Error> {
     let (model, file, total) = (remote.model, listing.file, listing.size);
     let broken = |reason| Error::BrokenDownload { model: model.to_owned(), file: file.to_owned(), reason };
-    let checksum = Some(listing.etag.as_str()).filter(|etag| is_sha256(etag));
+    let checksum = Checksum::of(&listing.etag).filter(|it| matches!(it, Checksum::Sha256(_)));
 
     // Only a checksum can vouch for what an earlier attempt left behind.
     let kept = fs::metadata(partial).map_or(0, |metadata| metadata.len());
@@ -51,25 +47,10 @@ pub(super) fn complete(
         return Err(broken(format!("{done} bytes arrived instead of {total}")));
     }
     if let Some(checksum) = checksum
-        && !sha256(partial).map_err(Error::io(partial))?.eq_ignore_ascii_case(checksum)
+        && !checksum.matches(partial).map_err(Error::io(partial))?
     {
         fs::remove_file(partial).map_err(Error::io(partial))?;
         return Err(broken("its checksum is wrong".to_owned()));
     }
     Ok(())
-}
-
-fn is_sha256(etag: &str) -> bool {
-    etag.len() == 64 && etag.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-fn sha256(path: &Path) -> io::Result<String> {
-    let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
-    let mut hash = Sha256::new();
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        let count = bytes.len();
-        hash.update(bytes);
-        reader.consume(count);
-    }
-    Ok(hex(&hash.finalize()))
 }

@@ -87,6 +87,17 @@ impl Check {
         Ok(Explanation::new(&run.subject, pair, inquiry, self.settings.min_confidence))
     }
 
+    /// Refuses now the settings that a check would refuse. Needs no specification, model or network.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.prepare().map(drop)
+    }
+
+    fn prepare(&self) -> Result<(Intensity, Option<Slm>), Error> {
+        self.validate_ranges()?;
+        let intensity = self.intensity().map_err(|error| ErrorKind::Settings.because(error))?;
+        Ok((intensity, self.slm()?))
+    }
+
     fn run(&self, read: impl FnOnce() -> Result<reqclash_core::Reading, Error>) -> Result<Report, Error> {
         // A damaged file is refused before a long check is paid for.
         self.decisions.as_ref().map(Decisions::load).transpose()?;
@@ -109,9 +120,7 @@ impl Check {
         read: impl FnOnce() -> Result<reqclash_core::Reading, Error>,
         draft: Option<&str>,
     ) -> Result<Run<'_>, Error> {
-        self.validate()?;
-        let intensity = self.intensity().map_err(|error| ErrorKind::Settings.because(error))?;
-        let slm = self.slm()?;
+        let (intensity, slm) = self.prepare()?;
         let mut ledger = Ledger::open(self.watts_per_core.map(Watts));
         let (glossary, reading) = (self.load_glossary()?, read()?);
         ledger.enter(Stage::Frame);
@@ -158,7 +167,7 @@ impl Check {
         }
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    fn validate_ranges(&self) -> Result<(), Error> {
         let Settings { graph, neighbours, min_confidence, .. } = self.settings;
         let demands = [
             ((0.0..=1.0).contains(&min_confidence), "the minimum confidence must lie between 0 and 1"),

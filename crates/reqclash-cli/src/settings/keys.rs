@@ -1,0 +1,105 @@
+//! What a file may set. A file that was merely found may be a stranger's, so nothing is allowed unlisted.
+
+use anyhow::bail;
+use clap::{Arg, Command};
+
+pub(super) const PATHS: &str = "paths";
+/// Other commands have other formats, and must not replace the report.
+pub(super) const OF_CHECK_ALONE: [&str; 2] = ["format", "output"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// Any file may set it.
+    Harmless,
+    /// A file or folder. A found file must keep to its own folder.
+    Path,
+    /// A hub name, or else a path.
+    Model,
+    /// A line of a `.gitignore`.
+    Pattern,
+    /// Only a file that the user has named may set it, because it does this.
+    Sensitive(&'static str),
+    /// It says what one run is to do, and is no setting.
+    FlagOnly,
+}
+
+#[rustfmt::skip]
+const KEYS: &[(Kind, &[&str])] = &[
+    (Kind::Harmless, &[
+        "format", "fail-on", "show-dismissed", "quiet",
+        "id-column", "text-column", "sheet", "rows", "where", "group-by",
+        "judge", "min-confidence", "retriever", "k", "alpha", "beta", "gamma", "hops", "weighting",
+        "offline", "no-cache", "country", "grid-intensity", "watts-per-core",
+        "prompt", "prompt-frames", "votes", "slm-concurrency", "slm-timeout", "joules-per-token",
+    ]),
+    (Kind::Path, &[PATHS, "output", "decisions", "glossary", "prompt-file"]),
+    (Kind::Model, &["embedding-model", "entailment-model", "slm"]),
+    (Kind::Pattern, &["exclude"]),
+    (Kind::Sensitive("sends requirements and a key to a server"), &["slm-url"]),
+    (Kind::Sensitive("watches another process"), &["slm-pid"]),
+    (Kind::Sensitive("chooses who decides"), &["by"]),
+    (Kind::FlagOnly, &["config", "no-config", "unset", "help", "finding", "all", "import", "prune", "as", "why"]),
+];
+
+/// The key in the list, and its kind.
+pub(super) fn find(key: &str) -> anyhow::Result<(&'static str, Kind)> {
+    let all = || KEYS.iter().flat_map(|&(kind, keys)| keys.iter().map(move |&key| (key, kind)));
+    match all().find(|&(known, _)| known == key) {
+        Some((_, Kind::FlagOnly)) => bail!("`{key}` is not a setting; pass --{key} on the command line"),
+        Some(known) => Ok(known),
+        None => {
+            let settable = all().filter(|&(_, kind)| kind != Kind::FlagOnly).map(|(key, _)| key);
+            match likeliest(key, settable.chain(["version"])) {
+                Some(known) => bail!("unknown key `{key}`; did you mean `{known}`?"),
+                None => bail!("unknown key `{key}`; keys are named as the flags in `reqclash check --help`"),
+            }
+        }
+    }
+}
+
+/// The word that `slip` was probably meant to be.
+pub(super) fn likeliest<'w>(slip: &str, words: impl Iterator<Item = &'w str>) -> Option<&'w str> {
+    let slip = slip.to_lowercase();
+    let scored = words.map(|word| (word, strsim::jaro_winkler(&slip, word)));
+    scored.filter(|&(_, score)| score > 0.8).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(word, _)| word)
+}
+
+/// A flag's long name, or else its short one. Of the operands, only the paths have a key.
+fn of(arg: &Arg) -> Option<String> {
+    let flag = arg.get_long().map(str::to_owned).or(arg.get_short().map(String::from));
+    flag.or_else(|| (arg.get_id() == PATHS).then(|| PATHS.to_owned()))
+}
+
+/// What `key` sets in this command.
+pub(super) fn target<'c>(key: &str, command: &'c Command) -> Option<&'c Arg> {
+    let applies = command.get_name() == "check" || !OF_CHECK_ALONE.contains(&key);
+    command.get_arguments().find(|arg| applies && of(arg).as_deref() == Some(key))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::commands::Cli;
+    use crate::settings::UNSERVED;
+
+    #[test]
+    fn every_flag_is_classified_once_and_nothing_else_is() {
+        let mut program = Cli::program();
+        program.build();
+        let served = program.get_subcommands().filter(|it| !UNSERVED.contains(&it.get_name()));
+        let flags: BTreeSet<_> = served.flat_map(Command::get_arguments).filter_map(of).collect();
+        let mut listed: Vec<_> = KEYS.iter().flat_map(|(_, keys)| keys.iter().copied()).collect();
+        listed.sort_unstable();
+        assert_eq!(Vec::from_iter(flags), listed);
+    }
+
+    #[test]
+    fn no_found_file_can_set_an_address() {
+        for (kind, keys) in KEYS {
+            let has_address = keys.iter().any(|key| key.ends_with("url"));
+            assert!(!has_address || matches!(kind, Kind::Sensitive(_) | Kind::FlagOnly), "{keys:?}");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! `reqclash models`, on copies of MiniLM, which is downloaded on first use.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Project, Run};
+
+const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const FILES: [&str; 6] = [
+    "config.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+];
+
+fn snapshot(project: &Project) -> PathBuf {
+    let run = Run::of(&mut project.online(&format!("models fetch {MINILM} --format json")));
+    run.json()["models"][0]["folder"].as_str().expect(&run.stderr).into()
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to.parent().unwrap()).unwrap();
+    fs::copy(from, to).unwrap();
+}
+
+fn names(run: &Run) -> Vec<String> {
+    run.json()["models"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["name"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn list_shows_the_defaults_and_the_presets_on_a_bare_machine() {
+    let run = Project::with(&[]).run("models list");
+    assert_eq!(run.status, Some(0));
+    for lines in [
+        &format!("{MINILM}: not cached\n  role     embedding\n"),
+        "facebook/bart-large-mnli: not cached\n  role     entailment\n",
+        "(flan-t5-small): not cached\n  role     language\n",
+        "(mistral-7b): needs a server\n",
+    ] {
+        assert!(run.stdout.contains(lines), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn fetch_takes_the_models_of_the_settings_and_says_what_it_cannot_get() {
+    let project = Project::with(&[("reqclash.toml", "embedding-model = 'our/own'\njudge = 'slm'")]);
+    let run = project.run("models fetch --format json");
+    assert_eq!(names(&run), ["our/own", "google/flan-t5-base"]);
+    assert_eq!((run.status, run.stderr.contains("HF_HUB_OFFLINE")), (Some(2), true));
+    assert_eq!(
+        names(&project.run("models fetch --format json --no-config")),
+        [MINILM, "facebook/bart-large-mnli"]
+    );
+    assert!(project.run("models fetch llama-3-8b").stderr.contains("chat server"));
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_finds_one_changed_byte_in_the_cache() {
+    let project = Project::with(&[]);
+    let snapshot = snapshot(&project);
+    let home = project.path("models/models--sentence-transformers--all-MiniLM-L6-v2");
+    let own = home.join("snapshots").join(snapshot.file_name().unwrap());
+    copy(&snapshot.join("../../refs/main"), &home.join("refs/main"));
+    fs::create_dir_all(own.join("1_Pooling")).unwrap();
+    for file in FILES {
+        let link = fs::read_link(snapshot.join(file)).unwrap();
+        copy(&snapshot.join(file), &home.join("blobs").join(link.file_name().unwrap()));
+        std::os::unix::fs::symlink(link, own.join(file)).unwrap();
+    }
+    let run = project.run(&format!("models verify {MINILM}"));
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    assert!(run.stdout.contains("right for 6 files\n  trial    loads and answers"), "{}", run.stdout);
+
+    for file in ["tokenizer.json", "model.safetensors"] {
+        let mut bytes = fs::read(own.join(file)).unwrap();
+        *bytes.last_mut().unwrap() ^= 1;
+        fs::write(own.join(file), bytes).unwrap();
+    }
+    let run = project.run(&format!("models verify {MINILM} --format json"));
+    assert_eq!(run.json()["models"][0]["verification"]["altered"], serde_json::json!(FILES[1..3]));
+    assert_eq!(run.status, Some(2));
+    assert!(run.stderr.contains(&format!("delete {}, and run", home.display())), "{}", run.stderr);
+}
+
+#[test]
+fn a_copied_folder_has_no_hashes_but_must_still_answer() {
+    let project = Project::with(&[]);
+    let snapshot = snapshot(&project);
+    FILES.iter().for_each(|file| copy(&snapshot.join(file), &project.path("copy").join(file)));
+    let run = project.run("models verify copy");
+    assert_eq!((run.status, run.stdout.contains("none to check for config.json")), (Some(0), true));
+    assert!(project.run("models list --entailment-model copy").stderr.contains("no entailment model"));
+
+    fs::File::options()
+        .write(true)
+        .open(project.path("copy/model.safetensors"))
+        .unwrap()
+        .set_len(1 << 20)
+        .unwrap();
+    let run = project.run("models verify copy");
+    assert_eq!((run.status, run.stderr.contains("copy the folder again")), (Some(2), true), "{}", run.stderr);
+}

@@ -1,0 +1,50 @@
+//! The hashes by which the hub names a file's contents: SHA-256 for large files, and git's own for the rest.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use sha1::Sha1;
+use sha2::{Digest, Sha256};
+
+use crate::files::hex;
+
+pub(crate) const BUFFER_BYTES: usize = 256 * 1024;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Checksum<'a> {
+    Sha256(&'a str),
+    GitBlob(&'a str),
+}
+
+impl<'a> Checksum<'a> {
+    /// The hash that an ETag or a blob's name is, if it is one.
+    pub(crate) fn of(name: &'a str) -> Option<Self> {
+        match name.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(name.len())? {
+            64 => Some(Self::Sha256(name)),
+            40 => Some(Self::GitBlob(name)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn matches(self, path: &Path) -> io::Result<bool> {
+        let (expected, found) = match self {
+            Self::Sha256(expected) => (expected, digest(Sha256::new(), path)?),
+            Self::GitBlob(expected) => {
+                let header = format!("blob {}\0", fs::metadata(path)?.len());
+                (expected, digest(Sha1::new_with_prefix(header), path)?)
+            }
+        };
+        Ok(found.eq_ignore_ascii_case(expected))
+    }
+}
+
+fn digest(mut hash: impl Digest, path: &Path) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
+    while let bytes @ [_, ..] = reader.fill_buf()? {
+        let count = bytes.len();
+        hash.update(bytes);
+        reader.consume(count);
+    }
+    Ok(hex(&hash.finalize()))
+}
