@@ -22,7 +22,7 @@ fn a_finding_names_both_sides_and_marks_characters_not_bytes() {
     assert_eq!(finding["b"]["spans"], json!([[36, 54]]));
     assert_eq!(
         report["counts"],
-        json!({"requirements": 3, "skipped": 0, "possible_pairs": 3, "candidates": 1, "model_judged": 0, "slm_judged": 0, "not_judged": 0, "tokens_in": 0, "tokens_out": 0})
+        json!({"requirements": 3, "skipped": 0, "possible_pairs": 3, "candidates": 1, "model_judged": 0, "slm_judged": 0, "never_examined": 2, "not_judged": 0, "tokens_in": 0, "tokens_out": 0})
     );
 }
 

@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod contract;
+mod decisions;
 mod formats;
+mod inquiry;
 mod models;
 mod output;
 mod reports;

@@ -1,5 +1,9 @@
 //! The default settings, with the real models.
 
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
+
 use itertools::Itertools;
 
 use crate::{BRAKES, DRONE, Project, Run};
@@ -59,4 +63,28 @@ fn a_pair_too_long_for_the_model_is_not_judged_and_that_outranks_a_finding() {
         (&2.into(), &"L-3".into())
     );
     assert!(!project.path("cache").exists());
+}
+
+#[test]
+fn a_killed_run_is_resumed_and_an_edit_pays_only_for_itself() {
+    let project = Project::with(&[("drone.csv", DRONE)]);
+    let check = |args: &str| {
+        Run::of(&mut project.online(&format!("check drone.csv --judge rules --format json {args}")))
+    };
+    let mut doomed = project.online("check drone.csv").stdout(Stdio::null()).spawn().unwrap();
+    // The vectors are stored first, and then the entailment model takes its time.
+    let stored = || fs::metadata(project.path("cache/outputs-1.sqlite")).map_or(0, |file| file.len());
+    while stored() < 200_000 && doomed.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    _ = doomed.kill();
+    doomed.wait().unwrap();
+    let resumed = check("");
+    assert!(!resumed.stdout.contains("\"load\""));
+    assert_eq!(resumed.json()["findings"], check("--no-cache").json()["findings"]);
+
+    fs::write(project.path("drone.csv"), DRONE.replacen("shall", "shall not", 1)).unwrap();
+    let before = stored();
+    assert_eq!(check("").json()["findings"], check("--no-cache").json()["findings"]);
+    assert!(stored() - before < 20_000);
 }

@@ -1,0 +1,55 @@
+//! `ask` and `explain`.
+
+use crate::{BRAKES, DRONE, NO_MODEL, Project, Run};
+
+fn ask(project: &Project, draft: &str) -> Run {
+    Run::of(project.command(&format!("ask {NO_MODEL} --format json")).args([draft, "b.csv"]))
+}
+
+#[test]
+fn a_draft_gets_its_own_findings_and_no_others() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    let run = ask(&project, "The horn shall not sound twice.");
+    assert_eq!((run.status, run.findings()), (Some(1), vec!["draft B-2 conflict[negation]".to_owned()]));
+    assert_eq!(ask(&project, "The lamp shall glow.").status, Some(0));
+    assert_eq!(
+        ask(&project, "The brake shall engage within 500 ms.").findings(),
+        ["draft B-1 duplicate[identical]", "draft B-3 conflict[bound]"]
+    );
+    ask(&project, " ").assert_refused(&["empty"]);
+}
+
+#[test]
+fn an_explanation_agrees_with_the_check_on_every_finding() {
+    let project = Project::with(&[("d.csv", DRONE)]);
+    let report = project.run(&format!("check d.csv {NO_MODEL} --format json")).json();
+    let findings = report["findings"].as_array().unwrap();
+    assert!(findings.len() > 3);
+    for finding in findings {
+        let [a, b] = ["a", "b"].map(|side| finding[side]["id"].as_str().unwrap());
+        let explanation = project.run(&format!("explain {b} {a} d.csv {NO_MODEL} --format json")).json();
+        assert_eq!(explanation["verdict"], finding["verdict"], "{a} {b}");
+        assert!(
+            (explanation["confidence"].as_f64().unwrap() - finding["confidence"].as_f64().unwrap()).abs()
+                < 1e-3
+        );
+    }
+}
+
+#[test]
+fn an_explanation_names_the_step_that_dropped_a_pair() {
+    let spec = "id,text\nL-1,\"When the door is open, the lamp shall glow.\"\n\
+        L-2,\"When the door is closed, the lamp shall not glow.\"\nL-3,A bell must ring.\n";
+    let project = Project::with(&[("l.csv", spec), ("m.csv", spec)]);
+    for (args, words) in [
+        ("L-1 L-2 l.csv", "cannot hold together"),
+        ("L-1 L-3 l.csv", "no candidate"),
+        ("L-1 L-2 l.csv --where id=L-1", "never compared"),
+        ("l.csv#L-1 m.csv#L-1 l.csv m.csv", "Reported as a duplicate"),
+    ] {
+        let run = project.run(&format!("explain {args} {NO_MODEL}"));
+        assert!(run.stdout.contains(words), "{args}: {}{}", run.stdout, run.stderr);
+    }
+    project.run("explain L-1 L-2 l.csv m.csv").assert_refused(&["l.csv#L-1 or m.csv#L-1"]);
+    project.run("explain L-1 L-9 l.csv").assert_refused(&["L-9"]);
+}
