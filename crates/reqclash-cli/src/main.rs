@@ -6,6 +6,7 @@ mod destination;
 mod inventory;
 mod progress;
 mod report;
+mod review;
 mod reviewer;
 mod settings;
 mod terminal;

@@ -7,6 +7,7 @@ mod decide;
 mod explain;
 mod models;
 mod read;
+mod review;
 mod study;
 
 use std::env;
@@ -42,6 +43,8 @@ enum Command {
     /// Report conflicts, mismatches and duplicates
     #[command(after_help = EXIT_STATUSES)]
     Check(Box<check::CheckArgs>),
+    /// Go through the findings in the browser, and decide on them
+    Review(Box<review::ReviewArgs>),
     /// Mark findings as confirmed, accepted or false alarms
     Decide(Box<decide::DecideArgs>),
     /// Check one draft sentence against a specification
@@ -80,6 +83,7 @@ impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self.command {
             Command::Check(args) => check::run(&args),
+            Command::Review(args) => review::run(&args),
             Command::Decide(args) => decide::run(&args),
             Command::Ask(args) => ask::run(&args),
             Command::Explain(args) => explain::run(&args),

@@ -8,6 +8,7 @@ mod inquiry;
 mod models;
 mod output;
 mod reports;
+mod review;
 mod selection;
 mod settings;
 mod slm;

@@ -1,0 +1,59 @@
+//! `reqclash review`
+
+use std::path::Path;
+
+use anyhow::bail;
+use clap::Args;
+
+use super::Exit;
+use crate::args::{DecisionsArgs, EngineArgs};
+use crate::destination::Destination;
+use crate::review::{Desk, Server, open_in_browser};
+use crate::reviewer::Reviewer;
+use crate::{progress, terminal};
+
+#[derive(Debug, Args)]
+pub(super) struct ReviewArgs {
+    /// The port to listen on, on this machine only [default: any that is free]
+    #[arg(long, default_value_t = 0, hide_default_value = true)]
+    port: u16,
+    /// Only print the page's address, and open no browser
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    reviewer: Reviewer,
+    #[command(flatten)]
+    decisions: DecisionsArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
+    let paths = &args.engine.input.paths;
+    if let Some(stream) = paths.iter().find(|path| is_stream(path)) {
+        bail!(
+            "{}: a review reads its files more than once, so it cannot take standard input or a pipe; \
+             save the text to a file",
+            stream.display()
+        );
+    }
+    // A port that is taken is refused before a long check is paid for.
+    let server = Server::bind(args.port)?;
+    let (check, decisions) = (args.engine.check()?, args.decisions.of(paths));
+    let report = progress::shown(check.clone()).decisions(decisions.clone()).files(paths)?;
+    terminal::warn(&report.notices);
+    let desk = Desk::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
+
+    let url = server.url();
+    Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;
+    terminal::tell("ready", terminal::GREEN, "each decision is saved at once; press Ctrl+C to stop");
+    if !args.no_open {
+        open_in_browser(url);
+    }
+    server.serve(desk)?;
+    Ok(Exit::Clear)
+}
+
+fn is_stream(path: &Path) -> bool {
+    path == "-" || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+}

@@ -1,0 +1,58 @@
+// The server, and the shapes of its answers. Addresses are relative, so each carries the page's token.
+
+/**
+ * @typedef {'confirmed' | 'false-alarm' | 'accepted'} State
+ * @typedef {{ state: State, by: string, at: string, why: string }} Decision
+ * @typedef {{ id: string, text: string, source: string, location?: string, spans?: [number, number][] }} Side
+ * @typedef {{ a: Side, b: Side }} Pair
+ * @typedef {Pair & { verdict: string, decision: Decision }} PastFinding
+ * @typedef {Pair & { reason: string }} Unjudged
+ * @typedef {{ status: 'new' | 'known' | 'reopened', decision: Decision | null }} Standing
+ * @typedef {Pair & Standing & {
+ *   id: string, fingerprint: string, group: number, verdict: string, kind: string, confidence: number,
+ *   decided_by: string, reason: string, situation: string | null, lapsed: PastFinding[]
+ * }} Finding
+ * @typedef {{ seconds: number, wh: number | null, g_co2e: number | null, method: string }} Cost
+ * @typedef {Cost & {
+ *   stages: (Cost & { name: string })[], every_pair: Cost | null, assumptions: string[]
+ * }} Footprint
+ * @typedef {{
+ *   requirements: number, possible_pairs: number, candidates: number, model_judged: number
+ * }} Counts
+ * @typedef {{
+ *   findings: Finding[], resolved: PastFinding[], unexamined: PastFinding[], not_judged: Unjudged[],
+ *   counts: Counts, inputs: { source: string }[], notices: string[], footprint: Footprint
+ * }} Report
+ * @typedef {{ report: Report, reviewer: string, file: string }} Overview
+ * @typedef {{ id: string, text: string, entities: { name: string, role: string }[] }} Requirement
+ * @typedef {{ a: Requirement, b: Requirement, neighbours: Requirement[] }} Neighbourhood
+ */
+
+/** @param {string} path @param {object} [body] */
+async function call(path, body) {
+  const headers = { 'content-type': 'application/json' };
+  const options = body && { method: 'POST', headers, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Error('reqclash does not answer; start the review again, and open the new address');
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** @type {() => Promise<Overview>} */
+export const overview = () => call('overview');
+
+/** One for each finding, in the report's order. @type {() => Promise<Standing[]>} */
+export const standings = () => call('standings');
+
+/** @type {(finding: Finding) => Promise<Neighbourhood>} */
+export const neighbourhood = ({ id }) => call(`neighbourhood?finding=${id}`);
+
+/** Gives the finding's id. @type {(finding: Finding, state: State | null, why: string) => Promise<string>} */
+export const decide = ({ id }, state, why) => call('decide', { finding: id, state, why });
+
+/** Gives the id of the finding that changed back. @type {() => Promise<string>} */
+export const undo = () => call('undo', {});
+
+/** @type {(text: string) => Promise<Report>} */
+export const ask = (text) => call('ask', { text });

@@ -1,0 +1,86 @@
+use std::fs;
+
+use serde_json::json;
+
+use super::{DECISIONS, Review, damage_decisions, decide_in_a_terminal, decided, project};
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let project = project();
+    let review = Review::of(&project);
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/review/page")).unwrap() {
+        let file = file.unwrap();
+        let name = file.file_name().into_string().unwrap().replace("index.html", "");
+        assert_eq!(review.get(&name).body, fs::read_to_string(file.path()).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn decisions_from_the_page_and_from_a_terminal_are_both_kept() {
+    let project = project();
+    let review = Review::of(&project);
+    decide_in_a_terminal(&project, "-f F2 --as confirmed");
+    assert_eq!(review.get("api/overview").json()["report"]["findings"][1]["status"], "known");
+    review.post("api/decide", json!({"finding": "F1", "state": "false-alarm", "why": " two modes "})).json();
+    assert_eq!(decided(&project), ["F1 false-alarm tester two modes", "F2 confirmed colleague"]);
+
+    decide_in_a_terminal(&project, "-f F3 --as accepted");
+    assert_eq!(review.get("api/standings").json()[2]["decision"]["by"], "colleague");
+    review.post("api/decide", json!({"finding": "F2", "state": null, "why": ""})).json();
+    assert_eq!(decided(&project), ["F1 false-alarm tester two modes", "F3 accepted colleague"]);
+}
+
+#[test]
+fn undo_restores_the_earlier_decision_with_its_author() {
+    let project = project();
+    decide_in_a_terminal(&project, "-f F1 --as confirmed --why real");
+    let before = fs::read_to_string(project.path(DECISIONS)).unwrap();
+    let review = Review::of(&project);
+    review.decide("F1", "accepted").json();
+    review.decide("F2", "accepted").json();
+    assert_eq!(review.post("api/undo", json!({})).json(), "F2");
+    assert_eq!(review.post("api/undo", json!({})).json(), "F1");
+    assert_eq!(fs::read_to_string(project.path(DECISIONS)).unwrap(), before);
+    review.post("api/undo", json!({})).assert_refused(422, "nothing to undo");
+}
+
+#[test]
+fn undo_spares_what_another_writer_has_decided_since() {
+    let project = project();
+    let review = Review::of(&project);
+    review.decide("F1", "accepted").json();
+    decide_in_a_terminal(&project, "-f F1 --as confirmed");
+    review.post("api/undo", json!({})).assert_refused(422, "changed elsewhere");
+    assert_eq!(decided(&project), ["F1 confirmed colleague"]);
+}
+
+#[test]
+fn a_decision_that_cannot_be_written_is_refused_and_forgotten() {
+    let project = project();
+    let review = Review::of(&project);
+    review.decide("F9", "accepted").assert_refused(422, "no finding");
+    review.decide("F1", "maybe").assert_refused(422, "false-alarm");
+    damage_decisions(&project);
+    review.decide("F1", "accepted").assert_refused(422, DECISIONS);
+    fs::remove_file(project.path(DECISIONS)).unwrap();
+    assert_eq!(review.get("api/standings").json()[0]["status"], "new");
+    review.post("api/undo", json!({})).assert_refused(422, "nothing to undo");
+}
+
+#[test]
+fn a_neighbourhood_has_roles_and_the_nearest_other_requirements() {
+    let project = project();
+    let review = Review::of(&project);
+    let graph = review.get("api/neighbourhood?finding=F1").json();
+    assert_eq!([&graph["a"]["id"], &graph["b"]["id"], &graph["neighbours"][0]["id"]], ["B-1", "B-2", "B-3"]);
+    assert!(graph["a"]["entities"].as_array().unwrap().contains(&json!({"name": "brake", "role": "actor"})));
+}
+
+#[test]
+fn a_draft_is_checked_and_an_empty_one_refused() {
+    let project = project();
+    let review = Review::of(&project);
+    let report = review.post("api/ask", json!({"text": "The brake shall weigh at least 5 kg."})).json();
+    assert_eq!([&report["findings"][0]["b"]["id"], &report["findings"][0]["verdict"]], ["B-3", "conflict"]);
+    review.post("api/ask", json!({"text": " "})).assert_refused(422, "empty");
+}
