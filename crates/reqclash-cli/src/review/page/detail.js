@@ -28,6 +28,9 @@ async function draw(finding) {
   if (finding !== shown) return;
   fill(graph, ...parts);
   graph.ariaBusy = 'false';
+  // In a narrow window, start at the shared entities.
+  const canvas = graph.querySelector('.canvas');
+  canvas?.scrollTo((canvas.scrollWidth - canvas.clientWidth) / 2, 0);
 }
 
 /** @param {Finding} finding */

@@ -56,7 +56,7 @@ export function showFootprint({ footprint, counts, findings }) {
   const whole = [['This check', footprint]];
   if (footprint.every_pair) whole.push(['A model on every pair', footprint.every_pair]);
   const caveat = footprint.every_pair
-    ? 'Every pair is an estimate, from the pace of the entailment model on this machine. ' +
+    ? 'The second row is worked out from the pace of the entailment model on this machine. ' +
       'This check paid nothing for answers that were in the cache.'
     : 'There is no estimate for every pair, since the entailment model has not been timed.';
   fill(part('footprint'),

@@ -56,8 +56,12 @@ const disc = ({ x, y }, { id, text }) =>
 function neighbour(at, { id, text, entities }, places) {
   const distance = (/** @type {Point} */ to) => Math.hypot(to.x - at.x, to.y - at.y);
   const ends = entities.flatMap(({ name }) => places.get(name) ?? []).sort((p, q) => distance(p) - distance(q));
-  const ties = ends.slice(0, 2).map(({ x, y }) =>
-    svg('path', { d: `M${at.x} ${at.y}C${at.x} ${at.y - 50} ${x} ${at.y - 10} ${x} ${y}` }));
+  // A tie comes in from the side. From below, it would seem to end at the lowest entity of the column.
+  const ties = [...new Set(ends)].slice(0, 2).map(({ x, y }) => {
+    const beside = (/** @type {number} */ gap) => x + (at.x < x ? -1 : 1) * (PILL + gap);
+    const d = `M${at.x} ${at.y - 12}C${at.x} ${at.y - 44} ${beside(36)} ${at.y - 6} ${beside(-4)} ${y + 8}`;
+    return svg('path', { d });
+  });
   return svg('g', { class: 'neighbour' }, ...ties, pill(at, PILL, 'further', id, `${id}: ${text}`));
 }
 

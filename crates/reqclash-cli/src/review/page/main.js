@@ -43,8 +43,17 @@ function setUpFindings(overview) {
 
   // A decided finding keeps its row until a filter changes, so the list does not shift under the reader.
   const refresh = async () => {
-    (await api.standings()).forEach((standing, at) => Object.assign(findings[at], standing));
-    showProgress(findings);
+    try {
+      const standings = await api.standings();
+      const isCurrent = (/** @type {Finding} */ { decision }, /** @type {number} */ at) =>
+        JSON.stringify(decision) === JSON.stringify(standings[at].decision);
+      if (findings.every(isCurrent)) return;
+      standings.forEach((standing, at) => Object.assign(findings[at], standing));
+      showProgress(findings);
+      list.move(0);
+    } catch (error) {
+      fill(part('error'), failure('Not up to date', error));
+    }
   };
   const triage = new Triage(overview, list, async (id) => {
     await refresh();
@@ -53,8 +62,7 @@ function setUpFindings(overview) {
     filter(id);
   });
   // Someone may have decided in a terminal, or pulled with git.
-  window.addEventListener('focus', () =>
-    refresh().then(() => list.move(0), (error) => fill(part('error'), failure('Not up to date', error))));
+  window.addEventListener('focus', refresh);
 
   setUpFilters(findings, () => filter());
   part('filters').addEventListener('submit', (event) => {

@@ -8,7 +8,7 @@ mod http;
 mod starting;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -35,9 +35,11 @@ struct Running(Child);
 impl Running {
     /// With the first line of its output that holds `words`.
     fn until(command: &mut Command, words: &str) -> (Self, String) {
-        let mut running = Self(command.stdout(Stdio::piped()).spawn().unwrap());
+        let mut running = Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let mut lines = BufReader::new(running.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let line = lines.find(|line| line.contains(words)).expect("it ended before it was ready");
+        let Some(line) = lines.find(|line| line.contains(words)) else {
+            panic!("it ended early: {}", io::read_to_string(running.0.stderr.take().unwrap()).unwrap())
+        };
         (running, line)
     }
 }
