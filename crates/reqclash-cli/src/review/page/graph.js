@@ -2,6 +2,7 @@
 
 /** @import { Neighbourhood, Requirement } from './api.js' */
 import { html, svg } from './dom.js';
+import { shortId } from './pair.js';
 
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -16,8 +17,8 @@ const PILL = 52;
 const LABEL = 82;
 const RADIUS = 34;
 
-/** @param {string} text @param {number} most */
-const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join('')}…` : text);
+/** As much as an entity has room for. @param {string} name */
+const shortName = (name) => name.replace(/^(.{12}).{2,}$/su, '$1…');
 
 /** The first role of each entity, in the order of the legend. @param {Requirement} requirement */
 function rolesOf({ entities }) {
@@ -37,19 +38,19 @@ function edge(from, to, role) {
     svg('text', { x: (bend + end) / 2 - way * 3, y: to.y - 7 }, `HAS_${role.toUpperCase()}`));
 }
 
-/** @param {Point} at @param {number} half @param {string} kind @param {string} name @param {string} title */
-const pill = ({ x, y }, half, kind, name, title) =>
+/** @param {Point} at @param {string} kind @param {string} name @param {string} title */
+const pill = ({ x, y }, kind, name, title) =>
   svg('g', { class: kind },
     svg('title', {}, title),
-    svg('rect', { x: x - half, y: y - 12, width: 2 * half, height: 24, rx: 12 }),
-    svg('text', { x, y }, shortened(name, 14)));
+    svg('rect', { x: x - PILL, y: y - 12, width: 2 * PILL, height: 24, rx: 12 }),
+    svg('text', { x, y }, name));
 
 /** @param {Point} at @param {Requirement} requirement */
 const disc = ({ x, y }, { id, text }) =>
   svg('g', { class: 'requirement' },
     svg('title', {}, `${id}: ${text}`),
     svg('circle', { cx: x, cy: y, r: RADIUS }),
-    svg('text', { x, y }, shortened(id, 9)));
+    svg('text', { x, y }, shortId(id, 7)));
 
 /** A further requirement, tied to the nearest entities that it names too.
  * @param {Point} at @param {Requirement} requirement @param {Map<string, Point>} places */
@@ -62,7 +63,7 @@ function neighbour(at, { id, text, entities }, places) {
     const d = `M${at.x} ${at.y - 12}C${at.x} ${at.y - 44} ${beside(36)} ${at.y - 6} ${beside(-4)} ${y + 8}`;
     return svg('path', { d });
   });
-  return svg('g', { class: 'neighbour' }, ...ties, pill(at, PILL, 'further', id, `${id}: ${text}`));
+  return svg('g', { class: 'neighbour' }, ...ties, pill(at, 'further', shortId(id, 12), `${id}: ${text}`));
 }
 
 /** @param {Neighbourhood} neighbourhood */
@@ -90,7 +91,7 @@ function picture({ a, b, neighbours }) {
       if (row === MOST && names.length > drawn.length) return svg('text', at, `${names.length - MOST} more`);
       places.set(name, at);
       const kind = `entity ${left.get(name) ?? right.get(name)} ${names === shared ? 'shared' : ''}`;
-      return pill(at, PILL, kind, name, name);
+      return pill(at, kind, shortName(name), name);
     }));
   const edges = sides.flatMap(({ roles, at }) =>
     [...roles].map(([name, role]) => {

@@ -2,7 +2,7 @@
 
 /** @import { Finding } from './api.js' */
 import { fill, html, number, part } from './dom.js';
-import { badge } from './pair.js';
+import { badge, shortId } from './pair.js';
 
 /** Heights in rem. */
 const ROW = 4;
@@ -110,10 +110,9 @@ export class List {
         'aria-setsize': this.#rows.length,
       },
       html('p', {},
-        html('b', {}, `${a.id} · ${b.id}`),
-        html('span', { class: 'verdict' }, verdict),
+        html('b', {}, `${shortId(a.id, 10)} · ${shortId(b.id, 10)}`),
         status !== 'new' && badge(decision?.state ?? status)),
-      html('p', { class: 'muted' }, reason));
+      html('p', { class: 'muted' }, html('b', { class: 'verdict' }, `${verdict} `), reason));
     option.addEventListener('click', () => this.#go(at));
     Object.assign(option.style, { top: `${top}rem`, height: `${ROW}rem` });
     if (!leads) return [option];

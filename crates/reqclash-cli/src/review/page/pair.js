@@ -6,6 +6,9 @@ import { html } from './dom.js';
 /** A chip in the colour of a verdict, a status or a decision. @param {string} name */
 export const badge = (name) => html('span', { class: `badge ${name}` }, name.replace('-', ' '));
 
+/** Long ids differ at the end. @param {string} id @param {number} most */
+export const shortId = (id, most) => ([...id].length > most ? `…${[...id].slice(1 - most).join('')}` : id);
+
 /** Spans count Unicode scalar values, where a string's indices count UTF-16 units. @param {Side} side */
 function marked({ text, spans = [] }) {
   const letters = [...text];

@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{DECISIONS, Review, damage_decisions, decide_in_a_terminal, decided, project};
+use crate::NO_MODEL;
 
 #[test]
 fn every_file_of_the_page_is_served() {
@@ -55,7 +56,7 @@ fn undo_spares_what_another_writer_has_decided_since() {
 }
 
 #[test]
-fn a_decision_that_cannot_be_written_is_refused_and_forgotten() {
+fn a_bad_request_or_a_damaged_file_is_refused_and_forgotten() {
     let project = project();
     let review = Review::of(&project);
     review.decide("F9", "accepted").assert_refused(422, "no finding");
@@ -65,6 +66,17 @@ fn a_decision_that_cannot_be_written_is_refused_and_forgotten() {
     fs::remove_file(project.path(DECISIONS)).unwrap();
     assert_eq!(review.get("api/standings").json()[0]["status"], "new");
     review.post("api/undo", json!({})).assert_refused(422, "nothing to undo");
+}
+
+#[test]
+fn a_folder_that_has_gone_is_reported_and_nothing_counts_as_decided() {
+    let project = project();
+    fs::create_dir(project.path("share")).unwrap();
+    let args = format!("review spec.csv --no-open --decisions share/decisions.toml {NO_MODEL}");
+    let review = Review::start(&mut project.command(&args));
+    fs::remove_dir(project.path("share")).unwrap();
+    review.decide("F1", "accepted").assert_refused(422, "cannot write");
+    assert_eq!(review.get("api/standings").json()[0]["status"], "new");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn markup_stays_text_and_marks_fall_right_after_emoji() {
     page.press(format!("c<img src=y>{ENTER}"));
     page.expect("#detail q", "<img src=y>");
     page.expect("#detail blockquote", "🛑🛑 <script>alert(1)</script>");
-    page.expect("#detail svg", "<img src=x>");
+    page.expect("#detail svg", "<img src=x>: 🛑");
     page.expect(SELECTED, "<img src=x>");
     assert_eq!(page.texts("mark"), ["within 500 ms", "no sooner than 2 s"]);
     assert!(page.texts("main img, main :has(> script)").is_empty());
