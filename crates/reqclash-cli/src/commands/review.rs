@@ -41,12 +41,14 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     let server = Server::bind(args.port)?;
     let (check, decisions) = (args.engine.check()?, args.decisions.of(paths));
     let report = progress::shown(check.clone()).decisions(decisions.clone()).files(paths)?;
-    terminal::warn(&report.notices);
+    terminal::warn_of(&report);
     let desk = Desk::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
 
     let url = server.url();
     Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;
-    terminal::tell("ready", terminal::GREEN, "each decision is saved at once; press Ctrl+C to stop");
+    if !terminal::is_quiet() {
+        terminal::tell("ready", terminal::GREEN, "each decision is saved at once; press Ctrl+C to stop");
+    }
     if !args.no_open {
         open_in_browser(url);
     }
