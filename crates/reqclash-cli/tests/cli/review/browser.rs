@@ -60,7 +60,7 @@ fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
 #[ignore = "needs Chromium: run .ci/browser"]
 fn markup_stays_text_and_marks_fall_right_after_emoji() {
     let spec = "id,text\n\
-        <img src=x>,🛑🛑 <script>alert(1)</script>: the brake shall engage within 500 ms.\n\
+        <img src>,🛑🛑 <script>alert(1)</script>: the brake shall engage within 500 ms.\n\
         B-2,🛑🛑 <script>alert(1)</script>: the brake shall engage no sooner than 2 s.\n";
     let project = Project::with(&[("spec.csv", spec)]);
     let review = Review::of(&project);
@@ -68,8 +68,8 @@ fn markup_stays_text_and_marks_fall_right_after_emoji() {
     page.press(format!("c<img src=y>{ENTER}"));
     page.expect("#detail q", "<img src=y>");
     page.expect("#detail blockquote", "🛑🛑 <script>alert(1)</script>");
-    page.expect("#detail svg", "<img src=x>: 🛑");
-    page.expect(SELECTED, "<img src=x>");
+    page.expect("#detail svg", "<img src>: 🛑");
+    page.expect(SELECTED, "<img src>");
     assert_eq!(page.texts("mark"), ["within 500 ms", "no sooner than 2 s"]);
     assert!(page.texts("main img, main :has(> script)").is_empty());
 }
