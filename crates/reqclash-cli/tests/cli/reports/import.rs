@@ -44,7 +44,7 @@ impl Project {
     }
 
     /// Of each finding, as `state/by/why`.
-    fn decided(&self) -> Vec<String> {
+    fn decision_lines(&self) -> Vec<String> {
         let report = self.check_spec("--format json").json();
         let decision = |finding: &serde_json::Value| match finding["decision"].as_object() {
             Some(it) => ["state", "by", "why"].map(|key| it[key].as_str().unwrap()).join("/"),
@@ -73,7 +73,7 @@ fn a_sheet_is_read_back_however_it_was_saved() {
     for bytes in [resaved(&sheet), utf16, book.save_to_buffer().unwrap(), sheet.into_bytes()] {
         let project = Project::plant();
         assert_eq!(project.import(bytes).stderr, "");
-        assert_eq!(project.decided(), ["false-alarm/Qualität/a; b", NONE, "accepted/chair/"]);
+        assert_eq!(project.decision_lines(), ["false-alarm/Qualität/a; b", NONE, "accepted/chair/"]);
     }
 }
 
@@ -96,7 +96,7 @@ fn one_bad_row_is_named_and_nothing_is_imported() {
         .import(filled(&sheet, &[("F2", "Fingerprint", &table(&sheet)[1][1])]))
         .assert_refused(&["line 2", "line 3"]);
     project.import(PLANT).assert_refused(&["no columns Fingerprint and Decision"]);
-    assert_eq!(project.decided(), [NONE; 3]);
+    assert_eq!(project.decision_lines(), [NONE; 3]);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn an_untouched_sheet_undoes_nothing() {
         project.decide("-f F2 --as undecided");
         let run = project.decide(&format!("--import {name}"));
         assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
-        assert_eq!(project.decided(), ["confirmed/test/", NONE, "confirmed/test/"]);
+        assert_eq!(project.decision_lines(), ["confirmed/test/", NONE, "confirmed/test/"]);
     }
 }
 
@@ -120,7 +120,7 @@ fn a_decision_can_be_reworded_or_withdrawn_and_a_blank_leaves_it() {
     let cells = [("F1", "Why", "until June"), ("F2", "Decision", "undecided"), ("F3", "Decision", "")];
     let sheet = filled(&project.report("out.csv"), &cells);
     project.import(&sheet);
-    assert_eq!(project.decided(), ["accepted/safety/until June", NONE, "accepted/safety/legacy"]);
+    assert_eq!(project.decision_lines(), ["accepted/safety/until June", NONE, "accepted/safety/legacy"]);
     let again = project.import(&sheet);
     assert_eq!(again.stderr, "");
     assert_holds(&again.stdout, &["Recorded 0 changes"]);
@@ -140,7 +140,7 @@ fn rows_that_were_overtaken_are_listed_and_the_rest_is_imported() {
             "line 3: not imported, as its finding has changed",
         ],
     );
-    assert_eq!(project.decided(), ["confirmed/test/", NONE, "accepted/chair/"]);
+    assert_eq!(project.decision_lines(), ["confirmed/test/", NONE, "accepted/chair/"]);
 }
 
 #[test]
