@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod destination;
+mod interrupt;
 mod inventory;
 mod progress;
 mod report;

@@ -1,9 +1,11 @@
-//! Progress on standard error: bars in a terminal, and one line for each download or step of a study in a log.
+//! Progress on standard error: bars in a terminal. A log gets a line for each download or step of a study, and one
+//! now and then during a long step.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use reqclash::{Check, Progress};
 use reqclash_infer::Download;
 
@@ -14,9 +16,17 @@ const STEPS: &str = "{msg} {wide_bar} {percent}%, {eta} left";
 /// A smaller download is not worth a line in a log.
 const LARGE: u64 = 1 << 20;
 
+/// How long a step goes on before a log hears of it, and between two lines.
+const LOG_EVERY: Duration = Duration::from_secs(30);
+
+struct Step {
+    bar: ProgressBar,
+    logged: Instant,
+}
+
 /// The bar on show, which is cleared when the next one comes or this is dropped.
 #[derive(Default)]
-pub(crate) struct Display(Mutex<Option<ProgressBar>>);
+pub(crate) struct Display(Mutex<Option<Step>>);
 
 /// The same check, showing its progress.
 pub(crate) fn shown(check: Check) -> Check {
@@ -60,15 +70,28 @@ impl Display {
             return;
         }
         let mut current = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        current.take_if(|bar| bar.message() != label || bar.length() != total);
-        let bar = current.get_or_insert_with(|| {
+        current.take_if(|Step { bar, .. }| bar.message() != label || bar.length() != total);
+        let Step { bar, logged } = current.get_or_insert_with(|| {
             if let Some(line) = line.filter(|_| !io::stderr().is_terminal()) {
                 _ = writeln!(io::stderr(), "{line}");
             }
             let style = ProgressStyle::with_template(template).expect("the templates are valid");
             let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-            bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
+            let bar = bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear);
+            Step { bar, logged: Instant::now() }
         });
         bar.set_position(done);
+        if let Some(total) =
+            total.filter(|&total| total > 0 && logged.elapsed() > LOG_EVERY && !io::stderr().is_terminal())
+        {
+            *logged = Instant::now();
+            _ = writeln!(
+                io::stderr(),
+                "{}: {}%, about {} left",
+                bar.message(),
+                done * 100 / total,
+                HumanDuration(bar.eta())
+            );
+        }
     }
 }

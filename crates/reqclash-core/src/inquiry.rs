@@ -1,11 +1,10 @@
 //! Questions about a part of a specification: one statement against the rest, or one pair step by step.
 
 use itertools::Itertools;
-use reqclash_infer::Error;
 
 use crate::judge::{Assessment, Assessor, Belief, Calibration, Dismissal, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Retriever};
-use crate::{Finding, Judge, Opinion, Outcome, Pipeline, Settings, Step};
+use crate::{Error, Finding, Judge, Opinion, Outcome, Pipeline, Settings, Step};
 
 /// How far down a statement's neighbours the other is looked for.
 const RANKED: usize = 1000;
@@ -102,7 +101,7 @@ impl Pipeline<'_, '_> {
                 assessment.as_ref().ok().filter(|_| is_heard).map(|it| assessor.question(it))
             {
                 let answers = self.models.entail(&[question.each_ref().map(String::as_str)], self.ledger)?;
-                hearing = answers[0].map(|opinions| (question, opinions));
+                hearing = answers[0].clone().ok().map(|opinions| (question, opinions));
             }
             screening = Some(assessment.map(|it| (it.clone(), it.belief(network))));
         }

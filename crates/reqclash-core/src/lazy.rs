@@ -2,7 +2,7 @@
 
 use reqclash_infer::{Download, Error, Hub, ModelFiles, Precision};
 
-use crate::Progress;
+use crate::{Ledger, Progress, Stage};
 
 pub(crate) struct Lazy<M> {
     name: String,
@@ -38,8 +38,23 @@ impl<M> Lazy<M> {
         Ok(self.model.insert(model))
     }
 
-    pub(crate) fn is_loaded(&self) -> bool {
-        self.model.is_some()
+    /// The model, with any loading booked to its own stage, and the ledger back in `stage`.
+    pub(crate) fn ready(
+        &mut self,
+        load: fn(&ModelFiles, Precision) -> Result<M, Error>,
+        stage: Stage,
+        ledger: &mut Ledger,
+    ) -> Result<&M, Error> {
+        if self.model.is_none() {
+            ledger.enter(Stage::Load);
+        }
+        let model = self.load(load)?;
+        ledger.enter(stage);
+        Ok(model)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
     }
 
     /// Its name and revision, if it has been needed.

@@ -1,11 +1,15 @@
-//! What each stage of a check has cost.
+//! What each stage of a check has cost, and whether it may spend more.
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use reqclash_energy::{Mark, Meters, Usage, Watts};
 
 use crate::slm::ServerEnergy;
+use crate::{Budget, Stop};
 
 /// A part of the work, in the order in which it is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,13 +47,68 @@ pub struct Ledger {
     stages: BTreeMap<Stage, Usage>,
     /// What a chat server spent during [`Stage::Slm`], if a language model was asked. No stage includes it.
     pub server: Option<ServerEnergy>,
+    /// How many pairs have gone to a large model, and not to the cache.
+    pairs: usize,
+    budget: Option<Budget>,
+    interrupt: Arc<AtomicBool>,
+    stop: Option<Stop>,
 }
 
 impl Ledger {
     /// Starts in [`Stage::Read`]. `watts_per_core` replaces the default in an estimate.
     pub fn open(watts_per_core: Option<Watts>) -> Self {
         let meters = Meters::detect(watts_per_core);
-        Self { current: (Stage::Read, meters.start()), meters, stages: BTreeMap::new(), server: None }
+        Self {
+            current: (Stage::Read, meters.start()),
+            meters,
+            stages: BTreeMap::new(),
+            server: None,
+            pairs: 0,
+            budget: None,
+            interrupt: Arc::default(),
+            stop: None,
+        }
+    }
+
+    /// Has the work stop when `budget` is spent, or when `interrupt` is set.
+    #[must_use]
+    pub fn within(self, budget: Option<Budget>, interrupt: Arc<AtomicBool>) -> Self {
+        Self { budget, interrupt, ..self }
+    }
+
+    /// Why work was left undone, if any was.
+    pub fn stopped(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// Asks to start more work.
+    pub(crate) fn proceed(&mut self) -> Result<(), Stop> {
+        self.enter(self.current.0);
+        let counted =
+            self.stages.iter().filter(|(stage, _)| **stage != Stage::Fetch).map(|(_, usage)| *usage);
+        let spent = counted
+            .reduce(|a, b| a + b)
+            .map(|own| self.server.and_then(|it| it.added_to(own)).unwrap_or(own));
+        let is_spent = match self.budget.zip(spent) {
+            Some((Budget::WattHours(most), spent)) => spent.energy.watt_hours() >= most,
+            Some((Budget::Time(most), spent)) => spent.seconds >= most.as_secs_f64(),
+            Some((Budget::Pairs(_), _)) | None => false,
+        };
+        let reason =
+            self.interrupt.load(Relaxed).then_some(Stop::Interrupt).or(is_spent.then_some(Stop::Budget));
+        self.stop = self.stop.or(reason);
+        self.stop.map_or(Ok(()), Err)
+    }
+
+    /// Asks to give a large model up to `wanted` more pairs. Returns how many it may have, which is not none.
+    pub(crate) fn grant(&mut self, wanted: usize) -> Result<usize, Stop> {
+        self.proceed()?;
+        let granted = match self.budget {
+            Some(Budget::Pairs(most)) => wanted.min(most.saturating_sub(self.pairs)),
+            _ => wanted,
+        };
+        self.pairs += granted;
+        if granted == 0 { Err(*self.stop.insert(Stop::Budget)) } else { Ok(granted) }
     }
 
     /// Ends the current stage, and starts or resumes another.

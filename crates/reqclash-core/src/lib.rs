@@ -4,8 +4,10 @@
 //! structure, and a [`Finding`] is what is wrong with two of them. A [`Specification`] holds the
 //! first two, and a [`Pipeline`] leads from there to the third.
 
+mod budget;
 mod cache;
 mod dot;
+mod error;
 mod finding;
 pub mod frame;
 mod glossary;
@@ -16,7 +18,9 @@ mod ledger;
 mod lexicon;
 mod models;
 mod outcome;
+mod pace;
 mod pipeline;
+mod progress;
 mod reading;
 mod requirement;
 pub mod retrieve;
@@ -25,17 +29,22 @@ mod settings;
 pub mod slm;
 mod span;
 mod specification;
+mod workshop;
 
+pub use budget::{Budget, ParseBudgetError, Stop};
+pub use error::Error;
 pub use finding::{Finding, Kind, Step, Verdict};
 pub use glossary::{Glossary, GlossaryError};
 pub use inquiry::{Inquiry, Nearness};
 pub use ledger::{Ledger, Stage};
 pub use lexicon::Stem;
-pub use models::{Models, Opinion, Pace, Progress};
+pub use models::{Models, Opinion, Rehearsal};
 pub use outcome::{Outcome, Unjudged};
+pub use pace::Pace;
 pub use pipeline::Pipeline;
+pub use progress::Progress;
 pub use reading::{Reading, Skipped};
-pub use reqclash_infer::Error as ModelError;
+
 pub use requirement::Requirement;
 pub use selection::{Filter, Selection, SelectionError};
 pub use settings::{Judge, Retrieval, Settings};

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use reqclash_infer::Error;
 use rustc_hash::FxHashSet;
 
 use crate::judge::{Assessor, Meanings, Vocabulary};
 use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
-use crate::{Finding, Judge, Ledger, Models, Outcome, Retrieval, Settings, Specification, Stage, Unjudged};
+use crate::{
+    Error, Finding, Judge, Ledger, Models, Outcome, Retrieval, Settings, Specification, Stage, Unjudged,
+};
 
 /// After the entailment model, a pair with such a confidence gets a language model's second opinion.
 const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
-const TOO_LONG: &str = "together they are too long for the entailment model; split the longer one";
 
 /// One check in progress.
 pub struct Pipeline<'a, 'p> {
@@ -29,15 +29,16 @@ pub struct Pipeline<'a, 'p> {
 impl Pipeline<'_, '_> {
     /// Runs every stage after framing.
     pub fn run(&mut self) -> Result<Outcome, Error> {
-        self.run_after(Outcome::default())
+        self.run_after(&Outcome::default())
     }
 
-    /// Adds to the outcome for other statements of the same requirements, without judging a pair again.
-    pub fn run_after(&mut self, earlier: Outcome) -> Result<Outcome, Error> {
+    /// The same, without the pairs that an `earlier` run on other statements of the same requirements examined.
+    pub fn run_after(&mut self, earlier: &Outcome) -> Result<Outcome, Error> {
         let vectors = self.vectors()?;
         let mut candidates = self.retrieve(&vectors);
         candidates.retain(|&pair| !earlier.examined.contains(&self.requirements(pair)));
-        Ok(earlier.merge(self.judge(&vectors, &candidates, <[_]>::to_vec)?))
+        self.ledger.proceed().map_err(Error::Stopped)?;
+        self.judge(&vectors, &candidates, <[_]>::to_vec)
     }
 
     /// Judges the candidates. Of the pairs that need a large model, it goes on with those that `choose`
@@ -58,10 +59,16 @@ impl Pipeline<'_, '_> {
                     .by_rules(candidates, self.settings.min_confidence),
             ),
             Judge::Cascade => self.cascade(&vocabulary, vectors, candidates, choose, &mut outcome)?,
-            Judge::Nli => self.entailment(&vocabulary, &choose(candidates), &mut outcome)?,
+            Judge::Nli => {
+                self.entailment(&vocabulary, &vocabulary.most_alike_first(choose(candidates)), &mut outcome)?
+            }
             Judge::Slm => self.consult(
                 &vocabulary,
-                choose(candidates).into_iter().map(|pair| (pair, None)).collect(),
+                vocabulary
+                    .most_alike_first(choose(candidates))
+                    .into_iter()
+                    .map(|pair| (pair, None))
+                    .collect(),
                 &mut outcome,
             )?,
         }
@@ -147,14 +154,16 @@ impl Pipeline<'_, '_> {
                 let belief = assessment.hear(prior, opinions);
                 assessor.conclude(&assessment, belief, true)
             });
-            let is_doubtful = heard.as_ref().is_none_or(|it| STILL_DOUBTFUL.contains(&it.confidence));
+            let is_doubtful = heard
+                .as_ref()
+                .map_or(self.ledger.stopped().is_none(), |it| STILL_DOUBTFUL.contains(&it.confidence));
             match heard {
-                heard if is_doubtful && self.models.has_slm() => referred.push((assessment.pair, heard)),
-                Some(finding) => {
+                heard if is_doubtful && self.models.has_slm() => referred.push((assessment.pair, heard.ok())),
+                Ok(finding) => {
                     outcome.model_judged += 1;
                     outcome.findings.push(finding);
                 }
-                None => outcome.not_judged.push(self.unjudged(assessment.pair, TOO_LONG)),
+                Err(reason) => outcome.not_judged.push(self.unjudged(assessment.pair, &reason)),
             }
         }
         self.consult(vocabulary, referred, outcome)
@@ -173,8 +182,8 @@ impl Pipeline<'_, '_> {
         outcome.model_judged = answers.iter().flatten().count();
         for (&pair, answer) in candidates.iter().zip(answers) {
             match answer {
-                Some(opinions) => outcome.findings.push(vocabulary.by_entailment(pair, opinions)),
-                None => outcome.not_judged.push(self.unjudged(pair, TOO_LONG)),
+                Ok(opinions) => outcome.findings.push(vocabulary.by_entailment(pair, opinions)),
+                Err(reason) => outcome.not_judged.push(self.unjudged(pair, &reason)),
             }
         }
         Ok(())

@@ -39,6 +39,7 @@ mod matrix;
 mod models;
 mod pooling;
 mod precision;
+mod probe;
 mod tokenizer;
 mod weights;
 
@@ -50,3 +51,4 @@ pub use generator::{Choice, Generation, Generator};
 pub use health::{Integrity, Task};
 pub use hub::{Download, Hub};
 pub use precision::Precision;
+pub use probe::Probe;

@@ -86,7 +86,7 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
     )?;
     let heard = doubtful.iter().zip(answers).filter_map(|((case, prior), opinions)| {
         let mut signals = case.assessment.signals;
-        signals.hear(*prior, opinions?);
+        signals.hear(*prior, opinions.ok()?);
         Some(case.example(&signals))
     });
     let uses = |at: usize| HEARD.iter().any(|start| Signals::NAMES[at].starts_with(start));

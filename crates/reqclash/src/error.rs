@@ -22,12 +22,21 @@ pub enum ErrorKind {
     Model,
     /// The file of decisions is damaged, comes from a later version, or cannot be written. It is left as it was.
     Decisions,
+    /// The budget or an interrupt ended an explanation or a forecast. A check gives its report all the same.
+    Stopped,
 }
 
 impl Error {
     /// What the error is about.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    pub(crate) fn of_pipeline(error: reqclash_core::Error) -> Self {
+        match error {
+            reqclash_core::Error::Model(_) => ErrorKind::Model.because(error),
+            reqclash_core::Error::Stopped(_) => ErrorKind::Stopped.because(error),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use reqclash_core::slm::ServerEnergy;
 use reqclash_core::{Ledger, Pace};
-use reqclash_energy::{Intensity, Joules, Usage};
+use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
 /// The cost of a check, in all and by stage.
@@ -76,13 +76,6 @@ impl std::fmt::Display for Method {
 
 impl Footprint {
     pub(crate) fn new(ledger: Ledger, intensity: &Intensity, pace: Option<Pace>, pairs: u64) -> Self {
-        let times = |each: f64| each * pairs as f64;
-        let every_pair = pace.map(|it| Usage {
-            seconds: times(it.seconds),
-            cpu_seconds: times(it.cpu_seconds),
-            energy: Joules(times(it.joules)),
-            method: reqclash_energy::Method::Estimated,
-        });
         let server = ledger.server;
         let (stages, mut assumptions) = ledger.close();
         assumptions.extend(server.and_then(ServerEnergy::assumption).map(str::to_owned));
@@ -99,7 +92,7 @@ impl Footprint {
         Self {
             total: Cost::new(total, server, intensity),
             stages: stages.into_iter().map(stage).collect(),
-            every_pair: every_pair.map(|usage| Cost::new(usage, None, intensity)),
+            every_pair: pace.map(|pace| Cost::new(pace.for_pairs(pairs), None, intensity)),
             g_per_kwh: intensity.g_per_kwh(),
             assumptions,
         }
@@ -107,7 +100,7 @@ impl Footprint {
 }
 
 impl Cost {
-    fn new(own: Usage, server: Option<ServerEnergy>, intensity: &Intensity) -> Self {
+    pub(crate) fn new(own: Usage, server: Option<ServerEnergy>, intensity: &Intensity) -> Self {
         let whole = server.map_or(Some(own), |server| server.added_to(own));
         Self {
             seconds: own.seconds,

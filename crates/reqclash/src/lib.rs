@@ -21,6 +21,7 @@ mod decisions;
 mod error;
 mod explanation;
 mod footprint;
+mod forecast;
 mod language_model;
 mod reading;
 mod report;
@@ -30,13 +31,14 @@ pub use decisions::{Decision, Decisions, Quote, Record, State, Status};
 pub use error::{Error, ErrorKind};
 pub use explanation::{Explanation, Note};
 pub use footprint::{Cost, Footprint, Method, Stage};
+pub use forecast::Forecast;
 pub use language_model::LanguageModel;
 pub use reading::{Clause, Condition, Entity, Quantity, Reading, Requirement, Skipped};
 pub use report::{Counts, Finding, Input, Model, Report, Side, Unjudged};
 pub use reqclash_core::frame::{Modality, Role, Trigger};
 pub use reqclash_core::retrieve::Weighting;
 pub use reqclash_core::slm::Prompt;
-pub use reqclash_core::{Judge, Kind, Progress, Retrieval, Step, Verdict};
+pub use reqclash_core::{Budget, Judge, Kind, ParseBudgetError, Progress, Retrieval, Step, Stop, Verdict};
 
 pub use reqclash_read::Rows;
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::check::{Subject, is_named};
 use crate::decisions::History;
-use crate::{Decision, Footprint, Kind, Record, SCHEMA, State, Status, Step, Verdict};
+use crate::{Decision, Footprint, Kind, Record, SCHEMA, State, Status, Step, Stop, Verdict};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +28,8 @@ pub struct Report {
     pub unexamined: Vec<Record>,
     /// The pairs that needed a model and got no answer. They are not known to be neutral.
     pub not_judged: Vec<Unjudged>,
+    /// Why the check ended with work left, if it did.
+    pub stopped: Option<Stop>,
     /// How much was looked at.
     pub counts: Counts,
     /// The files that gave requirements.
@@ -156,6 +158,11 @@ pub struct Model {
 }
 
 impl Report {
+    /// Whether the check ran to its end, and every pair that needed a model got an answer.
+    pub fn is_complete(&self) -> bool {
+        self.stopped.is_none() && self.not_judged.is_empty()
+    }
+
     /// With every finding as new, and nothing yet on models and settings.
     pub(crate) fn new(
         subject: Subject,
@@ -197,6 +204,7 @@ impl Report {
             resolved: history.resolved,
             unexamined: history.unexamined,
             not_judged: outcome.not_judged.iter().map(unjudged).collect(),
+            stopped: None,
             counts: Counts {
                 requirements,
                 skipped: subject.skipped.len(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use reqclash::Check;
+use reqclash::{Budget, Check};
 
 use super::slm::SlmArgs;
 use super::{InputArgs, Maybe};
@@ -20,6 +20,10 @@ pub(crate) struct EngineArgs {
     /// Drop findings that are less likely than this, from 0 to 1 [default: 0.5]
     #[arg(long, value_name = "P", help_heading = "Judging")]
     min_confidence: Option<f32>,
+
+    /// Judge the most promising pairs first, and stop after this much: 2Wh, 10min or 500pairs
+    #[arg(long, value_name = "AMOUNT", help_heading = "Judging")]
+    budget: Option<Budget>,
 
     /// How the pairs to judge are found
     #[arg(long, default_value = "hybrid", help_heading = "Retrieval")]
@@ -135,6 +139,7 @@ impl EngineArgs {
             })
             .offline(self.offline)
             .maybe(&self.min_confidence, Check::min_confidence)
+            .maybe(&self.budget, Check::budget)
             .maybe(&self.k, Check::neighbours)
             .maybe(&self.alpha, Check::alpha)
             .maybe(&self.beta, Check::beta)

@@ -5,7 +5,8 @@ use reqclash::Verdict;
 
 use super::Exit;
 use crate::args::{DecisionsArgs, EngineArgs, Format, OutputArgs};
-use crate::{progress, report, terminal};
+use crate::destination::Destination;
+use crate::{interrupt, progress, report, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct CheckArgs {
@@ -18,6 +19,9 @@ pub(super) struct CheckArgs {
     /// In text, also show the findings that are accepted or false alarms
     #[arg(long)]
     show_dismissed: bool,
+    /// Predict the pairs, time and energy, without fetching or running a large model
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -38,15 +42,30 @@ enum FailOn {
 }
 
 pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
+    if args.dry_run {
+        return dry_run(args);
+    }
     let paths = &args.engine.input.paths;
     let decisions = args.decisions.of(paths);
     let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
-    let report = progress::shown(args.engine.check()?).decisions(decisions).files(paths)?;
+    let check = progress::shown(args.engine.check()?).interrupt(interrupt::on_ctrl_c());
+    let report = check.decisions(decisions).files(paths)?;
     terminal::warn_of(&report);
     let view =
         report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
+}
+
+/// Goes to standard output, so that it never replaces the report of a real check.
+fn dry_run(args: &CheckArgs) -> anyhow::Result<Exit> {
+    let forecast = progress::shown(args.engine.check()?).forecast(&args.engine.input.paths)?;
+    terminal::warn(&forecast.notices);
+    Destination::Stdout.write(|out, width| match args.output.format() {
+        Format::Json => report::json(out, &forecast),
+        _ => report::forecast(out, &forecast, width),
+    })?;
+    Ok(Exit::Clear)
 }
 
 impl Gate {
@@ -63,7 +82,7 @@ impl Gate {
 
 impl Exit {
     pub(super) fn of(view: &report::View<'_>) -> Self {
-        if view.report.counts.not_judged > 0 {
+        if !view.report.is_complete() {
             Self::Incomplete
         } else if view.report.findings.iter().any(|finding| view.fails(finding)) {
             Self::Findings

@@ -63,8 +63,8 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
 fn check(view: &View<'_>) -> Case {
     Case {
         class: "check".to_owned(),
-        name: "The specification was read".to_owned(),
-        outcome: Outcome::Passed,
+        name: "The check ran to its end".to_owned(),
+        outcome: if view.report.stopped.is_some() { Outcome::Error } else { Outcome::Passed },
         message: summary::headline(view.report),
         details: summary::details(view.report).join("\n"),
     }

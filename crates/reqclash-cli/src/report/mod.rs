@@ -4,6 +4,7 @@ mod excerpt;
 mod explanation;
 mod findings;
 mod footprint;
+mod forecast;
 mod frames;
 mod html;
 mod inventory;
@@ -19,6 +20,7 @@ mod wording;
 use std::io::{self, Write};
 
 pub(crate) use explanation::explanation;
+pub(crate) use forecast::forecast;
 pub(crate) use frames::frames;
 pub(crate) use inventory::inventory;
 use reqclash::{Finding, Report, Verdict};

@@ -43,7 +43,7 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
     let run = json!({
         "tool": {"driver": {"name": "reqclash", "version": report.version, "rules": rules}},
         "invocations": [{
-            "executionSuccessful": report.not_judged.is_empty(),
+            "executionSuccessful": report.is_complete(),
             "toolExecutionNotifications": report.not_judged.iter().map(notification).collect_vec(),
         }],
         "artifacts": artifacts.collect_vec(),

@@ -24,7 +24,11 @@ pub(crate) fn headline(report: &Report) -> String {
         _ if report.findings.is_empty() => "No finding".to_owned(),
         _ => "No open finding".to_owned(),
     };
-    format!("{tally} in {}.", counted(report.counts.requirements, "requirement"))
+    let requirements = counted(report.counts.requirements, "requirement");
+    match report.stopped {
+        Some(stop) => format!("{tally} so far in {requirements}: {stop}."),
+        None => format!("{tally} in {requirements}."),
+    }
 }
 
 pub(crate) fn details(report: &Report) -> Vec<String> {

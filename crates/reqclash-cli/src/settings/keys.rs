@@ -26,10 +26,10 @@ pub(super) enum Kind {
 #[rustfmt::skip]
 const KEYS: &[(Kind, &[&str])] = &[
     (Kind::Harmless, &[
-        "format", "fail-on", "show-dismissed", "quiet",
+        "format", "fail-on", "show-dismissed", "quiet", "port", "no-open",
         "id-column", "text-column", "sheet", "rows", "where", "group-by",
         "judge", "min-confidence", "retriever", "k", "alpha", "beta", "gamma", "hops", "weighting",
-        "offline", "no-cache", "country", "grid-intensity", "watts-per-core",
+        "budget", "offline", "no-cache", "country", "grid-intensity", "watts-per-core",
         "prompt", "prompt-frames", "votes", "slm-concurrency", "slm-timeout", "joules-per-token",
     ]),
     (Kind::Path, &[PATHS, "output", "decisions", "glossary", "prompt-file"]),
@@ -38,7 +38,7 @@ const KEYS: &[(Kind, &[&str])] = &[
     (Kind::Sensitive("sends requirements and a key to a server"), &["slm-url"]),
     (Kind::Sensitive("watches another process"), &["slm-pid"]),
     (Kind::Sensitive("chooses who decides"), &["by"]),
-    (Kind::FlagOnly, &["config", "no-config", "unset", "help", "finding", "all", "import", "prune", "as", "why"]),
+    (Kind::FlagOnly, &["config", "no-config", "unset", "help", "dry-run", "finding", "all", "import", "prune", "as", "why"]),
 ];
 
 /// The key in the list, and its kind.

@@ -1,6 +1,7 @@
 //! The real binary, as a user runs it. `with_models` downloads the default models on first use.
 
 mod bad_input;
+mod budget;
 mod contract;
 mod decisions;
 mod formats;

@@ -25,7 +25,7 @@ const LIMITS_PROVEN: f32 = 0.35;
 pub(crate) struct Screening {
     /// The pairs that need no model, with what is believed of them.
     pub settled: Vec<(Assessment, Belief)>,
-    /// The pairs for the entailment model, the most promising first.
+    /// The pairs for the entailment model, the likeliest conflicts first.
     pub doubtful: Vec<(Assessment, Belief)>,
 }
 
@@ -58,6 +58,7 @@ impl Assessor<'_> {
         let allowed =
             QUESTIONS_FREE + (QUESTIONS_EACH * self.specification().statements().len() as f32) as usize;
         let settled = open.split_off(open.partition_point(|it| doubt(it) > 0.0).min(allowed));
+        open.sort_by(|(_, a), (_, b)| b.of(Verdict::Conflict).total_cmp(&a.of(Verdict::Conflict)));
         Screening { settled, doubtful: open }
     }
 

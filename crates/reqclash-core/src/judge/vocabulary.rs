@@ -1,5 +1,7 @@
 //! What the specification itself says about its words: which are telling, and which name different things.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -8,6 +10,7 @@ use crate::Specification;
 use crate::frame::{Form, Term};
 use crate::glossary::Contrast;
 use crate::lexicon::{Stem, Tags};
+use crate::retrieve::Candidate;
 
 /// What a word such as "provide" weighs beside one that names something.
 const LIGHT: f32 = 0.3;
@@ -79,6 +82,13 @@ impl<'s> Vocabulary<'s> {
             }
         }
         shared / all
+    }
+
+    /// The order of promise, for a judge that knows nothing else of the pairs.
+    pub(crate) fn most_alike_first(&self, mut pairs: Vec<Candidate>) -> Vec<Candidate> {
+        // The bits of a float that is not negative sort as it does.
+        pairs.sort_by_cached_key(|&(a, b)| Reverse(self.overlap(a, b).to_bits()));
+        pairs
     }
 
     /// The terms that two statements share, the most telling first.

@@ -1,5 +1,7 @@
 //! Exact cosine search over sentence embeddings: the paper's VSR.
 
+use std::borrow::Borrow;
+
 use super::{Neighbour, Retriever, best};
 use crate::dot::dot;
 
@@ -12,8 +14,8 @@ pub struct Vectors {
 
 impl Vectors {
     /// Takes unit vectors of one length.
-    pub fn new(rows: &[Vec<f32>]) -> Self {
-        Self { dimensions: rows.first().map_or(1, Vec::len), values: rows.concat() }
+    pub fn new<R: Borrow<[f32]>>(rows: &[R]) -> Self {
+        Self { dimensions: rows.first().map_or(1, |row| row.borrow().len()), values: rows.concat() }
     }
 
     /// The cosine of two rows.

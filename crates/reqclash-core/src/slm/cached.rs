@@ -1,18 +1,21 @@
 //! The language model within a check: asked only what the cache lacks, and booked to the ledger.
 
 use itertools::{Itertools, iproduct};
-use reqclash_infer::{Error, Precision};
+use reqclash_infer::{Error, Generator, Precision};
 
 use super::{Answer, Backend, Slm, SlmSettings};
-use crate::models::Workshop;
+use crate::workshop::Workshop;
 use crate::{Ledger, Progress, Stage, cache};
+
+/// Between two looks at the budget, each of the requests that may be open at once is made this often.
+const ROUNDS_PER_BATCH: usize = 8;
 
 impl Slm {
     /// An answer for each pair. One from the cache takes no tokens. A failure is not kept, so the next run asks again.
     pub(crate) fn consult(
         &mut self,
         pairs: &[[&str; 2]],
-        Workshop { hub, cache, progress, .. }: &mut Workshop<'_>,
+        Workshop { hub, cache, progress }: &mut Workshop<'_>,
         ledger: &mut Ledger,
     ) -> Result<Vec<Answer>, Error> {
         ledger.enter(Stage::Fetch);
@@ -29,26 +32,35 @@ impl Slm {
                 None => missing.push((at, key, question)),
             }
         }
-        if missing.is_empty() {
-            return Ok(self.count(ballots));
+        let earlier = ledger.server;
+        let (mut tab, mut tokens, total) = (None, 0, missing.len());
+        let mut rest = &missing[..];
+        while !rest.is_empty() {
+            let wanted = rest.len().div_ceil(self.votes()).min(ROUNDS_PER_BATCH * self.settings.concurrency);
+            let pairs = match ledger.grant(wanted) {
+                Ok(pairs) => pairs,
+                Err(stop) => {
+                    ballots.extend(rest.iter().map(|&(at, ..)| (at, Answer::free(Err(stop.to_string())))));
+                    break;
+                }
+            };
+            if let Backend::Embedded(lazy) = &mut self.backend {
+                lazy.ready(Generator::load, Stage::Slm, ledger)?;
+            }
+            let tab = tab.get_or_insert_with(|| self.tab(ledger.meters()));
+            let (mut done, batch) = (total - rest.len(), &rest[..rest.len().min(pairs * self.votes())]);
+            rest = &rest[batch.len()..];
+            progress(Progress::Asking { done, total });
+            self.ask(&batch.iter().map(|&(.., question)| question).collect_vec(), |number, ballot| {
+                let (at, key, _) = batch[number];
+                let stored = ballot.judgement.as_ref().ok().and_then(|it| serde_json::to_vec(it).ok());
+                cache.put_bytes(stored.map(|stored| (key, stored)));
+                (done, tokens) = (done + 1, tokens + ballot.tokens_in + ballot.tokens_out);
+                ballots.push((at, ballot));
+                progress(Progress::Asking { done, total });
+            })?;
+            ledger.server = Some(tab.bill(ledger.meters(), tokens).server.after(earlier));
         }
-
-        if self.served().is_none() {
-            ledger.enter(Stage::Load);
-            self.load()?;
-            ledger.enter(Stage::Slm);
-        }
-        let (tab, cached, total) = (self.tab(ledger.meters()), ballots.len(), missing.len());
-        progress(Progress::Asking { done: 0, total });
-        self.ask(&missing.iter().map(|&(.., question)| question).collect_vec(), |number, ballot| {
-            let (at, key, _) = missing[number];
-            let stored = ballot.judgement.as_ref().ok().and_then(|it| serde_json::to_vec(it).ok());
-            cache.put_bytes(stored.map(|stored| (key, stored)));
-            ballots.push((at, ballot));
-            progress(Progress::Asking { done: ballots.len() - cached, total });
-        })?;
-        let tokens = ballots.iter().map(|(_, it)| it.tokens_in + it.tokens_out).sum();
-        ledger.server = Some(tab.close(ledger.meters(), tokens).server);
         Ok(self.count(ballots))
     }
 

@@ -49,8 +49,8 @@ impl Tab {
         Self { server_time: server.and_then(|server| cpu_time_of(server.pid?)), server, mark: meters.start() }
     }
 
-    /// Ends the span, in which the model read and wrote `tokens` in all.
-    pub fn close(self, meters: &Meters, tokens: usize) -> Bill {
+    /// The cost of the span so far, in which the model read and wrote `tokens` in all.
+    pub fn bill(&self, meters: &Meters, tokens: usize) -> Bill {
         let own = meters.since(&self.mark);
         let server = self.server.map_or(ServerEnergy::Embedded, |server| {
             let busy = || cpu_time_of(server.pid?)?.checked_sub(self.server_time?);
@@ -91,6 +91,19 @@ impl ServerEnergy {
                 Some(Usage { energy: own.energy + energy, method: Method::Estimated, ..own })
             }
             Self::NotMeasured => None,
+        }
+    }
+
+    /// With the energy of an earlier span of the same server added.
+    pub(super) fn after(self, earlier: Option<Self>) -> Self {
+        match (self, earlier) {
+            (Self::ByCpuTime(own), Some(Self::ByCpuTime(more) | Self::ByTokens(more))) => {
+                Self::ByCpuTime(own + more)
+            }
+            (Self::ByTokens(own), Some(Self::ByCpuTime(more) | Self::ByTokens(more))) => {
+                Self::ByTokens(own + more)
+            }
+            _ => self,
         }
     }
 

@@ -1,5 +1,7 @@
 //! The dense layer, and the one place where a [`Precision`] selects a kernel.
 
+use std::path::Path;
+
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::bf16::{self, Cpu, Instructions};
 use crate::kernels::portable;
@@ -29,14 +31,32 @@ impl Linear {
 
     fn pack(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Packed, Error> {
         let tensor = scope.tensor("weight", &[outputs, inputs])?;
-        let words = tensor.words(0..outputs * inputs);
-        Ok(match scope.precision() {
+        Self::pack_words(&tensor.words(0..outputs * inputs), inputs, scope.precision(), scope.path())
+    }
+
+    /// A layer of this size that comes from no model.
+    pub(crate) fn constant(precision: Precision, inputs: usize, outputs: usize) -> Result<Self, Error> {
+        let words = vec![0.5_f32.to_le_bytes(); inputs * outputs];
+        Ok(Self {
+            weights: Self::pack_words(&words, inputs, precision, Path::new("memory"))?,
+            bias: vec![0.0; outputs],
+        })
+    }
+
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    fn pack_words(
+        words: &[[u8; 4]],
+        inputs: usize,
+        precision: Precision,
+        source: &Path,
+    ) -> Result<Packed, Error> {
+        Ok(match precision {
             #[cfg(target_arch = "x86_64")]
-            Precision::Bf16 if bf16::suits(inputs, outputs) => {
+            Precision::Bf16 if bf16::suits(inputs, words.len() / inputs) => {
                 let cpu = Cpu::detect().ok_or(Error::PrecisionUnavailable(Precision::Bf16))?;
-                Packed::Bf16(bf16::PackedWeights::new(cpu, &words, inputs).map_err(Error::io(scope.path()))?)
+                Packed::Bf16(bf16::PackedWeights::new(cpu, words, inputs).map_err(Error::io(source))?)
             }
-            Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(&words, inputs)),
+            Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(words, inputs)),
         })
     }
 

@@ -126,7 +126,7 @@ impl Interview<'_> {
         let texts = pairs.iter().map(|&pair| dataset.texts(pair)).collect_vec();
         let tab = slm.tab(&lab.bench.meters);
         let answers = slm.judge(&texts).map_err(Error::model)?;
-        let bill = tab.close(&lab.bench.meters, answers.iter().map(|it| it.tokens_in + it.tokens_out).sum());
+        let bill = tab.bill(&lab.bench.meters, answers.iter().map(|it| it.tokens_in + it.tokens_out).sum());
 
         let cost = |usage| Cost::of(usage, &lab.bench.grid);
         Ok(Batch {

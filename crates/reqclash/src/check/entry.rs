@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use reqclash_core::slm::Slm;
-use reqclash_core::{Glossary, Ledger, Models, Settings, Stage};
+use reqclash_core::{Glossary, Ledger, Models, Rehearsal, Settings, Stage};
 use reqclash_energy::{Intensity, Watts};
 use rustc_hash::FxHashSet;
 
 use super::{Check, Grid, Run, Subject};
-use crate::decisions::History;
-use crate::{Decisions, Error, ErrorKind, Explanation, Judge, Reading, Report};
+use crate::decisions::{Coverage, History};
+use crate::{Budget, Decisions, Error, ErrorKind, Explanation, Forecast, Judge, Reading, Report};
 
 /// Running.
 impl Check {
@@ -56,11 +56,19 @@ impl Check {
             return Err(ErrorKind::Input.because("the draft is empty; write the requirement to try"));
         }
         let mut run = self.start(|| self.read_files(paths), Some(draft))?;
-        let outcome = run.in_each_group(|pipeline, earlier| Ok(earlier.merge(pipeline.ask(0)?)))?;
+        let outcome = run.in_each_group(|pipeline, _| pipeline.ask(0))?;
         let others = run.subject.selected().count() - 1;
         let mut report = run.report(outcome, History::default(), others as u64);
         report.counts.requirements = others;
         Ok(report)
+    }
+
+    /// Predicts a check of these files. It does the cheap stages, and neither fetches nor runs a large model.
+    pub fn forecast(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Forecast, Error> {
+        let mut run = self.start(|| self.read_files(paths), None)?;
+        run.models.rehearsal = Some(Rehearsal::default());
+        let outcome = run.in_each_group(|pipeline, earlier| pipeline.run_after(earlier))?;
+        run.forecast(outcome)
     }
 
     /// Shows why a pair is or is not a finding. Each requirement is named by its id, or as `file#id`.
@@ -82,8 +90,7 @@ impl Check {
         if a == b {
             return Ok(Explanation::of_copies(subject, pair));
         }
-        let inquiry =
-            run.pipeline().inquire((a.min(b), a.max(b))).map_err(|error| ErrorKind::Model.because(error))?;
+        let inquiry = run.pipeline().inquire((a.min(b), a.max(b))).map_err(Error::of_pipeline)?;
         Ok(Explanation::new(&run.subject, pair, inquiry, self.settings.min_confidence))
     }
 
@@ -103,14 +110,15 @@ impl Check {
         self.decisions.as_ref().map(Decisions::load).transpose()?;
         let mut run = self.start(read, None)?;
         let outcome = run.in_each_group(|pipeline, earlier| pipeline.run_after(earlier))?;
-        let is_partial = !self.reading.sheets.is_empty();
+        let coverage =
+            Coverage { has_all_sheets: self.reading.sheets.is_empty(), is_cut_short: run.is_cut_short };
         let history = self
             .decisions
             .as_ref()
-            .map(|it| History::new(it, &run.subject, &outcome, is_partial))
+            .map(|it| History::new(it, &run.subject, &outcome, coverage))
             .transpose()?;
-        let count = run.subject.selected().count() as u64;
-        let mut report = run.report(outcome, history.unwrap_or_default(), count * (count - 1) / 2);
+        let possible_pairs = run.subject.possible_pairs();
+        let mut report = run.report(outcome, history.unwrap_or_default(), possible_pairs);
         self.decisions.iter().try_for_each(|decisions| decisions.apply(&mut report))?;
         Ok(report)
     }
@@ -121,12 +129,13 @@ impl Check {
         draft: Option<&str>,
     ) -> Result<Run<'_>, Error> {
         let (intensity, slm) = self.prepare()?;
-        let mut ledger = Ledger::open(self.watts_per_core.map(Watts));
+        let mut ledger =
+            Ledger::open(self.watts_per_core.map(Watts)).within(self.budget, self.interrupt.clone());
         let (glossary, reading) = (self.load_glossary()?, read()?);
         ledger.enter(Stage::Frame);
         let subject = Subject::new(reading, draft, &self.selection, &glossary)?;
         let models = Models::new(&self.settings, &*self.observer.0).with_slm(slm);
-        Ok(Run { check: self, subject, models, ledger, intensity })
+        Ok(Run { check: self, subject, models, ledger, intensity, is_cut_short: false })
     }
 
     fn read_files(
@@ -172,6 +181,10 @@ impl Check {
         let demands = [
             ((0.0..=1.0).contains(&min_confidence), "the minimum confidence must lie between 0 and 1"),
             (neighbours != Some(0), "k, the number of neighbours, must be at least 1"),
+            (
+                !matches!(self.budget, Some(Budget::WattHours(most)) if most.is_nan()),
+                "the budget must be a number",
+            ),
             (graph.hops > 0, "the number of hops must be at least 1"),
             (
                 [graph.alpha, graph.beta, graph.gamma].iter().all(|it| it.is_finite() && *it >= 0.0),

@@ -9,10 +9,11 @@ mod summary;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use reqclash_core::{Selection, Settings};
 
-use crate::{Decisions, Judge, LanguageModel, Progress, Retrieval, Weighting};
+use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retrieval, Weighting};
 
 use run::Run;
 pub(crate) use subject::{Subject, is_named};
@@ -30,6 +31,8 @@ pub struct Check {
     grid: Grid,
     watts_per_core: Option<f64>,
     observer: Observer,
+    budget: Option<Budget>,
+    interrupt: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -175,6 +178,18 @@ impl Check {
     /// The power of one busy thread, for where energy cannot be measured.
     pub fn watts_per_core(mut self, watts: f64) -> Self {
         self.watts_per_core = Some(watts);
+        self
+    }
+
+    /// Judges the most promising pairs first, and stops when this is spent. The rest are reported as not judged.
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = Some(budget);
+        self
+    }
+
+    /// Stops as for a spent budget once another thread sets `flag`.
+    pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.interrupt = flag;
         self
     }
 

@@ -1,11 +1,14 @@
 //! A check in progress.
 
+use reqclash_core::slm::ServerEnergy;
 use reqclash_core::{Ledger, Models, Outcome, Pipeline};
 use reqclash_energy::Intensity;
 
 use super::{Check, Subject};
 use crate::decisions::History;
-use crate::{Error, ErrorKind, Footprint, Model, Report};
+use crate::{Budget, Error, Footprint, Forecast, Model, Report};
+
+const UNMETERED: &str = "the budget did not count the chat server, whose energy is not measured; give --slm-pid or --joules-per-token";
 
 pub(super) struct Run<'c> {
     pub check: &'c Check,
@@ -13,6 +16,8 @@ pub(super) struct Run<'c> {
     pub models: Models<'c>,
     pub ledger: Ledger,
     pub intensity: Intensity,
+    /// Whether it was stopped before it had found all its candidates.
+    pub is_cut_short: bool,
 }
 
 impl<'c> Run<'c> {
@@ -26,25 +31,51 @@ impl<'c> Run<'c> {
         }
     }
 
-    /// Selects each group in turn, and has `work` add to the outcome so far.
+    /// Selects each group in turn, and gathers what `work` makes of it given the outcome so far.
     pub(super) fn in_each_group(
         &mut self,
-        work: impl Fn(&mut Pipeline<'_, 'c>, Outcome) -> Result<Outcome, reqclash_core::ModelError>,
+        work: impl Fn(&mut Pipeline<'_, 'c>, &Outcome) -> Result<Outcome, reqclash_core::Error>,
     ) -> Result<Outcome, Error> {
-        (0..self.subject.groups.len()).try_fold(Outcome::default(), |outcome, group| {
+        let mut outcome = Outcome::default();
+        for group in 0..self.subject.groups.len() {
             self.subject.specification.select(&self.subject.groups[group]);
-            work(&mut self.pipeline(), outcome).map_err(|error| ErrorKind::Model.because(error))
-        })
+            match work(&mut self.pipeline(), &outcome) {
+                Ok(more) => outcome = outcome.merge(more),
+                Err(reqclash_core::Error::Stopped(_)) => self.is_cut_short = true,
+                Err(error) => return Err(Error::of_pipeline(error)),
+            }
+        }
+        Ok(outcome)
+    }
+
+    pub(super) fn forecast(mut self, outcome: Outcome) -> Result<Forecast, Error> {
+        if let Some(stop) = self.ledger.stopped() {
+            return Err(Error::of_pipeline(reqclash_core::Error::Stopped(stop)));
+        }
+        let rehearsal = self.models.rehearsal.unwrap_or_default();
+        let model = self.models.predict(rehearsal, &self.ledger).map_err(Error::of_pipeline)?;
+        let (possible_pairs, intensity) = (self.subject.possible_pairs(), self.intensity.clone());
+        Ok(Forecast::new(
+            self.report(outcome, History::default(), possible_pairs),
+            rehearsal,
+            model,
+            &intensity,
+        ))
     }
 
     pub(super) fn report(mut self, outcome: Outcome, history: History, possible_pairs: u64) -> Report {
-        let pace = self.models.pace();
+        let (pace, stopped) = (self.models.pace(), self.ledger.stopped());
+        let is_server_free = self.ledger.server == Some(ServerEnergy::NotMeasured);
         let (models, notices) = self.models.close();
         let footprint = Footprint::new(self.ledger, &self.intensity, pace, possible_pairs);
         let mut report = Report::new(self.subject, outcome, history, possible_pairs, footprint);
         report.models = models.into_iter().map(|(name, revision)| Model { name, revision }).collect();
         report.settings = self.check.summary();
+        report.stopped = stopped;
         report.notices.extend(notices);
+        if is_server_free && matches!(self.check.budget, Some(Budget::WattHours(_))) {
+            report.notices.push(UNMETERED.to_owned());
+        }
         report
     }
 }

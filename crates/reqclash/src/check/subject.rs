@@ -50,6 +50,11 @@ impl Subject {
         })
     }
 
+    pub(crate) fn possible_pairs(&self) -> u64 {
+        let count = self.selected().count() as u64;
+        count * (count - 1) / 2
+    }
+
     /// A group that holds all of these requirements.
     pub(crate) fn group_of(&self, requirements: &[usize]) -> Option<usize> {
         self.groups.iter().position(|group| requirements.iter().all(|at| group.binary_search(at).is_ok()))

@@ -25,6 +25,7 @@ impl Check {
             ("weighting", of_graph(kebab(graph.weighting))),
             ("judge", Some(kebab(settings.judge))),
             ("min-confidence", Some(settings.min_confidence.to_string())),
+            ("budget", self.budget.map(|budget| budget.to_string())),
             ("prompt", slm.map(|it| kebab(it.prompt))),
             ("prompt-file", slm.and_then(|it| Some(it.prompt_file.as_ref()?.display().to_string()))),
             ("prompt-frames", slm.map(|it| it.with_frames.to_string())),

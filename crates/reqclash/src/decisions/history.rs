@@ -25,13 +25,20 @@ pub(crate) struct History {
     pub unexamined: Vec<Record>,
 }
 
+/// What a check may have left out without a trace.
+#[derive(Clone, Copy)]
+pub(crate) struct Coverage {
+    pub has_all_sheets: bool,
+    /// Whether it was stopped before it had found all its candidates.
+    pub is_cut_short: bool,
+}
+
 impl History {
-    /// `is_partial` says that parts of the files were not read.
     pub(crate) fn new(
         decisions: &Decisions,
         subject: &Subject,
         outcome: &Outcome,
-        is_partial: bool,
+        coverage: Coverage,
     ) -> Result<Self, Error> {
         let mut records = decisions.load()?;
         outcome.findings.iter().for_each(|finding| _ = records.remove(&finding.fingerprint));
@@ -53,9 +60,10 @@ impl History {
             let fingerprints = pairs.iter().map(|&pair| fingerprint(pair)).collect_vec();
             let is_unchanged = fingerprints.contains(&record.fingerprint);
             let is_in_view = |quote: &Quote, successors: &[usize]| {
-                today.covers(quote) && !(is_partial && successors.is_empty())
+                today.covers(quote) && (coverage.has_all_sheets || !successors.is_empty())
             };
-            let is_examined = is_in_view(&record.a, &a)
+            let is_examined = !coverage.is_cut_short
+                && is_in_view(&record.a, &a)
                 && is_in_view(&record.b, &b)
                 && pairs.iter().all(|pair| subject.group_of(pair).is_some())
                 && !fingerprints.iter().any(|it| unjudged.contains(it));

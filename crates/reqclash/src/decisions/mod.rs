@@ -12,7 +12,7 @@ use std::path::{self, Path, PathBuf};
 
 pub use decision::{Decision, Quote, Record, State, Status};
 use format::Records;
-pub(crate) use history::History;
+pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
 

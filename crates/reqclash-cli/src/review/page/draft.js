@@ -7,9 +7,10 @@ import { unjudged } from './history.js';
 import { diagnosis } from './pair.js';
 
 /** @param {Report} report */
-function summary({ findings, not_judged, counts, notices }) {
+function summary({ findings, not_judged, stopped, counts, notices }) {
   const found = findings.length ? counted(findings.length, 'finding') : 'No finding';
   const gap = not_judged.length ? [`${counted(not_judged.length, 'pair')} could not be judged.`] : [];
+  if (stopped) gap.push('The budget ran out, so this is incomplete.');
   return [`${found} against ${counted(counts.requirements, 'requirement')}.`, ...gap, ...notices].join(' ');
 }
 

@@ -14,12 +14,13 @@ import { setUpTabs } from './tabs.js';
 import { Triage } from './triage.js';
 
 /** @param {Report} report */
-function showSubject({ inputs, counts, notices, not_judged }) {
+function showSubject({ inputs, counts, notices, not_judged, stopped }) {
   const name = inputs.length === 1 ? inputs[0].source : counted(inputs.length, 'file');
   document.title = `${name} · reqclash`;
   fill(part('subject'), html('b', {}, name), ` · ${counted(counts.requirements, 'requirement')}`);
   const gap = `The check is incomplete: ${counted(not_judged.length, 'pair')} not judged. See “Other pairs”.`;
-  const warnings = not_judged.length ? [gap, ...notices] : notices;
+  const early = stopped ? ['The check is incomplete: its budget ran out before any pair was judged.'] : [];
+  const warnings = [...(not_judged.length ? [gap] : early), ...notices];
   fill(part('notices'), ...warnings.map((it) => html('p', { class: 'banner' }, it)));
 }
 

@@ -1,0 +1,44 @@
+//! The result of a dry run.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anstyle::Style;
+use indicatif::HumanDuration;
+use reqclash::{Cost, Forecast};
+
+use super::excerpt::labelled;
+use super::{counted, footprint};
+use crate::terminal::BOLD;
+
+pub(crate) fn forecast(out: &mut dyn Write, it: &Forecast, width: usize) -> io::Result<()> {
+    let requirements = counted(it.requirements, "requirement");
+    writeln!(
+        out,
+        "{BOLD}A check of {requirements} would examine {} of {} possible pairs.{BOLD:#}",
+        it.candidates, it.possible_pairs
+    )?;
+    let Cost { seconds, wh, g_co2e, .. } = it.entailment;
+    let entailment = match it.entailment_pairs {
+        0 => "The entailment model would have nothing new to judge.".to_owned(),
+        pairs => format!(
+            "The entailment model would judge {}, at an estimated {}, {:.3} Wh and {:.3} gCO₂e, not counting a download.",
+            counted(pairs, "pair"),
+            HumanDuration(Duration::from_secs_f64(seconds)),
+            wh.unwrap_or_default(),
+            g_co2e.unwrap_or_default(),
+        ),
+    };
+    let slm = (it.slm_pairs > 0).then(|| {
+        format!(
+            "The language model would judge at most {}; its cost is not predicted.",
+            counted(it.slm_pairs, "pair")
+        )
+    });
+    let own =
+        "This dry run did the other stages. A check repeats them, less the embedding that is now cached:";
+    for line in [entailment].into_iter().chain(slm).chain([own.to_owned()]) {
+        labelled(out, ("", Style::new()), &line, 0, width)?;
+    }
+    footprint::write(out, &it.footprint, width)
+}

@@ -1,0 +1,43 @@
+//! What a check tells its observer.
+
+/// What a check is doing, for a progress display.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// A model's file is being downloaded.
+    #[non_exhaustive]
+    Downloading {
+        /// The model's name on the hub.
+        model: &'a str,
+        /// The file's path within the model.
+        file: &'a str,
+        /// Bytes so far.
+        done: u64,
+        /// Bytes in all, if the hub said.
+        total: Option<u64>,
+    },
+    /// Texts are being embedded.
+    #[non_exhaustive]
+    Embedding {
+        /// Texts so far.
+        done: usize,
+        /// Texts in this step.
+        total: usize,
+    },
+    /// The entailment model is at work.
+    #[non_exhaustive]
+    Judging {
+        /// Questions answered so far. A pair is two questions.
+        done: usize,
+        /// Questions in all.
+        total: usize,
+    },
+    /// The language model is at work.
+    #[non_exhaustive]
+    Asking {
+        /// Prompts answered so far. Each vote on a pair is one.
+        done: usize,
+        /// Prompts in all.
+        total: usize,
+    },
+}
