@@ -47,7 +47,7 @@ impl Pipeline<'_, '_> {
         let candidates = self.with_retriever(&vectors, |retriever| {
             let near = retrieve::candidates(retriever, [own], k).into_iter().flat_map(|(a, b)| [a, b]);
             retrieve::candidates(retriever, near.unique().collect_vec(), k)
-        });
+        })?;
         let with_each = || (0..count).filter(|&at| at != own).map(|at| (at.min(own), at.max(own))).collect();
         let candidates = candidates.unwrap_or_else(with_each);
         let own_pairs =
@@ -62,14 +62,14 @@ impl Pipeline<'_, '_> {
     pub fn inquire(&mut self, pair: Candidate) -> Result<Inquiry, Error> {
         let (specification, (a, b)) = (self.specification, pair);
         let vectors = self.vectors()?;
-        let mut candidates = self.retrieve(&vectors);
+        let mut candidates = self.retrieve(&vectors)?;
         let missing = candidates.binary_search(&pair).err();
         missing.inspect(|&at| candidates.insert(at, pair));
         let rank = self.with_retriever(&vectors, |retriever| {
             let place =
                 |of, other| retriever.neighbours(of, RANKED).iter().position(|it| it.statement == other);
             place(a, b).into_iter().chain(place(b, a)).min().map(|place| place + 1)
-        });
+        })?;
         let nearness = Nearness {
             is_retrieved: missing.is_none(),
             rank: rank.flatten(),
@@ -78,8 +78,13 @@ impl Pipeline<'_, '_> {
         };
 
         let settings = Settings { min_confidence: 0.0, ..self.settings.clone() };
-        let mut lenient =
-            Pipeline { specification, settings: &settings, models: self.models, ledger: self.ledger };
+        let mut lenient = Pipeline {
+            specification,
+            settings: &settings,
+            models: self.models,
+            ledger: self.ledger,
+            stores: None,
+        };
         let outcome = lenient
             .judge(&vectors, &candidates, |open| open.iter().copied().filter(|&it| it == pair).collect())?;
         let requirements = self.requirements(pair);

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use reqclash_energy::{Mark, Meters, Usage, Watts};
 
 use crate::slm::ServerEnergy;
+use crate::store::Site;
 use crate::{Budget, Stop};
 
 /// A part of the work, in the order in which it is reported.
@@ -24,6 +25,8 @@ pub enum Stage {
     Load,
     /// Texts to vectors.
     Embed,
+    /// Writing to a graph or vector database, and the wait for its answers.
+    Store,
     /// Finding the candidates.
     Retrieve,
     /// Alignment and rules.
@@ -47,6 +50,8 @@ pub struct Ledger {
     stages: BTreeMap<Stage, Usage>,
     /// What a chat server spent during [`Stage::Slm`], if a language model was asked. No stage includes it.
     pub server: Option<ServerEnergy>,
+    /// Where the servers of [`Stage::Store`] run, if any was used.
+    pub stores: Option<Site>,
     /// How many pairs have gone to a large model, and not to the cache.
     pairs: usize,
     budget: Option<Budget>,
@@ -63,6 +68,7 @@ impl Ledger {
             meters,
             stages: BTreeMap::new(),
             server: None,
+            stores: None,
             pairs: 0,
             budget: None,
             interrupt: Arc::default(),
@@ -116,6 +122,12 @@ impl Ledger {
         let usage = self.meters.since(&self.current.1);
         self.stages.entry(self.current.0).and_modify(|sum| *sum = *sum + usage).or_insert(usage);
         self.current = (stage, self.meters.start());
+    }
+
+    /// Enters [`Stage::Store`], whose servers run there.
+    pub fn enter_stores(&mut self, site: Site) {
+        self.stores = Some(site);
+        self.enter(Stage::Store);
     }
 
     pub(crate) fn meters(&self) -> &Meters {

@@ -29,6 +29,7 @@ mod settings;
 pub mod slm;
 mod span;
 mod specification;
+pub mod store;
 mod workshop;
 
 pub use budget::{Budget, ParseBudgetError, Stop};

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::judge::{Assessor, Meanings, Vocabulary};
-use crate::retrieve::{self, Candidate, Graph, Hybrid, Retriever, Vectors};
-use crate::{
-    Error, Finding, Judge, Ledger, Models, Outcome, Retrieval, Settings, Specification, Stage, Unjudged,
-};
+use crate::retrieve::{self, Candidate, Graph, Retriever, Vectors};
+use crate::store::{Halves, Stores};
+use crate::{Error, Finding, Judge, Ledger, Models, Outcome, Settings, Specification, Stage, Unjudged};
 
 /// After the entailment model, a pair with such a confidence gets a language model's second opinion.
 const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
@@ -24,6 +23,8 @@ pub struct Pipeline<'a, 'p> {
     pub models: &'a mut Models<'p>,
     /// Where the cost is booked.
     pub ledger: &'a mut Ledger,
+    /// The servers that retrieve, if any do.
+    pub stores: Option<&'a mut Stores>,
 }
 
 impl Pipeline<'_, '_> {
@@ -35,7 +36,7 @@ impl Pipeline<'_, '_> {
     /// The same, without the pairs that an `earlier` run on other statements of the same requirements examined.
     pub fn run_after(&mut self, earlier: &Outcome) -> Result<Outcome, Error> {
         let vectors = self.vectors()?;
-        let mut candidates = self.retrieve(&vectors);
+        let mut candidates = self.retrieve(&vectors)?;
         candidates.retain(|&pair| !earlier.examined.contains(&self.requirements(pair)));
         self.ledger.proceed().map_err(Error::Stopped)?;
         self.judge(&vectors, &candidates, <[_]>::to_vec)
@@ -91,26 +92,25 @@ impl Pipeline<'_, '_> {
     }
 
     /// The candidates. `vectors` may be empty if the retriever needs none.
-    pub fn retrieve(&mut self, vectors: &Vectors) -> Vec<Candidate> {
+    pub fn retrieve(&mut self, vectors: &Vectors) -> Result<Vec<Candidate>, Error> {
         let (count, k) = (self.specification.statements().len(), self.settings.neighbours);
-        self.with_retriever(vectors, |retriever| retrieve::candidates(retriever, 0..count, k))
-            .unwrap_or_else(|| retrieve::all_pairs(count))
+        let found = self.with_retriever(vectors, |retriever| retrieve::candidates(retriever, 0..count, k))?;
+        Ok(found.unwrap_or_else(|| retrieve::all_pairs(count)))
     }
 
-    /// Calls `search`, unless every pair is to be judged.
+    /// Calls `search`, unless every pair is to be judged. With stores, it may take several calls.
     pub(crate) fn with_retriever<T>(
         &mut self,
         vectors: &Vectors,
-        search: impl FnOnce(&dyn Retriever) -> T,
-    ) -> Option<T> {
+        search: impl Fn(&dyn Retriever) -> T,
+    ) -> Result<Option<T>, Error> {
         self.ledger.enter(Stage::Retrieve);
-        let graph = || Graph::new(self.specification, self.settings.graph);
-        match self.settings.retrieval {
-            Retrieval::Hybrid => Some(search(&Hybrid(&graph(), vectors))),
-            Retrieval::Graph => Some(search(&graph())),
-            Retrieval::Vector => Some(search(vectors)),
-            Retrieval::AllPairs => None,
-        }
+        let retrieval = self.settings.retrieval;
+        let graph = retrieval.has_graph().then(|| Graph::new(self.specification, self.settings.graph));
+        let halves = Halves { graph: graph.as_ref(), vectors: retrieval.has_vectors().then_some(vectors) };
+        let Some(stores) = &mut self.stores else { return Ok(halves.search(search)) };
+        stores.sync(self.specification, halves.vectors, self.ledger)?;
+        stores.search(halves, self.ledger, search)
     }
 
     /// A vector for each statement, if the settings call for any.

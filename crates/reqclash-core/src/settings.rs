@@ -20,6 +20,18 @@ pub enum Retrieval {
     AllPairs,
 }
 
+impl Retrieval {
+    /// Whether it searches the knowledge graph.
+    pub fn has_graph(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Graph)
+    }
+
+    /// Whether it searches the sentence vectors.
+    pub fn has_vectors(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Vector)
+    }
+}
+
 /// How candidate pairs are judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -81,7 +93,7 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn uses_vectors(&self) -> bool {
-        matches!(self.retrieval, Retrieval::Hybrid | Retrieval::Vector) || self.judge == Judge::Cascade
+        self.retrieval.has_vectors() || self.judge == Judge::Cascade
     }
 
     pub(crate) fn uses_models(&self) -> bool {

@@ -30,7 +30,7 @@ pub struct Statement {
     /// The requirements that state it, as indices, in the order of the files.
     pub copies: Vec<usize>,
     /// The normalised text, then its context.
-    key: String,
+    pub(crate) key: String,
     /// The title, if it has to name a trigger that the text leaves unnamed.
     pub(crate) title: Option<Frame>,
 }
@@ -111,14 +111,7 @@ impl Specification {
 
     /// The name of each entity: its shortest spelling.
     pub fn entity_names(&self) -> FxHashMap<Stem, &str> {
-        let mut names = FxHashMap::default();
-        for term in self.frames.iter().flat_map(|frame| &frame.terms) {
-            let (word, name) = (term.word.as_str(), names.entry(term.stem).or_insert(term.word.as_str()));
-            if (word.len(), word) < (name.len(), *name) {
-                *name = word;
-            }
-        }
-        names
+        entity_names(self.frames.iter())
     }
 
     /// The statement that a requirement makes, if it is selected.
@@ -131,7 +124,7 @@ impl Specification {
         std::iter::once(requirement).chain(self.ancestors(requirement))
     }
 
-    fn key(&self, requirement: usize) -> String {
+    pub(crate) fn key(&self, requirement: usize) -> String {
         let texts = self.lineage(requirement).map(|at| self.requirements[at].text.as_str());
         texts.chain(self.naming_title(requirement)).map(normalise).join("\n")
     }
@@ -155,6 +148,18 @@ impl Statement {
     pub fn first(&self) -> usize {
         self.copies[0]
     }
+}
+
+/// The shortest spelling of each stem.
+pub(crate) fn entity_names<'f>(frames: impl Iterator<Item = &'f Frame>) -> FxHashMap<Stem, &'f str> {
+    let mut names = FxHashMap::default();
+    for term in frames.flat_map(|frame| &frame.terms) {
+        let (word, name) = (term.word.as_str(), names.entry(term.stem).or_insert(term.word.as_str()));
+        if (word.len(), word) < (name.len(), *name) {
+            *name = word;
+        }
+    }
+    names
 }
 
 /// Whether a condition says that a command or request arrives, but not which one.

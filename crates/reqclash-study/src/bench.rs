@@ -1,5 +1,6 @@
 //! Meters work, and repeats what is too short to meter.
 
+use reqclash_core::store::Site;
 use reqclash_energy::{Intensity, Meters};
 
 use crate::Error;
@@ -27,9 +28,17 @@ impl Bench {
         }
     }
 
+    /// The outcome and the cost of work that cannot be repeated.
+    pub(crate) fn once<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<(T, Cost), Error> {
+        let start = self.meters.start();
+        Ok((work()?, Cost::of(self.meters.since(&start), &self.grid)))
+    }
+
     /// What the figures rest on, one sentence each.
-    pub(crate) fn assumptions(&self) -> Vec<String> {
+    pub(crate) fn assumptions(&self, stores: Option<Site>) -> Vec<String> {
         let mut sentences = self.meters.assumptions();
+        let method = self.meters.since(&self.meters.start()).method;
+        sentences.extend(stores.map(|site| site.assumption(method).to_owned()));
         sentences.push(format!(
             "Carbon assumes {:.0} gCO₂e/kWh ({}).",
             self.grid.g_per_kwh(),

@@ -4,6 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul};
 use std::time::SystemTime;
 
+use reqclash_core::store::Site;
 use reqclash_energy::{Intensity, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +59,15 @@ impl Cost {
     /// The same time, for work whose energy was used out of sight.
     pub(crate) fn unmeasured(self) -> Self {
         Self { kwh: None, kg_co2e: None, method: Method::NotMeasured, ..self }
+    }
+
+    /// For work that any stores took part in.
+    pub(crate) fn with_stores(self, site: Option<Site>) -> Self {
+        let method = match self.method {
+            Method::Measured => reqclash_energy::Method::Measured,
+            _ => reqclash_energy::Method::Estimated,
+        };
+        if site.is_none_or(|site| site.is_counted(method)) { self } else { self.unmeasured() }
     }
 
     /// The mean for one of `count`, if there was any.

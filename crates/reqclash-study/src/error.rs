@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use reqclash_core::store::StoreError;
+
 /// What went wrong, with the place and the remedy where there is one.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -21,9 +23,24 @@ pub enum Error {
     /// The grid's carbon intensity is unknown.
     #[error(transparent)]
     Grid(#[from] reqclash_energy::Error),
+    /// The settings of the stores cannot be used.
+    #[error(transparent)]
+    StoreSettings(#[from] reqclash_stores::SettingsError),
+    /// A graph or vector database cannot do its part.
+    #[error("{0}")]
+    Store(StoreError),
     /// A model cannot be fetched, loaded or reached.
     #[error(transparent)]
     Model(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl From<reqclash_core::Error> for Error {
+    fn from(error: reqclash_core::Error) -> Self {
+        match error {
+            reqclash_core::Error::Store(cause) => Self::Store(cause),
+            _ => Self::model(error),
+        }
+    }
 }
 
 impl Error {

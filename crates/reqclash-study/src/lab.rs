@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use reqclash_core::Models;
+use reqclash_stores::Servers;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -30,6 +31,7 @@ pub enum Progress<'a> {
 
 pub(crate) struct Lab<'a> {
     pub plan: &'a Plan,
+    pub servers: Option<Servers>,
     pub bench: Bench,
     pub journal: Journal,
     pub on_progress: &'a (dyn Fn(Progress<'_>) + Sync),

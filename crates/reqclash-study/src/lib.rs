@@ -24,6 +24,7 @@ mod plan;
 mod results;
 mod retrieval;
 mod savings;
+mod stores;
 mod study;
 
 pub use error::Error;
@@ -31,5 +32,6 @@ pub use lab::Progress;
 pub use output::REPORT;
 pub use plan::{Plan, Retriever};
 pub use reqclash_core::slm::SlmSettings;
+pub use reqclash_stores::StoreSettings;
 pub use results::Results;
 pub use study::run;

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
-use reqclash_core::Settings;
 use reqclash_core::slm::SlmSettings;
+use reqclash_core::{Retrieval, Settings};
 use reqclash_energy::Intensity;
+use reqclash_stores::{Servers, StoreSettings};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -29,6 +30,16 @@ impl fmt::Display for Retriever {
     }
 }
 
+impl From<Retriever> for Retrieval {
+    fn from(retriever: Retriever) -> Self {
+        match retriever {
+            Retriever::Graph => Self::Graph,
+            Retriever::Vector => Self::Vector,
+            Retriever::Hybrid => Self::Hybrid,
+        }
+    }
+}
+
 /// The choices that a study leaves open. With no judge, it answers question 1 alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
@@ -40,6 +51,9 @@ pub struct Plan {
     pub vector_model: String,
     /// The embedding model of [`Retriever::Hybrid`] and of the cascade.
     pub embedding_model: String,
+    /// Servers in place of the embedded graph and vectors. The results describe them in their own way.
+    #[serde(skip)]
+    pub stores: StoreSettings,
 
     /// Whether the cascade is among the judges.
     pub cascade: bool,
@@ -71,6 +85,7 @@ impl Default for Plan {
             k: Vec::new(),
             vector_model: "sentence-transformers/all-mpnet-base-v2".to_owned(),
             embedding_model,
+            stores: StoreSettings::default(),
             cascade: false,
             entailment_model,
             language_models: Vec::new(),
@@ -103,6 +118,20 @@ impl Plan {
         demands
             .into_iter()
             .try_for_each(|(holds, demand)| if holds { Ok(()) } else { Err(Error::Plan(demand)) })
+    }
+
+    pub(crate) fn servers(&self) -> Result<Option<Servers>, Error> {
+        let retrievers = self.retrievers.iter().copied().chain(self.cascade.then_some(Retriever::Hybrid));
+        Ok(self.stores.servers(&retrievers.map_into().collect_vec())?)
+    }
+
+    /// A retriever's embedding model.
+    pub(crate) fn model_of(&self, retriever: Retriever) -> Option<&str> {
+        match retriever {
+            Retriever::Graph => None,
+            Retriever::Vector => Some(&self.vector_model),
+            Retriever::Hybrid => Some(&self.embedding_model),
+        }
     }
 
     pub(crate) fn k_for(&self, file: usize) -> Option<usize> {

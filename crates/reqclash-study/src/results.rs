@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use reqclash_stores::Servers;
 use serde::{Deserialize, Serialize};
 
 use crate::Plan;
@@ -23,6 +24,9 @@ pub struct Results {
     pub(crate) format: u32,
     pub(crate) reqclash: String,
     pub(crate) settings: Plan,
+    /// The servers that retrieved, by the names of their flags.
+    #[serde(default)]
+    pub(crate) stores: BTreeMap<String, String>,
     pub(crate) hardware: Hardware,
     pub(crate) assumptions: Vec<String>,
     /// By the name of the model.
@@ -55,10 +59,11 @@ impl Results {
             format: FORMAT,
             reqclash: env!("CARGO_PKG_VERSION").to_owned(),
             settings: lab.plan.clone(),
+            stores: lab.servers.iter().flat_map(Servers::summary).collect(),
             hardware: Hardware::detect(),
             assumptions: lab
                 .bench
-                .assumptions()
+                .assumptions(lab.servers.as_ref().map(Servers::site))
                 .iter()
                 .chain(&judged.assumptions)
                 .unique()

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use reqclash_energy::{Meters, Watts};
+use reqclash_stores::Servers;
 use serde_json::{Value, json};
 
 use crate::bench::Bench;
@@ -22,13 +23,15 @@ pub fn run(
 ) -> Result<Results, Error> {
     plan.validate(files.len())?;
     let bench = Bench { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.grid()? };
-    let judges = classification::terms(plan)?;
+    let (servers, judges) = (plan.servers()?, classification::terms(plan)?);
     let (datasets, censuses) = read(files)?;
+    // Before a journal is begun, which a mistyped address would be bound to.
+    servers.iter().try_for_each(|it| it.open().map(drop)).map_err(Error::Store)?;
     let folder = Folder::prepare(output, files)?;
-    let mut journal = Journal::open(&folder.journal(), &terms(plan, &censuses, &bench))?;
+    let mut journal = Journal::open(&folder.journal(), &terms(plan, servers.as_ref(), &censuses, &bench))?;
     journal.agree(&judges)?;
     let on_models = &|progress: reqclash_core::Progress<'_>| on_progress(Progress::Model(progress));
-    let mut lab = Lab { plan, bench, journal, on_progress, on_models };
+    let mut lab = Lab { plan, servers, bench, journal, on_progress, on_models };
 
     let compare = |(file, dataset)| retrieval::compare(&mut lab, dataset, plan.k_for(file));
     let retrieved: Vec<_> = datasets.iter().enumerate().map(compare).try_collect()?;
@@ -48,8 +51,8 @@ fn read(files: &[PathBuf]) -> Result<(Vec<Dataset>, Vec<Census>), Error> {
 }
 
 /// What question 1 depends on. Judges can be added to its journal later.
-fn terms(plan: &Plan, censuses: &[Census], bench: &Bench) -> Value {
-    json!({
+fn terms(plan: &Plan, servers: Option<&Servers>, censuses: &[Census], bench: &Bench) -> Value {
+    let mut terms = json!({
         "files": censuses.iter().map(|it| [&it.name, &it.sha256]).collect_vec(),
         "retrievers": plan.retrievers,
         "k": plan.k,
@@ -59,5 +62,9 @@ fn terms(plan: &Plan, censuses: &[Census], bench: &Bench) -> Value {
         // As text, which is read back exactly.
         "grid intensity": bench.grid.g_per_kwh().to_string(),
         "watts per core": plan.watts_per_core.map(|watts| watts.to_string()),
-    })
+    });
+    for (name, value) in servers.iter().flat_map(|it| it.summary()) {
+        terms[name] = value.into();
+    }
+    terms
 }

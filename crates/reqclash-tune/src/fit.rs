@@ -50,9 +50,10 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
             settings: &settings,
             models: &mut models,
             ledger: &mut ledger,
+            stores: None,
         };
         let vectors = pipeline.embed()?;
-        let candidates = pipeline.retrieve(&vectors);
+        let candidates = pipeline.retrieve(&vectors)?;
         let vocabulary = Vocabulary::new(&set.specification);
         let meanings = Meanings::new(&vocabulary, &vectors, |texts| models.embed(texts, &mut ledger))?;
         for (cases, meanings) in [(&mut lexical, None), (&mut semantic, Some(&meanings))] {

@@ -48,6 +48,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
                 settings: &settings,
                 models: &mut models,
                 ledger: &mut ledger,
+                stores: None,
             }
             .run()?;
             all.push(figures(set, &outcome, args.errors));

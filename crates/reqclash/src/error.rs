@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Settings,
     /// A model cannot be found, downloaded or run.
     Model,
+    /// A graph or vector database is down, refuses the login, or fails. The next run repairs what is half done.
+    Store,
     /// The file of decisions is damaged, comes from a later version, or cannot be written. It is left as it was.
     Decisions,
     /// The budget or an interrupt ended an explanation or a forecast. A check gives its report all the same.
@@ -35,6 +37,7 @@ impl Error {
     pub(crate) fn of_pipeline(error: reqclash_core::Error) -> Self {
         match error {
             reqclash_core::Error::Model(_) => ErrorKind::Model.because(error),
+            reqclash_core::Error::Store(_) => ErrorKind::Store.because(error),
             reqclash_core::Error::Stopped(_) => ErrorKind::Stopped.because(error),
         }
     }

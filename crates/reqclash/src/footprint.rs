@@ -27,7 +27,7 @@ pub struct Footprint {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Stage {
-    /// `read`, `frame`, `fetch`, `load`, `embed`, `retrieve`, `judge`, `entail` or `slm`. More may come.
+    /// `read`, `frame`, `fetch`, `load`, `embed`, `store`, `retrieve`, `judge`, `entail` or `slm`. More may come.
     pub name: String,
     /// What it cost.
     #[serde(flatten)]
@@ -59,7 +59,7 @@ pub enum Method {
     Measured,
     /// Some or all of it was worked out from CPU time or from tokens.
     Estimated,
-    /// There is no figure, since nothing tells what a chat server spent.
+    /// There is no figure, since nothing tells what a chat server or a store spent.
     #[serde(rename = "not measured")]
     NotMeasured,
 }
@@ -76,21 +76,30 @@ impl std::fmt::Display for Method {
 
 impl Footprint {
     pub(crate) fn new(ledger: Ledger, intensity: &Intensity, pace: Option<Pace>, pairs: u64) -> Self {
-        let server = ledger.server;
+        let (server, site) = (ledger.server, ledger.stores);
         let (stages, mut assumptions) = ledger.close();
         assumptions.extend(server.and_then(ServerEnergy::assumption).map(str::to_owned));
+        let stores = site.zip(stages.get(&reqclash_core::Stage::Store).map(|it| it.method));
+        assumptions.extend(stores.map(|(site, method)| site.assumption(method).to_owned()));
+        let unseen =
+            stores.filter(|&(site, method)| !site.is_counted(method)).map(|_| ServerEnergy::NotMeasured);
         assumptions.push(format!(
             "Carbon assumes {:.0} gCO₂e/kWh ({}).",
             intensity.g_per_kwh(),
             intensity.source()
         ));
         let total = stages.values().copied().reduce(|a, b| a + b).expect("a ledger is always in some stage");
+        let server_of = |stage| match stage {
+            reqclash_core::Stage::Slm => server,
+            reqclash_core::Stage::Store => unseen,
+            _ => None,
+        };
         let stage = |(stage, usage): (reqclash_core::Stage, Usage)| Stage {
             name: stage.to_string(),
-            cost: Cost::new(usage, server.filter(|_| stage == reqclash_core::Stage::Slm), intensity),
+            cost: Cost::new(usage, server_of(stage), intensity),
         };
         Self {
-            total: Cost::new(total, server, intensity),
+            total: Cost::new(total, unseen.or(server), intensity),
             stages: stages.into_iter().map(stage).collect(),
             every_pair: pace.map(|pace| Cost::new(pace.for_pairs(pairs), None, intensity)),
             g_per_kwh: intensity.g_per_kwh(),

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use reqclash::{Budget, Check};
 
 use super::slm::SlmArgs;
+use super::stores::StoreArgs;
 use super::{InputArgs, Maybe};
 
 #[derive(Debug, Args)]
@@ -65,6 +66,9 @@ pub(crate) struct EngineArgs {
 
     #[command(flatten)]
     slm: SlmArgs,
+
+    #[command(flatten)]
+    stores: StoreArgs,
 }
 
 #[derive(Debug, Args)]
@@ -120,7 +124,9 @@ impl EngineArgs {
 
     pub(crate) fn check(&self) -> anyhow::Result<Check> {
         let check = if self.no_cache { self.input.check().cache(None) } else { self.input.check() };
-        Ok(check
+        Ok(self
+            .stores
+            .apply(check)
             .judge(match self.judge {
                 Judge::Cascade => reqclash::Judge::Cascade,
                 Judge::Rules => reqclash::Judge::Rules,

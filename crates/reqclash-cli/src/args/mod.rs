@@ -4,9 +4,11 @@ mod engine;
 mod input;
 mod output;
 mod slm;
+mod stores;
 mod study;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use engine::FootprintArgs;
@@ -41,3 +43,7 @@ pub(crate) trait Maybe: Sized {
 }
 
 impl Maybe for Check {}
+
+fn seconds(text: &str) -> anyhow::Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}

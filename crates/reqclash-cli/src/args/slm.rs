@@ -7,7 +7,7 @@ use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use reqclash::LanguageModel;
 
-use super::Maybe;
+use super::{Maybe, seconds};
 
 #[derive(Debug, Default, PartialEq, Args)]
 #[command(next_help_heading = "Language model")]
@@ -99,8 +99,4 @@ impl SlmArgs {
             .maybe(&self.server.joules_per_token, LanguageModel::joules_per_token);
         Ok(Some(model))
     }
-}
-
-fn seconds(text: &str) -> anyhow::Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }

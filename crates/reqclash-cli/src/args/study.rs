@@ -9,6 +9,7 @@ use reqclash_study::{Plan, SlmSettings};
 
 use super::FootprintArgs;
 use super::slm::{Prompt, ServerArgs};
+use super::stores::StoreArgs;
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
     Exit status: 0 done; 2 bad input or usage; 3 some pairs were not judged.";
@@ -56,6 +57,8 @@ pub(crate) struct StudyArgs {
     footprint: FootprintArgs,
     #[command(flatten)]
     language_models: LanguageModelArgs,
+    #[command(flatten)]
+    stores: StoreArgs,
 }
 
 #[derive(Debug, Args)]
@@ -113,6 +116,7 @@ impl StudyArgs {
             cascade: includes(Part::Cascade),
             entailment_model: self.entailment_model.clone(),
             language_models: if includes(Part::Slm) { self.language_models.settings()? } else { Vec::new() },
+            stores: self.stores.settings(),
             sample: self.sample,
             seed: self.seed,
             country: self.footprint.country.clone(),

@@ -13,6 +13,7 @@ mod review;
 mod selection;
 mod settings;
 mod slm;
+mod stores;
 mod study;
 mod terminal;
 mod with_models;

@@ -25,6 +25,11 @@ pub enum Role {
     Condition,
 }
 
+impl Role {
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = [Self::Actor, Self::Action, Self::Object, Self::Attribute, Self::Condition];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
     Word,

@@ -29,6 +29,13 @@ const ENDINGS: [(&str, &str); 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stem(u64);
 
+/// Its hash, which is the same on every machine.
+impl From<Stem> for u64 {
+    fn from(stem: Stem) -> Self {
+        stem.0
+    }
+}
+
 impl Stem {
     /// The stem of a lower-case word.
     pub fn of(word: &str) -> Self {

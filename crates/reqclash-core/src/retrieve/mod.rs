@@ -4,7 +4,7 @@ mod graph;
 mod hybrid;
 mod vector;
 
-pub use graph::{Graph, GraphSettings, Weighting};
+pub use graph::{Graph, GraphSettings, Lead, Walk, Weighting};
 pub use hybrid::Hybrid;
 use itertools::Itertools;
 use rayon::prelude::*;

@@ -23,7 +23,12 @@ impl Vectors {
         dot(self.row(a), self.row(b))
     }
 
-    fn row(&self, at: usize) -> &[f32] {
+    /// The `k` nearest of the statements that a vector database proposes.
+    pub(crate) fn settle(&self, of: usize, proposed: &[usize], k: usize) -> Vec<Neighbour> {
+        best(proposed.iter().map(|&at| Neighbour { statement: at, score: self.cosine(of, at) }).collect(), k)
+    }
+
+    pub(crate) fn row(&self, at: usize) -> &[f32] {
         &self.values[at * self.dimensions..][..self.dimensions]
     }
 }

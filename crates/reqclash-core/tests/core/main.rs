@@ -19,5 +19,5 @@ fn findings(specification: &Specification, min_confidence: f32) -> Vec<Finding> 
     let settings =
         Settings { retrieval: Retrieval::Graph, judge: Judge::Rules, min_confidence, ..Settings::default() };
     let (models, ledger) = (&mut Models::new(&settings, &|_| {}), &mut Ledger::open(None));
-    Pipeline { specification, settings: &settings, models, ledger }.run().unwrap().findings
+    Pipeline { specification, settings: &settings, models, ledger, stores: None }.run().unwrap().findings
 }

@@ -61,14 +61,20 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
     let first = dataset.text(0);
     models.embed(&[first], &mut Ledger::open(None)).map_err(Error::model)?;
     models.entail(&[[first, first]], &mut Ledger::open(None)).map_err(Error::model)?;
+    let mut stores = lab.stores(dataset, Retriever::Hybrid)?;
 
     let mut ledger = Ledger::open(plan.watts_per_core.map(Watts));
     ledger.enter(Stage::Frame);
     let specification = &dataset.reframe();
-    let mut pipeline =
-        Pipeline { specification, settings: &settings, models: &mut models, ledger: &mut ledger };
+    let mut pipeline = Pipeline {
+        specification,
+        settings: &settings,
+        models: &mut models,
+        ledger: &mut ledger,
+        stores: stores.as_mut(),
+    };
     let vectors = pipeline.embed().map_err(Error::model)?;
-    let candidates = pipeline.retrieve(&vectors);
+    let candidates = pipeline.retrieve(&vectors)?;
     let (mut open, mut asked, mut open_in_all) = (Vec::new(), Vec::new(), 0);
     let outcome = pipeline.judge(&vectors, &candidates, |doubtful| {
         open = labelled(dataset, doubtful);
@@ -78,12 +84,16 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
         asked.iter().map(|&pair| dataset.statements(pair)).collect()
     });
     let outcome = outcome.map_err(Error::model)?;
+    let site = ledger.stores;
     let (stages, _) = ledger.close();
     lab.note_revisions(models)?;
 
     let measurement = |name: &str, is_part: fn(Stage) -> bool| {
         let parts = stages.iter().filter(|&(&stage, _)| is_part(stage));
-        Measurement::now(format!("{key}/{name}"), parts.map(|(_, &it)| Cost::of(it, &lab.bench.grid)).sum())
+        let cost = |(&stage, &usage)| {
+            Cost::of(usage, &lab.bench.grid).with_stores(site.filter(|_| stage == Stage::Store))
+        };
+        Measurement::now(format!("{key}/{name}"), parts.map(cost).sum())
     };
     let replies = replies(dataset, &outcome);
     let reply = |pair: Pair| match replies.get(&dataset.statements(pair)) {

@@ -2,18 +2,24 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use reqclash_core::retrieve::{self, Graph, GraphSettings, Hybrid, Vectors};
-use reqclash_core::{Ledger, Models, Specification};
+use reqclash_core::retrieve::{self, Graph, GraphSettings, Vectors};
+use reqclash_core::store::{Halves, Stores};
+use reqclash_core::{Ledger, Models, Retrieval, Specification};
 
+use crate::bench::Bench;
 use crate::cost::Cost;
 use crate::dataset::Dataset;
 use crate::lab::Lab;
 use crate::{Error, Retriever};
 
-pub(super) enum Index {
-    Graph(Graph),
-    Vector(Vectors),
-    Hybrid(Graph, Vectors),
+/// For every requirement its nearest.
+type Rankings = Vec<Vec<usize>>;
+
+pub(super) struct Index {
+    graph: Option<Graph>,
+    vectors: Option<Vectors>,
+    /// With an account that nobody reads, since the bench does the metering.
+    stores: Option<(Stores, Ledger)>,
 }
 
 impl Index {
@@ -24,40 +30,44 @@ impl Index {
         retriever: Retriever,
         tuned: GraphSettings,
     ) -> Result<(Self, Cost), Error> {
-        let plan = lab.plan;
-        let graph = |lab: &Lab<'_>, settings| {
-            let build = || Ok(Graph::new(&dataset.reframe(), settings));
-            build().and_then(|_warm_up| lab.bench.repeat(build))
+        let (plan, specification) = (lab.plan, &dataset.specification);
+        let mut stores = lab.stores(dataset, retriever)?.map(|it| (it, Ledger::open(None)));
+        // The hybrid is as `check` has it, and so not tuned.
+        let settings = if retriever == Retriever::Graph { tuned } else { GraphSettings::default() };
+        let build = || Ok(Graph::new(&dataset.reframe(), settings));
+        let link = || build().and_then(|_warm_up| lab.bench.repeat(build));
+        let (graph, linking) = Retrieval::from(retriever).has_graph().then(link).transpose()?.unzip();
+        let (vectors, embedding) =
+            plan.model_of(retriever).map(|model| embed(lab, specification, model)).transpose()?.unzip();
+        let write = |(stores, ledger): &mut (Stores, Ledger)| {
+            // Only once, since a second sync has nothing to do.
+            let ((), cost) =
+                lab.bench.once(|| Ok(stores.sync(specification, vectors.as_ref(), ledger)?))?;
+            Ok::<_, Error>(cost.with_stores(Some(stores.site())))
         };
-        Ok(match retriever {
-            Retriever::Graph => {
-                let (graph, cost) = graph(lab, tuned)?;
-                (Self::Graph(graph), cost)
-            }
-            Retriever::Vector => {
-                let (vectors, cost) = embed(lab, &dataset.specification, &plan.vector_model)?;
-                (Self::Vector(vectors), cost)
-            }
-            // As `check` has it, and so not tuned.
-            Retriever::Hybrid => {
-                let (graph, linking) = graph(lab, GraphSettings::default())?;
-                let (vectors, embedding) = embed(lab, &dataset.specification, &plan.embedding_model)?;
-                (Self::Hybrid(graph, vectors), linking + embedding)
-            }
-        })
+        let writing = stores.as_mut().map(write).transpose()?;
+        Ok((Self { graph, vectors, stores }, [linking, embedding, writing].into_iter().flatten().sum()))
     }
 
-    /// For every requirement its `k` nearest.
-    pub(super) fn rank(&self, dataset: &Dataset, k: usize) -> Vec<Vec<usize>> {
-        let by = |retriever: &dyn retrieve::Retriever| {
-            (0..dataset.len()).into_par_iter().map(|query| dataset.nearest(retriever, query, k)).collect()
+    pub(super) fn rank(&mut self, dataset: &Dataset, k: usize) -> Result<Rankings, Error> {
+        let halves = Halves { graph: self.graph.as_ref(), vectors: self.vectors.as_ref() };
+        let search = |retriever: &dyn retrieve::Retriever| rank(retriever, dataset, k);
+        let rankings = match &mut self.stores {
+            Some((stores, ledger)) => stores.search(halves, ledger, search)?,
+            None => halves.search(search),
         };
-        match self {
-            Self::Graph(graph) => by(graph),
-            Self::Vector(vectors) => by(vectors),
-            Self::Hybrid(graph, vectors) => by(&Hybrid(graph, vectors)),
-        }
+        Ok(rankings.expect("every retriever has a half"))
     }
+
+    /// The cost of one query for every requirement.
+    pub(super) fn meter(&mut self, bench: &Bench, dataset: &Dataset, k: usize) -> Result<Cost, Error> {
+        let site = self.stores.as_ref().map(|(stores, _)| stores.site());
+        Ok(bench.repeat(|| self.rank(dataset, k))?.1.with_stores(site))
+    }
+}
+
+pub(super) fn rank(retriever: &dyn retrieve::Retriever, dataset: &Dataset, k: usize) -> Rankings {
+    (0..dataset.len()).into_par_iter().map(|query| dataset.nearest(retriever, query, k)).collect()
 }
 
 fn embed(lab: &mut Lab<'_>, specification: &Specification, model: &str) -> Result<(Vectors, Cost), Error> {

@@ -82,9 +82,9 @@ fn measure(lab: &mut Lab<'_>, dataset: &Dataset, k: Option<usize>) -> Result<Ret
 
     let mut built = Vec::new();
     for &retriever in &plan.retrievers {
-        let (index, cost) = Index::build(lab, dataset, retriever, tuned)?;
+        let (mut index, cost) = Index::build(lab, dataset, retriever, tuned)?;
         // This also warms the index up for the queries that are metered.
-        let rankings = index.rank(dataset, depth);
+        let rankings = index.rank(dataset, depth)?;
         let indexing = Measurement::now(format!("{}/{retriever}/indexing", dataset.name), cost);
         built.push((retriever, index, indexing, partners.recall(&rankings, depth), rankings));
         lab.step(&label, built.len(), plan.retrievers.len());
@@ -93,8 +93,8 @@ fn measure(lab: &mut Lab<'_>, dataset: &Dataset, k: Option<usize>) -> Result<Ret
     let k = k.unwrap_or(elbow).min(depth);
 
     let (mut searches, mut pairs) = (Vec::new(), Vec::new());
-    for (retriever, index, indexing, recall, rankings) in built {
-        let (_, cost) = lab.bench.repeat(|| Ok(index.rank(dataset, k)))?;
+    for (retriever, mut index, indexing, recall, rankings) in built {
+        let cost = index.meter(&lab.bench, dataset, k)?;
         let candidates = candidates(&rankings, k);
         searches.push(Search {
             retriever,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reqclash_core::retrieve::{Graph, GraphSettings, Weighting};
 use serde::{Deserialize, Serialize};
 
-use super::index::Index;
+use super::index::rank;
 use crate::dataset::Dataset;
 use crate::metrics::Partners;
 
@@ -52,8 +52,7 @@ impl Tuning {
         let parts = [validation, held_out].map(|part| Partners::from_iter(part.iter().copied()));
         let depth = DEPTH.min(dataset.len() - 1);
         let trial = |weights: Weights| {
-            let rankings =
-                Index::Graph(Graph::new(&dataset.specification, weights.into())).rank(dataset, depth);
+            let rankings = rank(&Graph::new(&dataset.specification, weights.into()), dataset, depth);
             let [validation, held_out] = parts.each_ref().map(|part| part.recall(&rankings, depth).area());
             Trial { weights, validation, held_out }
         };

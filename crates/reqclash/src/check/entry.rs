@@ -1,10 +1,12 @@
 //! The ways to run a check.
 
+use std::convert::identity;
 use std::path::Path;
 
 use reqclash_core::slm::Slm;
 use reqclash_core::{Glossary, Ledger, Models, Rehearsal, Settings, Stage};
 use reqclash_energy::{Intensity, Watts};
+use reqclash_stores::Servers;
 use rustc_hash::FxHashSet;
 
 use super::{Check, Grid, Run, Subject};
@@ -56,6 +58,7 @@ impl Check {
             return Err(ErrorKind::Input.because("the draft is empty; write the requirement to try"));
         }
         let mut run = self.start(|| self.read_files(paths), Some(draft))?;
+        run.connect(|stores| stores.for_question(Some(0)))?;
         let outcome = run.in_each_group(|pipeline, _| pipeline.ask(0))?;
         let others = run.subject.selected().count() - 1;
         let mut report = run.report(outcome, History::default(), others as u64);
@@ -64,6 +67,7 @@ impl Check {
     }
 
     /// Predicts a check of these files. It does the cheap stages, and neither fetches nor runs a large model.
+    /// It leaves any stores alone.
     pub fn forecast(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Forecast, Error> {
         let mut run = self.start(|| self.read_files(paths), None)?;
         run.models.rehearsal = Some(Rehearsal::default());
@@ -90,6 +94,7 @@ impl Check {
         if a == b {
             return Ok(Explanation::of_copies(subject, pair));
         }
+        run.connect(|stores| stores.for_question(None))?;
         let inquiry = run.pipeline().inquire((a.min(b), a.max(b))).map_err(Error::of_pipeline)?;
         Ok(Explanation::new(&run.subject, pair, inquiry, self.settings.min_confidence))
     }
@@ -99,16 +104,17 @@ impl Check {
         self.prepare().map(drop)
     }
 
-    fn prepare(&self) -> Result<(Intensity, Option<Slm>), Error> {
+    fn prepare(&self) -> Result<(Intensity, Option<Slm>, Option<Servers>), Error> {
         self.validate_ranges()?;
         let intensity = self.intensity().map_err(|error| ErrorKind::Settings.because(error))?;
-        Ok((intensity, self.slm()?))
+        Ok((intensity, self.slm()?, self.servers()?))
     }
 
     fn run(&self, read: impl FnOnce() -> Result<reqclash_core::Reading, Error>) -> Result<Report, Error> {
         // A damaged file is refused before a long check is paid for.
         self.decisions.as_ref().map(Decisions::load).transpose()?;
         let mut run = self.start(read, None)?;
+        run.connect(identity)?;
         let outcome = run.in_each_group(|pipeline, earlier| pipeline.run_after(earlier))?;
         let coverage =
             Coverage { has_all_sheets: self.reading.sheets.is_empty(), is_cut_short: run.is_cut_short };
@@ -128,14 +134,23 @@ impl Check {
         read: impl FnOnce() -> Result<reqclash_core::Reading, Error>,
         draft: Option<&str>,
     ) -> Result<Run<'_>, Error> {
-        let (intensity, slm) = self.prepare()?;
+        let (intensity, slm, servers) = self.prepare()?;
         let mut ledger =
             Ledger::open(self.watts_per_core.map(Watts)).within(self.budget, self.interrupt.clone());
         let (glossary, reading) = (self.load_glossary()?, read()?);
         ledger.enter(Stage::Frame);
         let subject = Subject::new(reading, draft, &self.selection, &glossary)?;
         let models = Models::new(&self.settings, &*self.observer.0).with_slm(slm);
-        Ok(Run { check: self, subject, models, ledger, intensity, is_cut_short: false })
+        Ok(Run {
+            check: self,
+            subject,
+            models,
+            ledger,
+            intensity,
+            servers,
+            stores: None,
+            is_cut_short: false,
+        })
     }
 
     fn read_files(

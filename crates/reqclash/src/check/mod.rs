@@ -3,6 +3,7 @@
 mod entry;
 mod input;
 mod run;
+mod stores;
 mod subject;
 mod summary;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use reqclash_core::{Selection, Settings};
+use reqclash_stores::StoreSettings;
 
 use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retrieval, Weighting};
 
@@ -26,6 +28,7 @@ pub struct Check {
     reading: reqclash_read::Options,
     selection: Selection,
     language_model: Option<LanguageModel>,
+    stores: StoreSettings,
     glossary: Option<PathBuf>,
     decisions: Option<Decisions>,
     grid: Grid,

@@ -1,14 +1,18 @@
 //! A check in progress.
 
 use reqclash_core::slm::ServerEnergy;
+use reqclash_core::store::Stores;
 use reqclash_core::{Ledger, Models, Outcome, Pipeline};
 use reqclash_energy::Intensity;
+use reqclash_stores::Servers;
 
 use super::{Check, Subject};
 use crate::decisions::History;
-use crate::{Budget, Error, Footprint, Forecast, Model, Report};
+use crate::{Budget, Error, ErrorKind, Footprint, Forecast, Method, Model, Report};
 
 const UNMETERED: &str = "the budget did not count the chat server, whose energy is not measured; give --slm-pid or --joules-per-token";
+const STORES_UNMETERED: &str = "the budget did not count the stores, whose energy is not measured";
+const STORES_UNUSED: &str = "a dry run leaves the stores alone, so their cost is not predicted";
 
 pub(super) struct Run<'c> {
     pub check: &'c Check,
@@ -16,11 +20,24 @@ pub(super) struct Run<'c> {
     pub models: Models<'c>,
     pub ledger: Ledger,
     pub intensity: Intensity,
+    pub servers: Option<Servers>,
+    /// Once it is connected to them.
+    pub stores: Option<Stores>,
     /// Whether it was stopped before it had found all its candidates.
     pub is_cut_short: bool,
 }
 
 impl<'c> Run<'c> {
+    /// Logs in to any servers, before the work that a failure would waste.
+    pub(super) fn connect(&mut self, purpose: impl FnOnce(Stores) -> Stores) -> Result<(), Error> {
+        if let Some(servers) = &self.servers {
+            self.ledger.enter_stores(servers.site());
+            let stores = servers.open().map_err(|error| ErrorKind::Store.because(error))?;
+            self.stores = Some(purpose(stores));
+        }
+        Ok(())
+    }
+
     /// For the group that is selected.
     pub(super) fn pipeline(&mut self) -> Pipeline<'_, 'c> {
         Pipeline {
@@ -28,6 +45,7 @@ impl<'c> Run<'c> {
             settings: &self.check.settings,
             models: &mut self.models,
             ledger: &mut self.ledger,
+            stores: self.stores.as_mut(),
         }
     }
 
@@ -71,11 +89,22 @@ impl<'c> Run<'c> {
         let mut report = Report::new(self.subject, outcome, history, possible_pairs, footprint);
         report.models = models.into_iter().map(|(name, revision)| Model { name, revision }).collect();
         report.settings = self.check.summary();
+        report.settings.extend(self.servers.iter().flat_map(Servers::summary));
         report.stopped = stopped;
         report.notices.extend(notices);
-        if is_server_free && matches!(self.check.budget, Some(Budget::WattHours(_))) {
-            report.notices.push(UNMETERED.to_owned());
-        }
+        report.notices.extend(self.stores.as_ref().and_then(Stores::notice));
+        let counts_energy = matches!(self.check.budget, Some(Budget::WattHours(_)));
+        let are_stores_free = report
+            .footprint
+            .stages
+            .iter()
+            .any(|it| it.name == "store" && it.cost.method == Method::NotMeasured);
+        let caveats = [
+            (counts_energy && is_server_free, UNMETERED),
+            (counts_energy && are_stores_free, STORES_UNMETERED),
+            (self.servers.is_some() && self.stores.is_none(), STORES_UNUSED),
+        ];
+        report.notices.extend(caveats.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
         report
     }
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::Check;
-use crate::{Retrieval, Rows};
+use crate::Rows;
 
 impl Check {
     /// Those that bear on the findings, by the names of their flags.
     pub(super) fn summary(&self) -> BTreeMap<String, String> {
         let (settings, graph, reading) = (&self.settings, self.settings.graph, &self.reading);
-        let uses_graph = matches!(settings.retrieval, Retrieval::Hybrid | Retrieval::Graph);
+        let uses_graph = settings.retrieval.has_graph();
         let of_graph = |value: String| uses_graph.then_some(value);
         let list = |items: &[String]| Some(items.join(", ")).filter(|it| !it.is_empty());
         let slm = self.language_model.as_ref().map(|model| &model.0);

@@ -127,6 +127,10 @@ fn setup(results: &Results) -> Markup {
             }
             dt { "Energy" }
             dd { (results.assumptions.join(" ")) }
+            @for (flag, value) in &results.stores {
+                dt { "Store" }
+                dd { (flag) " " code { (value) } }
+            }
             @for (model, revision) in &results.revisions {
                 dt { "Model" }
                 dd { (model) " " code { (revision) } }

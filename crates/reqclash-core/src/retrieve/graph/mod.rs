@@ -3,8 +3,11 @@
 //! Statements link to entities, which are keyed by name, so one entity may play different roles.
 //! A candidate scores α·(shared entities) + β·(roles in which they share one) + γ/(edges between the two).
 
+mod walk;
+
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
+pub use walk::{Lead, Walk};
 
 use super::{Neighbour, Retriever, best};
 use crate::Specification;
@@ -16,7 +19,7 @@ use crate::lexicon::Stem;
 const HUB: usize = 400;
 /// How many more candidates than asked for are scored in full, hubs included.
 const SURPLUS: usize = 60;
-const ROLES: usize = Role::Condition as usize + 1;
+const ROLES: usize = Role::ALL.len();
 /// What an entity of a condition counts under [`Weighting::InverseFrequency`].
 const CONDITION_WEIGHT: f32 = 2.5;
 
@@ -64,6 +67,8 @@ struct Edge {
 #[derive(Debug)]
 pub struct Graph {
     settings: GraphSettings,
+    /// For each entity what identifies it.
+    stems: Vec<Stem>,
     /// For each statement its entities, ascending.
     entities: Vec<Vec<Edge>>,
     /// For each entity its statements, ascending.
@@ -74,7 +79,7 @@ impl Graph {
     /// Links each statement to the terms of its frame.
     pub fn new(specification: &Specification, settings: GraphSettings) -> Self {
         let mut numbers = FxHashMap::<Stem, u32>::default();
-        let mut graph = Self { settings, entities: Vec::new(), statements: Vec::new() };
+        let mut graph = Self { settings, stems: Vec::new(), entities: Vec::new(), statements: Vec::new() };
         for statement in 0..specification.statements().len() {
             let mut roles = std::collections::BTreeMap::<u32, u8>::new();
             for term in specification.frame(statement).terms.iter().filter(|term| term.is_entity()) {
@@ -87,6 +92,8 @@ impl Graph {
             }
             graph.entities.push(roles.into_iter().map(|(to, roles)| Edge { to, roles }).collect());
         }
+        graph.stems =
+            numbers.into_iter().sorted_by_key(|&(_, number)| number).map(|(stem, _)| stem).collect();
         graph
     }
 
@@ -100,6 +107,10 @@ impl Graph {
             .copied()
             .merge_join_by(self.entities[b].iter().copied(), |a, b| a.to.cmp(&b.to));
         merged.filter_map(EitherOrBoth::both)
+    }
+
+    fn is_hub(&self, entity: Edge, k: usize) -> bool {
+        self.members(entity).len() > HUB.max(2 * (k + SURPLUS))
     }
 
     /// What an entity of the query counts for a candidate that has it in `roles`.
@@ -118,7 +129,7 @@ impl Graph {
         let mut reached = FxHashMap::<u32, f32>::default();
         for &entity in self.entities[of].iter().sorted_by_key(|&&entity| self.members(entity).len()) {
             let mut members = self.members(entity);
-            if members.len() > HUB.max(2 * wanted) {
+            if self.is_hub(entity, k) {
                 if reached.len() > wanted {
                     break;
                 }
@@ -141,7 +152,7 @@ impl Graph {
         best(found, k)
     }
 
-    /// Equation 1, for a candidate `hops` entities away. Each hop is two edges.
+    /// Equation 1, for a candidate `hops` entities away.
     fn score(&self, query: usize, candidate: usize, hops: usize) -> f32 {
         let (mut shared, mut roles) = (0.0, [0.0_f32; ROLES]);
         for (entity, other) in self.shared(query, candidate) {
@@ -152,28 +163,35 @@ impl Graph {
                 roles[role] = roles[role].max(weight);
             }
         }
-        let GraphSettings { alpha, beta, gamma, .. } = self.settings;
-        alpha * shared + beta * roles.iter().sum::<f32>() + gamma / (2 * hops) as f32
+        let GraphSettings { alpha, beta, .. } = self.settings;
+        alpha * shared + beta * roles.iter().sum::<f32>() + self.nearness(hops)
+    }
+
+    /// Each hop is two edges.
+    fn nearness(&self, hops: usize) -> f32 {
+        self.settings.gamma / (2 * hops) as f32
     }
 
     fn squared_rarity(&self, entity: Edge) -> f32 {
         (1.0 + (self.entities.len() as f32 / self.members(entity).len() as f32).ln()).powi(2)
     }
-}
 
-impl Retriever for Graph {
-    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
-        let mut found = self.adjacent(of, k);
+    /// The `k` nearest within the hops allowed, given the `k` best that are `adjacent` to any statement.
+    pub(crate) fn spread(
+        &self,
+        of: usize,
+        k: usize,
+        adjacent: impl Fn(usize) -> Vec<Neighbour>,
+    ) -> Vec<Neighbour> {
+        let mut found = adjacent(of);
         let mut frontier = 0..found.len();
         // A farther statement shares no entity, so it can only fill places that nearer ones left empty.
         for hops in 2..=self.settings.hops {
             if found.len() >= k || frontier.is_empty() {
                 break;
             }
-            let beyond = found[frontier.clone()]
-                .iter()
-                .flat_map(|via| self.adjacent(via.statement, k))
-                .map(|it| it.statement);
+            let beyond =
+                found[frontier.clone()].iter().flat_map(|via| adjacent(via.statement)).map(|it| it.statement);
             let new = beyond
                 .unique()
                 .filter(|&at| at != of && found.iter().all(|it| it.statement != at))
@@ -185,6 +203,12 @@ impl Retriever for Graph {
             frontier = frontier.end..found.len();
         }
         best(found, k)
+    }
+}
+
+impl Retriever for Graph {
+    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
+        self.spread(of, k, |from| self.adjacent(from, k))
     }
 
     /// The cosine of the two sets of entities, each weighted by its rarity.

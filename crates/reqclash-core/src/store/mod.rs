@@ -1,0 +1,165 @@
+//! Retrieval on servers: what is kept there, and how their answers become a [`Retriever`].
+//!
+//! A server only has to be a [`Store`]. It proposes neighbours, and their order is settled here, in the
+//! arithmetic of the embedded retrievers, so that rounding breaks no tie in another way.
+
+mod answers;
+mod corpus;
+mod mirror;
+mod seam;
+mod site;
+
+use answers::{Answers, Spreading};
+use corpus::{Corpus, View};
+pub use corpus::{Digest, Link, Record};
+use mirror::Mirror;
+use rayon::prelude::*;
+pub use seam::{Entry, GraphStore, Point, Search, Store, StoreError, VectorStore};
+pub use site::Site;
+
+use crate::retrieve::{Graph, Hybrid, Retriever, Vectors};
+use crate::{Error, Ledger, Specification, Stage};
+
+/// What a retriever is made of: one of the two, or both. With neither, every pair is judged.
+#[derive(Clone, Copy, Debug)]
+pub struct Halves<'a> {
+    /// The knowledge graph.
+    pub graph: Option<&'a Graph>,
+    /// The sentence vectors.
+    pub vectors: Option<&'a Vectors>,
+}
+
+impl Halves<'_> {
+    /// What `search` makes of the embedded retriever, if there is any.
+    pub fn search<T>(self, search: impl FnOnce(&dyn Retriever) -> T) -> Option<T> {
+        joined(self.graph.map(|it| it as _), self.vectors.map(|it| it as _), search)
+    }
+}
+
+/// The servers of one specification. A half that has none stays embedded.
+pub struct Stores {
+    graph: Option<Mirror<GraphStore>>,
+    vector: Option<Mirror<VectorStore>>,
+    site: Site,
+    is_question: bool,
+    draft: Option<usize>,
+    corpus: Option<Corpus>,
+    view: View,
+}
+
+impl Stores {
+    /// Changes nothing on the servers yet.
+    pub fn new(graph: Option<Box<GraphStore>>, vector: Option<Box<VectorStore>>, site: Site) -> Self {
+        let (graph, vector) = (graph.map(Mirror::new), vector.map(Mirror::new));
+        Self { graph, vector, site, is_question: false, draft: None, corpus: None, view: View::default() }
+    }
+
+    /// For a question about a part of the specification, which removes nothing. A `draft` is a requirement
+    /// that takes part in searches, and is never stored.
+    #[must_use]
+    pub fn for_question(self, draft: Option<usize>) -> Self {
+        Self { is_question: true, draft, ..self }
+    }
+
+    /// Where the servers run.
+    pub fn site(&self) -> Site {
+        self.site
+    }
+
+    /// That a sync has removed something, if it has.
+    pub fn notice(&self) -> Option<String> {
+        let counts = [self.graph.as_ref().map(Mirror::removed), self.vector.as_ref().map(Mirror::removed)];
+        let most = counts.into_iter().flatten().max().filter(|&count| count > 0)?;
+        let plural = if most == 1 { "" } else { "s" };
+        Some(format!(
+            "removed {most} requirement{plural} from the namespace, as reworded or no longer in the files"
+        ))
+    }
+
+    /// Empties the namespace, so that the next sync costs what a first one does.
+    pub fn clear(&mut self, ledger: &mut Ledger) -> Result<(), Error> {
+        self.graph.iter_mut().try_for_each(|mirror| mirror.retain(|_| false, ledger))?;
+        self.vector.iter_mut().try_for_each(|mirror| mirror.retain(|_| false, ledger))
+    }
+
+    /// Writes the selected statements, and removes those that no requirement makes, selected or not.
+    pub fn sync(
+        &mut self,
+        specification: &Specification,
+        vectors: Option<&Vectors>,
+        ledger: &mut Ledger,
+    ) -> Result<(), Error> {
+        ledger.enter_stores(self.site);
+        let corpus = self.corpus.get_or_insert_with(|| Corpus::new(specification, self.draft));
+        self.view = corpus.view(specification);
+        let keeps = |key| self.is_question || corpus.has(key);
+        if let Some(mirror) = &mut self.graph {
+            mirror.retain(keeps, ledger)?;
+            mirror.write(self.view.stored().map(|(_, key)| corpus.record(key)), ledger)?;
+        }
+        if let Some((mirror, vectors)) = self.vector.as_mut().zip(vectors) {
+            mirror.retain(keeps, ledger)?;
+            mirror.write(self.view.stored().map(|(at, key)| corpus.point(key, vectors.row(at))), ledger)?;
+        }
+        Ok(())
+    }
+
+    /// What `search` makes of the statements of the last sync. It is called again after each round of
+    /// questions to the servers, until it has asked nothing new.
+    pub fn search<T>(
+        &mut self,
+        halves: Halves<'_>,
+        ledger: &mut Ledger,
+        search: impl Fn(&dyn Retriever) -> T,
+    ) -> Result<Option<T>, Error> {
+        let view = &self.view;
+        let mut by_graph = halves.graph.map(Answers::new);
+        let mut by_vectors = halves.vectors.map(Answers::new);
+        loop {
+            ledger.enter(Stage::Retrieve);
+            let spreading = by_graph.as_ref().map(Spreading);
+            let graph = match self.graph {
+                Some(_) => spreading.as_ref().map(|it| it as &dyn Retriever),
+                None => by_graph.as_ref().map(|it| it as &dyn Retriever),
+            };
+            let outcome = joined(graph, by_vectors.as_ref().map(|it| it as _), &search);
+            if !by_graph.iter().any(Answers::is_lacking) && !by_vectors.iter().any(Answers::is_lacking) {
+                return Ok(outcome);
+            }
+            by_graph.iter_mut().try_for_each(|answers| {
+                answers.complete(|graph, of, k| match &mut self.graph {
+                    Some(mirror) => {
+                        let proposed = mirror.search(view, of, k, |at| graph.walk(at, k), ledger)?;
+                        Ok(each(of, |nth, at| graph.settle(at, &proposed[nth], k)))
+                    }
+                    None => Ok(each(of, |_, at| graph.neighbours(at, k))),
+                })
+            })?;
+            by_vectors.iter_mut().try_for_each(|answers| {
+                answers.complete(|vectors, of, k| match &mut self.vector {
+                    Some(mirror) => {
+                        let proposed = mirror.search(view, of, k, |at| vectors.row(at).to_vec(), ledger)?;
+                        Ok(each(of, |nth, at| vectors.settle(at, &proposed[nth], k)))
+                    }
+                    None => Ok(each(of, |_, at| vectors.neighbours(at, k))),
+                })
+            })?;
+        }
+    }
+}
+
+fn joined<T>(
+    graph: Option<&dyn Retriever>,
+    vectors: Option<&dyn Retriever>,
+    search: impl FnOnce(&dyn Retriever) -> T,
+) -> Option<T> {
+    match (graph, vectors) {
+        (Some(graph), Some(vectors)) => Some(search(&Hybrid(graph, vectors))),
+        (Some(half), None) | (None, Some(half)) => Some(search(half)),
+        (None, None) => None,
+    }
+}
+
+fn each<T: Send>(statements: &[usize], work: impl Fn(usize, usize) -> T + Sync) -> Vec<T> {
+    statements.par_iter().enumerate().map(|(nth, &at)| work(nth, at)).collect()
+}

@@ -1,0 +1,106 @@
+//! Where a server listens.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use url::Url;
+
+use crate::SettingsError;
+
+/// What the user has to know about one kind of server.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    name: &'static str,
+    flag: &'static str,
+    schemes: &'static [&'static str],
+    example: &'static str,
+    pub variables: &'static str,
+}
+
+pub(crate) const GRAPH: Kind = Kind {
+    name: "graph",
+    flag: "--graph-url",
+    schemes: &["bolt", "bolt+s", "neo4j", "neo4j+s"],
+    example: "bolt://127.0.0.1:7687 or neo4j+s://host, with /database after it if need be",
+    variables: "REQCLASH_GRAPH_USER and REQCLASH_GRAPH_PASSWORD",
+};
+
+pub(crate) const VECTOR: Kind = Kind {
+    name: "vector",
+    flag: "--vector-url",
+    schemes: &["http", "https"],
+    example: "http://127.0.0.1:19530 or https://host, with /database after it if need be",
+    variables: "REQCLASH_VECTOR_TOKEN",
+};
+
+/// A URL with no secret in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    pub kind: &'static Kind,
+    pub origin: String,
+    pub database: Option<String>,
+    pub is_loopback: bool,
+}
+
+impl Address {
+    pub(crate) fn parse(text: &str, kind: &'static Kind) -> Result<Self, SettingsError> {
+        let &Kind { flag, example, variables, .. } = kind;
+        // Before parsing, which would take `user:1/secret@host` for a port and a path.
+        if text.contains(['@', '?', '#']) {
+            return Err(SettingsError::Credentials { flag, variables });
+        }
+        let parse = || {
+            let url = Url::parse(text).ok().filter(|url| kind.schemes.contains(&url.scheme()))?;
+            let (host, database) = (url.host_str()?, url.path().trim_matches('/'));
+            let is_name = database.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+            let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
+            is_name.then(|| Self {
+                kind,
+                origin: format!("{}://{}", url.scheme(), url.authority()),
+                database: (!database.is_empty()).then(|| database.to_owned()),
+                is_loopback: host.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|it| it.is_loopback()),
+            })
+        };
+        parse().ok_or(SettingsError::Malformed { flag, example })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        self.database.iter().fold(self.origin.clone(), |origin, name| format!("{origin}/{name}"))
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} store at {}", self.kind.name, self.url())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_names_the_database() {
+        let address = Address::parse("neo4j+s://h:1/specs/", &GRAPH).unwrap();
+        assert_eq!((address.origin.as_str(), address.database.as_deref()), ("neo4j+s://h:1", Some("specs")));
+        assert_eq!(Address::parse("http://h/", &VECTOR).unwrap().url(), "http://h");
+    }
+
+    #[test]
+    fn only_this_machine_is_loopback() {
+        let is_loopback = |host| Address::parse(&format!("bolt://{host}:1"), &GRAPH).unwrap().is_loopback;
+        assert!(["LocalHost", "127.0.0.2", "[::1]"].into_iter().all(is_loopback));
+        assert!(!["localhost.example", "127.0.0.1.example", "192.0.2.1"].into_iter().any(is_loopback));
+    }
+
+    #[test]
+    fn what_is_no_plain_address_is_refused() {
+        let error = |url| Address::parse(url, &GRAPH).unwrap_err();
+        for url in ["", "localhost:7687", "http://h", "bolt://", "bolt://h:99999", "bolt://h/a/b", "a b"] {
+            assert!(matches!(error(url), SettingsError::Malformed { .. }), "{url}");
+        }
+        for url in ["bolt://me:secret@h", "bolt://me:1/secret@h", "bolt://h?password=secret"] {
+            assert!(matches!(error(url), SettingsError::Credentials { .. }), "{url}");
+        }
+    }
+}

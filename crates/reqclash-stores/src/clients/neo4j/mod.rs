@@ -1,0 +1,209 @@
+//! The knowledge graph on Neo4j, or on another server that speaks Bolt and Cypher.
+
+mod cypher;
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use neo4rs::{BoltType, ConfigBuilder, Graph, Neo4jClientErrorKind, Neo4jErrorKind, Query, Row};
+use reqclash_core::Stem;
+use reqclash_core::frame::Role;
+use reqclash_core::retrieve::{Lead, Walk};
+use reqclash_core::store::{Digest, Entry, Link, Record, Search, Store, StoreError};
+
+use super::TIE;
+use super::line::{Fault, Line, variable};
+use crate::Servers;
+use crate::address::Address;
+
+const DEFAULT_USER: &str = "neo4j";
+const ROWS_PER_FETCH: usize = 10_000;
+
+/// A Cypher map.
+macro_rules! map {
+    ($($name:ident: $value:expr),* $(,)?) => {
+        BoltType::from(HashMap::from([$((stringify!($name), BoltType::from($value))),*]))
+    };
+}
+
+pub(super) struct Neo4j {
+    graph: Graph,
+    line: Line,
+    namespace: String,
+}
+
+impl Neo4j {
+    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, StoreError> {
+        let line = Line::new(address, servers.timeout, "REQCLASH_GRAPH_PASSWORD")?;
+        let config = ConfigBuilder::new()
+            .uri(&address.origin)
+            .user(variable("REQCLASH_GRAPH_USER")?.as_deref().unwrap_or(DEFAULT_USER))
+            .password(line.secret())
+            .fetch_size(ROWS_PER_FETCH);
+        let config = address.database.as_deref().into_iter().fold(config, ConfigBuilder::db);
+        let graph = line.call(async { Graph::connect(config.build()?).await })?;
+        let this = Self { graph, line, namespace: servers.namespace.clone() };
+        this.run(cypher::GREETING)?;
+        Ok(this)
+    }
+
+    fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, StoreError> {
+        let query = query.into().param("namespace", self.namespace.as_str());
+        self.line.call(async {
+            self.knock().await?;
+            let (mut stream, mut rows) = (self.graph.execute(query).await?, Vec::new());
+            while let Some(row) = stream.next().await? {
+                rows.push(row);
+            }
+            Ok::<_, neo4rs::Error>(rows)
+        })
+    }
+
+    /// Connects, or fails at once. For a query the driver would try for a minute, even with a wrong password.
+    async fn knock(&self) -> neo4rs::Result<()> {
+        match self.graph.start_txn().await {
+            Ok(transaction) => transaction.rollback().await,
+            // The query will be told the same, in better words.
+            Err(neo4rs::Error::UnexpectedMessage(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn for_rows(&self, text: &str, rows: impl Iterator<Item = BoltType>) -> Result<(), StoreError> {
+        let rows = rows.collect_vec();
+        if rows.is_empty() { Ok(()) } else { self.run(Query::from(text).param("rows", rows)).map(drop) }
+    }
+
+    /// Leaves each of these nodes with no valid version and none of our relationships.
+    fn reset(&self, keys: impl Iterator<Item = Digest> + Clone) -> Result<(), StoreError> {
+        let rows = keys.map(|key| map! { key: self.key(key) });
+        [cypher::BEGIN, cypher::UNLINK].into_iter().try_for_each(|text| self.for_rows(text, rows.clone()))
+    }
+
+    /// Unique on the whole server.
+    fn key(&self, key: impl std::fmt::Display) -> String {
+        format!("{}/{key}", self.namespace)
+    }
+
+    fn entity(&self, stem: Stem) -> String {
+        self.key(u64::from(stem))
+    }
+
+    fn digest(&self, key: &str) -> Option<Digest> {
+        key.strip_prefix(&self.namespace)?.strip_prefix('/')?.parse().ok()
+    }
+
+    fn unreadable(&self) -> StoreError {
+        self.line.error(Fault::Objection("its answer is not what was asked for".to_owned()))
+    }
+}
+
+impl Store for Neo4j {
+    type Item = Record;
+    type Query = Walk;
+
+    fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, StoreError> {
+        cypher::SCHEMA.into_iter().try_for_each(|text| self.run(text).map(drop))?;
+        // A node whose key we did not make is someone else's.
+        let entry = |row: &Row| Some((self.digest(row.get("key").ok()?)?, row.get("version").unwrap_or(-1)));
+        Ok(self.run(cypher::VERSIONS)?.iter().filter_map(entry).collect())
+    }
+
+    fn remove(&mut self, keys: &[Digest]) -> Result<(), StoreError> {
+        self.reset(keys.iter().copied())?;
+        self.for_rows(cypher::RETIRE, keys.iter().map(|key| map! { key: self.key(key) }))
+    }
+
+    fn write(&mut self, entries: &[Entry<Record>]) -> Result<(), StoreError> {
+        self.reset(entries.iter().map(|it| it.key))?;
+        let links = || entries.iter().flat_map(|entry| entry.item.links.iter().map(|link| (entry.key, link)));
+        let name = |link: &Link| map! { key: self.entity(link.entity), name: link.name.as_str() };
+        self.for_rows(cypher::NAME, links().map(|(_, link)| link).unique_by(|it| it.entity).map(name))?;
+        for role in Role::ALL {
+            let edge =
+                |(key, link): (_, &Link)| map! { key: self.key(key), entity: self.entity(link.entity) };
+            self.for_rows(&cypher::link(role), links().filter(|(_, link)| link.role == role).map(edge))?;
+        }
+        let node = |Entry { key, version, item }: &Entry<Record>| {
+            map! {
+                key: self.key(key),
+                version: *version,
+                ids: item.ids.as_slice(),
+                text: item.text.as_str(),
+                content: item.content.as_str(),
+            }
+        };
+        self.for_rows(cypher::FINISH, entries.iter().map(node))
+    }
+
+    fn settle(&mut self) -> Result<(), StoreError> {
+        let labels = Role::ALL.into_iter().flat_map(cypher::label);
+        cypher::SWEEP.map(str::to_owned).into_iter().chain(labels).try_for_each(|it| self.run(it).map(drop))
+    }
+
+    fn search(&mut self, search: &Search<'_, Walk>) -> Result<Vec<Vec<Digest>>, StoreError> {
+        let lead = |walk: usize, own: Digest, lead: &Lead| {
+            map! {
+                walk: walk as i64,
+                own: self.key(own),
+                entity: self.entity(lead.entity),
+                roles: lead.roles.iter().copied().map(cypher::relationship).collect_vec(),
+                weight: lead.weight,
+                weight_in_condition: lead.weight_in_condition,
+            }
+        };
+        let leads = search
+            .queries
+            .iter()
+            .enumerate()
+            .flat_map(|(nth, (own, walk))| walk.leads.iter().map(move |it| lead(nth, *own, it)));
+        let walk = |(_, walk): &(Digest, Walk)| {
+            map! {
+                shortlist: walk.shortlist as i64,
+                keep: walk.keep as i64,
+                alpha: walk.alpha,
+                beta: walk.beta,
+                nearness: walk.nearness,
+            }
+        };
+        let within = search.within.into_iter().flatten().map(|key| (self.key(key), true));
+        let query = Query::from(cypher::SEARCH)
+            .param("leads", leads.collect_vec())
+            .param("walks", search.queries.iter().map(walk).collect_vec())
+            .param("is_all", search.within.is_none())
+            .param("within", within.collect::<HashMap<_, _>>())
+            .param("tie", TIE);
+
+        let mut found = vec![Vec::new(); search.queries.len()];
+        for row in self.run(query)? {
+            let mut note = || {
+                let keys = row.get::<Vec<&str>>("keys").ok()?.into_iter().map(|key| self.digest(key));
+                *found.get_mut(row.get::<usize>("walk").ok()?)? = keys.collect::<Option<_>>()?;
+                Some(())
+            };
+            note().ok_or_else(|| self.unreadable())?;
+        }
+        Ok(found)
+    }
+}
+
+impl From<neo4rs::Error> for Fault {
+    fn from(error: neo4rs::Error) -> Self {
+        use neo4rs::Error::{AuthenticationError, ConnectionError, IOError, Neo4j, UnexpectedMessage};
+        match error {
+            IOError { detail } => Self::Unreachable(detail.to_string()),
+            ConnectionError => Self::Unreachable(error.to_string()),
+            // How the driver reports a connection that breaks while rows are coming.
+            UnexpectedMessage(text) if text.contains("Err(IOError") => {
+                Self::Unreachable("the connection broke".to_owned())
+            }
+            AuthenticationError(message) => Self::Login(message),
+            Neo4j(cause)
+                if matches!(cause.kind(), Neo4jErrorKind::Client(Neo4jClientErrorKind::Security(_))) =>
+            {
+                Self::Login(cause.message().to_owned())
+            }
+            _ => Self::Objection(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! One suite for the embedded back end and the servers. The tests named `on_servers` need `GRAPH_URL` and
+//! `VECTOR_URL`, which `scripts/stores` sets, and work in namespaces that start with `test_`.
+
+mod contract;
+mod faults;
+mod foreign;
+mod relay;
+mod syncing;
+
+use std::env;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use reqclash_core::retrieve::{Candidate, Vectors};
+use reqclash_core::store::Stores;
+use reqclash_core::{
+    Error, Glossary, Ledger, Models, Pipeline, Requirement, Retrieval, Settings, Specification,
+};
+use reqclash_stores::StoreSettings;
+
+const DIMENSIONS: usize = 24;
+
+/// The servers of the environment.
+fn servers(namespace: &str) -> StoreSettings {
+    let url =
+        |name| Some(env::var(name).unwrap_or_else(|_| panic!("set {name}, or run this in scripts/stores")));
+    StoreSettings {
+        graph_url: url("GRAPH_URL"),
+        vector_url: url("VECTOR_URL"),
+        namespace: Some(format!("test_{namespace}")),
+        nlist: Some(8),
+        ..StoreSettings::default()
+    }
+}
+
+/// The same, with nothing left of an earlier run.
+fn emptied(namespace: &str) -> StoreSettings {
+    let settings = servers(namespace);
+    open(&settings)
+        .unwrap()
+        .unwrap()
+        .sync(&specification([""; 0]), Some(&Vectors::default()), &mut Ledger::open(None))
+        .unwrap();
+    settings
+}
+
+fn open(settings: &StoreSettings) -> Result<Option<Stores>, Error> {
+    settings.servers(&[Retrieval::Hybrid]).unwrap().map(|it| it.open()).transpose().map_err(Error::Store)
+}
+
+fn specification(texts: impl IntoIterator<Item: Into<String>>) -> Specification {
+    let requirement = |(text, number)| Requirement::new(format!("R-{number}"), text);
+    Specification::new(texts.into_iter().zip(1..).map(requirement).collect(), &Glossary::default())
+}
+
+/// Sentences from one template, so that many scores tie.
+fn siblings(count: usize) -> Vec<String> {
+    let pick = |words: &'static str, at: usize| words.split(' ').cycle().nth(at).unwrap();
+    let sentence = |at: usize| {
+        format!(
+            "When the {} fails, the {} shall {} the {} within {} s.",
+            pick("pump valve heater sensor mixer", at),
+            pick("controller operator pump gateway monitor logger valve", at),
+            pick("open close test", at),
+            pick("valve door vent hatch tank heater filter gate drain lid pipe", at),
+            at % 13,
+        )
+    };
+    (0..count).map(sentence).collect()
+}
+
+/// Stands in for a model: each word adds a direction of its own.
+fn vectors(specification: &Specification, dimensions: usize) -> Vectors {
+    let share = |word: &str, axis: usize| {
+        let mut hasher = DefaultHasher::new();
+        (word, axis).hash(&mut hasher);
+        (hasher.finish() % 2001) as f32 - 1000.0
+    };
+    let row = |at| {
+        let words = specification.text(at).split(' ').filter(|word| word.parse::<u32>().is_err()).take(50);
+        let sums: Vec<f32> =
+            (0..dimensions).map(|axis| words.clone().map(|it| share(it, axis)).sum()).collect();
+        let length = sums.iter().map(|it| it * it).sum::<f32>().sqrt();
+        sums.iter().map(|it| it / length).collect::<Vec<_>>()
+    };
+    Vectors::new(&(0..specification.statements().len()).map(row).collect::<Vec<_>>())
+}
+
+fn retrieve(
+    specification: &Specification,
+    settings: &Settings,
+    stores: Option<&mut Stores>,
+) -> Result<Vec<Candidate>, Error> {
+    let settings = &Settings { cache: None, ..settings.clone() };
+    let (models, ledger) = (&mut Models::new(settings, &|_| {}), &mut Ledger::open(None));
+    Pipeline { specification, settings, models, ledger, stores }.retrieve(&vectors(specification, DIMENSIONS))
+}
+
+/// Each half alone, since in the hybrid one could hide the other's faults. Returns any notice.
+#[track_caller]
+fn assert_same_candidates(specification: &Specification, stores: &StoreSettings) -> Option<String> {
+    let mut stores = open(stores).unwrap();
+    for retrieval in [Retrieval::Graph, Retrieval::Vector] {
+        assert_agree(
+            specification,
+            &Settings { retrieval, neighbours: Some(3), ..Settings::default() },
+            stores.as_mut(),
+        );
+    }
+    stores?.notice()
+}
+
+#[track_caller]
+fn assert_agree(specification: &Specification, settings: &Settings, stores: Option<&mut Stores>) {
+    let embedded = retrieve(specification, settings, None).unwrap();
+    assert!(!embedded.is_empty());
+    assert_eq!(retrieve(specification, settings, stores).unwrap(), embedded, "{settings:?}");
+}
