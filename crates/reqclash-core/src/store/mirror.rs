@@ -7,7 +7,7 @@ use super::{Digest, Entry, Search, Store, View};
 use crate::{Error, Ledger, Stage};
 
 const ENTRIES_PER_WRITE: usize = 500;
-const QUERIES_PER_SEARCH: usize = 100;
+const QUERIES_PER_SEARCH: usize = 50;
 
 const CHANGED: &str =
     "the namespace changed during the check; give each specification, and each run at a time, its own";

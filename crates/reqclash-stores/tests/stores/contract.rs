@@ -136,7 +136,8 @@ fn on_servers_every_setting_gives_the_embedded_candidates() {
 #[ignore = "needs servers: see scripts/stores"]
 fn on_servers_a_statement_with_nothing_but_hubs_has_neighbours() {
     let texts = (0..520).map(|time| format!("The pump shall stop within {time} s."));
-    assert_same_candidates(&specification(texts), &emptied("hubs"));
+    let stores = StoreSettings { vector_url: None, nlist: None, ..emptied("hubs") };
+    assert_same_candidates(&specification(texts), &stores);
 }
 
 #[test]

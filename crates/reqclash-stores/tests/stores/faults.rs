@@ -23,7 +23,7 @@ fn is_repaired_after_each_death(
         let message = error.to_string();
         assert!(message.contains("store at") && message.contains("the next run repairs"), "{message}");
         // Going back is the harder repair: what was half removed has to be whole again.
-        let next = if deaths % 2 == 0 { before } else { after };
+        let next = if deaths.is_multiple_of(2) { before } else { after };
         assert_same_candidates(&specification(next), stores);
         inspect(next);
     }

@@ -22,7 +22,8 @@ ORDER BY shared DESC, content
 WITH walk, collect({key: key, score: own.alpha * shared + own.beta * roles + own.nearness}) AS reached
 UNWIND reached[0..$walks[walk].shortlist] AS candidate
 WITH walk, candidate.key AS key, candidate.score AS score
-ORDER BY score DESC
+// A step of its own, or each row that is sorted would still hold the whole list.
+WITH walk, key, score ORDER BY score DESC
 WITH walk, collect({key: key, score: score}) AS ranked
 WITH walk, ranked, coalesce(ranked[$walks[walk].keep - 1].score, 0.0) * (1.0 - $tie) AS least
 RETURN walk, [it IN ranked WHERE it.score >= least | it.key] AS keys
