@@ -59,6 +59,10 @@ impl Specification {
 
     /// Makes the statements those of some requirements only. The others still lend their children context.
     pub fn select(&mut self, requirements: &[usize]) {
+        let selected: usize = self.statements.iter().map(|it| it.copies.len()).sum();
+        if [selected, requirements.len()] == [self.requirements.len(); 2] {
+            return;
+        }
         let mut keyed: Vec<_> = requirements.par_iter().map(|&at| (self.key(at), at)).collect();
         keyed.par_sort_unstable();
         let statement = |copies: &[(String, usize)]| Statement {
@@ -178,7 +182,9 @@ fn fingerprint(a: &str, b: &str) -> String {
 
 /// Lower case, plain quotes and hyphens, single spaces, no final stop. Fingerprints depend on it: never change it.
 pub fn normalise(text: &str) -> String {
-    let plain =
-        text.to_lowercase().replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['‑', '–', '−'], "-");
+    let mut plain = text.to_lowercase();
+    if !plain.is_ascii() {
+        plain = plain.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['‑', '–', '−'], "-");
+    }
     plain.split_whitespace().join(" ").trim_end_matches(['.', ' ']).to_owned()
 }

@@ -2,6 +2,7 @@
 
 mod descent;
 mod fit;
+mod recall;
 mod roles;
 mod score;
 mod set;
@@ -25,6 +26,8 @@ enum Command {
     Score(score::Args),
     /// Score the frames on a CSV file with the columns text, subject, verb and object
     Roles { file: PathBuf },
+    /// Print the share of exact vector search's top five that a check of a specification keeps
+    Recall { file: PathBuf },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -32,5 +35,6 @@ fn main() -> anyhow::Result<()> {
         Command::Fit { folder, output } => fit::run(&folder, &output),
         Command::Score(args) => score::run(&args),
         Command::Roles { file } => roles::run(&file),
+        Command::Recall { file } => recall::run(file),
     }
 }

@@ -57,6 +57,8 @@ impl Frame {
         for clause in &mut clauses {
             clause.take_quantities(&quantities);
         }
+        // Room for more clauses would be the largest part of a frame.
+        clauses.shrink_to_fit();
         Self {
             terms: term::extract(&tokens, &clauses),
             wording: wording(&tokens, &quantities),

@@ -8,6 +8,8 @@ use super::token::{Shape, Token};
 use crate::Span;
 use crate::lexicon::{Senses, Stem, Tags};
 
+const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
+
 /// The part that a term plays in its requirement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -59,6 +61,8 @@ pub struct Term {
     pub(crate) phrase: u32,
     /// By a "without", a "non-", or a "not" that is not the clause's own.
     pub(crate) negated: bool,
+    /// The length of a beginning that may negate the rest, as in "unlock", or else 0.
+    prefix: u8,
 }
 
 impl Term {
@@ -69,6 +73,17 @@ impl Term {
     /// Whether it is a node of the knowledge graph. A placeholder stands for something else each time.
     pub fn is_entity(&self) -> bool {
         self.form != Form::Placeholder
+    }
+
+    /// Whether it is the other with a negating prefix.
+    #[inline]
+    pub(crate) fn negates(&self, other: &Self) -> bool {
+        self.prefix > 0 && {
+            let root = &self.word[usize::from(self.prefix)..];
+            root.len() > 3
+                && other.word.starts_with(&root[..root.ceil_char_boundary(3)])
+                && Stem::of(root) == other.stem
+        }
     }
 
     /// Whether it says little about what is governed, as "provide" and "capability" do.
@@ -95,7 +110,9 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
                 let tags = Tags::of(&word, stem);
                 if !(is_compound && matches!(word.as_str(), "of" | "the" | "and" | "to")) {
                     let (form, senses) = (form_of(token), Senses::of_word(&word, stem));
+                    let prefix = NEGATING_PREFIXES.iter().find(|prefix| word.starts_with(**prefix));
                     terms.push(Term {
+                        prefix: prefix.map_or(0, |prefix| prefix.len() as u8),
                         word,
                         stem,
                         span,

@@ -58,10 +58,19 @@ impl Assessment {
     }
 }
 
+/// The two clauses on which a pair is judged, and what the rules make of them.
+struct Focus<'c, 's> {
+    clauses: [usize; 2],
+    pair: Comparison<'c, 's>,
+    clashes: Vec<Clash>,
+}
+
 /// Aligns pairs and runs the rules on them.
 pub struct Assessor<'a> {
     pub(super) aligner: Aligner<'a>,
-    crowds: Crowds,
+    /// Of each statement.
+    provisions: Vec<Vec<Provision<'a>>>,
+    pub(super) crowds: Crowds,
 }
 
 impl<'a> Assessor<'a> {
@@ -71,7 +80,10 @@ impl<'a> Assessor<'a> {
         meanings: Option<&'a Meanings<'a>>,
         candidates: &[Candidate],
     ) -> Self {
-        let mut this = Self { aligner: Aligner { vocabulary, meanings }, crowds: Crowds::default() };
+        let aligner = Aligner { vocabulary, meanings };
+        let statements = (0..vocabulary.specification.statements().len()).into_par_iter();
+        let provisions = statements.map(|statement| Provision::all_of(statement, &aligner)).collect();
+        let mut this = Self { aligner, provisions, crowds: Crowds::default() };
         this.crowds = Crowds::new(candidates, |pair| this.closeness(pair));
         this
     }
@@ -82,16 +94,34 @@ impl<'a> Assessor<'a> {
 
     /// The evidence about each candidate, except those whose structure shows that they are neutral.
     pub fn assess(&self, candidates: &[Candidate]) -> Vec<Assessment> {
-        let mut assessments: Vec<_> =
-            candidates.par_iter().filter_map(|&pair| self.assess_alone(pair).ok()).collect();
+        self.assess_where(candidates, |_| true)
+    }
+
+    /// The same, for those on which a rule fires. The others prove nothing, so they are not missed in a cluster.
+    pub(super) fn assess_clashing(&self, candidates: &[Candidate]) -> Vec<Assessment> {
+        self.assess_where(candidates, |it| {
+            !it.clashes.is_empty() || rules::refusal::check(&it.pair).is_some()
+        })
+    }
+
+    fn assess_where(
+        &self,
+        candidates: &[Candidate],
+        is_wanted: fn(&Focus<'_, '_>) -> bool,
+    ) -> Vec<Assessment> {
+        let assess = |&pair: &Candidate| self.measure(pair, self.most_telling(pair).filter(is_wanted)?).ok();
+        let mut assessments: Vec<_> = candidates.par_iter().filter_map(assess).collect();
         cluster::mark(&mut assessments);
         assessments
     }
 
-    pub(crate) fn assess_alone(&self, (a, b): Candidate) -> Result<Assessment, Dismissal> {
-        let provisions = [a, b].map(|statement| Provision::all_of(statement, &self.aligner));
+    pub(crate) fn assess_alone(&self, pair: Candidate) -> Result<Assessment, Dismissal> {
+        self.measure(pair, self.most_telling(pair).ok_or(Dismissal::Exclusive)?)
+    }
+
+    fn measure(&self, (a, b): Candidate, focus: Focus<'_, '_>) -> Result<Assessment, Dismissal> {
+        let Focus { clauses, pair, mut clashes } = focus;
         let is_family = self.is_refinement(a, b) || self.is_refinement(b, a);
-        let (clauses, pair, mut clashes) = self.most_telling(&provisions).ok_or(Dismissal::Exclusive)?;
         // A child may narrow its parent, or make an exception under a condition of its own.
         let is_plain_conflict =
             clashes.iter().any(|clash| clash.verdict == Verdict::Conflict) && pair.situation.is_same();
@@ -137,16 +167,13 @@ impl<'a> Assessor<'a> {
     /// Words the verdict on an assessed pair.
     pub(super) fn explain(&self, assessment: &Assessment, verdict: Verdict) -> explain::Explanation {
         let (a, b) = assessment.pair;
-        let provisions = [0, 1]
-            .map(|side| Provision::all_of([a, b][side], &self.aligner).swap_remove(assessment.clauses[side]));
-        explain::explain(&Comparison::new(provisions.each_ref(), &self.aligner), assessment, verdict)
+        let provisions = [0, 1].map(|side| &self.provisions[[a, b][side]][assessment.clauses[side]]);
+        explain::explain(&Comparison::new(provisions, &self.aligner), assessment, verdict)
     }
 
     /// Among the clauses that can apply together and are each other's best match, the pair with the gravest clash.
-    fn most_telling<'c>(
-        &'c self,
-        [a, b]: &'c [Vec<Provision<'a>>; 2],
-    ) -> Option<([usize; 2], Comparison<'c, 'a>, Vec<Clash>)> {
+    fn most_telling<'c>(&'c self, (a, b): Candidate) -> Option<Focus<'c, 'a>> {
+        let (a, b) = (&self.provisions[a], &self.provisions[b]);
         let all = (0..a.len())
             .cartesian_product(0..b.len())
             .map(|(i, j)| ([i, j], Comparison::new([&a[i], &b[j]], &self.aligner)));
@@ -160,7 +187,10 @@ impl<'a> Assessor<'a> {
         let weigh = |(at, pair): ([usize; 2], Comparison<'c, 'a>)| {
             let clashes = rules::clashes(&pair);
             let gravity = |clash: &Clash| clash.support + [0.25, 0.1, 0.0][clash.verdict as usize];
-            (clashes.iter().map(gravity).fold(pair.agreement(), f32::max), (at, pair, clashes))
+            (
+                clashes.iter().map(gravity).fold(pair.agreement(), f32::max),
+                Focus { clauses: at, pair, clashes },
+            )
         };
         matched.map(weigh).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
     }
@@ -174,7 +204,7 @@ impl<'a> Assessor<'a> {
         let statements = self.specification().statements();
         self.specification()
             .ancestors(statements[child].first())
-            .any(|ancestor| statements[parent].copies.contains(&ancestor))
+            .any(|ancestor| statements[parent].copies.binary_search(&ancestor).is_ok())
     }
 
     /// Whether one names the other by id, as in "except as R-12 provides". Its author knew of both.

@@ -41,7 +41,7 @@ impl Assessor<'_> {
                 .max_by(|&a, &b| belief.of(a).total_cmp(&belief.of(b)))?;
             (belief.confidence() >= min_confidence).then(|| self.finding(&assessment, verdict, belief, false))
         };
-        self.assess(candidates).into_par_iter().filter_map(judge).collect()
+        self.assess_clashing(&self.triage(candidates)).into_par_iter().filter_map(judge).collect()
     }
 
     /// Settles what it can. Pairs below `min_confidence` that are in no doubt are dropped.

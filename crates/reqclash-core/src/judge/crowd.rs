@@ -30,6 +30,11 @@ impl Crowds {
         Self(crowds)
     }
 
+    /// Whether one has no closer candidate than the other.
+    pub(super) fn is_closest(&self, (a, b): Candidate) -> bool {
+        [(a, b), (b, a)].iter().any(|&(own, other)| self.0[own].first().is_some_and(|it| it.1 == other))
+    }
+
     pub(super) fn mark(&self, (a, b): Candidate, closeness: f32, signals: &mut Signals) {
         let others = || self.0[a].iter().chain(&self.0[b]).filter(|it| it.1 != a && it.1 != b).map(|it| it.0);
         let third = others().fold(0.0, f32::max);

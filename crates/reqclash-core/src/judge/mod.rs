@@ -22,6 +22,7 @@ mod question;
 mod rules;
 mod signals;
 mod situation;
+mod triage;
 #[cfg(test)]
 mod trial;
 mod vocabulary;

@@ -1,9 +1,11 @@
 //! What the specification itself says about its words: which are telling, and which name different things.
 
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::Specification;
@@ -21,6 +23,8 @@ const SAMPLE: usize = 64;
 struct Entry {
     number: usize,
     statements: Vec<u32>,
+    /// The stems of a sample of those statements.
+    companions: OnceLock<FxHashSet<Stem>>,
 }
 
 /// The terms of a specification.
@@ -29,6 +33,10 @@ pub struct Vocabulary<'s> {
     pub(super) specification: &'s Specification,
     entries: FxHashMap<Stem, Entry>,
     words: Vec<SmolStr>,
+    /// For each statement its terms, in the order of the text.
+    weights: Vec<Vec<(Stem, f32)>>,
+    /// For each statement its stems, ascending.
+    stems: Vec<Vec<Stem>>,
 }
 
 impl<'s> Vocabulary<'s> {
@@ -39,7 +47,7 @@ impl<'s> Vocabulary<'s> {
             for term in &specification.frame(statement).terms {
                 let entry = entries.entry(term.stem).or_insert_with(|| {
                     words.push(term.word.clone());
-                    Entry { number: words.len() - 1, statements: Vec::new() }
+                    Entry { number: words.len() - 1, statements: Vec::new(), companions: OnceLock::new() }
                 });
                 if term.word.len() < words[entry.number].len() {
                     words[entry.number] = term.word.clone();
@@ -49,7 +57,14 @@ impl<'s> Vocabulary<'s> {
                 }
             }
         }
-        Self { specification, entries, words }
+        let mut this = Self { specification, entries, words, weights: Vec::new(), stems: Vec::new() };
+        let weigh = |statement: usize| {
+            let terms = &specification.frame(statement).terms;
+            let weights = terms.iter().map(|term| (term.stem, this.weight(term))).collect_vec();
+            (weights, terms.iter().map(|term| term.stem).sorted_unstable().collect_vec())
+        };
+        (this.weights, this.stems) = (0..specification.statements().len()).into_par_iter().map(weigh).unzip();
+        this
     }
 
     /// The shortest spelling of each stem, by its number.
@@ -72,13 +87,20 @@ impl<'s> Vocabulary<'s> {
 
     /// The share of two statements' weight that lies in terms of both.
     pub(super) fn overlap(&self, a: usize, b: usize) -> f32 {
+        self.share(&[(a, b), (b, a)])
+    }
+
+    /// The same for the one of the two that has more of its weight there.
+    pub(super) fn containment(&self, a: usize, b: usize) -> f32 {
+        self.share(&[(a, b)]).max(self.share(&[(b, a)]))
+    }
+
+    fn share(&self, sides: &[(usize, usize)]) -> f32 {
         let (mut shared, mut all) = (0.0, f32::EPSILON);
-        for (own, other) in [(a, b), (b, a)] {
-            for term in &self.specification.frame(own).terms {
-                let weight = self.weight(term);
+        for &(own, other) in sides {
+            for &(stem, weight) in &self.weights[own] {
                 all += weight;
-                shared +=
-                    weight * f32::from(self.statements(term.stem).binary_search(&(other as u32)).is_ok());
+                shared += weight * f32::from(self.uses(other, stem));
             }
         }
         shared / all
@@ -97,7 +119,7 @@ impl<'s> Vocabulary<'s> {
             !term.is_light()
                 && !term.has(Tags::FUNCTION)
                 && term.form != Form::Placeholder
-                && self.statements(term.stem).binary_search(&(b as u32)).is_ok()
+                && self.uses(b, term.stem)
         };
         let terms = self.specification.frame(a).terms.iter().filter(is_shared).unique_by(|term| term.stem);
         terms
@@ -111,11 +133,16 @@ impl<'s> Vocabulary<'s> {
         self.entries.get(&stem).map_or(&[], |entry| &entry.statements)
     }
 
+    fn uses(&self, statement: usize, stem: Stem) -> bool {
+        self.stems[statement].binary_search(&stem).is_ok()
+    }
+
     /// Whether one statement uses both stems. An author who writes both means two things.
     pub(super) fn are_used_together(&self, a: Stem, b: Stem) -> bool {
-        let (a, b) = (self.statements(a), self.statements(b));
-        let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-        fewer.iter().take(SAMPLE).any(|statement| more.binary_search(statement).is_ok())
+        let Some((x, y)) = self.entries.get(&a).zip(self.entries.get(&b)) else { return false };
+        let (rarer, other) = if x.statements.len() <= y.statements.len() { (x, b) } else { (y, a) };
+        let sample = rarer.statements.iter().take(SAMPLE).flat_map(|&at| &self.stems[at as usize]);
+        rarer.companions.get_or_init(|| sample.copied().collect()).contains(&other)
     }
 
     pub(super) fn contrast(&self, a: Stem, b: Stem) -> Option<Contrast> {

@@ -1,9 +1,18 @@
 //! One key for all forms of a word, so that "verifies", "verified" and "verification" meet.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+/// A thread forgets the words that it has stemmed when they are this many.
+const REMEMBERED: usize = 1 << 15;
+
+thread_local! {
+    static RECENT: RefCell<FxHashMap<SmolStr, Stem>> = RefCell::default();
+}
 
 static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
     super::entries(include_str!("../../data/irregular.txt"))
@@ -39,6 +48,17 @@ impl From<Stem> for u64 {
 impl Stem {
     /// The stem of a lower-case word.
     pub fn of(word: &str) -> Self {
+        RECENT.with_borrow_mut(|recent| {
+            recent.get(word).copied().unwrap_or_else(|| {
+                if recent.len() == REMEMBERED {
+                    recent.clear();
+                }
+                *recent.entry(word.into()).or_insert(Self::derive(word))
+            })
+        })
+    }
+
+    fn derive(word: &str) -> Self {
         let word = IRREGULAR.get(word).copied().unwrap_or(word);
         // The stemmer would take "operator" for "operate", but a doer is not a deed.
         if word.len() < 3 || word.ends_with("ator") {

@@ -57,6 +57,7 @@ impl Senses {
     }
 
     /// The closest relation that any sense of the two words has.
+    #[inline]
     pub(crate) fn kinship(self, other: Self) -> Option<Kinship> {
         let shared_lines =
             self.0.iter().flat_map(|a| other.0.iter().filter(|b| a.line == b.line).map(move |b| (a, b)));

@@ -1,6 +1,7 @@
 //! The graph and the vectors together. The first knows identifiers, the second paraphrases.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::{Neighbour, Retriever, best};
 
@@ -10,16 +11,26 @@ const SURPLUS: usize = 10;
 /// Ranks what either of two retrievers proposes by their mean closeness.
 pub struct Hybrid<'r>(pub &'r dyn Retriever, pub &'r dyn Retriever);
 
-impl Retriever for Hybrid<'_> {
-    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
-        let proposed = [self.0, self.1].into_iter().flat_map(|half| half.neighbours(of, k + SURPLUS));
-        let statements = proposed.map(|it| it.statement).sorted_unstable().dedup();
+impl Hybrid<'_> {
+    fn fuse(&self, of: usize, proposed: [Vec<Neighbour>; 2], k: usize) -> Vec<Neighbour> {
+        let statements = proposed.iter().flatten().map(|it| it.statement).sorted_unstable().dedup();
         best(
             statements
                 .map(|statement| Neighbour { statement, score: self.closeness(of, statement) })
                 .collect(),
             k,
         )
+    }
+}
+
+impl Retriever for Hybrid<'_> {
+    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
+        self.fuse(of, [self.0, self.1].map(|half| half.neighbours(of, k + SURPLUS)), k)
+    }
+
+    fn neighbours_of_each(&self, of: &[usize], k: usize) -> Vec<Vec<Neighbour>> {
+        let [first, second] = [self.0, self.1].map(|half| half.neighbours_of_each(of, k + SURPLUS));
+        (of, first, second).into_par_iter().map(|(&of, a, b)| self.fuse(of, [a, b], k)).collect()
     }
 
     fn closeness(&self, a: usize, b: usize) -> f32 {

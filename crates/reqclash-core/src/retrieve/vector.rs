@@ -1,9 +1,14 @@
-//! Exact cosine search over sentence embeddings: the paper's VSR.
+//! Cosine search over sentence embeddings: the paper's VSR. It is exact, unless very many are searched for.
 
 use std::borrow::Borrow;
 
-use super::{Neighbour, Retriever, best};
+use rten_tensor::NdTensor;
+
+use super::{Neighbour, Retriever, best, ivf, one_by_one};
 use crate::dot::dot;
+
+/// From this many searches on, an index saves more than it costs.
+const INDEXED_FROM: usize = 5000;
 
 /// Unit vectors of one length, side by side in memory.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +33,16 @@ impl Vectors {
         best(proposed.iter().map(|&at| Neighbour { statement: at, score: self.cosine(of, at) }).collect(), k)
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.values.len() / self.dimensions
+    }
+
+    /// Some rows as a matrix.
+    pub(super) fn gather(&self, rows: &[usize]) -> NdTensor<f32, 2> {
+        let values = rows.iter().map(|&at| self.row(at)).collect::<Vec<_>>().concat();
+        NdTensor::from_data([rows.len(), self.dimensions], values)
+    }
+
     pub(crate) fn row(&self, at: usize) -> &[f32] {
         &self.values[at * self.dimensions..][..self.dimensions]
     }
@@ -40,6 +55,14 @@ impl Retriever for Vectors {
             others.map(|(statement, row)| Neighbour { statement, score: dot(self.row(of), row) }).collect(),
             k,
         )
+    }
+
+    fn neighbours_of_each(&self, of: &[usize], k: usize) -> Vec<Vec<Neighbour>> {
+        if of.len() < INDEXED_FROM {
+            return one_by_one(self, of, k);
+        }
+        let all = ivf::neighbours(self, k);
+        of.iter().map(|&at| all[at].clone()).collect()
     }
 
     fn closeness(&self, a: usize, b: usize) -> f32 {

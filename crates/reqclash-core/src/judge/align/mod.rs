@@ -8,14 +8,13 @@ pub(super) use swap::Swap;
 use super::{Meanings, Vocabulary};
 use crate::frame::{Form, Role, Term};
 use crate::glossary::Contrast;
-use crate::lexicon::{Kinship, Stem};
+use crate::lexicon::Kinship;
 
 /// Word vectors nearer than this say something about likeness, and nearer than that say all they can.
 const UNLIKE: f32 = 0.4;
 const ALIKE: f32 = 0.8;
 /// The likeness of a word that the other side has too, but less often.
 const REPEAT: f32 = 0.6;
-const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
 
 /// A term in one clause.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +63,8 @@ impl Aligned<'_> {
 pub(super) struct Alignment<'s> {
     pub sides: [Vec<Aligned<'s>>; 2],
     pub swaps: Vec<Swap>,
+    /// Of each side. Nearly every rule asks for it.
+    cover: [f32; 2],
 }
 
 /// All that is known about words.
@@ -88,6 +89,7 @@ impl Aligner<'_> {
                         x.tie = x.tie.filter(|(old, _)| *old <= tie).or(Some((tie, j)));
                         y.tie = y.tie.filter(|(old, _)| *old <= tie).or(Some((tie, i)));
                     }
+                    None if self.meanings.is_none() => {}
                     None => {
                         let likeness = self.likeness(x.word.term, y.word.term);
                         (x.likeness, y.likeness) = (x.likeness.max(likeness), y.likeness.max(likeness));
@@ -102,18 +104,13 @@ impl Aligner<'_> {
             };
             side.iter_mut().filter(is_repeat).for_each(|it| it.likeness = it.likeness.max(REPEAT));
         }
-        Alignment { swaps: self.swaps(&left, &right), sides: [left, right] }
+        let mut alignment =
+            Alignment { swaps: self.swaps(&left, &right), sides: [left, right], cover: [0.0; 2] };
+        alignment.cover = [0, 1].map(|side| alignment.cover_of(side, |_| true).unwrap_or(0.0));
+        alignment
     }
 
     fn tie(&self, a: &Term, b: &Term) -> Option<Tie> {
-        let negates = |long: &Term, short: &Term| {
-            let mut roots = NEGATING_PREFIXES.iter().filter_map(|prefix| long.word.strip_prefix(prefix));
-            roots.any(|root| {
-                root.len() > 3
-                    && short.word.starts_with(&root[..root.ceil_char_boundary(3)])
-                    && Stem::of(root) == short.stem
-            })
-        };
         match (self.vocabulary.contrast(a.stem, b.stem), a.senses.kinship(b.senses)) {
             _ if a.stem == b.stem => None,
             (Some(Contrast::Distinct), _) => None,
@@ -123,10 +120,11 @@ impl Aligner<'_> {
             (_, Some(Kinship::Synonyms)) => {
                 (a.form == Form::Word || b.form == Form::Word).then_some(Tie::Synonym)
             }
-            _ if negates(a, b) || negates(b, a) => Some(Tie::Opposite),
+            _ if a.negates(b) || b.negates(a) => Some(Tie::Opposite),
             // A doubled or undoubled letter is a slip of the pen.
             _ if a.word.len() > 4
                 && a.form != Form::Number
+                && a.word.as_bytes().first() == b.word.as_bytes().first()
                 && a.word.chars().dedup().eq(b.word.chars().dedup())
                 && !a.word.contains(char::is_numeric) =>
             {
@@ -199,7 +197,7 @@ impl<'s> Alignment<'s> {
     }
 
     pub(super) fn cover(&self, side: usize) -> f32 {
-        self.cover_of(side, |_| true).unwrap_or(0.0)
+        self.cover[side]
     }
 
     /// The cover of the side that is answered worse, and of the one that is answered better.

@@ -3,10 +3,12 @@
 //! Statements link to entities, which are keyed by name, so one entity may play different roles.
 //! A candidate scores α·(shared entities) + β·(roles in which they share one) + γ/(edges between the two).
 
+mod settings;
 mod walk;
 
-use itertools::{EitherOrBoth, Itertools};
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+pub use settings::{GraphSettings, Weighting};
 pub use walk::{Lead, Walk};
 
 use super::{Neighbour, Retriever, best};
@@ -22,38 +24,6 @@ const SURPLUS: usize = 60;
 const ROLES: usize = Role::ALL.len();
 /// What an entity of a condition counts under [`Weighting::InverseFrequency`].
 const CONDITION_WEIGHT: f32 = 2.5;
-
-/// What one shared entity counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Weighting {
-    /// One, as in the paper's Equation 1.
-    Uniform,
-    /// One over the number of statements that have it, as the paper suggests for dense graphs.
-    #[default]
-    InverseFrequency,
-}
-
-/// The parameters of Algorithm 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GraphSettings {
-    /// The weight of shared entities.
-    pub alpha: f32,
-    /// The weight of the roles in which an entity is shared.
-    pub beta: f32,
-    /// The weight of nearness in the graph.
-    pub gamma: f32,
-    /// How many entities a path may pass through.
-    pub hops: usize,
-    /// What one entity counts.
-    pub weighting: Weighting,
-}
-
-impl Default for GraphSettings {
-    fn default() -> Self {
-        Self { alpha: 1.0, beta: 0.5, gamma: 0.25, hops: 1, weighting: Weighting::default() }
-    }
-}
 
 /// One end of the edges between a statement and an entity.
 #[derive(Clone, Copy, Debug)]
@@ -73,40 +43,65 @@ pub struct Graph {
     entities: Vec<Vec<Edge>>,
     /// For each entity its statements, ascending.
     statements: Vec<Vec<Edge>>,
+    /// For each entity the square of its rarity.
+    rarities: Vec<f32>,
+    sketches: Vec<Sketch>,
+}
+
+/// What is often asked of a statement's entities.
+#[derive(Clone, Copy, Debug)]
+struct Sketch {
+    /// The sum of their squared rarities.
+    mass: f32,
+    /// Has the [`Edge::bit`] of each, which rules out most others without a search.
+    bits: u128,
+}
+
+impl Edge {
+    fn bit(self) -> u128 {
+        1 << (self.to % u128::BITS)
+    }
 }
 
 impl Graph {
     /// Links each statement to the terms of its frame.
     pub fn new(specification: &Specification, settings: GraphSettings) -> Self {
         let mut numbers = FxHashMap::<Stem, u32>::default();
-        let mut graph = Self { settings, stems: Vec::new(), entities: Vec::new(), statements: Vec::new() };
+        let (mut entities, mut statements) = (Vec::<Vec<Edge>>::new(), Vec::<Vec<Edge>>::new());
         for statement in 0..specification.statements().len() {
             let mut roles = std::collections::BTreeMap::<u32, u8>::new();
             for term in specification.frame(statement).terms.iter().filter(|term| term.is_entity()) {
                 let next = numbers.len() as u32;
                 *roles.entry(*numbers.entry(term.stem).or_insert(next)).or_default() |= 1 << term.role as u8;
             }
-            graph.statements.resize(numbers.len(), Vec::new());
+            statements.resize(numbers.len(), Vec::new());
             for (&entity, &roles) in &roles {
-                graph.statements[entity as usize].push(Edge { to: statement as u32, roles });
+                statements[entity as usize].push(Edge { to: statement as u32, roles });
             }
-            graph.entities.push(roles.into_iter().map(|(to, roles)| Edge { to, roles }).collect());
+            entities.push(roles.into_iter().map(|(to, roles)| Edge { to, roles }).collect());
         }
-        graph.stems =
-            numbers.into_iter().sorted_by_key(|&(_, number)| number).map(|(stem, _)| stem).collect();
-        graph
+        let stems = numbers.into_iter().sorted_by_key(|&(_, number)| number).map(|(stem, _)| stem).collect();
+        let rarity =
+            |members: &Vec<Edge>| (1.0 + (entities.len() as f32 / members.len() as f32).ln()).powi(2);
+        let rarities = statements.iter().map(rarity).collect_vec();
+        let sketch = |own: &Vec<Edge>| Sketch {
+            mass: own.iter().map(|entity| rarities[entity.to as usize]).sum(),
+            bits: own.iter().fold(0, |bits, entity| bits | entity.bit()),
+        };
+        let sketches = entities.iter().map(sketch).collect();
+        Self { settings, stems, entities, statements, rarities, sketches }
     }
 
     fn members(&self, entity: Edge) -> &[Edge] {
         &self.statements[entity.to as usize]
     }
 
-    fn shared(&self, a: usize, b: usize) -> impl Iterator<Item = (Edge, Edge)> {
-        let merged = self.entities[a]
-            .iter()
-            .copied()
-            .merge_join_by(self.entities[b].iter().copied(), |a, b| a.to.cmp(&b.to));
-        merged.filter_map(EitherOrBoth::both)
+    /// The entities of a statement that are among the `others`, as each side has them.
+    fn shared(&self, statement: usize, others: &[Edge]) -> impl Iterator<Item = (Edge, Edge)> {
+        let (bits, own) = (self.sketches[statement].bits, &self.entities[statement]);
+        others.iter().filter(move |other| bits & other.bit() != 0).filter_map(|&other| {
+            Some((own[own.binary_search_by_key(&other.to, |entity| entity.to).ok()?], other))
+        })
     }
 
     fn is_hub(&self, entity: Edge, k: usize) -> bool {
@@ -126,7 +121,7 @@ impl Graph {
     /// The statements one entity away, best first.
     fn adjacent(&self, of: usize, k: usize) -> Vec<Neighbour> {
         let wanted = k + SURPLUS;
-        let mut reached = FxHashMap::<u32, f32>::default();
+        let mut reached = FxHashMap::<u32, f32>::with_capacity_and_hasher(2 * HUB, FxBuildHasher);
         for &entity in self.entities[of].iter().sorted_by_key(|&&entity| self.members(entity).len()) {
             let mut members = self.members(entity);
             if self.is_hub(entity, k) {
@@ -146,21 +141,26 @@ impl Graph {
             reached.into_iter().map(|(to, score)| Neighbour { statement: to as usize, score }).collect(),
             wanted,
         );
-        for it in &mut found {
-            it.score = self.score(of, it.statement, 1);
+        // They lie all over memory. Fetching them in one go takes a fraction of the time of one by one.
+        let lists = found.iter().map(|it| self.entities[it.statement].as_slice()).collect_vec();
+        let mut rest = &lists.concat()[..];
+        for (it, list) in found.iter_mut().zip(&lists) {
+            let entities;
+            (entities, rest) = rest.split_at(list.len());
+            it.score = self.score(of, entities, 1);
         }
         best(found, k)
     }
 
-    /// Equation 1, for a candidate `hops` entities away.
-    fn score(&self, query: usize, candidate: usize, hops: usize) -> f32 {
+    /// Equation 1, for the entities of a candidate that is `hops` entities away.
+    fn score(&self, query: usize, candidate: &[Edge], hops: usize) -> f32 {
         let (mut shared, mut roles) = (0.0, [0.0_f32; ROLES]);
         for (entity, other) in self.shared(query, candidate) {
             let weight = self.weight(entity, other.roles);
             shared += weight;
             // A role counts once, by the weightiest entity that has it on both sides.
-            for role in (0..ROLES).filter(|role| entity.roles & other.roles & (1 << role) != 0) {
-                roles[role] = roles[role].max(weight);
+            for (role, most) in roles.iter_mut().enumerate() {
+                *most = most.max(weight * f32::from((entity.roles & other.roles) >> role & 1));
             }
         }
         let GraphSettings { alpha, beta, .. } = self.settings;
@@ -170,10 +170,6 @@ impl Graph {
     /// Each hop is two edges.
     fn nearness(&self, hops: usize) -> f32 {
         self.settings.gamma / (2 * hops) as f32
-    }
-
-    fn squared_rarity(&self, entity: Edge) -> f32 {
-        (1.0 + (self.entities.len() as f32 / self.members(entity).len() as f32).ln()).powi(2)
     }
 
     /// The `k` nearest within the hops allowed, given the `k` best that are `adjacent` to any statement.
@@ -196,10 +192,10 @@ impl Graph {
                 .unique()
                 .filter(|&at| at != of && found.iter().all(|it| it.statement != at))
                 .collect_vec();
-            found.extend(
-                new.into_iter()
-                    .map(|statement| Neighbour { statement, score: self.score(of, statement, hops) }),
-            );
+            found.extend(new.into_iter().map(|statement| Neighbour {
+                statement,
+                score: self.score(of, &self.entities[statement], hops),
+            }));
             frontier = frontier.end..found.len();
         }
         best(found, k)
@@ -213,9 +209,8 @@ impl Retriever for Graph {
 
     /// The cosine of the two sets of entities, each weighted by its rarity.
     fn closeness(&self, a: usize, b: usize) -> f32 {
-        let mass =
-            |at: usize| self.entities[at].iter().map(|&entity| self.squared_rarity(entity)).sum::<f32>();
-        let shared: f32 = self.shared(a, b).map(|(entity, _)| self.squared_rarity(entity)).sum();
-        shared / (mass(a) * mass(b)).sqrt().max(1.0)
+        let shared: f32 =
+            self.shared(a, &self.entities[b]).map(|(entity, _)| self.rarities[entity.to as usize]).sum();
+        shared / (self.sketches[a].mass * self.sketches[b].mass).sqrt().max(1.0)
     }
 }

@@ -59,8 +59,13 @@ impl Graph {
         if found.len() < k + SURPLUS && self.has_hub(of, k) {
             return self.adjacent(of, k);
         }
-        let linked = found.iter().filter(|&&at| self.shared(of, at).next().is_some());
-        best(linked.map(|&at| Neighbour { statement: at, score: self.score(of, at, 1) }).collect(), k)
+        let linked = found.iter().filter(|&&at| self.shared(of, &self.entities[at]).next().is_some());
+        best(
+            linked
+                .map(|&at| Neighbour { statement: at, score: self.score(of, &self.entities[at], 1) })
+                .collect(),
+            k,
+        )
     }
 
     fn has_hub(&self, of: usize, k: usize) -> bool {

@@ -1,0 +1,161 @@
+"""Measures how a check grows with its specification, and prints Markdown tables. It needs Linux or macOS.
+
+    cargo build --release --workspace
+    python3 scripts/scale/benchmark.py target/release --spacy PYTHON
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import generate
+
+GROWTH = 10
+MAXRSS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    search_seconds: float
+    search_cpu_seconds: float
+    candidates: int
+    findings: int
+    conflicts: set[frozenset[str]]
+
+    def share_of(self, planted: list[tuple[str, str]]) -> str:
+        return f"{sum(frozenset(pair) in self.conflicts for pair in planted):,} of {len(planted):,}"
+
+
+def measure(command: list[str], environment: dict[str, str]) -> tuple[int, float, resource.struct_rusage]:
+    start = time.monotonic()
+    _, status, usage = os.wait4(os.posix_spawn(command[0], command, environment), 0)
+    return os.waitstatus_to_exitcode(status), time.monotonic() - start, usage
+
+
+@dataclass(frozen=True)
+class Bench:
+    binaries: Path
+    folder: Path
+    warm_cache: Path | None
+
+    def file(self, name: str, texts: list[str]) -> Path:
+        path = self.folder / f"{name}-{len(texts)}.csv"
+        generate.write(texts, path)
+        return path
+
+    def environment(self, file: Path) -> dict[str, str]:
+        return {**os.environ, "REQCLASH_CACHE_DIR": str(self.warm_cache or file.with_suffix(".cache"))}
+
+    def check(self, file: Path, retriever: str) -> Run:
+        """Time and memory are those of the whole process, from reading the file to writing the report."""
+        output = self.folder / "report.json"
+        options = ["--judge", "rules", "--retriever", retriever, "--format", "json", "--quiet", "-o"]
+        command = [str(self.binaries / "reqclash"), "check", str(file), *options, str(output)]
+        # A child's peak memory starts at its parent's, so the parent is a fresh and small process.
+        with multiprocessing.get_context("spawn").Pool(1) as parent:
+            code, seconds, usage = parent.apply(measure, (command, self.environment(file)))
+        if code not in (0, 1):
+            sys.exit(f"this failed: {' '.join(command)}")
+        report = json.loads(output.read_text(encoding="utf-8"))
+        search = next(stage for stage in report["footprint"]["stages"] if stage["name"] == "retrieve")
+        conflicts = (it for it in report["findings"] if it["verdict"] == "conflict")
+        return Run(
+            seconds=seconds,
+            cpu_seconds=usage.ru_utime + usage.ru_stime,
+            megabytes=usage.ru_maxrss / MAXRSS_PER_MB,
+            search_seconds=search["seconds"],
+            search_cpu_seconds=search["cpu_seconds"],
+            candidates=report["counts"]["candidates"],
+            findings=len(report["findings"]),
+            conflicts={frozenset((it["a"]["text"], it["b"]["text"])) for it in conflicts},
+        )
+
+    def recall(self, file: Path) -> float:
+        command = [str(self.binaries / "reqclash-tune"), "recall", str(file)]
+        return float(subprocess.check_output(command, env=self.environment(file)))
+
+
+FIGURES: dict[str, Callable[[Run], float]] = {
+    "Time, s": lambda run: run.seconds,
+    "CPU time, s": lambda run: run.cpu_seconds,
+    "Time of the search, s": lambda run: run.search_seconds,
+    "CPU time of the search, s": lambda run: run.search_cpu_seconds,
+    "Peak memory, MB": lambda run: run.megabytes,
+    "Candidates": lambda run: run.candidates,
+    "Findings": lambda run: run.findings,
+}
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def table(title: str, sizes: Sequence[int], runs: Sequence[Run]) -> None:
+    print()
+    row(title, *(f"{size:,}" for size in sizes), "Growth")
+    row("---", "---:", "---:", "---:")
+    for name, figure in FIGURES.items():
+        small, large = map(figure, runs)
+        places = 2 if name.endswith(", s") else 0
+        row(name, f"{small:,.{places}f}", f"{large:,.{places}f}", f"{large / small:.1f}" if small else "")
+
+
+def varied(bench: Bench, size: int, seed: int, spacy: Path | None) -> None:
+    sizes = [size // GROWTH, size]
+    texts, planted = zip(*(generate.varied(size, seed) for size in sizes), strict=True)
+    files = [bench.file("varied", it) for it in texts]
+    for retriever in ["hybrid", "graph"]:
+        runs = [bench.check(file, retriever) for file in files]
+        table(f"Varied text, {retriever}", sizes, runs)
+        row("Planted conflicts found", *map(Run.share_of, runs, planted), "")
+        if retriever == "hybrid":
+            row("Exact search's top five kept", *(f"{bench.recall(file):.2%}" for file in files), "")
+        elif spacy:
+            tenth = bench.file("tenth", texts[1][: sizes[0]])
+            script = Path(__file__).with_name("parse_with_spacy.py")
+            parsing = float(subprocess.check_output([spacy, script, tenth]))
+            row("CPU time of spaCy for a tenth, s", "", f"{parsing:.2f}", "")
+            row("Our CPU time over that", "", f"{runs[1].cpu_seconds / parsing:.2f}", "")
+
+
+def degenerate(bench: Bench, size: int) -> None:
+    sizes = [size // GROWTH, size]
+    for name, texts in [("sentence", generate.copies), ("template", generate.template)]:
+        runs = [bench.check(bench.file(name, texts(size)), "hybrid") for size in sizes]
+        table(f"One {name}, hybrid", sizes, runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("binaries", type=Path, help="the folder that holds reqclash and reqclash-tune")
+    parser.add_argument("--spacy", type=Path, metavar="PYTHON", help="a Python with spaCy and en_core_web_sm")
+    parser.add_argument("--cache", type=Path, help="take and keep embeddings here, instead of starting cold")
+    parser.add_argument("--size", type=int, default=100_000, help="the larger size; the smaller is a tenth")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    for binary in [args.binaries / "reqclash", args.binaries / "reqclash-tune"]:
+        if not binary.is_file():
+            parser.error(f"there is no {binary}; run `cargo build --release --workspace`")
+    if args.size < 1000:
+        parser.error("--size must be at least 1000")
+    print(f"{os.cpu_count()} cores, seed {args.seed}, {'a kept' if args.cache else 'a cold'} cache.")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(args.binaries, Path(folder), args.cache)
+        varied(bench, args.size, args.seed, args.spacy)
+        degenerate(bench, args.size // GROWTH)
+
+
+if __name__ == "__main__":
+    main()
