@@ -132,7 +132,7 @@ impl Stores {
                         let proposed = mirror.search(view, of, k, |at| graph.walk(at, k), ledger)?;
                         Ok(each(of, |nth, at| graph.settle(at, &proposed[nth], k)))
                     }
-                    None => Ok(each(of, |_, at| graph.neighbours(at, k))),
+                    None => Ok(graph.neighbours_of_each(of, k)),
                 })
             })?;
             by_vectors.iter_mut().try_for_each(|answers| {
@@ -141,7 +141,7 @@ impl Stores {
                         let proposed = mirror.search(view, of, k, |at| vectors.row(at).to_vec(), ledger)?;
                         Ok(each(of, |nth, at| vectors.settle(at, &proposed[nth], k)))
                     }
-                    None => Ok(each(of, |_, at| vectors.neighbours(at, k))),
+                    None => Ok(vectors.neighbours_of_each(of, k)),
                 })
             })?;
         }
