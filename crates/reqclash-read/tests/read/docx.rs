@@ -5,7 +5,6 @@ use std::io::{Cursor, Write};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -302,12 +301,7 @@ fn any_body() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(200))]
 
     #[test]
     fn any_document_whole_or_damaged_is_refused_or_read(body in any_body(), at: Index, byte: u8) {

@@ -17,13 +17,16 @@ mod tables;
 mod workbook;
 
 use proptest::test_runner::{Config, RngSeed};
-use reqclash_read::{Document, Error, Options, read};
+use reqclash_read::{Document, Error, Options, Problem, read};
 
 fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<Document, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, content).unwrap();
-    read(&path, options)
+    let outcome = read(&path, options);
+    // The reader turns a panic into this problem, and no test should pass by it.
+    assert!(!matches!(outcome, Err(Error { problem: Problem::Unparsable, .. })), "the reader panicked");
+    outcome
 }
 
 #[track_caller]

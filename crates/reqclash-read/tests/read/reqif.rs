@@ -5,7 +5,6 @@ use std::io::{Cursor, Write};
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::*;
@@ -313,12 +312,7 @@ fn a_refusal_names_its_cause() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(300))]
 
     #[test]
     fn a_damaged_export_is_refused_or_accounts_for_every_object(

@@ -4,7 +4,6 @@ use lopdf::{EncryptionState, EncryptionVersion, Permissions};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use reqclash_read::{Limit, Place, Problem};
 
 use super::*;
@@ -108,12 +107,7 @@ const INSTRUCTIONS: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(200))]
 
     #[test]
     fn any_instructions_and_any_damage_give_records_or_a_message(

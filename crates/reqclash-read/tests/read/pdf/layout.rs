@@ -1,7 +1,6 @@
 //! Lines to paragraphs, lists, tables and columns.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -105,12 +104,7 @@ fn two_columns_are_read_one_after_the_other() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(40))]
 
     #[test]
     fn neither_wrapping_nor_a_page_break_changes_a_requirement(width in 30..80_usize, first_page in 1..3_usize) {
