@@ -90,16 +90,7 @@ impl Ledger {
     /// Asks to start more work.
     pub(crate) fn proceed(&mut self) -> Result<(), Stop> {
         self.enter(self.current.0);
-        let counted =
-            self.stages.iter().filter(|(stage, _)| **stage != Stage::Fetch).map(|(_, usage)| *usage);
-        let spent = counted
-            .reduce(|a, b| a + b)
-            .map(|own| self.server.and_then(|it| it.added_to(own)).unwrap_or(own));
-        let is_spent = match self.budget.zip(spent) {
-            Some((Budget::WattHours(most), spent)) => spent.energy.watt_hours() >= most,
-            Some((Budget::Time(most), spent)) => spent.seconds >= most.as_secs_f64(),
-            Some((Budget::Pairs(_), _)) | None => false,
-        };
+        let is_spent = self.share(|stage| stage != Stage::Fetch) >= 1.0;
         let reason =
             self.interrupt.load(Relaxed).then_some(Stop::Interrupt).or(is_spent.then_some(Stop::Budget));
         self.stop = self.stop.or(reason);
@@ -109,12 +100,37 @@ impl Ledger {
     /// Asks to give a large model up to `wanted` more pairs. Returns how many it may have, which is not none.
     pub(crate) fn grant(&mut self, wanted: usize) -> Result<usize, Stop> {
         self.proceed()?;
-        let granted = match self.budget {
-            Some(Budget::Pairs(most)) => wanted.min(most.saturating_sub(self.pairs)),
-            _ => wanted,
+        let affordable = match self.budget {
+            None => wanted,
+            Some(Budget::Pairs(most)) => most.saturating_sub(self.pairs),
+            // The first pair shows what one costs.
+            Some(_) if self.pairs == 0 => 1,
+            // Pairs differ in length, so half of what is left stays in reserve.
+            Some(_) => {
+                let each =
+                    self.share(|stage| matches!(stage, Stage::Entail | Stage::Slm)) / self.pairs as f64;
+                (((1.0 - self.share(|stage| stage != Stage::Fetch)) / 2.0 / each) as usize).max(1)
+            }
         };
+        let granted = wanted.min(affordable);
         self.pairs += granted;
         if granted == 0 { Err(*self.stop.insert(Stop::Budget)) } else { Ok(granted) }
+    }
+
+    /// How much of a budget of time or energy these stages and a chat server have spent.
+    fn share(&self, counts: impl Fn(Stage) -> bool) -> f64 {
+        let own = self
+            .stages
+            .iter()
+            .filter(|(stage, _)| counts(**stage))
+            .map(|(_, usage)| *usage)
+            .reduce(|a, b| a + b);
+        let spent = own.map(|own| self.server.and_then(|server| server.added_to(own)).unwrap_or(own));
+        match self.budget.zip(spent) {
+            Some((Budget::WattHours(most), spent)) => spent.energy.watt_hours() / most.max(f64::MIN_POSITIVE),
+            Some((Budget::Time(most), spent)) => spent.seconds / most.as_secs_f64(),
+            Some((Budget::Pairs(_), _)) | None => 0.0,
+        }
     }
 
     /// Ends the current stage, and starts or resumes another.
