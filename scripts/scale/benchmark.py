@@ -9,6 +9,7 @@ import json
 import multiprocessing
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from pathlib import Path
 import generate
 
 GROWTH = 10
+ROUNDS = 5
 MAXRSS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
@@ -123,11 +125,17 @@ def varied(bench: Bench, size: int, seed: int, spacy: Path | None) -> None:
         if retriever == "hybrid":
             row("Exact search's top five kept", *(f"{bench.recall(file):.2%}" for file in files), "")
         elif spacy:
-            tenth = bench.file("tenth", texts[1][: sizes[0]])
-            script = Path(__file__).with_name("parse_with_spacy.py")
-            parsing = float(subprocess.check_output([spacy, script, tenth]))
-            row("CPU time of spaCy for a tenth, s", "", f"{parsing:.2f}", "")
-            row("Our CPU time over that", "", f"{runs[1].cpu_seconds / parsing:.2f}", "")
+            against_spacy(bench, files[1], bench.file("tenth", texts[1][: sizes[0]]), spacy)
+
+
+def against_spacy(bench: Bench, whole: Path, tenth: Path, python: Path) -> None:
+    """The two take turns, since a shared machine's speed drifts by more than they differ."""
+    parse = [python, Path(__file__).with_name("parse_with_spacy.py"), tenth]
+    ratios = [
+        bench.check(whole, "graph").cpu_seconds / float(subprocess.check_output(parse)) for _ in range(ROUNDS)
+    ]
+    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    row(f"CPU time over spaCy's for a tenth, median of {ROUNDS}", "", spread, "")
 
 
 def degenerate(bench: Bench, size: int) -> None:

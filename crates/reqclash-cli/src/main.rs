@@ -17,6 +17,10 @@ use std::{panic, thread};
 
 use commands::{Cli, Exit};
 
+/// Framing and judging make many small allocations, which take an eighth of their time in glibc.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let report_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

@@ -18,6 +18,8 @@ use crate::retrieve::Candidate;
 const LIGHT: f32 = 0.3;
 /// How many of a word's statements are searched for another word.
 const SAMPLE: usize = 64;
+/// The terms of a sentence of ordinary length.
+const SHORT: usize = 32;
 
 #[derive(Debug)]
 struct Entry {
@@ -134,7 +136,13 @@ impl<'s> Vocabulary<'s> {
     }
 
     fn uses(&self, statement: usize, stem: Stem) -> bool {
-        self.stems[statement].binary_search(&stem).is_ok()
+        let stems = &self.stems[statement];
+        // A short list is read whole, since that has no branch to mispredict.
+        if stems.len() <= SHORT {
+            stems.iter().fold(false, |found, &own| found | (own == stem))
+        } else {
+            stems.binary_search(&stem).is_ok()
+        }
     }
 
     /// Whether one statement uses both stems. An author who writes both means two things.
