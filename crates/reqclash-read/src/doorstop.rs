@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::draft::{Draft, Entry};
 use crate::table::Standing;
-use crate::tree::{self, Node, markup, yaml};
-use crate::{Place, Problem, decode, id, normalize};
+use crate::tree::{self, Node, yaml};
+use crate::{Place, Problem, decode, id, markup, normalize};
 
 /// The fields that Doorstop writes into every item, besides the text and the header.
 const FIELDS: &[&str] = &["active", "derived", "level", "links", "normative", "ref", "reviewed"];

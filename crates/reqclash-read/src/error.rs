@@ -165,7 +165,7 @@ impl Problem {
     }
 
     /// Where in the file to look, if the problem is in one place.
-    pub fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&Place> {
         match self {
             Self::StrayNul { place }
             | Self::UnclosedQuote { place }

@@ -15,6 +15,7 @@ mod document;
 mod docx;
 mod doorstop;
 mod draft;
+mod entity;
 mod error;
 mod file;
 mod format;
@@ -25,25 +26,25 @@ mod label;
 mod language;
 mod limit;
 mod markdown;
+mod markup;
 mod normalize;
 mod pdf;
 mod place;
 mod plain;
 mod prose;
 mod reqif;
+mod retired;
 mod sentence;
 mod sources;
-mod status;
 mod strictdoc;
 mod superscript;
+mod symbol;
 mod table;
 mod tree;
 mod wording;
 mod workbook;
 mod wrapping;
 mod xml;
-
-use std::path::Path;
 
 pub use cells::{Cells, read_cells};
 pub use document::{Document, Record, Skipped};
@@ -91,19 +92,4 @@ impl Options {
         let name = |column: &Option<String>| column.as_deref().map(|name| normalize::text(name).into_owned());
         Self { id_column: name(&self.id_column), text_column: name(&self.text_column), ..self.clone() }
     }
-}
-
-/// Reads the requirements of one file.
-///
-/// What is read is in composed Unicode (NFC). No-break spaces become plain spaces; zero-width
-/// spaces, soft hyphens and byte order marks are dropped.
-///
-/// # Errors
-///
-/// When the file cannot be read, could be read in more than one way, repeats an id, or holds no
-/// requirement. See [`Problem`].
-pub fn read(path: &Path, options: &Options) -> Result<Document, Error> {
-    file::load(path)
-        .and_then(|bytes| file::read(path, bytes, options))
-        .map_err(|problem| Error { path: path.to_owned(), problem })
 }

@@ -1,5 +1,6 @@
 //! From the paths that a user names to the files to read, and an account of those passed over.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
@@ -37,12 +38,15 @@ pub enum Contents {
 
 /// Reads files, folders and `-` for standard input; each file once, however often it is reached.
 ///
+/// What is read is in composed Unicode (NFC). No-break spaces become plain spaces; zero-width
+/// spaces, soft hyphens and byte order marks are dropped.
+///
 /// # Errors
 ///
 /// When a file that is named cannot be read or holds no requirement, or a folder holds none.
 pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Error> {
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut seen: std::collections::HashSet<_> = paths.iter().map(|path| identity(path)).collect();
+    let mut seen: HashSet<_> = paths.iter().map(|path| identity(path)).collect();
     let excluded = Excluded::new(&options.exclude)?;
     let mut sources = Vec::new();
     for path in paths.iter().unique_by(|path| identity(path)) {
@@ -80,7 +84,7 @@ pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 fn read(path: &Path, options: &Options) -> Result<Contents, Problem> {
     let bytes = file::load(path)?;
-    let sha256 = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let sha256 = hex::encode(Sha256::digest(&bytes));
     Ok(Contents::Read { document: file::read(path, bytes, options)?, sha256 })
 }
 

@@ -35,14 +35,6 @@ pub(crate) fn opens_with(text: &str, list: &[&str]) -> bool {
     words(text).next().is_some_and(|word| is_one_of(word, list))
 }
 
-/// Whether a text only holds the place of a requirement that is gone: "Intentionally deleted."
-pub(crate) fn is_placeholder(text: &str) -> bool {
-    const GONE: &[&str] = &["deleted", "removed", "void", "blank", "reserved", "obsolete", "withdrawn"];
-    const AROUND: &[&str] = &["this", "requirement", "is", "was", "has", "been", "intentionally", "left"];
-    words(text).any(|word| is_one_of(word, GONE))
-        && words(text).all(|word| is_one_of(word, GONE) || is_one_of(word, AROUND))
-}
-
 /// Whether a text leaves no choice, where "should", "will" and "may" also occur in explanation.
 pub(crate) fn is_mandatory(text: &str) -> bool {
     words(text).any(|word| is_one_of(word, &["shall", "must", "required", "allowed", "permitted"]))
@@ -59,6 +51,11 @@ pub(crate) fn is_normative(text: &str) -> bool {
     words.iter().any(|word| is_one_of(word, MODALS))
         || PHRASES.iter().any(|&phrase| words.windows(phrase.len()).any(|window| window == phrase))
         || (opens_with(text, &["as"]) && words.windows(2).any(is_wish))
+}
+
+/// Whether a cell or a field is normative. A lone "Must" is a priority.
+pub(crate) fn is_requirement(text: &str) -> bool {
+    text.split_whitespace().nth(2).is_some() && is_normative(text)
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use crate::prose::Passage;
 use crate::{Place, label, sentence, wording};
 
-/// With a capital, one of these starts a sentence; without, it cannot end one.
-const LINKS: &[&str] =
+/// With a capital, one of these starts a sentence, and is no name that was wrapped onto a new line.
+const OPENINGS: &[&str] =
     &["the", "a", "an", "each", "every", "all", "any", "this", "and", "or", "of", "to", "that"];
 
 pub(crate) struct Line {
@@ -55,11 +55,10 @@ fn starts_anew(next: &str, last: &Line, own_id: Option<&str>) -> bool {
         return true;
     }
     // After a full stop the sentences are told apart later, and those under one id stay together.
-    let dangles = last.text.rsplit(' ').next().is_some_and(|word| LINKS.contains(&word));
-    let is_own = wording::opens_with(next, LINKS)
+    let is_own = wording::opens_with(next, OPENINGS)
         || wording::is_condition(next)
         || (wording::is_normative(next) && (last.is_closed || wording::is_normative(&last.text)));
-    is_own && !is_finished && !dangles
+    is_own && !is_finished && !sentence::dangles(&last.text, next)
 }
 
 fn opening_id(text: &str) -> Option<&str> {

@@ -1,8 +1,9 @@
 //! Tells which values of a JSON file are items, and which of an item's fields hold further items.
 
-use crate::table::{self, Role, is_requirement};
+use crate::id;
+use crate::table::{self, Role};
 use crate::tree::{Field, Node, Value};
-use crate::{id, wording};
+use crate::wording::{self, is_requirement};
 
 /// Names of fields that hold the items below an item.
 #[rustfmt::skip]

@@ -6,8 +6,9 @@ mod list;
 mod needs;
 
 use crate::draft::Draft;
-use crate::table::{Grid, is_requirement, several};
+use crate::table::{Grid, several};
 use crate::tree::{self, Node, Value};
+use crate::wording::is_requirement;
 use crate::{Options, Problem, limit};
 use item::Item;
 

@@ -1,9 +1,10 @@
 //! The `needs.json` of sphinx-needs, which holds the needs of every version that was ever built.
 
-use crate::Options;
 use crate::draft::{Draft, Entry};
-use crate::table::{Standing, is_requirement};
-use crate::tree::{self, Node, markup};
+use crate::table::Standing;
+use crate::tree::{self, Node};
+use crate::wording::is_requirement;
+use crate::{Options, markup};
 
 /// The text is the "content" since sphinx-needs 4, and was the "description" before.
 const TEXTS: [&str; 2] = ["content", "description"];

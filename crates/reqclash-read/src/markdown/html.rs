@@ -1,10 +1,8 @@
 //! The HTML that Markdown may hold. What only looks like a tag, such as `<TBD>` or `<time>`, is text.
 
-use pulldown_cmark::{Event, Parser};
-
 use super::openfasttrace;
 use super::outline::{CODE, Outline, STRUCK, Span};
-use crate::{Limit, Place};
+use crate::{Limit, Place, entity};
 
 /// Tags that have no bearing on the text.
 #[rustfmt::skip]
@@ -13,9 +11,6 @@ const DECORATION: &[&str] = &[
     "kbd", "mark", "nobr", "picture", "samp", "small", "span", "strong", "sub", "tbody", "tfoot", "thead", "tt",
     "u", "var", "wbr",
 ];
-
-/// In bytes, of what `&name;` may be.
-const LONGEST_ENTITY: usize = 34;
 
 enum Markup<'a> {
     Comment(&'a str),
@@ -99,10 +94,8 @@ fn text(html: &str, outline: &mut Outline) -> usize {
         outline.break_line(false);
         return 1;
     }
-    let end =
-        html.bytes().take(LONGEST_ENTITY).position(|byte| byte == b';').filter(|_| html.starts_with('&'));
-    if let Some(entity) = end.map(|end| &html[..=end]).filter(|entity| !entity.contains([' ', '<', '\n']))
-        && let Some(Event::Text(character)) = Parser::new(entity).nth(1)
+    if let Some(entity) = entity::opening(html)
+        && let Some(character) = entity::meaning(entity)
     {
         outline.write(&character);
         return entity.len();

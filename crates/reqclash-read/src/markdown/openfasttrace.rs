@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::outline::{Part, Role};
-use crate::Place;
 use crate::draft::{Draft, Entry};
 use crate::table::Row;
 use crate::wrapping::Line;
+use crate::{Place, retired};
 
 const DESCRIPTION: &str = "Description";
 const COVERS: &str = "Covers";
@@ -117,6 +117,7 @@ impl Reader {
                 self.draft.skip(item.place, "rejected", &item.id);
             }
             None => self.draft.skip(item.place, "id without text", &item.id),
+            Some(text) if retired::by_text(&text) => self.draft.skip(item.place, "deleted", &item.id),
             Some(text) => self.draft.entries.push(Entry {
                 parent: item.field(COVERS),
                 attributes: item.attributes(),

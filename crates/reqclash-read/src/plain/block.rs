@@ -4,14 +4,6 @@ use super::line::{Line, Mark};
 use super::margin::{self, Margin};
 use crate::{Place, id, label, sentence, wording};
 
-/// No sentence or heading ends on one of these, so the next line continues it.
-#[rustfmt::skip]
-const DANGLING: &[&str] = &[
-    "an", "the", "of", "to", "in", "at", "by", "for", "from", "with", "within", "than", "and", "or",
-    "is", "are", "be", "shall", "must", "should", "exceed", "least", "most", "every", "see", "per",
-    "section", "clause", "figure",
-];
-
 pub(super) struct Block<'a> {
     /// The paragraph; never empty.
     lines: Vec<Line<'a>>,
@@ -129,8 +121,7 @@ impl<'a> Block<'a> {
 
     fn wraps_onto(&self, line: &Line, margin: Option<Margin>) -> bool {
         let last = self.last();
-        let last_word = last.whole.split_whitespace().next_back().unwrap_or_default();
-        let dangles = last_word.ends_with(',') || DANGLING.contains(&last_word);
+        let dangles = last.whole.ends_with(',') || sentence::dangles(last.whole, line.whole);
         match line.mark {
             // "… within" followed by "2.5 V of the set point."
             Mark::Id(id) => {

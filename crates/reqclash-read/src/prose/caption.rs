@@ -1,6 +1,6 @@
 //! An id and a title that are set apart from their requirement.
 
-use crate::{Place, sentence, wording};
+use crate::{Place, retired, sentence, wording};
 
 /// In words.
 const LONGEST_TITLE: usize = 10;
@@ -36,5 +36,5 @@ pub(super) fn is_title(text: &str) -> bool {
         && text.split_whitespace().count() <= LONGEST_TITLE
         && !sentence::is_finished(text)
         && !wording::is_normative(text)
-        && !wording::is_placeholder(text)
+        && !retired::by_text(text)
 }

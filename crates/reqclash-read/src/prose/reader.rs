@@ -6,7 +6,7 @@ use super::piece::{Piece, Text};
 use super::{Block, Passage, grid};
 use crate::draft::{Draft, Entry};
 use crate::table::{self, Role, Row};
-use crate::{Place, id, label, sentence, wording};
+use crate::{Place, id, label, retired, sentence, wording};
 
 const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
 
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         let has_body = rest.first().and_then(Piece::text).is_some_and(|next| next.id.is_none());
         if words.is_empty() || (text.is_named() && has_body && caption::is_title(words)) {
             self.replace_caption(Some(Caption::new(id, words, place)));
-        } else if wording::is_placeholder(words) {
+        } else if retired::by_text(words) {
             self.skip(place.clone(), "deleted", &format!("{id} {words}"));
         } else if text.is_named() || self.is_numbered_list || wording::is_normative(words) {
             if text.is_named() {
@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
         let is_normative = wording::is_normative(words);
         let is_captioned =
             self.awaits_text() && (is_normative || (field.is_none() && self.is_only_body(rest)));
-        if self.awaits_text() && wording::is_placeholder(words) {
+        if self.awaits_text() && retired::by_text(words) {
             self.skip(place.clone(), "deleted", words);
         } else if is_captioned || (is_normative && text.depth > 0) {
             self.keep(place.clone(), None, None, words);

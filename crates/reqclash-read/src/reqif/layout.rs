@@ -156,16 +156,11 @@ impl Column<'_> {
     }
 
     fn normative(&self) -> f64 {
-        self.share(is_requirement)
+        self.share(wording::is_requirement)
     }
 
     fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
         let sample = self.values.iter().step_by(self.values.len() / SAMPLE + 1);
         sample.clone().filter(|value| test(&value.text)).count() as f64 / sample.len() as f64
     }
-}
-
-/// A lone "Must" is a priority.
-pub(super) fn is_requirement(text: &str) -> bool {
-    text.split_whitespace().count() > 2 && wording::is_normative(text)
 }

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::attribute::Meaning;
 use super::export::{Export, Object};
-use super::layout::{Layout, is_requirement};
+use super::layout::Layout;
 use super::xhtml::EMBEDDED;
 use crate::draft::{Draft, Entry};
-use crate::table::Role;
-use crate::{id, limit, status, wording};
+use crate::table::{self, Role};
+use crate::wording::{self, is_requirement};
+use crate::{id, limit, retired};
 
 /// Words in the name of a type whose objects only structure a document.
 const HEADING_TYPES: &[&str] = &["heading", "headline", "section", "chapter", "folder", "document"];
@@ -112,8 +113,8 @@ impl<'a> Item<'a> {
         let text = text.or(title.filter(|title| !layout.is_text_chosen && is_requirement(title)));
         let is_deleted = meaning(Meaning::Deleted)
             .any(|flag| wording::is_one_of(flag, &["true", "1", "yes"]))
-            || meaning(Meaning::Status).any(status::is_retired)
-            || text.is_some_and(wording::is_placeholder);
+            || meaning(Meaning::Status).any(retired::by_status)
+            || text.is_some_and(retired::by_text);
         Self { object, id, text, title, is_chapter: chapter.is_some(), is_deleted }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Item<'a> {
 
     fn heading(&self) -> Option<String> {
         let line = self.title.or(self.text)?.lines().next()?;
-        Some(line.chars().take(limit::INHERITED_CHARACTERS).collect())
+        Some(table::shortened(line).to_owned())
     }
 
     fn summary(&self) -> String {

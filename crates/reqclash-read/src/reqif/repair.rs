@@ -2,17 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::xml;
+use crate::{entity, xml};
 
-/// Entities that HTML editors leave in a text, and XML does not know.
-#[rustfmt::skip]
-const ENTITIES: &[(&str, char)] = &[
-    ("nbsp", ' '), ("ndash", '–'), ("mdash", '—'), ("lsquo", '‘'), ("rsquo", '’'), ("ldquo", '“'), ("rdquo", '”'),
-    ("le", '≤'), ("ge", '≥'), ("plusmn", '±'), ("times", '×'), ("deg", '°'), ("micro", 'µ'), ("sup2", '²'),
-    ("auml", 'ä'), ("ouml", 'ö'), ("uuml", 'ü'), ("Auml", 'Ä'), ("Ouml", 'Ö'), ("Uuml", 'Ü'), ("szlig", 'ß'),
-    ("eacute", 'é'), ("bull", '•'), ("hellip", '…'), ("euro", '€'), ("copy", '©'), ("reg", '®'), ("trade", '™'),
-];
-const LONGEST_ENTITY: usize = 8;
+/// The only names that XML knows.
+const PREDEFINED: [&str; 5] = ["lt", "gt", "amp", "quot", "apos"];
 
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = characters(xml::decode(bytes));
@@ -39,12 +32,12 @@ pub(super) fn characters(text: Cow<'_, str>) -> Cow<'_, str> {
     for (start, byte) in text.bytes().enumerate() {
         let fault = match byte {
             b'&' => reference(&text[start..]),
-            ..b' ' if is_forbidden(byte.into()) => Some((1, ' ')),
+            ..b' ' if is_forbidden(byte.into()) => Some((1, " ".to_owned())),
             _ => None,
         };
         if let Some((length, replacement)) = fault {
             mended.push_str(&text[copied..start]);
-            mended.push(replacement);
+            mended.push_str(&replacement);
             copied = start + length;
         }
     }
@@ -52,17 +45,19 @@ pub(super) fn characters(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 /// The length of the reference that opens `text` and what to put for it, unless XML allows it.
-fn reference(text: &str) -> Option<(usize, char)> {
-    let end = text.bytes().take(LONGEST_ENTITY + 1).position(|byte| byte == b';')?;
-    let name = &text[1..end];
+fn reference(text: &str) -> Option<(usize, String)> {
+    let entity = entity::opening(text)?;
+    let name = entity.trim_matches(['&', ';']);
     let replacement = match name.strip_prefix('#') {
         Some(code) => {
             let (digits, radix) = code.strip_prefix('x').map_or((code, 10), |digits| (digits, 16));
-            is_forbidden(u32::from_str_radix(digits, radix).ok()?).then_some(' ')?
+            is_forbidden(u32::from_str_radix(digits, radix).ok()?).then(|| " ".to_owned())?
         }
-        None => ENTITIES.iter().find(|&&(known, _)| known == name)?.1,
+        None if PREDEFINED.contains(&name) => return None,
+        // What HTML spells `&LT;` must not become markup.
+        None => entity::meaning(entity).filter(|it| !it.contains(['<', '&', '"', '\n']))?,
     };
-    Some((end + 1, replacement))
+    Some((entity.len(), replacement))
 }
 
 fn is_forbidden(code: u32) -> bool {

@@ -3,12 +3,10 @@
 use roxmltree::Node;
 
 use super::{FORMAT, repair};
-use crate::xml;
+use crate::{superscript, xml};
 
 /// Stands where a picture, a formula or an attached file was.
 pub(super) const EMBEDDED: &str = "[embedded object]";
-
-const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 #[rustfmt::skip]
 const BLOCKS: &[&str] = &[
@@ -73,7 +71,7 @@ impl Writer {
             _ if is_struck_out(node) => {}
             "style" | "script" => {}
             "object" | "img" => self.words(&format!(" {EMBEDDED} ")),
-            "sup" => self.words(&raised(&text(node), &self.text)),
+            "sup" => self.words(&superscript::write(&text(node))),
             "sub" => self.words(&lowered(&text(node))),
             "ul" | "ol" => self.list(node),
             "td" | "th" => self.cell(node),
@@ -153,20 +151,6 @@ fn marker(list: Node, number: u32) -> String {
         _ if list.has_tag_name("ul") => "-".to_owned(),
         Some((letter, _)) if is_lettered => format!("{letter})"),
         _ => format!("{number}."),
-    }
-}
-
-/// `m²`, `10⁻⁶`, `2^n`, `1st`. Run together, "10" and "3" would be another number.
-fn raised(script: &str, before: &str) -> String {
-    let superscript = |c: char| match c {
-        '-' | '−' | '–' => Some('⁻'),
-        _ => SUPERSCRIPTS.get(c.to_digit(10)? as usize).copied(),
-    };
-    match script {
-        "o" if !before.ends_with(char::is_alphabetic) => "°".to_owned(),
-        "st" | "nd" | "rd" | "th" => script.to_owned(),
-        _ if !script.contains(char::is_alphanumeric) => script.to_owned(),
-        _ => script.chars().map(superscript).collect::<Option<_>>().unwrap_or_else(|| format!("^{script}")),
     }
 }
 

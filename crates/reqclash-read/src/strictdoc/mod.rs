@@ -1,13 +1,12 @@
 //! StrictDoc's `.sdoc` documents. A project's grammar may define any tag, so every node with a
 //! statement is a requirement unless it is known to be something else.
 
-mod markup;
 mod node;
 
 use itertools::Itertools;
 
 use crate::draft::{Draft, Entry};
-use crate::{Limit, Problem, limit, status, wording};
+use crate::{Limit, Problem, limit, markup, retired};
 use node::{Bracket, Node};
 
 /// The names that a grammar may give to the text of a node.
@@ -49,14 +48,14 @@ pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
             ("DOCUMENT_FROM_FILE" | "FRAGMENT_FROM_FILE", _) => {
                 skip("included document, not followed", node.field("FILE").unwrap_or_default());
             }
-            _ if node.field("STATUS").is_some_and(status::is_retired) => {
+            _ if node.field("STATUS").is_some_and(retired::by_status) => {
                 skip("inactive or deleted", &summary)
             }
             (_, None) => {
                 skip("node without a statement", &summary);
                 scope.section = inherited("TITLE").or(scope.section);
             }
-            (_, Some((_, text))) if wording::is_placeholder(&text) => skip("deleted", &summary),
+            (_, Some((_, text))) if retired::by_text(&text) => skip("deleted", &summary),
             (_, Some((field, text))) => {
                 let id = node.field("UID");
                 let key = inherited("UID").map_or_else(|| node.place.in_words(), str::to_owned);
@@ -95,8 +94,18 @@ pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
 
 /// The name of the field that holds the text, and the text.
 fn statement(node: &Node) -> Option<(&'static str, String)> {
-    let mut texts = TEXT_FIELDS.iter().filter_map(|&name| Some((name, markup::plain(node.field(name)?))));
+    let mut texts = TEXT_FIELDS.iter().filter_map(|&name| Some((name, plain(node.field(name)?))));
     texts.find(|(_, text)| !text.trim().is_empty())
+}
+
+/// Without its markup and its anchors, and with `K-1` for `[LINK: K-1]`.
+fn plain(field: &str) -> String {
+    let mut lines =
+        field.lines().map(|line| if line.trim_start().starts_with("[ANCHOR:") { "" } else { line });
+    let text = markup::plain(&lines.join("\n"));
+    let mut parts = text.split("[LINK: ");
+    let before = parts.next().unwrap_or_default().to_owned();
+    parts.fold(before, |text, link| text + &link.replacen(']', "", 1))
 }
 
 fn attributes(node: &Node, text_field: &str) -> Vec<(String, String)> {

@@ -1,13 +1,14 @@
 //! Accounts for every row of a table whose header and columns are known.
 
+use super::Row;
 use super::grid::{Mark, Marks};
 use super::header::Header;
 use super::heading::{self, Headings};
 use super::layout::Layout;
 use super::standing::Standing;
-use super::{Row, is_requirement};
 use crate::draft::{Draft, Entry};
 use crate::reqif::xhtml;
+use crate::wording::is_requirement;
 use crate::{Options, Problem};
 
 /// `delimiter` is given where a cell may have been split by mistake.

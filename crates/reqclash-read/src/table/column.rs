@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::Row;
 use super::names::{self, Role};
-use crate::{id, wording};
+use crate::id;
+use crate::wording::{self, is_requirement};
 
 /// How many cells, spread over the column, are enough to judge it.
 const SAMPLE: usize = 500;
@@ -118,11 +119,6 @@ impl fmt::Display for Column<'_> {
 /// Whether two names differ only in case and spacing.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
-}
-
-/// Whether a cell obliges or permits. A lone "Must" is a priority.
-pub(crate) fn is_requirement(cell: &str) -> bool {
-    cell.split_whitespace().nth(2).is_some() && wording::is_normative(cell)
 }
 
 /// Whether a cell says something, where "Return to home on low battery" only names it.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::column::is_requirement;
 use super::header::{Header, is_chosen};
 use super::names::{self, Role};
 use super::{Row, body};
 use crate::draft::Draft;
+use crate::wording::is_requirement;
 use crate::{Options, Place, Problem, id};
 
 /// This many numbered requirements show a specification, however much explanation surrounds them.

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::column::is_requirement;
 use super::names::{self, Role};
 use super::{Row, most_common};
+use crate::wording::is_requirement;
 use crate::{Options, id};
 
 /// How far down a header is looked for.

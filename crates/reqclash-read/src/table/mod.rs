@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use crate::draft::Draft;
 use crate::{Options, Place, Problem};
-pub(crate) use column::{is_requirement, same_name};
+pub(crate) use column::same_name;
 pub(crate) use grid::{Grid, Mark, Marks};
 use header::Header;
 pub(crate) use header::known_names;

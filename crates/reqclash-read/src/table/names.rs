@@ -1,6 +1,6 @@
 //! What a column's name says about it, in the vocabulary of spreadsheets, Jira, DOORS and Polarion.
 
-use crate::wording;
+use crate::{limit, wording};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -44,9 +44,6 @@ const WORDS: &[(Role, &[&str])] = &[
     (Role::Text, &["text", "description", "statement", "requirement", "wording"]),
 ];
 
-/// In characters. A name is copied to every row, so it needs a bound.
-const LONGEST: usize = 200;
-
 pub(crate) fn role(name: &str) -> Option<Role> {
     let words = words(name);
     let whole = words.concat();
@@ -71,8 +68,9 @@ pub(super) fn squeezed(name: &str) -> String {
     words(name).concat()
 }
 
+/// A name is copied to every row, so it needs a bound.
 pub(crate) fn shortened(name: &str) -> &str {
-    name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end])
+    name.char_indices().nth(limit::INHERITED_CHARACTERS).map_or(name, |(end, _)| &name[..end])
 }
 
 fn words(name: &str) -> Vec<String> {

@@ -1,9 +1,7 @@
 //! Tells an entry that is in force from one that is deleted or only informs, by what it says of itself.
 
-use itertools::Itertools;
-
 use super::names;
-use crate::status;
+use crate::retired;
 use crate::wording::{self, is_one_of};
 
 /// Why an entry is no requirement.
@@ -50,14 +48,6 @@ const INFORMATION: &[&str] = &[
     "rationale", "figure",
 ];
 
-/// Stamps that cancel even a text which is left standing after them.
-const STAMPS: &[&str] = &["deleted", "obsolete", "withdrawn"];
-/// What else stands in a row whose text is gone.
-const VACANT: &[&str] =
-    &["unused", "cancelled", "superseded", "retired", "not used", "no longer used", "N/A"];
-/// What opens an account of the deletion, as in "Deleted in issue 3".
-const ACCOUNTS: &[&str] = &["in", "by", "per", "as", "on", "at", "for", "since", "with", "see"];
-
 impl Standing {
     /// What the named fields of an entry and its text say, if they take it out of force.
     pub(crate) fn of(fields: &[(String, String)], text: &str) -> Option<Self> {
@@ -69,7 +59,7 @@ impl Standing {
 
     pub(super) fn marked<'a>(fields: impl Iterator<Item = (Marker, &'a str)>, text: &str) -> Option<Self> {
         let marked = fields.filter_map(|(marker, value)| marker.standing(value.trim(), text));
-        marked.chain(is_placeholder(text).then_some(Self::Deleted)).min()
+        marked.chain(retired::by_text(text).then_some(Self::Deleted)).min()
     }
 
     pub(crate) fn reason(self) -> &'static str {
@@ -91,7 +81,7 @@ impl Marker {
     fn standing(self, value: &str, text: &str) -> Option<Standing> {
         let without_level = value.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
         let kind = match self {
-            Self::Status => return status::is_retired(value).then_some(Standing::Deleted),
+            Self::Status => return retired::by_status(value).then_some(Standing::Deleted),
             Self::IsDeleted => return is_one_of(value, YES).then_some(Standing::Deleted),
             Self::IsActive => return is_one_of(value, NO).then_some(Standing::Inactive),
             Self::IsHeading => return is_one_of(value, YES).then_some(Standing::Heading),
@@ -102,15 +92,4 @@ impl Marker {
         };
         (matches!(self, Self::Kind) || !wording::is_normative(text)).then_some(kind)
     }
-}
-
-/// Whether a text only keeps the place of a requirement, where "Deleted logs shall be kept" is one.
-fn is_placeholder(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let opening = text.split([':', '.', ';', '(', ')', ']', '>', '*', '–', '—', '\n']).next().unwrap_or(text);
-    let opening = opening.split(" - ").next().unwrap_or(opening);
-    let verdict = wording::words(opening).take_while(|word| !is_one_of(word, ACCOUNTS)).join(" ");
-    let is_vacant =
-        wording::is_placeholder(&verdict) || is_one_of(&verdict, VACANT) || is_one_of(text, VACANT);
-    is_one_of(opening.trim(), STAMPS) || (is_vacant && !wording::is_normative(text))
 }

@@ -2,7 +2,6 @@
 
 mod fields;
 pub(crate) mod json;
-pub(crate) mod markup;
 pub(crate) mod yaml;
 
 pub(crate) use fields::flatten;

@@ -16,8 +16,17 @@ mod strictdoc;
 mod tables;
 mod workbook;
 
+use std::path::Path;
+
 use proptest::test_runner::{Config, RngSeed};
-use reqclash_read::{Document, Error, Options, Problem, read};
+use reqclash_read::{Contents, Document, Error, Options, Problem, read_all};
+
+fn read(path: &Path, options: &Options) -> Result<Document, Error> {
+    match read_all(&[path.to_owned()], options)?.remove(0).contents {
+        Contents::Read { document, .. } => Ok(document),
+        other => panic!("a file that is named was not read: {other:?}"),
+    }
+}
 
 fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<Document, Error> {
     let folder = tempfile::tempdir().unwrap();

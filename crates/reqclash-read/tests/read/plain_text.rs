@@ -121,3 +121,16 @@ fn column_options_are_ignored() {
     let file = "K-1: The lid shall lock.\n";
     assert_eq!(try_read("spec.txt", file, &columns(Some("key"), Some("3"))).unwrap(), txt(file));
 }
+
+#[test]
+fn a_line_that_ends_on_a_preposition_goes_on_unless_another_requirement_follows() {
+    let lines = ["Potters shall log in", "Curves shall be kept in", "EEPROM banks"];
+    for name in ["spec.txt", "spec.md"] {
+        let document = try_read(name, lines.join("\n"), &Options::default()).unwrap();
+        assert_eq!(
+            texts(&document),
+            ["Potters shall log in", "Curves shall be kept in EEPROM banks"],
+            "{name}"
+        );
+    }
+}

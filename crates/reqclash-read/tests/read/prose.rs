@@ -101,3 +101,13 @@ fn a_requirement_of_absurd_length_is_refused_at_its_place() {
     let file = format!("id,text\n1,The lid shall lock.\n2,The fan shall {}run.\n", "really ".repeat(8000));
     assert_says(try_read("a.csv", file, &Options::default()), &[":3:", "50000 characters"]);
 }
+
+#[test]
+fn a_placeholder_is_skipped_as_it_is_in_a_table() {
+    let document = md("K-1: Not used.\n\nK-2: Deleted in issue 3.\n\nK-3: Deleted logs shall be kept.\n");
+    assert_eq!(ids(&document), ["K-3"]);
+    assert_eq!(
+        skipped(&document),
+        ["1 deleted: \"K-1 Not used.\"", "3 deleted: \"K-2 Deleted in issue 3.\""]
+    );
+}

@@ -231,6 +231,7 @@ fn formatting_becomes_plain_text() {
         ("Wait <del>5</del><span style='text-decoration: line-through'>6</span> <ins>7</ins> s", "Wait 7 s"),
         ("Follow<object data='curve.png'>No picture</object>", "Follow [embedded object]"),
         ("At&nbsp;&le; 5&#11;bar\u{b}&amp;\u{a0}dry", "At ≤ 5 bar & dry"),
+        ("Below 5 &Omega; &rarr; 2<sup>+</sup>", "Below 5 Ω → 2⁺"),
     ] {
         assert_eq!(texts(&reqif(single("K-1", markup))), [text]);
     }

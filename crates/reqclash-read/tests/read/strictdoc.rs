@@ -147,6 +147,12 @@ fn a_statement_of_several_lines_is_unwrapped_and_keeps_its_list() {
 }
 
 #[test]
+fn a_power_is_not_taken_for_bold_type() {
+    let document = sdoc("[REQUIREMENT]\nSTATEMENT: The log shall hold 2**8 curves.\n").unwrap();
+    assert_eq!(texts(&document), ["The log shall hold 2**8 curves."]);
+}
+
+#[test]
 fn a_refusal_names_its_cause_and_line() {
     for (content, parts) in [
         ("[REQUIREMENT]\nSTATEMENT: >>>\nThe lid", [":2: ", "no closing <<<"]),

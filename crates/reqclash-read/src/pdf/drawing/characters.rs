@@ -2,14 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Windows puts the codes of a symbol font at this offset, in the private use area.
-const PRIVATE: u32 = 0xf000;
-const BULLET: char = '•';
+use crate::normalize;
+use crate::symbol::{self, PRIVATE};
 
-/// Adobe's Symbol encoding, from codes 0x20 and 0xa0.
-const SYMBOL_LOW: &str =
-    " !∀#∃%&∋()*+,-./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}~";
-const SYMBOL_HIGH: &str = "€ϒ′≤/∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√·¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑";
+const BULLET: char = '•';
 
 #[derive(Clone, Copy)]
 pub(super) enum Repertoire {
@@ -34,15 +30,13 @@ impl Repertoire {
 
     /// Gives a character of the private use area its meaning.
     pub(super) fn resolve(self, c: char) -> char {
-        let symbol = |table: &str, index: u32| table.chars().nth(index as usize).unwrap_or(self.unknown());
         match (self, u32::from(c).wrapping_sub(PRIVATE)) {
             (_, 0x20) => ' ',
             // Where another font stands in for a missing one, these codes are the bullets of Wingdings.
             (Self::Dingbats, 0..=0xff) | (Self::Letters, 0x6c | 0x6e | 0x76 | 0xa7 | 0xa8 | 0xd8 | 0xfc) => {
                 BULLET
             }
-            (_, code @ 0x21..0xa0) => symbol(SYMBOL_LOW, code - 0x20),
-            (_, code @ 0xa0..=0xff) => symbol(SYMBOL_HIGH, code - 0xa0),
+            (_, code @ 0x21..=0xff) => symbol::character(code as u8).unwrap_or(self.unknown()),
             _ => c,
         }
     }
@@ -71,5 +65,5 @@ pub(super) fn plain(text: &str) -> String {
             _ => plain.push(c),
         }
     }
-    crate::normalize::text(&plain).into_owned()
+    normalize::text(&plain).into_owned()
 }

@@ -106,8 +106,7 @@ fn opening(paragraph: &Paragraph) -> &str {
 /// `3.2` or `A.1`, without a final dot.
 fn section_number(paragraph: &Paragraph) -> Option<&str> {
     let number = opening(paragraph).trim_end_matches('.');
-    let digits = number.strip_prefix(char::is_uppercase).and_then(|rest| rest.strip_prefix('.'));
-    id::is_number(digits.unwrap_or(number)).then_some(number)
+    id::is_section_number(number).then_some(number)
 }
 
 /// The passage with `label` in place of its marker.

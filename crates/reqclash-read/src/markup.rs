@@ -1,23 +1,35 @@
 //! The text of an item that is written in Markdown or reStructuredText, as it would be shown.
 
-/// Without the marks of bold and literal text, and with wrapped lines joined.
+/// With a line for each paragraph and list item, and without the marks of bold and literal text.
 pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     let mut continues = false;
     for line in text.lines().map(str::trim) {
         if !line.is_empty() {
-            plain.push(if continues && !opens_block(line) { ' ' } else { '\n' });
-            plain.push_str(line);
+            let item = list_item(line);
+            let opens_block = item.is_some() || line.starts_with(['|', '#', '>']);
+            plain.push(if continues && !opens_block { ' ' } else { '\n' });
+            plain.push_str(item.as_deref().unwrap_or(line));
         }
         continues = !line.is_empty();
     }
     ["**", "``"].into_iter().fold(plain.trim().to_owned(), |text, mark| without_pairs(&text, mark))
 }
 
-fn opens_block(line: &str) -> bool {
-    let label = line.split_whitespace().next().unwrap_or_default();
-    let is_counter = label.strip_suffix(['.', ')']).is_some_and(|count| count.len() <= 2 && label != line);
-    is_counter || matches!(label, "-" | "*" | "+" | "•") || line.starts_with(['|', '#', '>'])
+/// The line with any bullet as a dash, if it is an item of a list.
+fn list_item(line: &str) -> Option<String> {
+    let (marker, rest) = line.split_once(' ')?;
+    let is_counter = |counter: &str| match counter.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => true,
+        digits => {
+            (1..=2).contains(&digits.len())
+                && digits.iter().all(|it| it.is_ascii_digit() || b"ivx".contains(it))
+        }
+    };
+    match marker {
+        "-" | "*" | "+" | "•" | "#." => Some(format!("- {}", rest.trim_start())),
+        _ => is_counter(marker.trim_start_matches('(').strip_suffix(['.', ')'])?).then(|| line.to_owned()),
+    }
 }
 
 /// A mark without a partner, as in `2**8`, is part of the text.
