@@ -69,24 +69,6 @@ pub enum Step {
     Slm,
 }
 
-macro_rules! display_in_lower_case {
-    ($($name:ty),*) => {$(
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(&format!("{self:?}").to_lowercase())
-            }
-        }
-    )*};
-}
-display_in_lower_case!(
-    Verdict,
-    Kind,
-    Step,
-    crate::frame::Role,
-    crate::frame::Modality,
-    crate::frame::Trigger
-);
-
 /// Two requirements that someone should look at.
 #[derive(Clone, Debug)]
 pub struct Finding {

@@ -1,7 +1,6 @@
 //! What each stage of a check has cost, and whether it may spend more.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -35,12 +34,6 @@ pub enum Stage {
     Entail,
     /// The language model, or the wait for its server.
     Slm,
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
 }
 
 /// Books every moment from its creation to exactly one stage, so that the stages add up to the whole.

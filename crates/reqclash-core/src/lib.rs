@@ -6,6 +6,7 @@
 
 mod budget;
 mod cache;
+mod display;
 mod dot;
 mod error;
 mod finding;

@@ -177,7 +177,7 @@ pub(crate) fn is_unnamed(frame: &Frame, condition: &Condition) -> bool {
 /// Stored decisions are bound to it: never change it.
 fn fingerprint(a: &str, b: &str) -> String {
     let hash = Sha256::new().chain_update(a.min(b)).chain_update([0]).chain_update(a.max(b));
-    hash.finalize()[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash.finalize()[..10])
 }
 
 /// Lower case, plain quotes and hyphens, single spaces, no final stop. Fingerprints depend on it: never change it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use itertools::Itertools;
 use reqclash_core::judge::{Assessment, Assessor, Calibration, Meanings, Network, Signals, Vocabulary};
 use reqclash_core::{Ledger, Models, Pipeline, Settings};
@@ -71,6 +71,8 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
         semantic.iter().filter(|case| case.outcome > 0).count()
     );
 
+    let sets = semantic.iter().map(|case| case.set).dedup().count();
+    ensure!(sets >= FOLDS, "{}: fitting needs at least {FOLDS} sets with candidates", folder.display());
     let mut doubtful = Vec::new();
     for fold in 0..FOLDS {
         let network = screen(semantic.iter().filter(|case| case.set % FOLDS != fold), 1);
@@ -80,6 +82,11 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
             .map(|case| (case, case.assessment.belief(&network)));
         doubtful.extend(unseen.filter(|(case, belief)| case.assessment.doubt(*belief) > 0.0));
     }
+    ensure!(
+        !doubtful.is_empty(),
+        "{}: no pair is in doubt, so there is too little to fit on",
+        folder.display()
+    );
     eprintln!("Asking the entailment model about {} of them; its answers are cached.", doubtful.len());
     let answers = models.entail(
         &doubtful.iter().map(|(case, _)| case.question.each_ref().map(String::as_str)).collect_vec(),

@@ -98,13 +98,7 @@ fn figures(set: &Set, outcome: &Outcome, errors: bool) -> Figures {
         Layout::Labelled => Verdict::Mismatch,
         Layout::Pairs | Layout::Clean => Verdict::Duplicate,
     };
-    let statement = |requirement| {
-        set.specification
-            .statements()
-            .iter()
-            .position(|it| it.copies.contains(&requirement))
-            .unwrap_or_default()
-    };
+    let statement = |requirement| set.specification.statement_of(requirement).unwrap_or_default();
     let pairs = |finding: &Finding| {
         set.copies(statement(finding.requirements[0]), statement(finding.requirements[1]))
     };

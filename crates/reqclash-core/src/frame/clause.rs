@@ -92,6 +92,11 @@ impl Clause {
         self.action.iter().chain(&self.objects).chain(&self.attributes).copied().reduce(Span::to)
     }
 
+    /// The deed with the words that negate it.
+    pub(crate) fn denial(&self) -> Option<Span> {
+        self.negations.iter().copied().chain(self.deed()).reduce(Span::to)
+    }
+
     /// Whether the action itself is a verb such as "stop" or "reject".
     pub(crate) fn denies_by_verb(&self) -> bool {
         self.action.is_some_and(|action| self.negations.contains(&action))

@@ -1,4 +1,5 @@
-//! Cuts text into tokens.
+//! Cuts text into tokens. Typography, identifiers, quotations and list markers are settled here, so
+//! that the grammar above sees only words, numbers and a few marks.
 
 use super::token::{Shape, Token};
 use crate::Span;

@@ -3,6 +3,7 @@
 use super::clause::{Clause, Only, Quantifier};
 use super::token::{Shape, Token};
 use super::{condition, phrase};
+use crate::Span;
 use crate::lexicon::Tags;
 
 /// The place of the verb that anchors a sentence: its modal, or else its finite verb.
@@ -107,7 +108,7 @@ pub(super) fn read(tokens: &[Token]) -> Clause {
     clause
 }
 
-pub(super) fn quantifier(tokens: &[Token]) -> Option<(Quantifier, crate::Span)> {
+pub(super) fn quantifier(tokens: &[Token]) -> Option<(Quantifier, Span)> {
     let word = tokens.iter().find(|token| token.has(Tags::ALL | Tags::SOME))?;
     Some((if word.has(Tags::ALL) { Quantifier::All } else { Quantifier::Some }, word.span))
 }

@@ -1,5 +1,4 @@
-//! Text to tokens. Typography, identifiers, quotations and list markers are settled here, so
-//! that the grammar above sees only words, numbers and a few marks.
+//! A word, a number or a mark, and what the grammar may ask about it.
 
 use smol_str::{SmolStr, StrExt};
 

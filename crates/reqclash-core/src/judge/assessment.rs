@@ -131,8 +131,7 @@ impl<'a> Assessor<'a> {
         if self.cites(a, b) || self.cites(b, a) {
             return Err(Dismissal::Citation);
         }
-        let [a_words, b_words] = pair.provisions.map(|it| it.all_words(&self.aligner));
-        let mut signals = Signals::new(&pair, &self.aligner.align(&a_words, &b_words), &clashes);
+        let mut signals = Signals::new(&pair, &pair.whole_texts(), &clashes);
         self.crowds.mark((a, b), self.closeness((a, b)), &mut signals);
         if let Some(meanings) = self.aligner.meanings {
             signals.text_cosine = meanings.statements.cosine(a, b);
@@ -164,7 +163,8 @@ impl<'a> Assessor<'a> {
         [0, 1].map(|side| question::text(self.specification(), [a, b][side], assessment.clauses[side]))
     }
 
-    /// Words the verdict on an assessed pair.
+    /// Words the verdict on an assessed pair. It is aligned anew: few candidates become findings, so that
+    /// costs less than keeping the alignment of each.
     pub(super) fn explain(&self, assessment: &Assessment, verdict: Verdict) -> explain::Explanation {
         let (a, b) = assessment.pair;
         let provisions = [0, 1].map(|side| &self.provisions[[a, b][side]][assessment.clauses[side]]);

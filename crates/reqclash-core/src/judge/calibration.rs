@@ -64,7 +64,7 @@ impl Network {
     }
 
     /// The belief that follows from the signals.
-    pub fn believe(&self, signals: &Signals) -> Belief {
+    pub(super) fn believe(&self, signals: &Signals) -> Belief {
         self.conclude(&self.activations(&signals.values()))
     }
 }
@@ -91,7 +91,7 @@ impl Belief {
     }
 
     /// The probability of one verdict.
-    pub fn of(self, verdict: Verdict) -> f32 {
+    pub(super) fn of(self, verdict: Verdict) -> f32 {
         self.0[1 + verdict as usize]
     }
 

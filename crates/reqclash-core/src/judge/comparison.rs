@@ -22,6 +22,12 @@ impl<'c, 's> Comparison<'c, 's> {
         Self { aligner, provisions, effect, situation: Situation::of(provisions, aligner) }
     }
 
+    /// The two requirements lined up in full, and not only these clauses.
+    pub(super) fn whole_texts(&self) -> Alignment<'s> {
+        let [a, b] = self.provisions.map(|it| it.all_words(self.aligner));
+        self.aligner.align(&a, &b)
+    }
+
     /// How well the two agree on what they govern, from 0 to 1.
     pub(super) fn agreement(&self) -> f32 {
         let [worse, better] = self.effect.covers();

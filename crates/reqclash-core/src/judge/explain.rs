@@ -41,13 +41,7 @@ fn without_rule(
     assessment: &Assessment,
     verdict: Verdict,
 ) -> (Kind, [Vec<Span>; 2], String) {
-    let deeds = pair.provisions.map(|it| {
-        it.clause
-            .deed()
-            .map(|deed| it.clause.negations.iter().copied().fold(deed, Span::to))
-            .into_iter()
-            .collect_vec()
-    });
+    let deeds = pair.provisions.map(|it| Vec::from_iter(it.clause.deed().and(it.clause.denial())));
     let differences = differences(pair);
     let quote = |side: usize, spans: &[Vec<Span>; 2]| {
         spans[side].iter().take(3).map(|&span| pair.provisions[side].quote(span)).join(", ")
@@ -86,8 +80,7 @@ fn without_rule(
 
 /// The terms and figures of each text that the other lacks.
 fn differences(pair: &Comparison<'_, '_>) -> [Vec<Span>; 2] {
-    let [a, b] = pair.provisions.map(|it| it.all_words(pair.aligner));
-    let alignment = pair.aligner.align(&a, &b);
+    let alignment = pair.whole_texts();
     [0, 1].map(|side| {
         let (own, other) = (pair.provisions[side], pair.provisions[1 - side]);
         let words = alignment.sides[side].iter().filter(|it| !it.is_matched()).map(|it| it.word.term.span);

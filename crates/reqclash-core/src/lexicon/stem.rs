@@ -47,7 +47,7 @@ impl From<Stem> for u64 {
 
 impl Stem {
     /// The stem of a lower-case word.
-    pub fn of(word: &str) -> Self {
+    pub(crate) fn of(word: &str) -> Self {
         RECENT.with_borrow_mut(|recent| {
             recent.get(word).copied().unwrap_or_else(|| {
                 if recent.len() == REMEMBERED {

@@ -9,7 +9,7 @@ use super::{Neighbour, Retriever, best};
 const SURPLUS: usize = 10;
 
 /// Ranks what either of two retrievers proposes by their mean closeness.
-pub struct Hybrid<'r>(pub &'r dyn Retriever, pub &'r dyn Retriever);
+pub(crate) struct Hybrid<'r>(pub &'r dyn Retriever, pub &'r dyn Retriever);
 
 impl Hybrid<'_> {
     fn fuse(&self, of: usize, proposed: [Vec<Neighbour>; 2], k: usize) -> Vec<Neighbour> {

@@ -8,7 +8,7 @@ mod vector;
 use std::cmp::Ordering;
 
 pub use graph::{Graph, GraphSettings, Lead, Walk, Weighting};
-pub use hybrid::Hybrid;
+pub(crate) use hybrid::Hybrid;
 use itertools::Itertools;
 use rayon::prelude::*;
 pub use vector::Vectors;
@@ -74,7 +74,7 @@ pub fn candidates(
 }
 
 /// Every pair of `count` statements.
-pub fn all_pairs(count: usize) -> Vec<Candidate> {
+pub(crate) fn all_pairs(count: usize) -> Vec<Candidate> {
     (0..count).tuple_combinations().collect()
 }
 

@@ -24,7 +24,7 @@ impl Vectors {
     }
 
     /// The cosine of two rows.
-    pub fn cosine(&self, a: usize, b: usize) -> f32 {
+    pub(crate) fn cosine(&self, a: usize, b: usize) -> f32 {
         dot(self.row(a), self.row(b))
     }
 

@@ -84,13 +84,8 @@ impl Slm {
         Tab::open(meters, is_loopback.map(|is_loopback| Server { is_loopback, pid, joules_per_token }))
     }
 
-    /// Why the server is no longer asked, once it has failed several times in a row.
-    pub fn given_up(&self) -> Option<String> {
-        self.served()?.client.given_up().map(|fault| fault.to_string())
-    }
-
     /// Trouble so far that left no pair unjudged.
-    pub fn notices(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn notices(&self) -> impl Iterator<Item = String> {
         self.served().into_iter().flat_map(|served| &served.notices).map(|&notice| notice.to_owned())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Clash, Comparison, sided};
 use crate::frame::Overlap;
-use crate::{Kind, Span, Verdict};
+use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let side = pair.denier().filter(|_| !pair.point_the_same_way())?;
@@ -10,7 +10,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         return None;
     }
     let (denier, affirmer) = (pair.provisions[side], pair.provisions[1 - side]);
-    let denial = denier.clause.negations.iter().copied().chain(denier.clause.deed()).reduce(Span::to)?;
+    let denial = denier.clause.denial()?;
     let demand = affirmer.clause.deed()?;
     let verb = if affirmer.clause.is_ability { "allows" } else { "demands" };
     let reason = format!("One {verb} {}, the other says {}.", affirmer.quote(demand), denier.quote(denial));

@@ -55,8 +55,7 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         .filter(|it| it.is_matched() && !it.word.term.negated)
         .map(|it| it.word.term.span)
         .reduce(Span::to)?;
-    let denial =
-        forbidder.clause.negations.iter().copied().chain(forbidder.clause.deed()).reduce(Span::to)?;
+    let denial = forbidder.clause.denial()?;
     let reason =
         format!("One says {}, yet the other relies on {}.", forbidder.quote(denial), user.quote(used));
     Some(Clash {

@@ -6,6 +6,8 @@
 mod settings;
 mod walk;
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use settings::{GraphSettings, Weighting};
@@ -69,7 +71,7 @@ impl Graph {
         let mut numbers = FxHashMap::<Stem, u32>::default();
         let (mut entities, mut statements) = (Vec::<Vec<Edge>>::new(), Vec::<Vec<Edge>>::new());
         for statement in 0..specification.statements().len() {
-            let mut roles = std::collections::BTreeMap::<u32, u8>::new();
+            let mut roles = BTreeMap::<u32, u8>::new();
             for term in specification.frame(statement).terms.iter().filter(|term| term.is_entity()) {
                 let next = numbers.len() as u32;
                 *roles.entry(*numbers.entry(term.stem).or_insert(next)).or_default() |= 1 << term.role as u8;
