@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 
 /// Where a figure for energy came from, soundest first. A sum is as sound as its worst part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Method {
+    #[serde(rename = "no work", alias = "no_work")]
     NoWork,
     Measured,
     Estimated,
+    #[serde(rename = "not measured", alias = "not_measured")]
     NotMeasured,
 }
 

@@ -12,9 +12,8 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
-use crate::Error;
+use crate::{Error, VERSION};
 
 /// Raised with any change to the header or to what is kept under a key.
 const FORMAT: u32 = 1;
@@ -23,6 +22,8 @@ const REMEDY: &str = "choose another --output, or remove this file to start afre
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
+    /// The version that began it.
+    reqclash: Option<String>,
     /// Everything that the entries depend on.
     #[serde(default)]
     terms: Map<String, Value>,
@@ -38,6 +39,8 @@ pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     entries: BTreeMap<String, Value>,
+    /// The version of reqclash that began it, if that is known to be another.
+    other_version: Option<String>,
     /// The start of a last line that was cut off, which goes when the next one comes.
     cut_off_at: Option<u64>,
 }
@@ -55,10 +58,17 @@ impl Journal {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed)?;
 
-        let mut journal = Self { path: path.to_owned(), file, entries: BTreeMap::new(), cut_off_at: None };
+        let mut journal = Self {
+            path: path.to_owned(),
+            file,
+            entries: BTreeMap::new(),
+            other_version: None,
+            cut_off_at: None,
+        };
         let terms = journal.parse(&journal.line(terms)?)?;
         if bytes.is_empty() {
-            journal.append(&journal.line(&Header { format: FORMAT, terms })?)?;
+            let header = Header { format: FORMAT, reqclash: Some(VERSION.to_owned()), terms };
+            journal.append(&journal.line(&header)?)?;
             return Ok(journal);
         }
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
@@ -99,13 +109,20 @@ impl Journal {
         self.entries.iter().filter_map(term).collect()
     }
 
-    fn accept(&self, header: &[u8], terms: &Map<String, Value>) -> Result<(), Error> {
-        let Header { format, terms: theirs } = self.parse(header)?;
+    /// A sentence, if figures may stem from another version, whose rules and speed may differ.
+    pub(crate) fn assumption(&self) -> Option<String> {
+        let version = self.other_version.as_ref()?;
+        Some(format!("The study was begun with reqclash {version}, and finished work was not done again."))
+    }
+
+    fn accept(&mut self, header: &[u8], terms: &Map<String, Value>) -> Result<(), Error> {
+        let Header { format, reqclash, terms: theirs } = self.parse(header)?;
         if format != FORMAT {
             return Err(
                 self.refuse(format!("this journal has format {format}, and this reqclash reads {FORMAT}"))
             );
         }
+        self.other_version = reqclash.filter(|version| version != VERSION);
         let names = terms.keys().chain(theirs.keys()).unique();
         match names.filter(|&name| terms.get(name) != theirs.get(name)).join(", ").as_str() {
             "" => Ok(()),
@@ -150,11 +167,6 @@ impl Journal {
     }
 }
 
-/// How a term stands for content that is too long, or too private, to keep.
-pub(crate) fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -174,6 +186,18 @@ mod tests {
 
         open().put("c", 3).unwrap();
         assert_eq!(["a", "b", "c"].map(|key| open().get(key).unwrap()), [Some(1), None, Some(3)]);
+    }
+
+    #[test]
+    fn the_work_of_another_version_is_kept_and_said_to_be_so() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let open = || Journal::open(file.path(), &json!({})).unwrap();
+        open().put("a", 1).unwrap();
+        assert_eq!(open().assumption(), None);
+
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace(VERSION, "0.0.1")).unwrap();
+        assert_eq!(open().get("a").unwrap(), Some(1));
+        assert!(open().assumption().unwrap().contains("reqclash 0.0.1"));
     }
 
     #[test]

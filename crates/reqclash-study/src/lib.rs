@@ -14,6 +14,7 @@ mod bench;
 mod classification;
 mod cost;
 mod dataset;
+mod digest;
 mod error;
 mod hardware;
 mod journal;
@@ -35,3 +36,5 @@ pub use reqclash_core::slm::SlmSettings;
 pub use reqclash_stores::StoreSettings;
 pub use results::Results;
 pub use study::run;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use reqclash_stores::Servers;
 use serde::{Deserialize, Serialize};
 
-use crate::Plan;
 use crate::classification::{Judged, Row, Summary, Wording};
 use crate::cost::Measurement;
 use crate::dataset::Census;
@@ -14,6 +13,7 @@ use crate::hardware::Hardware;
 use crate::lab::Lab;
 use crate::retrieval::{Comparison, Retrieved};
 use crate::savings::Saving;
+use crate::{Plan, VERSION};
 
 /// Raised when a field goes or changes its meaning.
 const FORMAT: u32 = 1;
@@ -55,20 +55,16 @@ impl Results {
         let classification = judged.runs.iter().map(Row::of).collect_vec();
         let searches =
             retrieval.iter().flat_map(|it| &it.searches).flat_map(|it| [&it.indexing, &it.querying]);
+        let site = lab.servers.as_ref().map(Servers::site);
+        let assumptions =
+            chain!(lab.bench.assumptions(site), judged.assumptions.clone(), lab.journal.assumption());
         Self {
             format: FORMAT,
-            reqclash: env!("CARGO_PKG_VERSION").to_owned(),
+            reqclash: VERSION.to_owned(),
             settings: lab.plan.clone(),
             stores: lab.servers.iter().flat_map(Servers::summary).collect(),
             hardware: Hardware::detect(),
-            assumptions: lab
-                .bench
-                .assumptions(lab.servers.as_ref().map(Servers::site))
-                .iter()
-                .chain(&judged.assumptions)
-                .unique()
-                .cloned()
-                .collect(),
+            assumptions: assumptions.unique().collect(),
             revisions: lab.revisions(),
             prompts: judged.prompts.iter().unique().cloned().collect(),
             judges: Summary::by_judge(&classification),

@@ -4,7 +4,7 @@ use reqclash_core::Ledger;
 use reqclash_core::store::Stores;
 
 use crate::dataset::Dataset;
-use crate::journal::sha256;
+use crate::digest::sha256;
 use crate::lab::Lab;
 use crate::{Error, Retriever};
 

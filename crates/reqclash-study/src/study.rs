@@ -68,3 +68,26 @@ fn terms(plan: &Plan, servers: Option<&Servers>, censuses: &[Census], bench: &Be
     }
     terms
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::Retriever;
+
+    #[test]
+    fn the_tables_keep_the_columns_that_users_scripts_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let pairs = folder.path().join("pairs.csv");
+        fs::write(&pairs, "Text1,Text2,Class\nThe lid shall lock.,The lid shall not lock.,Conflict\n")
+            .unwrap();
+        let plan = Plan { retrievers: vec![Retriever::Graph], ..Plan::default() };
+        run(&plan, &[pairs], folder.path(), &|_| {}).unwrap();
+
+        for (name, columns) in include_str!("output/columns.txt").split_whitespace().tuples() {
+            let table = fs::read_to_string(folder.path().join(name)).unwrap();
+            assert_eq!(table.lines().next(), Some(columns), "{name}");
+        }
+    }
+}

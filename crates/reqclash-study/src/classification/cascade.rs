@@ -59,8 +59,8 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
     let (plan, settings) = (lab.plan, lab.plan.core_settings());
     let mut models = Models::new(&settings, lab.on_models);
     let first = dataset.text(0);
-    models.embed(&[first], &mut Ledger::open(None)).map_err(Error::model)?;
-    models.entail(&[[first, first]], &mut Ledger::open(None)).map_err(Error::model)?;
+    models.embed(&[first], &mut Ledger::open(None))?;
+    models.entail(&[[first, first]], &mut Ledger::open(None))?;
     let mut stores = lab.stores(dataset, Retriever::Hybrid)?;
 
     let mut ledger = Ledger::open(plan.watts_per_core.map(Watts));
@@ -73,7 +73,7 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
         ledger: &mut ledger,
         stores: stores.as_mut(),
     };
-    let vectors = pipeline.embed().map_err(Error::model)?;
+    let vectors = pipeline.embed()?;
     let candidates = pipeline.retrieve(&vectors)?;
     let (mut open, mut asked, mut open_in_all) = (Vec::new(), Vec::new(), 0);
     let outcome = pipeline.judge(&vectors, &candidates, |doubtful| {
@@ -82,8 +82,7 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
             open.len() + doubtful.len() - open.iter().map(|&it| dataset.statements(it)).unique().count();
         asked = sample::draw(dataset, &open, plan.sample, plan.seed);
         asked.iter().map(|&pair| dataset.statements(pair)).collect()
-    });
-    let outcome = outcome.map_err(Error::model)?;
+    })?;
     let site = ledger.stores;
     let (stages, _) = ledger.close();
     lab.note_revisions(models)?;

@@ -13,7 +13,7 @@ use super::{Configuration, Judged, Reply, Run, sample};
 use crate::Error;
 use crate::cost::{Cost, Measurement};
 use crate::dataset::{Dataset, Pair};
-use crate::journal::sha256;
+use crate::digest::sha256;
 use crate::lab::Lab;
 use crate::retrieval::Retrieved;
 

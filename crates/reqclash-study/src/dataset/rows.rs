@@ -29,7 +29,8 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Row>, Error> {
     let mut reader = ReaderBuilder::new().trim(Trim::All).from_reader(bytes);
     let header = reader.headers().map_err(unreadable)?;
     let [first, second, class] = COLUMNS.map(|name| {
-        let missing = || format!("there is no column {name}; the header needs {}", COLUMNS.join(","));
+        let missing =
+            || format!("there is no column {name}; the header needs {}, with commas", COLUMNS.join(","));
         let column = header.iter().position(|cell| cell.eq_ignore_ascii_case(name));
         column.ok_or_else(|| refuse(header.position(), missing()))
     });

@@ -24,8 +24,8 @@ pub(super) fn datasets(results: &Results) -> Table {
         .show("unlabelled_pairs", "Unlabelled pairs", |it| Count(it.possible_pairs - it.labelled_pairs()))
         .show("self_pairs", "Self-pairs", |it| Count(it.self_pairs))
         .show("contradictory_pairs", "Contradictory labels", |it| Count(it.contradictory_pairs))
-        .show("mean_words_1", "Words in Text1", |it| Amount(Some(it.mean_words[0])))
-        .show("mean_words_2", "Words in Text2", |it| Amount(Some(it.mean_words[1])))
+        .show("mean_words_text1", "Words in Text1", |it| Amount(Some(it.mean_words[0])))
+        .show("mean_words_text2", "Words in Text2", |it| Amount(Some(it.mean_words[1])))
         .show("vocabulary", "Vocabulary", |it| Count(it.vocabulary))
         .keep("sha256", |it| Cell::text(&it.sha256))
         .done()
@@ -150,11 +150,6 @@ pub(super) fn savings<'s>(savings: impl IntoIterator<Item = &'s Saving>) -> Tabl
         Basis::Labelled => Cell::text("labelled"),
         Basis::Possible => Cell::text("possible"),
     };
-    let projected = |it: &Saving| match (it.exhaustive.projected, it.pruned.projected) {
-        (_, true) => Cell::text("both"),
-        (true, false) => Cell::text("exhaustive"),
-        (false, false) => Cell::text("neither"),
-    };
     Table::of(savings)
         .configuration(|it| &it.configuration)
         .keep("basis", basis)
@@ -162,12 +157,13 @@ pub(super) fn savings<'s>(savings: impl IntoIterator<Item = &'s Saving>) -> Tabl
         .show("pruned_inferences", "Pruned, inferences", |it| Count(it.pruned.inferences))
         .cost("exhaustive", [None, Some("Exhaustive, kWh"), None], |it| Some(it.exhaustive.cost))
         .cost("pruned", [None, Some("Pruned, kWh"), None], |it| Some(it.pruned.cost))
-        .show("inferences_saved", "Inferences saved", |it| Share(it.of_inferences()))
-        .show("energy_saved", "Energy saved", |it| Share(it.of_energy()))
+        .show("inferences_saved_share", "Inferences saved", |it| Share(it.of_inferences()))
+        .show("energy_saved_share", "Energy saved", |it| Share(it.of_energy()))
         .show("kg_co2e_saved", "Saved, kgCO₂e", |it| {
             Amount(it.exhaustive.cost.kg_co2e.zip(it.pruned.cost.kg_co2e).map(|(all, kept)| all - kept))
         })
-        .show("projected", "Projected", projected)
+        .show("exhaustive_projected", "Exhaustive, projected", |it| Cell::flag(it.exhaustive.projected))
+        .show("pruned_projected", "Pruned, projected", |it| Cell::flag(it.pruned.projected))
         .done()
 }
 
@@ -180,7 +176,7 @@ pub(super) fn predictions(runs: &[Run<'_>]) -> Table {
         .keep("text2", |(run, it, _)| Cell::text(run.dataset.text(it.pair.1)))
         .keep("label", |(run, it, _)| Cell::text(run.dataset.labels[&it.pair]))
         .keep("prediction", |(_, it, _)| Cell::maybe(it.class.as_ref().ok()))
-        .keep("not_judged", |(_, it, _)| Cell::maybe(it.class.as_ref().err()))
+        .keep("not_judged_reason", |(_, it, _)| Cell::maybe(it.class.as_ref().err()))
         .keep("confidence", |(_, it, _)| Cell::maybe(it.confidence))
         .keep("weight", |(.., weight)| Amount(Some(weight)))
         .keep("tokens_in", |(_, it, _)| Cell::maybe(it.tokens.map(|[sent, _]| sent)))

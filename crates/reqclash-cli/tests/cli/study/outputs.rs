@@ -50,7 +50,7 @@ fn a_judge_is_scored_beside_the_floor_and_an_unseen_server_never_costs_zero() {
             (&judge["total"]["kwh"], &results["judges"][0]["eco_score"]),
             (&Value::Null, &Value::Null)
         );
-        assert_eq!(project.table("savings.csv")[0]["energy_saved"], "");
+        assert_eq!(project.table("savings.csv")[0]["energy_saved_share"], "");
     }
 }
 
@@ -76,7 +76,7 @@ fn an_unreadable_reply_is_not_judged_and_never_neutral() {
     assert_eq!(run.status, Some(3), "{}", run.stderr);
     let mut failed = project.table("predictions.csv");
     failed.retain(|it| it["text1"].contains("in silence") || it["text2"].contains("in silence"));
-    assert!(failed.iter().all(|it| it["prediction"].is_empty() && it["not_judged"].contains("JSON")));
+    assert!(failed.iter().all(|it| it["prediction"].is_empty() && it["not_judged_reason"].contains("JSON")));
     assert_eq!(project.results()["classification"][0]["not_judged"], failed.len());
 }
 
