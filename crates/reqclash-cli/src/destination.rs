@@ -1,13 +1,13 @@
 //! Where a report goes. A file appears whole or not at all, and never in place of an input.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::StripStream;
 use anyhow::{Context, bail};
 use itertools::Itertools;
-use tempfile::NamedTempFile;
+use reqclash_core::atomic;
 
 /// The width of text that is not going to a terminal, and the most that is used of a wide one.
 const WIDTH: usize = 110;
@@ -35,7 +35,7 @@ impl Destination {
         refuse_inputs(path, inputs)?;
         // Through a link, it is the target that is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        beside(&path).with_context(|| {
+        atomic::rehearse(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
         })?;
         Ok(Self::File(path))
@@ -77,7 +77,7 @@ impl Destination {
         self.outcome(match self {
             Self::Stdout => write(&mut io::stdout().lock()),
             Self::Stream(path) => File::create(path).and_then(|mut file| write(&mut file)),
-            Self::File(path) => replace(path, |file| write(file)),
+            Self::File(path) => atomic::replace(path, |file| write(file)),
         })
     }
 
@@ -104,21 +104,4 @@ fn refuse_inputs<'p>(path: &Path, mut inputs: impl Iterator<Item = &'p Path>) ->
 fn stdout_width() -> usize {
     let size = terminal_size::terminal_size().filter(|_| io::stdout().is_terminal());
     size.map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(40, WIDTH))
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let mut draft = beside(path)?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    write(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
-}
-
-/// A temporary file in the folder of `path`, with the permissions of any new file.
-fn beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::Builder::new().prefix(".reqclash-").make_in(folder, |path| File::create_new(path))
 }

@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Span;
 
-/// What is wrong with a pair, gravest first.
+/// What is wrong with a pair. There will be no others, and the gravest compares as the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Verdict {
     /// In some situation both apply, and no system can satisfy both.
     Conflict,

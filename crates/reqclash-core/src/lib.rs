@@ -4,6 +4,7 @@
 //! structure, and a [`Finding`] is what is wrong with two of them. A [`Specification`] holds the
 //! first two, and a [`Pipeline`] leads from there to the third.
 
+pub mod atomic;
 mod budget;
 mod cache;
 mod display;

@@ -1,5 +1,6 @@
 //! The choices that a check leaves open.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use crate::cache;
@@ -45,6 +46,18 @@ pub enum Judge {
     Nli,
     /// A language model on every candidate, as in the paper.
     Slm,
+}
+
+/// As the value of its flag.
+impl fmt::Display for Judge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cascade => "cascade",
+            Self::Rules => "rules",
+            Self::Nli => "nli",
+            Self::Slm => "slm",
+        })
+    }
 }
 
 /// Everything that decides the findings, and where models and results are kept.

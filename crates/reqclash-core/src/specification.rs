@@ -38,6 +38,13 @@ pub struct Statement {
 impl Specification {
     /// Frames the requirements, and gathers identical ones.
     pub fn new(requirements: Vec<Requirement>, glossary: &Glossary) -> Self {
+        let mut this = Self::unselected(requirements, glossary);
+        this.select(&(0..this.requirements.len()).collect_vec());
+        this
+    }
+
+    /// Frames the requirements. There are no statements until some of them are selected.
+    pub fn unselected(requirements: Vec<Requirement>, glossary: &Glossary) -> Self {
         let mut aliases = Aliases::default();
         let contrasts = glossary.teach(&mut aliases);
         // In the order of their texts, so that the order of the file decides nothing.
@@ -52,9 +59,7 @@ impl Specification {
             by_id.get(&(it.parent_source.as_ref().unwrap_or(&it.source), it.parent.as_ref()?)).copied()
         };
         let parents = requirements.iter().map(parent).collect();
-        let mut this = Self { requirements, frames, parents, statements: Vec::new(), aliases, contrasts };
-        this.select(&(0..this.requirements.len()).collect_vec());
-        this
+        Self { requirements, frames, parents, statements: Vec::new(), aliases, contrasts }
     }
 
     /// Makes the statements those of some requirements only. The others still lend their children context.

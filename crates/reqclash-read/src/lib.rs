@@ -46,6 +46,8 @@ mod workbook;
 mod wrapping;
 mod xml;
 
+use std::fmt;
+
 pub use cells::{Cells, read_cells};
 pub use document::{Document, Record, Skipped};
 pub use error::{Error, Problem};
@@ -84,6 +86,17 @@ pub enum Rows {
     Requirements,
     /// The paragraphs of a document: a normative one is a requirement, with the list that it introduces.
     Prose,
+}
+
+/// As the value of its flag.
+impl fmt::Display for Rows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Requirements => "requirements",
+            Self::Prose => "prose",
+        })
+    }
 }
 
 impl Options {

@@ -31,6 +31,7 @@ pub struct Preset {
 
 /// How a language model is asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Prompt {
     /// With a definition of each label.
     #[default]

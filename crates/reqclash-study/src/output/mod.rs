@@ -5,10 +5,11 @@ mod report;
 mod table;
 mod tables;
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use reqclash_core::atomic;
 use table::Table;
 
 use crate::classification::Run;
@@ -85,16 +86,6 @@ impl<'p> Folder<'p> {
         render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
         let path = self.0.join(name);
-        let write = || -> io::Result<()> {
-            // A plain temporary file would be readable by its owner alone.
-            let draft =
-                tempfile::Builder::new().prefix(".reqclash-").make_in(self.0, |it| File::create_new(it))?;
-            let mut out = BufWriter::new(draft.as_file());
-            render(&mut out)?;
-            out.into_inner()?.sync_all()?;
-            draft.persist(&path)?;
-            Ok(())
-        };
-        write().map_err(|cause| Error::in_file(&path, format!("cannot write this file: {cause}")))
+        atomic::replace(&path, |out| render(out)).map_err(|cause| Error::in_file(&path, format!("cannot write this file: {cause}")))
     }
 }

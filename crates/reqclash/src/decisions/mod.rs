@@ -6,7 +6,7 @@ mod history;
 mod lock;
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
@@ -15,6 +15,7 @@ use format::Records;
 pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
+use reqclash_core::atomic;
 
 use crate::{Error, ErrorKind, Finding, Report, Side};
 
@@ -119,7 +120,7 @@ impl Decisions {
         let mut records = self.load()?;
         let result = change(&mut records);
         if path.exists() || !records.is_empty() {
-            replace(&path, &format::print(records)).map_err(unwritable)?;
+            atomic::replace(&path, |out| out.write_all(format::print(records).as_bytes())).map_err(unwritable)?;
         }
         Ok(result)
     }
@@ -149,17 +150,4 @@ fn real(path: &Path) -> PathBuf {
     let whole = path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let in_real_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
     whole.canonicalize().ok().or_else(in_real_folder).unwrap_or(whole)
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut draft =
-        tempfile::Builder::new().prefix(".reqclash-").make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
 }

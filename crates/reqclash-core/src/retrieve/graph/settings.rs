@@ -1,5 +1,7 @@
 //! What a user may choose about Algorithm 1.
 
+use std::fmt;
+
 /// What one shared entity counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,6 +11,16 @@ pub enum Weighting {
     /// One over the number of statements that have it, as the paper suggests for dense graphs.
     #[default]
     InverseFrequency,
+}
+
+/// As the value of its flag.
+impl fmt::Display for Weighting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Uniform => "uniform",
+            Self::InverseFrequency => "inverse-frequency",
+        })
+    }
 }
 
 /// The parameters of Algorithm 1.
