@@ -23,7 +23,6 @@ pub(crate) struct Model {
     pub revision: Option<String>,
     pub bytes: Option<u64>,
     pub folder: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub verification: Option<Verification>,
     /// With its remedy.
     pub problem: Option<String>,

@@ -3,19 +3,20 @@
 mod args;
 mod commands;
 mod destination;
+mod exit;
 mod interrupt;
 mod inventory;
 mod progress;
 mod report;
 mod review;
-mod reviewer;
 mod settings;
 mod terminal;
 
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use commands::{Cli, Exit};
+use commands::Cli;
+use exit::Exit;
 
 /// Framing and judging make many small allocations, which take an eighth of their time in glibc.
 #[global_allocator]

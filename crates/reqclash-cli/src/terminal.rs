@@ -1,10 +1,11 @@
 //! Styles, warnings, and users' text made safe for a terminal.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
-use reqclash::Report;
+use reqclash::Notice;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
@@ -36,12 +37,12 @@ pub(crate) fn plain(text: &str) -> String {
 }
 
 /// Even a quiet run says what it did not check.
-pub(crate) fn warn_of(report: &Report) {
-    warn(if is_quiet() { &report.input_notices } else { &report.notices });
+pub(crate) fn warn_of(notices: &[Notice]) {
+    warn(notices.iter().filter(|notice| notice.is_about_input() || !is_quiet()));
 }
 
-pub(crate) fn warn(notices: &[String]) {
-    notices.iter().for_each(|notice| tell("warning", YELLOW, notice));
+pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
+    warnings.into_iter().for_each(|warning| tell("warning", YELLOW, &warning.to_string()));
 }
 
 /// Writes to standard error.

@@ -1,5 +1,4 @@
 //! Prints the conflicts in the files named on the command line.
-
 use reqclash::{Check, Verdict};
 
 fn main() -> Result<(), reqclash::Error> {

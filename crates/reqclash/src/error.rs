@@ -1,9 +1,18 @@
 //! Why a check could not run.
 
 use std::error::Error as StdError;
+use std::fmt;
 
 /// A check that could not run. The message names the place and the remedy.
-#[derive(Debug, thiserror::Error)]
+///
+/// ```
+/// use reqclash::{Check, ErrorKind};
+///
+/// let error = Check::new().files(["missing.csv"]).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Input);
+/// assert!(error.to_string().contains("missing.csv"));
+/// ```
+#[derive(thiserror::Error)]
 #[error("{cause}")]
 pub struct Error {
     kind: ErrorKind,
@@ -40,6 +49,13 @@ impl Error {
             reqclash_core::Error::Store(_) => ErrorKind::Store.because(error),
             reqclash_core::Error::Stopped(_) => ErrorKind::Stopped.because(error),
         }
+    }
+}
+
+/// With the message, since this is what `main` prints of an error that it returns.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind)
     }
 }
 

@@ -6,10 +6,10 @@ use reqclash_core::{Inquiry, Nearness, Opinion};
 use serde::Serialize;
 
 use crate::check::Subject;
-use crate::report::sentence;
-use crate::{Requirement, SCHEMA, Step, Verdict};
+use crate::finding::{rounded, sentence};
+use crate::{Notice, Requirement, SCHEMA, Step, Verdict};
 
-/// What each step of a check makes of two requirements.
+/// What each step of a check makes of two requirements. Its scores have three places.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -22,15 +22,17 @@ pub struct Explanation {
     /// The entities that both name, the most telling first.
     pub entities: Vec<String>,
     /// The cosine of their entities, weighted by rarity.
-    pub graph_similarity: Option<f32>,
+    pub graph_similarity: Option<f64>,
     /// The cosine of their sentence vectors, unless the settings use none.
-    pub vector_similarity: Option<f32>,
+    pub vector_similarity: Option<f64>,
     /// In the order of the cascade, up to the one that settled the pair.
     pub steps: Vec<Note>,
     /// The probability that the pair is a finding, if a step gave one.
-    pub confidence: Option<f32>,
+    pub confidence: Option<f64>,
     /// What a check with these settings reports. Nothing, if it is `None`.
     pub verdict: Option<Verdict>,
+    /// What to know about how the files were read.
+    pub notices: Vec<Notice>,
 }
 
 /// What one step found.
@@ -58,6 +60,7 @@ impl Explanation {
             steps: Vec::new(),
             confidence,
             verdict,
+            notices: subject.notices.clone(),
         }
     }
 
@@ -83,7 +86,8 @@ impl Explanation {
 
     pub(crate) fn new(subject: &Subject, pair: [usize; 2], inquiry: Inquiry, min_confidence: f32) -> Self {
         let Inquiry { nearness, entities, screening, hearing, conclusion } = inquiry;
-        let (graph_similarity, vector_similarity) = (Some(nearness.graph), nearness.vector);
+        let (graph_similarity, vector_similarity) =
+            (Some(rounded(nearness.graph)), nearness.vector.map(rounded));
         let mut this = Self { entities, graph_similarity, vector_similarity, ..Self::blank(subject, pair) };
         this.note("retrieve", retrieval(nearness));
         match screening {
@@ -102,7 +106,7 @@ impl Explanation {
                     this.note("slm", &finding.reason);
                 }
                 let (verdict, kind, confidence) = (finding.verdict, finding.kind, finding.confidence);
-                this.confidence = Some(confidence);
+                this.confidence = Some(rounded(confidence));
                 if confidence < min_confidence {
                     format!(
                         "Not reported: the confidence, {confidence:.2}, is below the minimum of {min_confidence}."

@@ -4,7 +4,7 @@ use reqclash_core::Rehearsal;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
-use crate::{Cost, Counts, Footprint, Input, Report, SCHEMA};
+use crate::{Cost, Counts, Footprint, Input, Notice, Report, SCHEMA};
 
 /// The result of a dry run. A check repeats its stages, less what is now cached, and adds the large models' work.
 #[derive(Clone, Debug, Serialize)]
@@ -27,7 +27,7 @@ pub struct Forecast {
     /// The estimated cost of the entailment model's work, without its download.
     pub entailment: Cost,
     /// Trouble that did not stop the dry run.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
     /// What the dry run itself cost.
     pub footprint: Footprint,
 }

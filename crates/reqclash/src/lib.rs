@@ -1,9 +1,9 @@
 //! Finds the requirements in a specification that conflict, says why, and says what the search cost.
 //!
 //! ```
-//! use reqclash::{Check, Judge, Retrieval, Verdict};
+//! use reqclash::{Check, Judge, Retriever, Verdict};
 //!
-//! let report = Check::new().retrieval(Retrieval::Graph).judge(Judge::Rules).texts([
+//! let report = Check::new().retriever(Retriever::Graph).judge(Judge::Rules).texts([
 //!     ("R-1", "The brake shall engage within 500 ms."),
 //!     ("R-2", "The brake shall engage no sooner than 2 s."),
 //! ])?;
@@ -13,34 +13,67 @@
 //!
 //! Those two settings need no model. The defaults find much more, and download two models on first use.
 //!
-//! The library never prints or exits. Its results serialise to the JSON of the `reqclash` command,
-//! and may gain fields and variants. Work is spread over the ambient `rayon` pool.
+//! A [`Check`] holds the settings, and does the work of these commands:
+//!
+//! | Command | Method | Result |
+//! |---|---|---|
+//! | `check` | [`Check::files`], [`Check::texts`] | [`Report`] |
+//! | `check --dry-run` | [`Check::forecast`] | [`Forecast`] |
+//! | `ask` | [`Check::ask`] | [`Report`] |
+//! | `explain` | [`Check::explain`] | [`Explanation`] |
+//! | `read` | [`Check::read`] | [`Reading`] |
+//!
+//! With `serde`, each result serialises to the JSON of its command. [`Decisions`] keeps what reviewers have said.
+//!
+//! The library never prints or exits. It blocks, and works on all cores. If the parser of a file panics, that
+//! is an error about the file, though your panic hook sees it too.
+//!
+//! # Stability
+//!
+//! What is documented here keeps working. Structs may gain fields, and every enum but [`Verdict`] may gain
+//! variants. Findings may improve, and the wording of reasons, notices and errors may change. The crates named
+//! `reqclash-*` are internal.
+//!
+//! # Features
+//!
+//! `stores`, on by default, adds the clients for Neo4j and Milvus. A build without it is much quicker.
 
 mod check;
 mod decisions;
 mod error;
 mod explanation;
+mod finding;
 mod footprint;
 mod forecast;
+mod frame;
 mod language_model;
+mod notice;
 mod reading;
 mod report;
+mod retriever;
 
 pub use check::Check;
 pub use decisions::{Decision, Decisions, Quote, Record, State, Status};
 pub use error::{Error, ErrorKind};
 pub use explanation::{Explanation, Note};
+pub use finding::{Finding, Side, Unjudged};
 pub use footprint::{Cost, Footprint, Method, Stage};
 pub use forecast::Forecast;
+pub use frame::{Clause, Condition, Quantity};
 pub use language_model::LanguageModel;
-pub use reading::{Clause, Condition, Entity, Quantity, Reading, Requirement, Skipped};
-pub use report::{Counts, Finding, Input, Model, Report, Side, Unjudged};
-pub use reqclash_core::frame::{Modality, Role, Trigger};
-pub use reqclash_core::retrieve::Weighting;
-pub use reqclash_core::slm::Prompt;
-pub use reqclash_core::{Budget, Judge, Kind, ParseBudgetError, Progress, Retrieval, Step, Stop, Verdict};
-
+pub use notice::Notice;
+pub use reading::{Entity, Reading, Requirement, Skipped};
+pub use report::{Counts, Input, Model, Report};
+#[doc(inline)]
+pub use reqclash_core::{
+    Budget, Judge, Kind, ParseBudgetError, Progress, Step, Stop, Verdict,
+    frame::{Modality, Role, Trigger},
+    retrieve::Weighting,
+    slm::Prompt,
+};
+#[doc(inline)]
 pub use reqclash_read::Rows;
+pub use retriever::Retriever;
 
-/// The version of the JSON that [`Report`] and [`Reading`] serialise to.
+/// The version of the JSON that the results serialise to.
 const SCHEMA: u32 = 1;

@@ -1,14 +1,14 @@
-//! What a check sees in its files, in words and not in spans.
+//! What a check sees in its files.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reqclash_core::{Span, Specification, Stem, frame};
+use reqclash_core::{Specification, Stem};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::check::Subject;
-use crate::{Modality, Role, SCHEMA, Trigger};
+use crate::{Clause, Notice, Role, SCHEMA};
 
 /// The requirements of some files, and an account of the rest.
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +21,7 @@ pub struct Reading {
     /// In the order of the files, and then what a filter left out.
     pub skipped: Vec<Skipped>,
     /// What to know about how the files were read, such as that one is not in English.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 /// One requirement, with its frame.
@@ -70,60 +70,6 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// One action, with its actor, objects and conditions. Active and passive give the same clause.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Clause {
-    /// When it applies.
-    pub conditions: Vec<Condition>,
-    /// Who acts.
-    pub actor: Option<String>,
-    /// How strongly it is meant.
-    pub modality: Modality,
-    /// Whether the action must be possible, as opposed to happen.
-    pub ability: bool,
-    /// Whether it is a ban, by a "not" or by a verb such as "prevent".
-    pub negated: bool,
-    /// The verb.
-    pub action: Option<String>,
-    /// What is acted on.
-    pub objects: Vec<String>,
-    /// How, where, or to which value.
-    pub attributes: Vec<String>,
-    /// The limits on the action, with any negation applied.
-    pub quantities: Vec<Quantity>,
-}
-
-/// One simple condition. "If A and B" is two of them.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Condition {
-    /// Its words.
-    pub text: String,
-    /// How it bears on the clause.
-    pub trigger: Trigger,
-    /// Whether it asks for the absence of what it names: "unless", "if not".
-    pub negated: bool,
-    /// Whether it is one of several of which one is enough.
-    pub alternative: bool,
-    /// Its limits, with any negation applied.
-    pub quantities: Vec<Quantity>,
-}
-
-/// A figure, as the values that it admits in its dimension's base unit.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Quantity {
-    /// Its words.
-    pub text: String,
-    /// What it measures: `time`, `length/time`, `count`. A frequency is a `period`.
-    pub dimension: String,
-    /// The lower end, if there is one.
-    pub min: Option<f64>,
-    /// The upper end, if there is one.
-    pub max: Option<f64>,
-}
-
 impl Reading {
     pub(crate) fn new(subject: Subject) -> Self {
         let names = subject.specification.entity_names();
@@ -161,35 +107,6 @@ impl Requirement {
                 .map(|term| Entity { name: names[&term.stem].to_owned(), role: term.role })
                 .unique()
                 .collect(),
-        }
-    }
-}
-
-impl Clause {
-    fn new(clause: &frame::Clause, text: &str) -> Self {
-        let words = |span: &Span| span.quote(text);
-        let quantity = |it: &frame::Quantity| {
-            let [min, max] = [it.interval.low, it.interval.high]
-                .map(|end| Some(end.value).filter(|value| value.is_finite()));
-            Quantity { text: words(&it.span), dimension: it.dimension.to_string(), min, max }
-        };
-        let condition = |it: &frame::Condition| Condition {
-            text: words(&it.span),
-            trigger: it.trigger,
-            negated: it.negated,
-            alternative: it.is_alternative,
-            quantities: it.quantities.iter().map(quantity).collect(),
-        };
-        Self {
-            conditions: clause.conditions.iter().map(condition).collect(),
-            actor: clause.actor.as_ref().map(words),
-            modality: clause.modality,
-            ability: clause.is_ability,
-            negated: clause.negated,
-            action: clause.action.as_ref().map(words),
-            objects: clause.objects.iter().map(words).collect(),
-            attributes: clause.attributes.iter().map(words).collect(),
-            quantities: clause.quantities.iter().map(quantity).collect(),
         }
     }
 }

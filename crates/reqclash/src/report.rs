@@ -7,9 +7,10 @@ use reqclash_core::{Outcome, Span};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::check::{Subject, is_named};
+use crate::check::Subject;
 use crate::decisions::History;
-use crate::{Decision, Footprint, Kind, Record, SCHEMA, State, Status, Step, Stop, Verdict};
+use crate::finding::{rounded, sentence};
+use crate::{Finding, Footprint, Notice, Record, SCHEMA, Side, Status, Stop, Unjudged};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -39,76 +40,9 @@ pub struct Report {
     /// The models that were needed.
     pub models: Vec<Model>,
     /// Trouble that did not stop the check, such as a cache that cannot be written.
-    pub notices: Vec<String>,
-    /// Those of the notices that bear on what was checked: on the input, and not on the cache or a server.
-    #[serde(skip)]
-    pub input_notices: Vec<String>,
+    pub notices: Vec<Notice>,
     /// What the check cost.
     pub footprint: Footprint,
-}
-
-/// Two requirements that someone should look at.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// Unique in this report.
-    pub id: String,
-    /// A stable hash of both normalised texts and their inherited context, in either order.
-    pub fingerprint: String,
-    /// Findings that share requirements have the same group. Groups count from 1, gravest first.
-    pub group: usize,
-    /// What is wrong.
-    pub verdict: Verdict,
-    /// In what the two differ.
-    pub kind: Kind,
-    /// The probability that the pair is a finding at all, to three places.
-    pub confidence: f64,
-    /// The step of the cascade that settled it.
-    pub decided_by: Step,
-    /// Why, in one sentence.
-    pub reason: String,
-    /// The conditions under which both apply, if either has any.
-    pub situation: Option<String>,
-    /// The entities that both name, the most telling first.
-    pub entities: Vec<String>,
-    /// How it stands to the decisions.
-    pub status: Status,
-    /// What a reviewer has decided about it.
-    pub decision: Option<Decision>,
-    /// The decisions on earlier wordings of this pair, the latest first.
-    pub lapsed: Vec<Record>,
-    /// The requirement that comes first in the files.
-    pub a: Side,
-    /// The other one.
-    pub b: Side,
-}
-
-/// One requirement of a pair.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Side {
-    /// Unique within its source.
-    pub id: String,
-    /// As written.
-    pub text: String,
-    /// The file, as it was named.
-    pub source: String,
-    /// The file and the place in it.
-    pub location: String,
-    /// The clashing words, as half-open ranges of Unicode scalar values in `text`, ascending.
-    pub spans: Vec<[usize; 2]>,
-}
-
-/// A pair with no verdict.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Unjudged {
-    /// Why, and what to do about it.
-    pub reason: String,
-    /// The requirement that comes first in the files.
-    pub a: Side,
-    /// The other one.
-    pub b: Side,
 }
 
 /// How much a check looked at.
@@ -180,7 +114,7 @@ impl Report {
             group,
             verdict: finding.verdict,
             kind: finding.kind,
-            confidence: (f64::from(finding.confidence) * 1000.0).round() / 1000.0,
+            confidence: rounded(finding.confidence),
             decided_by: finding.decided_by,
             reason: finding.reason,
             situation: finding.situation,
@@ -220,44 +154,10 @@ impl Report {
             inputs: subject.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
             settings: BTreeMap::new(),
             models: Vec::new(),
-            input_notices: subject.notices.clone(),
             notices: subject.notices,
             footprint,
         }
     }
-}
-
-impl Finding {
-    /// Whether it still calls for work: it is undecided or confirmed, not accepted or a false alarm.
-    pub fn is_open(&self) -> bool {
-        self.decision.as_ref().is_none_or(|decision| decision.state == State::Confirmed)
-    }
-}
-
-impl Side {
-    /// Whether `name` is this requirement's id, alone or as `file#id`.
-    pub fn is_named(&self, name: &str) -> bool {
-        is_named(name, &self.source, &self.id)
-    }
-
-    fn new(requirement: &reqclash_core::Requirement, spans: &[Span]) -> Self {
-        Self {
-            id: requirement.id.clone(),
-            text: requirement.text.clone(),
-            source: requirement.source.to_string(),
-            location: requirement.location.clone(),
-            spans: spans
-                .iter()
-                .map(|span| span.chars(&requirement.text))
-                .map(|range| [range.start, range.end])
-                .collect(),
-        }
-    }
-}
-
-pub(crate) fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 /// The group of each finding, numbered in the order of first appearance.

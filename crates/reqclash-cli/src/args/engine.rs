@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use reqclash::{Budget, Check};
 
+use super::footprint::FootprintArgs;
 use super::slm::SlmArgs;
 use super::stores::StoreArgs;
 use super::{InputArgs, Maybe};
@@ -20,7 +21,7 @@ pub(crate) struct EngineArgs {
     judge: Judge,
     /// Drop findings that are less likely than this, from 0 to 1 [default: 0.5]
     #[arg(long, value_name = "P", help_heading = "Judging")]
-    min_confidence: Option<f32>,
+    min_confidence: Option<f64>,
 
     /// Judge the most promising pairs first, and stop after this much: 2Wh, 10min or 500pairs
     #[arg(long, value_name = "AMOUNT", help_heading = "Judging")]
@@ -34,13 +35,13 @@ pub(crate) struct EngineArgs {
     k: Option<usize>,
     /// Graph: the weight of shared entities [default: 1]
     #[arg(long, value_name = "WEIGHT", help_heading = "Retrieval")]
-    alpha: Option<f32>,
+    alpha: Option<f64>,
     /// Graph: the weight of the roles in which an entity is shared [default: 0.5]
     #[arg(long, value_name = "WEIGHT", help_heading = "Retrieval")]
-    beta: Option<f32>,
+    beta: Option<f64>,
     /// Graph: the weight of nearness [default: 0.25]
     #[arg(long, value_name = "WEIGHT", help_heading = "Retrieval")]
-    gamma: Option<f32>,
+    gamma: Option<f64>,
     /// Graph: how many entities a path may pass through [default: 1]
     #[arg(long, value_name = "N", help_heading = "Retrieval")]
     hops: Option<usize>,
@@ -48,10 +49,10 @@ pub(crate) struct EngineArgs {
     #[arg(long, default_value = "inverse-frequency", help_heading = "Retrieval")]
     weighting: Weighting,
 
-    /// A hub name or a folder [default: sentence-transformers/all-MiniLM-L6-v2]
+    /// The model of sentence vectors: a hub name or a folder [default: sentence-transformers/all-MiniLM-L6-v2]
     #[arg(long, value_name = "MODEL", help_heading = "Models")]
     embedding_model: Option<String>,
-    /// A hub name or a folder [default: facebook/bart-large-mnli]
+    /// The model that judges doubtful pairs: a hub name or a folder [default: facebook/bart-large-mnli]
     #[arg(long, value_name = "MODEL", help_heading = "Models")]
     entailment_model: Option<String>,
     /// Never download a model
@@ -69,19 +70,6 @@ pub(crate) struct EngineArgs {
 
     #[command(flatten)]
     stores: StoreArgs,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct FootprintArgs {
-    /// Take the grid's carbon intensity from this ISO code or English name [default: world average]
-    #[arg(long, conflicts_with = "grid_intensity", help_heading = "Footprint")]
-    pub country: Option<String>,
-    /// The grid's carbon intensity
-    #[arg(long, value_name = "G_PER_KWH", help_heading = "Footprint")]
-    pub grid_intensity: Option<f64>,
-    /// The power of one busy thread, where energy cannot be measured [default: 4]
-    #[arg(long, value_name = "W", help_heading = "Footprint")]
-    pub watts_per_core: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -133,11 +121,11 @@ impl EngineArgs {
                 Judge::Nli => reqclash::Judge::Nli,
                 Judge::Slm => reqclash::Judge::Slm,
             })
-            .retrieval(match self.retriever {
-                Retriever::Hybrid => reqclash::Retrieval::Hybrid,
-                Retriever::Graph => reqclash::Retrieval::Graph,
-                Retriever::Vector => reqclash::Retrieval::Vector,
-                Retriever::AllPairs => reqclash::Retrieval::AllPairs,
+            .retriever(match self.retriever {
+                Retriever::Hybrid => reqclash::Retriever::Hybrid,
+                Retriever::Graph => reqclash::Retriever::Graph,
+                Retriever::Vector => reqclash::Retriever::Vector,
+                Retriever::AllPairs => reqclash::Retriever::AllPairs,
             })
             .weighting(match self.weighting {
                 Weighting::InverseFrequency => reqclash::Weighting::InverseFrequency,

@@ -1,36 +1,25 @@
 //! Flags that several commands share.
 
+mod decisions;
 mod engine;
+mod footprint;
+mod gate;
 mod input;
 mod output;
 mod slm;
 mod stores;
 mod study;
 
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
-use engine::FootprintArgs;
+pub(crate) use decisions::{DecisionsArgs, ReviewerArgs};
 pub(crate) use engine::{EngineArgs, Judge};
+pub(crate) use gate::GateArgs;
 pub(crate) use input::InputArgs;
 pub(crate) use output::{Format, OutputArgs, PlainFormat};
-use reqclash::{Check, Decisions};
+use reqclash::Check;
 pub(crate) use slm::SlmArgs;
 pub(crate) use study::{STUDY_STATUSES, StudyArgs};
-
-#[derive(Debug, Args)]
-pub(crate) struct DecisionsArgs {
-    /// The file of decisions [default: reqclash-decisions.toml beside the specification]
-    #[arg(long, value_name = "FILE")]
-    decisions: Option<PathBuf>,
-}
-
-impl DecisionsArgs {
-    pub(crate) fn of(&self, paths: &[impl AsRef<Path>]) -> Decisions {
-        self.decisions.as_ref().map_or_else(|| Decisions::beside(paths), Decisions::at)
-    }
-}
 
 pub(crate) trait Maybe: Sized {
     /// Applies a setting if the user gave it.

@@ -9,7 +9,7 @@ use crate::destination::Destination;
 
 #[derive(Debug, Args)]
 pub(crate) struct OutputArgs<F: ValueEnum + Send + Sync + 'static> {
-    /// [default: by the extension of --output, or else text]
+    /// How the result is written [default: by the extension of --output, or else text]
     #[arg(long, value_enum)]
     format: Option<F>,
     /// Write to this file and not to standard output

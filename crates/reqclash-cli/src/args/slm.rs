@@ -25,16 +25,16 @@ pub(crate) struct SlmArgs {
     /// A template to use in place of the built-in one
     #[arg(long, value_name = "FILE")]
     pub prompt_file: Option<PathBuf>,
-    /// Add the frames of both requirements to the prompt
-    #[arg(long)]
-    prompt_frames: bool,
     #[command(flatten)]
-    server: ServerArgs,
+    asking: AskingArgs,
 }
 
-/// How a chat server is used and metered, in `check` and in `study`.
+/// How a model is asked and its server metered, in `check` and in `study`.
 #[derive(Debug, Default, PartialEq, Args)]
-pub(crate) struct ServerArgs {
+pub(crate) struct AskingArgs {
+    /// Add the frames of both requirements to the prompt
+    #[arg(long)]
+    pub prompt_frames: bool,
     /// Ask a server this often about each pair, and take the majority [default: 1]
     #[arg(long, value_name = "N")]
     pub votes: Option<usize>,
@@ -48,7 +48,7 @@ pub(crate) struct ServerArgs {
     #[arg(long, value_name = "PID")]
     pub slm_pid: Option<u32>,
     /// Estimate the server's energy from the tokens that it reads and writes
-    #[arg(long, value_name = "J")]
+    #[arg(long, value_name = "JOULES")]
     pub joules_per_token: Option<f64>,
 }
 
@@ -89,14 +89,14 @@ impl SlmArgs {
             .as_ref()
             .map_or_else(LanguageModel::default, LanguageModel::new)
             .prompt(self.prompt.map(Into::into).unwrap_or_default())
-            .prompt_frames(self.prompt_frames)
+            .prompt_frames(self.asking.prompt_frames)
             .maybe(&self.slm_url, LanguageModel::url)
             .maybe(&self.prompt_file, LanguageModel::prompt_file)
-            .maybe(&self.server.votes, LanguageModel::votes)
-            .maybe(&self.server.slm_concurrency, LanguageModel::concurrency)
-            .maybe(&self.server.slm_timeout, LanguageModel::timeout)
-            .maybe(&self.server.slm_pid, LanguageModel::pid)
-            .maybe(&self.server.joules_per_token, LanguageModel::joules_per_token);
+            .maybe(&self.asking.votes, LanguageModel::votes)
+            .maybe(&self.asking.slm_concurrency, LanguageModel::concurrency)
+            .maybe(&self.asking.slm_timeout, LanguageModel::timeout)
+            .maybe(&self.asking.slm_pid, LanguageModel::pid)
+            .maybe(&self.asking.joules_per_token, LanguageModel::joules_per_token);
         Ok(Some(model))
     }
 }

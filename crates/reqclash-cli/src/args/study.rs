@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 use reqclash_study::{Plan, SlmSettings};
 
-use super::FootprintArgs;
-use super::slm::{Prompt, ServerArgs};
+use super::footprint::FootprintArgs;
+use super::slm::{AskingArgs, Prompt};
 use super::stores::StoreArgs;
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
@@ -73,11 +73,8 @@ struct LanguageModelArgs {
     /// The prompts to compare
     #[arg(long, value_delimiter = ',', default_value = "zero-shot,few-shot,cot")]
     prompt: Vec<Prompt>,
-    /// Add the frames of both requirements to the prompt
-    #[arg(long)]
-    prompt_frames: bool,
     #[command(flatten)]
-    server: ServerArgs,
+    asking: AskingArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -140,12 +137,12 @@ impl LanguageModelArgs {
         let settings = |((at, model), &prompt): ((usize, &String), &Prompt)| SlmSettings {
             url: urls.get(at).or(urls.first()).cloned(),
             prompt: prompt.into(),
-            votes: self.server.votes.unwrap_or(default.votes),
-            with_frames: self.prompt_frames,
-            concurrency: self.server.slm_concurrency.unwrap_or(default.concurrency),
-            timeout: self.server.slm_timeout.unwrap_or(default.timeout),
-            pid: self.server.slm_pid,
-            joules_per_token: self.server.joules_per_token,
+            votes: self.asking.votes.unwrap_or(default.votes),
+            with_frames: self.asking.prompt_frames,
+            concurrency: self.asking.slm_concurrency.unwrap_or(default.concurrency),
+            timeout: self.asking.slm_timeout.unwrap_or(default.timeout),
+            pid: self.asking.slm_pid,
+            joules_per_token: self.asking.joules_per_token,
             ..SlmSettings::new(model)
         };
         Ok(models.iter().enumerate().cartesian_product(&self.prompt).map(settings).collect())

@@ -2,9 +2,8 @@
 
 use clap::Args;
 
-use super::Exit;
-use super::check::Gate;
-use crate::args::{EngineArgs, Format, OutputArgs};
+use crate::args::{EngineArgs, Format, GateArgs, OutputArgs};
+use crate::exit::Exit;
 use crate::{progress, report, terminal};
 
 #[derive(Debug, Args)]
@@ -14,7 +13,7 @@ pub(super) struct AskArgs {
     #[command(flatten)]
     output: OutputArgs<Format>,
     #[command(flatten)]
-    gate: Gate,
+    gate: GateArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -22,7 +21,7 @@ pub(super) struct AskArgs {
 pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
     let destination = args.output.report_destination(args.engine.files())?;
     let report = progress::shown(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
-    terminal::warn_of(&report);
+    terminal::warn_of(&report.notices);
     let view = report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))

@@ -3,8 +3,9 @@
 use clap::Args;
 use clap_complete::Shell;
 
-use super::{Cli, Exit};
+use super::Cli;
 use crate::destination::Destination;
+use crate::exit::Exit;
 
 #[derive(Debug, Args)]
 pub(super) struct CompletionsArgs {

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
 use itertools::Itertools;
-use reqclash::{Decision, Finding, Report, State, Status};
+use reqclash::{Decision, Finding, Report, Side, State, Status};
 
-use super::Exit;
-use crate::args::{DecisionsArgs, EngineArgs};
+use crate::args::{EngineArgs, ReviewerArgs};
 use crate::destination::Destination;
+use crate::exit::Exit;
 use crate::report::{Import, Sheet, counted};
-use crate::reviewer::Reviewer;
 use crate::terminal::plain;
 use crate::{progress, terminal};
 
@@ -40,9 +39,7 @@ pub(super) struct DecideArgs {
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     why: String,
     #[command(flatten)]
-    reviewer: Reviewer,
-    #[command(flatten)]
-    decisions: DecisionsArgs,
+    reviewer: ReviewerArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -61,10 +58,10 @@ enum Choice {
 
 pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let paths = &args.engine.input.paths;
-    let decisions = args.decisions.of(paths);
+    let decisions = args.reviewer.decisions.of(paths);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
     let report = progress::shown(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
-    terminal::warn_of(&report);
+    terminal::warn_of(&report.notices);
     let file = plain(&decisions.path().to_string_lossy());
     if args.prune {
         let removed = counted(decisions.prune(&report)?, "decision");
@@ -74,7 +71,7 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let changes = match sheet {
         Some(sheet) => {
             let Import { changes, notices } = sheet.import(&report, &args.reviewer.name(), &args.why);
-            terminal::warn(&notices);
+            terminal::warn(notices);
             changes
         }
         None => args.changes(&report)?,
@@ -111,9 +108,10 @@ impl DecideArgs {
 }
 
 fn named<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
+    let names = |name, side: &Side| reqclash_core::is_named(name, &side.source, &side.id);
     let is_pair = |it: &Finding| {
         let mut splits = name.match_indices(',').map(|(at, _)| (name[..at].trim(), name[at + 1..].trim()));
-        splits.any(|(x, y)| (it.a.is_named(x) && it.b.is_named(y)) || (it.a.is_named(y) && it.b.is_named(x)))
+        splits.any(|(x, y)| (names(x, &it.a) && names(y, &it.b)) || (names(y, &it.a) && names(x, &it.b)))
     };
     let is_named = |it: &&Finding| {
         it.id.eq_ignore_ascii_case(name)

@@ -2,15 +2,15 @@
 
 use clap::Args;
 
-use super::Exit;
 use crate::args::{EngineArgs, OutputArgs, PlainFormat};
-use crate::{progress, report};
+use crate::exit::Exit;
+use crate::{progress, report, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ExplainArgs {
     /// A requirement's id, or FILE#ID
     a: String,
-    /// Another
+    /// The other requirement's
     b: String,
     #[command(flatten)]
     output: OutputArgs<PlainFormat>,
@@ -22,6 +22,7 @@ pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.engine.files())?;
     let explanation =
         progress::shown(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
+    terminal::warn_of(&explanation.notices);
     destination.spare([&*explanation.a.source, &explanation.b.source].into_iter())?;
     destination.write(|out, width| match args.output.format() {
         PlainFormat::Text => report::explanation(out, &explanation, width),

@@ -15,17 +15,8 @@ use std::env;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::args::{STUDY_STATUSES, StudyArgs};
+use crate::exit::{EXIT_STATUSES, Exit};
 use crate::{settings, terminal};
-
-const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open findings at or above --fail-on; 2 bad input or usage; 3 some pairs were not judged.";
-
-#[derive(Clone, Copy)]
-pub(crate) enum Exit {
-    Clear = 0,
-    Findings = 1,
-    BadInput = 2,
-    Incomplete = 3,
-}
 
 /// Finds the requirements in a specification that conflict, on this machine, and says why.
 #[derive(Debug, Parser)]
@@ -33,7 +24,7 @@ pub(crate) enum Exit {
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Show no progress, only the warnings that something was not checked, and in text only the findings
+    /// Leave out progress, summaries, and warnings that are not about the input
     #[arg(long, short, global = true)]
     quiet: bool,
 }

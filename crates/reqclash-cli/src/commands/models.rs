@@ -8,14 +8,15 @@ use reqclash_core::Settings;
 use reqclash_core::slm::{PRESETS, SlmSettings};
 use reqclash_infer::Hub;
 
-use super::Exit;
 use crate::args::{Judge, OutputArgs, PlainFormat};
+use crate::exit::Exit;
 use crate::inventory::{Inventory, Model, Role};
 use crate::progress::Display;
 use crate::{report, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ModelsArgs {
+    /// What to do with the models
     action: Action,
     /// Presets, hub names or folders [default: those that a check needs; for list, the presets too]
     #[arg(value_name = "MODEL")]
@@ -39,10 +40,10 @@ enum Action {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "The check to prepare for")]
 struct Needs {
-    /// A hub name or a folder
+    /// The model of sentence vectors: a hub name or a folder
     #[arg(long, value_name = "MODEL", default_value_t = Settings::default().embedding_model)]
     embedding_model: String,
-    /// A hub name or a folder
+    /// The model that judges doubtful pairs: a hub name or a folder
     #[arg(long, value_name = "MODEL", default_value_t = Settings::default().entailment_model)]
     entailment_model: String,
     /// How pairs are judged

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::Exit;
 use crate::args::{InputArgs, OutputArgs, PlainFormat};
+use crate::exit::Exit;
 use crate::{report, terminal};
 
 #[derive(Debug, Args)]
@@ -17,7 +17,7 @@ pub(super) struct ReadArgs {
 pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.input.files())?;
     let reading = args.input.check().read(&args.input.paths)?;
-    terminal::warn(&reading.notices);
+    terminal::warn_of(&reading.notices);
     destination.spare(reading.requirements.iter().map(|it| it.source.as_str()))?;
     destination.write(|out, width| match args.output.format() {
         PlainFormat::Text => report::frames(out, &reading, width),

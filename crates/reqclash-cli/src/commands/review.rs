@@ -5,11 +5,10 @@ use std::path::Path;
 use anyhow::bail;
 use clap::Args;
 
-use super::Exit;
-use crate::args::{DecisionsArgs, EngineArgs};
+use crate::args::{EngineArgs, ReviewerArgs};
 use crate::destination::Destination;
+use crate::exit::Exit;
 use crate::review::{Desk, Server, open_in_browser};
-use crate::reviewer::Reviewer;
 use crate::{progress, terminal};
 
 #[derive(Debug, Args)]
@@ -21,9 +20,7 @@ pub(super) struct ReviewArgs {
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
-    reviewer: Reviewer,
-    #[command(flatten)]
-    decisions: DecisionsArgs,
+    reviewer: ReviewerArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -39,9 +36,9 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     }
     // A port that is taken is refused before a long check is paid for.
     let server = Server::bind(args.port)?;
-    let (check, decisions) = (args.engine.check()?, args.decisions.of(paths));
+    let (check, decisions) = (args.engine.check()?, args.reviewer.decisions.of(paths));
     let report = progress::shown(check.clone()).decisions(decisions.clone()).files(paths)?;
-    terminal::warn_of(&report);
+    terminal::warn_of(&report.notices);
     let desk = Desk::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
 
     let url = server.url();

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use reqclash::Explanation;
 
-use super::excerpt::labelled;
 use super::frames;
+use super::wrapping::labelled;
 use crate::terminal::BOLD;
 
 /// The width of the column of steps.

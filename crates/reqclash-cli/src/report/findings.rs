@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use reqclash::{Finding, Side, Unjudged, Verdict};
 
-use super::excerpt::{Excerpt, labelled};
+use super::excerpt::Excerpt;
 use super::marking::clash;
+use super::wrapping::labelled;
 use super::{View, counted, footprint, summary, wording};
 use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW, is_quiet};
 
@@ -49,7 +50,7 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
     let style = match finding.verdict {
         Verdict::Conflict => RED,
         Verdict::Mismatch => YELLOW,
-        _ => CYAN,
+        Verdict::Duplicate => CYAN,
     };
     labelled(out, (&format!("{}: ", wording::label(finding)), style), &finding.reason, 2, width)?;
     for side in [&finding.a, &finding.b] {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use reqclash::Footprint;
 
-use super::excerpt::labelled;
+use super::wrapping::labelled;
 use crate::terminal::BOLD;
 
 pub(super) fn write(out: &mut dyn Write, footprint: &Footprint, width: usize) -> io::Result<()> {

@@ -7,7 +7,7 @@ use anstyle::Style;
 use indicatif::HumanDuration;
 use reqclash::{Cost, Forecast};
 
-use super::excerpt::labelled;
+use super::wrapping::labelled;
 use super::{counted, footprint};
 use crate::terminal::BOLD;
 

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use reqclash::{Clause, Condition, Quantity, Reading, Requirement};
 
 use super::counted;
-use super::excerpt::{Excerpt, labelled};
+use super::excerpt::Excerpt;
+use super::wrapping::labelled;
 use crate::terminal::{BLUE, BOLD, YELLOW};
 
 pub(crate) fn frames(out: &mut dyn Write, reading: &Reading, width: usize) -> io::Result<()> {

@@ -14,8 +14,9 @@ mod marking;
 mod provenance;
 mod sarif;
 mod sheet;
-pub(crate) mod summary;
+mod summary;
 mod wording;
+mod wrapping;
 
 use std::io::{self, Write};
 

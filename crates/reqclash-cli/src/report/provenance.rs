@@ -20,7 +20,7 @@ pub(super) fn facts(view: &View<'_>) -> Vec<(&'static str, String)> {
     facts.extend(report.settings.iter().map(|(name, value)| ("Setting", format!("{name} = {value}"))));
     facts.extend(report.models.is_empty().then(|| ("Model", "none".to_owned())));
     facts.extend(report.models.iter().map(|it| ("Model", format!("{} ({})", it.name, it.revision))));
-    facts.extend(report.notices.iter().map(|notice| ("Warning", notice.clone())));
+    facts.extend(report.notices.iter().map(|notice| ("Warning", notice.to_string())));
     facts.extend(report.inputs.iter().map(|it| ("Input", format!("{} (SHA-256 {})", it.source, it.sha256))));
     facts
 }

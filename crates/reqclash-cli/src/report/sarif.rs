@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path};
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use reqclash::{Finding, Quote, Record, Report, Side, Status, Unjudged, Verdict};
 use serde_json::{Value, json};
 
@@ -12,25 +13,13 @@ use super::{View, provenance, wording};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const FINGERPRINT: &str = "reqclash/v1";
-
-/// A verdict, its level and its description.
-const RULES: [(Verdict, &str, &str); 3] = [
-    (
-        Verdict::Conflict,
-        "error",
-        "In some situation both requirements apply, and no system can satisfy both.",
-    ),
-    (
-        Verdict::Mismatch,
-        "warning",
-        "One obligation is stated twice with a different scope, strength or limit.",
-    ),
-    (Verdict::Duplicate, "note", "The same meaning is stated twice."),
-];
+/// What a part of a URI cannot hold as it is.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
     let report = view.report;
-    let rules = RULES.map(|(verdict, level, description)| {
+    let rules = [Verdict::Conflict, Verdict::Mismatch, Verdict::Duplicate].map(|verdict| {
+        let (level, description) = rule(verdict);
         json!({"id": verdict, "shortDescription": {"text": description}, "defaultConfiguration": {"level": level}})
     });
     let artifacts = report
@@ -53,6 +42,19 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
     super::json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
+/// A verdict's level and description.
+fn rule(verdict: Verdict) -> (&'static str, &'static str) {
+    match verdict {
+        Verdict::Conflict => {
+            ("error", "In some situation both requirements apply, and no system can satisfy both.")
+        }
+        Verdict::Mismatch => {
+            ("warning", "One obligation is stated twice with a different scope, strength or limit.")
+        }
+        Verdict::Duplicate => ("note", "The same meaning is stated twice."),
+    }
+}
+
 fn result(it: &Finding) -> Value {
     let [reason, a, b, text] = [&it.reason, &it.a.id, &it.b.id, &it.b.text].map(|text| literal(text));
     let mut other = location(&it.b);
@@ -62,7 +64,7 @@ fn result(it: &Finding) -> Value {
     );
     json!({
         "ruleId": it.verdict,
-        "level": RULES.iter().find(|rule| rule.0 == it.verdict).map_or("warning", |rule| rule.1),
+        "level": rule(it.verdict).0,
         "message": {"text": format!("{reason} Compare {a} with [{b}](1): {text}")},
         "locations": [location(&it.a)],
         "relatedLocations": [other],
@@ -136,18 +138,10 @@ fn artifact(source: &str) -> Value {
     let segment = |part| match part {
         Component::RootDir | Component::CurDir => None,
         Component::Prefix(drive) => Some(drive.as_os_str().to_string_lossy().into_owned()),
-        name => Some(name.as_os_str().as_encoded_bytes().iter().map(|&byte| percent_encoded(byte)).join("")),
+        name => Some(percent_encode(name.as_os_str().as_encoded_bytes(), RESERVED).to_string()),
     };
     let scheme = if path.has_root() { "file:///" } else { "" };
     json!({"uri": format!("{scheme}{}", path.components().filter_map(segment).join("/"))})
-}
-
-fn percent_encoded(byte: u8) -> String {
-    if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
-        char::from(byte).to_string()
-    } else {
-        format!("%{byte:02X}")
-    }
 }
 
 /// In a message, braces would be a placeholder (3.11.5) and brackets a link (3.11.6).

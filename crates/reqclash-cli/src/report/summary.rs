@@ -7,7 +7,7 @@ use itertools::Itertools;
 use reqclash::{Counts, Report, Status};
 
 use super::counted;
-use super::excerpt::labelled;
+use super::wrapping::labelled;
 use crate::terminal::BOLD;
 
 pub(super) fn write(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
@@ -16,7 +16,7 @@ pub(super) fn write(out: &mut dyn Write, report: &Report, width: usize) -> io::R
 }
 
 /// "2 conflicts, 1 duplicate in 40 requirements." Only open findings count.
-pub(crate) fn headline(report: &Report) -> String {
+pub(super) fn headline(report: &Report) -> String {
     let open = report.findings.iter().filter(|finding| finding.is_open());
     let tally = open.map(|finding| finding.verdict).dedup_with_count();
     let tally = match tally.map(|(count, verdict)| counted(count, &verdict.to_string())).join(", ") {
@@ -31,7 +31,7 @@ pub(crate) fn headline(report: &Report) -> String {
     }
 }
 
-pub(crate) fn details(report: &Report) -> Vec<String> {
+pub(super) fn details(report: &Report) -> Vec<String> {
     let Counts { skipped, possible_pairs, candidates, never_examined, model_judged, not_judged, .. } =
         report.counts;
     let Counts { slm_judged, tokens_in, tokens_out, .. } = report.counts;

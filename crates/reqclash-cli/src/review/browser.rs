@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub(crate) fn open_in_browser(url: String) {
     thread::spawn(move || {
         if let Err(cause) = open_by_redirect(&url) {
-            terminal::warn(&[format!(
+            terminal::warn([format!(
                 "cannot start a browser ({OPENER}: {cause}); open the address yourself"
             )]);
         }

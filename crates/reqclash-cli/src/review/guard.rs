@@ -2,7 +2,6 @@
 //!
 //! The token is the first part of every path. A cookie would be sent to every other port of this machine.
 
-use std::hint::black_box;
 use std::sync::Arc;
 
 use anyhow::anyhow;
@@ -10,6 +9,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -58,9 +58,7 @@ impl Guard {
 
     /// Takes the same time wherever the first difference is.
     fn is_token(&self, guess: &str) -> bool {
-        let difference =
-            guess.bytes().zip(self.token.bytes()).fold(0, |all, (a, b)| black_box(all | (a ^ b)));
-        guess.len() == self.token.len() && difference == 0
+        guess.as_bytes().ct_eq(self.token.as_bytes()).into()
     }
 }
 

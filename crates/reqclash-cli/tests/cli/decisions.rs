@@ -158,3 +158,18 @@ fn format_1_opens_whole() {
     project.decided("b.csv --prune");
     assert_eq!(fs::read_to_string(project.path(FILE)).unwrap(), stored);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_lock_that_was_left_is_used_again_but_a_link_is_not_followed() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    let lock = project.path(&format!(".{FILE}.lock"));
+    std::os::unix::fs::symlink("elsewhere", &lock).unwrap();
+    project.run(&format!("decide b.csv {NO_MODEL} --all --as accepted")).assert_refused(&[".lock", "delete"]);
+    assert!(!project.path("elsewhere").exists());
+
+    fs::remove_file(&lock).unwrap();
+    fs::write(&lock, "").unwrap();
+    project.decided("b.csv --all --as accepted");
+    assert!(!lock.exists());
+}

@@ -53,3 +53,11 @@ fn an_explanation_names_the_step_that_dropped_a_pair() {
     project.run("explain L-1 L-2 l.csv m.csv").assert_refused(&["l.csv#L-1 or m.csv#L-1"]);
     project.run("explain L-1 L-9 l.csv").assert_refused(&["L-9"]);
 }
+
+#[test]
+fn an_explanation_warns_of_a_file_that_was_not_read() {
+    let project = Project::with(&[("spec/b.csv", BRAKES), ("spec/torn.xlsx", "PK\x03\x04")]);
+    let run = project.run(&format!("explain B-1 B-3 spec {NO_MODEL} --format json"));
+    assert!(run.stderr.contains("torn.xlsx"), "{}", run.stderr);
+    assert!(run.json()["notices"][0].as_str().unwrap().contains("torn.xlsx"));
+}

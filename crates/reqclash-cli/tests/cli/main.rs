@@ -8,6 +8,7 @@ mod formats;
 mod inquiry;
 mod models;
 mod output;
+mod promised;
 mod reports;
 mod review;
 mod selection;

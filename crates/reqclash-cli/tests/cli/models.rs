@@ -85,7 +85,9 @@ fn verify_finds_one_changed_byte_in_the_cache() {
         fs::write(own.join(file), bytes).unwrap();
     }
     let run = project.run(&format!("models verify {MINILM} --format json"));
-    assert_eq!(run.json()["models"][0]["verification"]["altered"], serde_json::json!(FILES[1..3]));
+    let verification = &run.json()["models"][0]["verification"];
+    assert_eq!(verification["altered"], serde_json::json!(FILES[1..3]));
+    assert!(["intact", "no_hash", "answers"].iter().all(|field| verification.get(field).is_some()));
     assert_eq!(run.status, Some(2));
     assert!(run.stderr.contains(&format!("delete {}, and run", home.display())), "{}", run.stderr);
 }

@@ -86,6 +86,7 @@ impl<'p> Folder<'p> {
         render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
         let path = self.0.join(name);
-        atomic::replace(&path, |out| render(out)).map_err(|cause| Error::in_file(&path, format!("cannot write this file: {cause}")))
+        atomic::replace(&path, |out| render(out))
+            .map_err(|cause| Error::in_file(&path, format!("cannot write this file: {cause}")))
     }
 }

@@ -3,19 +3,18 @@
 use std::convert::identity;
 use std::path::Path;
 
-use reqclash_core::slm::Slm;
-use reqclash_core::{Glossary, Ledger, Models, Rehearsal, Settings, Stage};
-use reqclash_energy::{Intensity, Watts};
-use reqclash_stores::Servers;
+use reqclash_core::Rehearsal;
 use rustc_hash::FxHashSet;
 
-use super::{Check, Grid, Run, Subject};
-use crate::decisions::{Coverage, History};
-use crate::{Budget, Decisions, Error, ErrorKind, Explanation, Forecast, Judge, Reading, Report};
+use super::{Check, Subject};
+use crate::decisions::{Coverage, History, Snapshot};
+use crate::{Error, ErrorKind, Explanation, Forecast, Reading, Report};
 
 /// Running.
 impl Check {
     /// Checks the requirements of these files and folders, all against all. `-` is standard input.
+    ///
+    /// Pairs that a model could not judge are no error: see [`Report::is_complete`].
     pub fn files(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Report, Error> {
         self.run(|| self.read_files(paths))
     }
@@ -53,6 +52,14 @@ impl Check {
     }
 
     /// Checks one draft sentence against these files. In each finding the draft is `a`, with the id `draft`.
+    ///
+    /// ```no_run
+    /// let report = reqclash::Check::new().ask("The pump shall stop within 2 s of an alarm.", ["spec/"])?;
+    /// for finding in &report.findings {
+    ///     println!("{} with {}: {}", finding.verdict, finding.b.id, finding.reason);
+    /// }
+    /// # Ok::<(), reqclash::Error>(())
+    /// ```
     pub fn ask(&self, draft: &str, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Report, Error> {
         if draft.trim().is_empty() {
             return Err(ErrorKind::Input.because("the draft is empty; write the requirement to try"));
@@ -68,6 +75,7 @@ impl Check {
 
     /// Predicts a check of these files. It does the cheap stages, and neither fetches nor runs a large model.
     /// It leaves any stores alone.
+    #[doc(alias = "dry_run")]
     pub fn forecast(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Forecast, Error> {
         let mut run = self.start(|| self.read_files(paths), None)?;
         run.models.rehearsal = Some(Rehearsal::default());
@@ -89,7 +97,7 @@ impl Check {
         }
         let subject = &mut run.subject;
         let Some(group) = subject.group_of(&pair) else { return Ok(Explanation::of_apart(subject, pair)) };
-        subject.specification.select(&subject.groups[group]);
+        subject.select(group);
         let [a, b] = pair.map(|at| subject.specification.statement_of(at).expect("its group is selected"));
         if a == b {
             return Ok(Explanation::of_copies(subject, pair));
@@ -99,120 +107,22 @@ impl Check {
         Ok(Explanation::new(&run.subject, pair, inquiry, self.settings.min_confidence))
     }
 
-    /// Refuses now the settings that a check would refuse. Needs no specification, model or network.
-    pub fn validate(&self) -> Result<(), Error> {
-        self.prepare().map(drop)
-    }
-
-    fn prepare(&self) -> Result<(Intensity, Option<Slm>, Option<Servers>), Error> {
-        self.validate_ranges()?;
-        let intensity = self.intensity().map_err(|error| ErrorKind::Settings.because(error))?;
-        Ok((intensity, self.slm()?, self.servers()?))
-    }
-
     fn run(&self, read: impl FnOnce() -> Result<reqclash_core::Reading, Error>) -> Result<Report, Error> {
         // A damaged file is refused before a long check is paid for.
-        self.decisions.as_ref().map(Decisions::load).transpose()?;
+        let snapshot = self.decisions.as_ref().map(Snapshot::of).transpose()?;
         let mut run = self.start(read, None)?;
         run.connect(identity)?;
         let outcome = run.in_each_group(|pipeline, earlier| pipeline.run_after(earlier))?;
+        // Somebody may have decided meanwhile.
+        let snapshot = snapshot.map(Snapshot::renewed).transpose()?;
         let coverage =
             Coverage { has_all_sheets: self.reading.sheets.is_empty(), is_cut_short: run.is_cut_short };
-        let history = self
-            .decisions
-            .as_ref()
-            .map(|it| History::new(it, &run.subject, &outcome, coverage))
-            .transpose()?;
+        let history = snapshot.as_ref().map(|it| History::new(it, &run.subject, &outcome, coverage));
         let possible_pairs = run.subject.possible_pairs();
         let mut report = run.report(outcome, history.unwrap_or_default(), possible_pairs);
-        self.decisions.iter().try_for_each(|decisions| decisions.apply(&mut report))?;
-        Ok(report)
-    }
-
-    fn start(
-        &self,
-        read: impl FnOnce() -> Result<reqclash_core::Reading, Error>,
-        draft: Option<&str>,
-    ) -> Result<Run<'_>, Error> {
-        let (intensity, slm, servers) = self.prepare()?;
-        let mut ledger =
-            Ledger::open(self.watts_per_core.map(Watts)).within(self.budget, self.interrupt.clone());
-        let (glossary, reading) = (self.load_glossary()?, read()?);
-        ledger.enter(Stage::Frame);
-        let subject = Subject::new(reading, draft, &self.selection, &glossary)?;
-        let models = Models::new(&self.settings, &*self.observer.0).with_slm(slm);
-        Ok(Run {
-            check: self,
-            subject,
-            models,
-            ledger,
-            intensity,
-            servers,
-            stores: None,
-            is_cut_short: false,
-        })
-    }
-
-    fn read_files(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<Path>>,
-    ) -> Result<reqclash_core::Reading, Error> {
-        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        reqclash_core::Reading::of_files(&paths, &self.reading)
-            .map_err(|error| ErrorKind::Input.because(error))
-    }
-
-    fn load_glossary(&self) -> Result<Glossary, Error> {
-        self.glossary
-            .as_deref()
-            .map_or(Ok(Glossary::default()), Glossary::load)
-            .map_err(|error| ErrorKind::Settings.because(error))
-    }
-
-    fn slm(&self) -> Result<Option<Slm>, Error> {
-        let model = match (self.settings.judge, self.language_model.clone()) {
-            (Judge::Slm, model) => model.unwrap_or_default(),
-            (Judge::Cascade, Some(model)) => model,
-            (_, Some(_)) => {
-                return Err(
-                    ErrorKind::Settings.because("a language model needs the judge `cascade` or `slm`")
-                );
-            }
-            (_, None) => return Ok(None),
-        };
-        Slm::new(&model.0).map(Some).map_err(|error| ErrorKind::Settings.because(error))
-    }
-
-    fn intensity(&self) -> Result<Intensity, reqclash_energy::Error> {
-        match &self.grid {
-            Grid::World => Ok(Intensity::default()),
-            Grid::Country(name) => Intensity::of_country(name),
-            Grid::Intensity(g_per_kwh) => Intensity::new(*g_per_kwh),
+        if let Some(snapshot) = snapshot {
+            snapshot.apply(&mut report);
         }
-    }
-
-    fn validate_ranges(&self) -> Result<(), Error> {
-        let Settings { graph, neighbours, min_confidence, .. } = self.settings;
-        let demands = [
-            ((0.0..=1.0).contains(&min_confidence), "the minimum confidence must lie between 0 and 1"),
-            (neighbours != Some(0), "k, the number of neighbours, must be at least 1"),
-            (
-                !matches!(self.budget, Some(Budget::WattHours(most)) if most.is_nan()),
-                "the budget must be a number",
-            ),
-            (graph.hops > 0, "the number of hops must be at least 1"),
-            (
-                [graph.alpha, graph.beta, graph.gamma].iter().all(|it| it.is_finite() && *it >= 0.0),
-                "alpha, beta and gamma must be finite, and zero or more",
-            ),
-            (
-                self.watts_per_core.is_none_or(|watts| watts.is_finite() && watts > 0.0),
-                "the watts per core must be finite, and above zero",
-            ),
-        ];
-        demands
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, demand)| Err(ErrorKind::Settings.because(demand)))
+        Ok(report)
     }
 }

@@ -40,6 +40,7 @@ impl Check {
 
     /// Checks only the requirements that have this value in a column or attribute, in any case.
     /// Several values for one attribute are alternatives.
+    #[doc(alias = "where")]
     pub fn having(self, attribute: impl Into<String>, value: impl Into<String>) -> Self {
         self.filter(Filter { name: attribute.into(), value: value.into(), is_wanted: true })
     }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod input;
+mod preparation;
 mod run;
 mod stores;
 mod subject;
@@ -15,16 +16,26 @@ use std::sync::atomic::AtomicBool;
 use reqclash_core::{Selection, Settings};
 use reqclash_stores::StoreSettings;
 
-use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retrieval, Weighting};
+use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retriever, Weighting};
 
 use run::Run;
-pub(crate) use subject::{Subject, is_named};
+pub(crate) use subject::Subject;
 
 /// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
+///
+/// ```no_run
+/// use reqclash::{Budget, Check};
+///
+/// let check = Check::new().having("Status", "Approved").min_confidence(0.8).budget(Budget::WattHours(2.0));
+/// let report = check.files(["brakes.xlsx", "spec/"])?;
+/// println!("{} findings in {} requirements", report.findings.len(), report.counts.requirements);
+/// # Ok::<(), reqclash::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Check {
     settings: Settings,
+    retriever: Retriever,
     reading: reqclash_read::Options,
     selection: Selection,
     language_model: Option<LanguageModel>,
@@ -81,32 +92,33 @@ impl Check {
     }
 
     /// How candidate pairs are found.
-    pub fn retrieval(mut self, retrieval: Retrieval) -> Self {
-        self.settings.retrieval = retrieval;
+    pub fn retriever(mut self, retriever: Retriever) -> Self {
+        (self.retriever, self.settings.retrieval) = (retriever, retriever.retrieval());
         self
     }
 
     /// Exactly this many neighbours for each requirement. By default 8, and up to 30 where many are very close.
+    #[doc(alias = "k")]
     pub fn neighbours(mut self, k: usize) -> Self {
         self.settings.neighbours = Some(k);
         self
     }
 
-    /// In the graph, the weight of shared entities.
-    pub fn alpha(mut self, weight: f32) -> Self {
-        self.settings.graph.alpha = weight;
+    /// In the graph, the weight of shared entities. The default is 1.
+    pub fn alpha(mut self, weight: f64) -> Self {
+        self.settings.graph.alpha = weight as f32;
         self
     }
 
-    /// In the graph, the weight of the roles in which an entity is shared.
-    pub fn beta(mut self, weight: f32) -> Self {
-        self.settings.graph.beta = weight;
+    /// In the graph, the weight of the roles in which an entity is shared. The default is 0.5.
+    pub fn beta(mut self, weight: f64) -> Self {
+        self.settings.graph.beta = weight as f32;
         self
     }
 
-    /// In the graph, the weight of nearness.
-    pub fn gamma(mut self, weight: f32) -> Self {
-        self.settings.graph.gamma = weight;
+    /// In the graph, the weight of nearness. The default is 0.25.
+    pub fn gamma(mut self, weight: f64) -> Self {
+        self.settings.graph.gamma = weight as f32;
         self
     }
 
@@ -128,9 +140,9 @@ impl Check {
         self
     }
 
-    /// Drops findings with a lower confidence, which lies between 0 and 1.
-    pub fn min_confidence(mut self, confidence: f32) -> Self {
-        self.settings.min_confidence = confidence;
+    /// Drops findings with a lower confidence, which lies between 0 and 1. The default is 0.5.
+    pub fn min_confidence(mut self, confidence: f64) -> Self {
+        self.settings.min_confidence = confidence as f32;
         self
     }
 
@@ -166,7 +178,7 @@ impl Check {
         self
     }
 
-    /// Takes the grid's carbon intensity from a country's ISO code or English name.
+    /// Takes the grid's carbon intensity from a country's ISO code or English name. By default it is the world's.
     pub fn country(mut self, country: impl Into<String>) -> Self {
         self.grid = Grid::Country(country.into());
         self
@@ -178,7 +190,7 @@ impl Check {
         self
     }
 
-    /// The power of one busy thread, for where energy cannot be measured.
+    /// The power of one busy thread, for where energy cannot be measured. The default is 4.
     pub fn watts_per_core(mut self, watts: f64) -> Self {
         self.watts_per_core = Some(watts);
         self

@@ -8,7 +8,7 @@ use reqclash_stores::Servers;
 
 use super::{Check, Subject};
 use crate::decisions::History;
-use crate::{Budget, Error, ErrorKind, Footprint, Forecast, Method, Model, Report};
+use crate::{Budget, Error, ErrorKind, Footprint, Forecast, Method, Model, Notice, Report};
 
 const UNMETERED: &str = "the budget did not count the chat server, whose energy is not measured; give --slm-pid or --joules-per-token";
 const STORES_UNMETERED: &str = "the budget did not count the stores, whose energy is not measured";
@@ -56,7 +56,7 @@ impl<'c> Run<'c> {
     ) -> Result<Outcome, Error> {
         let mut outcome = Outcome::default();
         for group in 0..self.subject.groups.len() {
-            self.subject.specification.select(&self.subject.groups[group]);
+            self.subject.select(group);
             match work(&mut self.pipeline(), &outcome) {
                 Ok(more) => outcome = outcome.merge(more),
                 Err(reqclash_core::Error::Stopped(_)) => self.is_cut_short = true,
@@ -91,8 +91,6 @@ impl<'c> Run<'c> {
         report.settings = self.check.summary();
         report.settings.extend(self.servers.iter().flat_map(Servers::summary));
         report.stopped = stopped;
-        report.notices.extend(notices);
-        report.notices.extend(self.stores.as_ref().and_then(Stores::notice));
         let counts_energy = matches!(self.check.budget, Some(Budget::WattHours(_)));
         let are_stores_free = report
             .footprint
@@ -104,7 +102,9 @@ impl<'c> Run<'c> {
             (counts_energy && are_stores_free, STORES_UNMETERED),
             (self.servers.is_some() && self.stores.is_none(), STORES_UNUSED),
         ];
-        report.notices.extend(caveats.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+        let caveats = caveats.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
+        let of_stores = self.stores.as_ref().and_then(Stores::notice);
+        report.notices.extend(notices.into_iter().chain(of_stores).chain(caveats).map(Notice::about_run));
         report
     }
 }

@@ -1,11 +1,9 @@
 //! What a check works on: its requirements, read, framed and selected.
 
-use std::path::Path;
-
 use itertools::Itertools;
-use reqclash_core::{Glossary, Reading, Requirement, Selection, Skipped, Specification};
+use reqclash_core::{Glossary, Reading, Requirement, Selection, Skipped, Specification, is_named};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Notice};
 
 pub(crate) struct Subject {
     /// With the requirements that a filter leaves out, since their children inherit from them.
@@ -13,8 +11,11 @@ pub(crate) struct Subject {
     /// Sets of requirements that may be compared.
     pub groups: Vec<Vec<usize>>,
     pub skipped: Vec<Skipped>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
+    /// Each file that gave requirements, with its SHA-256.
     pub hashes: Vec<(String, String)>,
+    /// The group whose statements the specification holds.
+    current: Option<usize>,
 }
 
 impl Subject {
@@ -42,12 +43,20 @@ impl Subject {
             }
         }
         Ok(Self {
-            specification: Specification::new(requirements, glossary),
+            specification: Specification::unselected(requirements, glossary),
             groups,
             skipped,
-            notices,
+            notices: notices.into_iter().map(Notice::about_input).collect(),
             hashes,
+            current: None,
         })
+    }
+
+    /// Turns retrieval and judging to one group.
+    pub(super) fn select(&mut self, group: usize) {
+        if self.current.replace(group) != Some(group) {
+            self.specification.select(&self.groups[group]);
+        }
     }
 
     pub(crate) fn possible_pairs(&self) -> u64 {
@@ -83,12 +92,4 @@ impl Subject {
     pub(crate) fn selected(&self) -> impl Iterator<Item = usize> {
         self.groups.iter().kmerge().dedup().copied()
     }
-}
-
-/// Whether `name` is this id, alone or as `file#id`. The file's folders may be left out.
-pub(crate) fn is_named(name: &str, source: &str, id: &str) -> bool {
-    let file = name.strip_suffix(id).map(|rest| (rest.is_empty(), rest.strip_suffix('#')));
-    file.is_some_and(|(is_bare, file)| {
-        is_bare || file.is_some_and(|file| Path::new(source).ends_with(file.trim_start_matches("./")))
-    })
 }

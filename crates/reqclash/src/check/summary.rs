@@ -16,24 +16,24 @@ impl Check {
         let list = |items: &[String]| Some(items.join(", ")).filter(|it| !it.is_empty());
         let slm = self.language_model.as_ref().map(|model| &model.0);
         let all = [
-            ("retriever", Some(kebab(settings.retrieval))),
+            ("retriever", Some(self.retriever.to_string())),
             ("k", settings.neighbours.map(|k| k.to_string())),
             ("alpha", of_graph(graph.alpha.to_string())),
             ("beta", of_graph(graph.beta.to_string())),
             ("gamma", of_graph(graph.gamma.to_string())),
             ("hops", of_graph(graph.hops.to_string())),
-            ("weighting", of_graph(kebab(graph.weighting))),
-            ("judge", Some(kebab(settings.judge))),
+            ("weighting", of_graph(graph.weighting.to_string())),
+            ("judge", Some(settings.judge.to_string())),
             ("min-confidence", Some(settings.min_confidence.to_string())),
             ("budget", self.budget.map(|budget| budget.to_string())),
-            ("prompt", slm.map(|it| kebab(it.prompt))),
+            ("prompt", slm.map(|it| it.prompt.to_string())),
             ("prompt-file", slm.and_then(|it| Some(it.prompt_file.as_ref()?.display().to_string()))),
             ("prompt-frames", slm.map(|it| it.with_frames.to_string())),
             ("votes", slm.map(|it| it.votes.to_string())),
             ("id-column", reading.id_column.clone()),
             ("text-column", reading.text_column.clone()),
             ("sheet", list(&reading.sheets)),
-            ("rows", (reading.rows != Rows::Auto).then(|| kebab(reading.rows))),
+            ("rows", (reading.rows != Rows::Auto).then(|| reading.rows.to_string())),
             ("exclude", list(&reading.exclude)),
             ("where", list(&self.selection.filters.iter().map(ToString::to_string).collect_vec())),
             ("group-by", self.selection.group_by.clone()),
@@ -42,12 +42,4 @@ impl Check {
         ];
         all.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
-}
-
-/// `AllPairs` as `all-pairs`.
-fn kebab<T: std::fmt::Debug>(variant: T) -> String {
-    let name = format!("{variant:?}");
-    let letters =
-        name.char_indices().flat_map(|(at, c)| [(at > 0 && c.is_uppercase()).then_some('-'), Some(c)]);
-    letters.flatten().collect::<String>().to_lowercase()
 }

@@ -98,7 +98,11 @@ impl fmt::Display for State {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::New => "new",
+            Self::Known => "known",
+            Self::Reopened => "reopened",
+        })
     }
 }
 

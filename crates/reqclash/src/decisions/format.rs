@@ -46,7 +46,12 @@ pub(super) fn parse(text: &str) -> Result<Records, String> {
             error.span().map_or(1, |span| text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count());
         format!("line {line}: the file is damaged ({}); mend it, or restore it from git", error.message())
     };
-    let Version { format } = toml::from_str(text).map_err(damaged)?;
+    let file = toml::from_str::<File>(text);
+    // A later format may look damaged, and is to be named for what it is.
+    let format = match &file {
+        Ok(file) => file.format,
+        Err(_) => toml::from_str::<Version>(text).map_err(damaged)?.format,
+    };
     if format != FORMAT {
         return Err(format!(
             "it has format {format}, and this reqclash reads format {FORMAT}; upgrade reqclash"
@@ -58,7 +63,7 @@ pub(super) fn parse(text: &str) -> Result<Records, String> {
             Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b },
         )
     };
-    Ok(toml::from_str::<File>(text).map_err(damaged)?.decision.into_iter().map(record).collect())
+    Ok(file.map_err(damaged)?.decision.into_iter().map(record).collect())
 }
 
 pub(super) fn print(records: Records) -> String {

@@ -1,7 +1,7 @@
 //! Lets one writer at a time, of any process, read and replace a file.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -17,7 +17,13 @@ impl Lock {
         let name = guarded.file_name().unwrap_or_default().to_string_lossy();
         let path = guarded.with_file_name(format!(".{name}.lock"));
         loop {
-            let file = File::options().append(true).create(true).open(&path)?;
+            let file = match File::create_new(&path) {
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => match open_plain(&path) {
+                    Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
+                    file => file?,
+                },
+                file => file?,
+            };
             file.lock()?;
             // The writer before may have removed the file that was opened here.
             let held = Handle::from_file(file)?;
@@ -33,4 +39,12 @@ impl Drop for Lock {
         // One that stays behind is empty, and is used again.
         _ = fs::remove_file(&self.path);
     }
+}
+
+/// A link may have come with a repository, and lead anywhere.
+fn open_plain(path: &Path) -> io::Result<File> {
+    if !path.symlink_metadata()?.is_file() {
+        return Err(io::Error::other(format!("{} is in the way of the lock, so delete it", path.display())));
+    }
+    File::options().append(true).open(path)
 }

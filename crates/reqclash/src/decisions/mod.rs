@@ -3,10 +3,12 @@
 mod decision;
 mod format;
 mod history;
+mod likeness;
 mod lock;
+mod snapshot;
+mod today;
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
@@ -16,12 +18,24 @@ pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
 use reqclash_core::atomic;
+pub(crate) use snapshot::Snapshot;
 
 use crate::{Error, ErrorKind, Finding, Report, Side};
 
 const NAME: &str = "reqclash-decisions.toml";
 
 /// A file of decisions. It need not exist yet, and is read afresh for each use.
+///
+/// ```no_run
+/// use reqclash::{Check, Decision, Decisions, State};
+///
+/// let decisions = Decisions::beside(["spec.csv"]);
+/// let report = Check::new().decisions(decisions.clone()).files(["spec.csv"])?;
+/// let accepted = Decision::new(State::Accepted, "Safety board", "Known before reqclash was adopted.");
+/// let undecided = report.findings.iter().filter(|finding| finding.decision.is_none());
+/// decisions.record(undecided.map(|finding| (finding, Some(accepted.clone()))))?;
+/// # Ok::<(), reqclash::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Decisions {
     path: PathBuf,
@@ -87,28 +101,10 @@ impl Decisions {
         self.update(|records| obsolete.iter().filter(|it| records.remove(&it.fingerprint).is_some()).count())
     }
 
-    /// Gives each finding of `report` the decision that the file holds now.
+    /// Gives each finding of `report` the decision that the file holds now, as after [`Self::record`].
     pub fn apply(&self, report: &mut Report) -> Result<(), Error> {
-        let records = self.load()?;
-        for finding in &mut report.findings {
-            finding.decision = records.get(&finding.fingerprint).map(|record| record.decision.clone());
-            finding.status = match (&finding.decision, finding.lapsed.is_empty()) {
-                (Some(_), _) => Status::Known,
-                (None, false) => Status::Reopened,
-                (None, true) => Status::New,
-            };
-        }
+        Snapshot::of(self)?.apply(report);
         Ok(())
-    }
-
-    pub(crate) fn load(&self) -> Result<Records, Error> {
-        match fs::read_to_string(&self.path) {
-            Ok(text) => format::parse(&text).map_err(|problem| self.error(problem)),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Records::new()),
-            Err(cause) => {
-                Err(self.error(format!("cannot read the decisions: {cause}; restore the file from git")))
-            }
-        }
     }
 
     fn update<T>(&self, change: impl FnOnce(&mut Records) -> T) -> Result<T, Error> {
@@ -117,10 +113,11 @@ impl Decisions {
         };
         let path = real(&self.path);
         let _lock = Lock::beside(&path).map_err(unwritable)?;
-        let mut records = self.load()?;
+        let mut records = Snapshot::of(self)?.records;
         let result = change(&mut records);
         if path.exists() || !records.is_empty() {
-            atomic::replace(&path, |out| out.write_all(format::print(records).as_bytes())).map_err(unwritable)?;
+            atomic::replace(&path, |out| out.write_all(format::print(records).as_bytes()))
+                .map_err(unwritable)?;
         }
         Ok(result)
     }

@@ -1,18 +1,35 @@
-//! Who is deciding.
+//! The flags that say where decisions are kept, and who makes them.
 
 use std::env;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::Args;
+use reqclash::Decisions;
 
 #[derive(Debug, Args)]
-pub(crate) struct Reviewer {
+pub(crate) struct DecisionsArgs {
+    /// The file of decisions [default: reqclash-decisions.toml beside the specification]
+    #[arg(long, value_name = "FILE")]
+    decisions: Option<PathBuf>,
+}
+
+impl DecisionsArgs {
+    pub(crate) fn of(&self, paths: &[impl AsRef<Path>]) -> Decisions {
+        self.decisions.as_ref().map_or_else(|| Decisions::beside(paths), Decisions::at)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ReviewerArgs {
     /// Who decides [default: git's user.name, or else the login name]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    #[command(flatten)]
+    pub decisions: DecisionsArgs,
 }
 
-impl Reviewer {
+impl ReviewerArgs {
     pub(crate) fn name(&self) -> String {
         let by_git = || {
             String::from_utf8(Command::new("git").args(["config", "user.name"]).output().ok()?.stdout).ok()

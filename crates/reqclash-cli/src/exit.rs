@@ -1,0 +1,26 @@
+//! The exit statuses, on which pipelines rely.
+
+use crate::report::View;
+
+pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open findings at or above --fail-on; \
+    2 bad input or usage; 3 some pairs were not judged.";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    Clear = 0,
+    Findings = 1,
+    BadInput = 2,
+    Incomplete = 3,
+}
+
+impl Exit {
+    pub(crate) fn of(view: &View<'_>) -> Self {
+        if !view.report.is_complete() {
+            Self::Incomplete
+        } else if view.report.findings.iter().any(|finding| view.fails(finding)) {
+            Self::Findings
+        } else {
+            Self::Clear
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a report says about one pair.
+
+use reqclash_core::Span;
+use serde::Serialize;
+
+use crate::{Decision, Kind, Record, State, Status, Step, Verdict};
+
+/// Two requirements that someone should look at.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Unique in this report: `F1`, `F2` and so on.
+    pub id: String,
+    /// A stable hash of both normalised texts and their inherited context, in either order.
+    pub fingerprint: String,
+    /// Findings that share requirements have the same group. Groups count from 1, gravest first.
+    pub group: usize,
+    /// What is wrong.
+    pub verdict: Verdict,
+    /// In what the two differ.
+    pub kind: Kind,
+    /// The probability that the pair is a finding at all, to three places.
+    pub confidence: f64,
+    /// The step of the cascade that settled it.
+    pub decided_by: Step,
+    /// Why, in one sentence.
+    pub reason: String,
+    /// The conditions under which both apply, if either has any.
+    pub situation: Option<String>,
+    /// The entities that both name, the most telling first.
+    pub entities: Vec<String>,
+    /// How it stands to the decisions.
+    pub status: Status,
+    /// What a reviewer has decided about it.
+    pub decision: Option<Decision>,
+    /// The decisions on earlier wordings of this pair, the latest first.
+    pub lapsed: Vec<Record>,
+    /// The requirement that comes first in the files.
+    pub a: Side,
+    /// The other one.
+    pub b: Side,
+}
+
+/// One requirement of a pair.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Side {
+    /// Unique within its source.
+    pub id: String,
+    /// As written.
+    pub text: String,
+    /// The file, as it was named.
+    pub source: String,
+    /// The file and the place in it.
+    pub location: String,
+    /// The clashing words, as half-open ranges of Unicode scalar values in `text`, ascending.
+    pub spans: Vec<[usize; 2]>,
+}
+
+/// A pair with no verdict.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unjudged {
+    /// Why, and what to do about it.
+    pub reason: String,
+    /// The requirement that comes first in the files.
+    pub a: Side,
+    /// The other one.
+    pub b: Side,
+}
+
+impl Finding {
+    /// Whether it still calls for work: it is undecided or confirmed, not accepted or a false alarm.
+    pub fn is_open(&self) -> bool {
+        self.decision.as_ref().is_none_or(|decision| decision.state == State::Confirmed)
+    }
+}
+
+impl Side {
+    pub(crate) fn new(requirement: &reqclash_core::Requirement, spans: &[Span]) -> Self {
+        Self {
+            id: requirement.id.clone(),
+            text: requirement.text.clone(),
+            source: requirement.source.to_string(),
+            location: requirement.location.clone(),
+            spans: spans
+                .iter()
+                .map(|span| span.chars(&requirement.text))
+                .map(|range| [range.start, range.end])
+                .collect(),
+        }
+    }
+}
+
+/// With a capital and a full stop.
+pub(crate) fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// To three places, so that the noise of single precision does not show.
+pub(crate) fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 1000.0).round() / 1000.0
+}
