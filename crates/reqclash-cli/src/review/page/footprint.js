@@ -10,6 +10,7 @@ const STAGES = {
   fetch: 'Finding models',
   load: 'Loading models',
   embed: 'Embedding',
+  store: 'Stores',
   retrieve: 'Retrieving pairs',
   judge: 'Alignment and rules',
   entail: 'Entailment model',
