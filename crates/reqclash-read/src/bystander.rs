@@ -51,8 +51,11 @@ pub(crate) fn is_own_output(bytes: &[u8]) -> bool {
     let head = head.trim_start_matches('\u{feff}');
     let is_json = head.starts_with("{\n  \"schema\": ")
         && (tail.contains("\"g_per_kwh\"") || head.contains("\"clauses\": ["));
-    let is_text =
-        tail.contains(" possible pairs; ") || (head.starts_with("  --> ") && tail.contains("; skipped "));
+    // With `--quiet`, a report has only its findings.
+    let is_quiet = tail.contains("  --> ") && tail.contains("), decided by ");
+    let is_text = is_quiet
+        || tail.contains(" possible pairs; ")
+        || (head.starts_with("  --> ") && tail.contains("; skipped "));
     let is_sarif = head.starts_with("{\n  \"$schema\": ")
         && head.contains("sarif")
         && String::from_utf8_lossy(bytes).contains("\"name\": \"reqclash\"");

@@ -107,6 +107,7 @@ fn the_extension_picks_the_format_unless_the_flag_does() {
 fn reports_in_a_checked_folder_are_passed_over_in_silence() {
     let project = Project::with(&[("spec/brakes.csv", BRAKES)]);
     EXTENSIONS.iter().for_each(|extension| _ = project.report(&format!("spec/out.{extension}")));
+    project.check_spec("--quiet -o spec/quiet.txt");
     fs::write(project.path("spec/resaved.csv"), import::resaved(&project.report("out.csv"))).unwrap();
     let mut book = rust_xlsxwriter::Workbook::new();
     let rows =
@@ -116,7 +117,7 @@ fn reports_in_a_checked_folder_are_passed_over_in_silence() {
 
     let run = project.check_spec("--format json");
     assert_eq!((run.stderr.as_str(), &run.json()["counts"]["requirements"]), ("", &3.into()));
-    for name in ["out.sarif.json", "out.xml", "resaved.csv", "resaved.xlsx"] {
+    for name in ["quiet.txt", "out.sarif.json", "out.xml", "resaved.csv", "resaved.xlsx"] {
         project.run(&format!("read spec/{name}")).assert_refused(&["a report by reqclash"]);
     }
 }
