@@ -6,26 +6,30 @@ use crate::{Ledger, Progress, Stage};
 
 pub(crate) struct Lazy<M> {
     name: String,
-    files: Option<ModelFiles>,
+    found: Option<(ModelFiles, Precision)>,
     model: Option<M>,
 }
 
 impl<M> Lazy<M> {
     pub(crate) fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), files: None, model: None }
+        Self { name: name.to_owned(), found: None, model: None }
     }
 
     pub(crate) fn fetch(
         &mut self,
         hub: &Hub,
         progress: &(dyn Fn(Progress<'_>) + Sync),
-    ) -> Result<&ModelFiles, Error> {
+    ) -> Result<&(ModelFiles, Precision), Error> {
         let report = |Download { model, file, done, total }: Download<'_>| {
             progress(Progress::Downloading { model, file, done, total });
         };
-        match &mut self.files {
-            Some(files) => Ok(files),
-            none => Ok(none.insert(hub.fetch(&self.name, &report)?)),
+        match &mut self.found {
+            Some(found) => Ok(found),
+            none => {
+                let files = hub.fetch(&self.name, &report)?;
+                let precision = Precision::chosen(files.task())?;
+                Ok(none.insert((files, precision)))
+            }
         }
     }
 
@@ -33,7 +37,10 @@ impl<M> Lazy<M> {
     pub(crate) fn load(&mut self, load: fn(&ModelFiles, Precision) -> Result<M, Error>) -> Result<&M, Error> {
         let model = match self.model.take() {
             Some(model) => model,
-            None => load(self.fetch(&Hub::from_env().offline(true), &|_| {})?, Precision::best())?,
+            None => {
+                let (files, precision) = self.fetch(&Hub::from_env().offline(true), &|_| {})?;
+                load(files, *precision)?
+            }
         };
         Ok(self.model.insert(model))
     }
@@ -59,6 +66,14 @@ impl<M> Lazy<M> {
 
     /// Its name and revision, if it has been needed.
     pub(crate) fn used(&self) -> Option<(String, String)> {
-        self.files.as_ref().map(|files| (files.name().to_owned(), files.revision().to_owned()))
+        self.found.as_ref().map(|(files, _)| (files.name().to_owned(), files.revision().to_owned()))
+    }
+
+    /// Everything besides an input that decides the model's output. Empty until the model is fetched.
+    pub(crate) fn identity(&self) -> String {
+        let describe = |(files, precision): &(ModelFiles, _)| {
+            format!("{} {} {precision}", files.name(), files.revision())
+        };
+        self.found.as_ref().map(describe).unwrap_or_default()
     }
 }

@@ -1,14 +1,14 @@
 //! What the entailment model costs on this machine.
 
 use reqclash_energy::{Joules, Method, Usage};
-use reqclash_infer::{Precision, Probe};
+use reqclash_infer::{Precision, Probe, Task};
 
 use crate::{Error, Ledger};
 
 /// bart-large multiplies each token by this many weights.
 const WEIGHTS: f64 = 340e6;
 /// Attention, activations and fetching weights from memory, as a factor on the large products.
-const OVERHEAD: f64 = 1.3;
+const OVERHEAD: f64 = 1.25;
 /// In English requirements.
 const CHARACTERS_PER_TOKEN: f64 = 4.4;
 
@@ -26,7 +26,7 @@ pub struct Pace {
 impl Pace {
     /// From this machine's speed of arithmetic, for a model of the default's size. It says nothing of pairs.
     pub(crate) fn probe(ledger: &Ledger) -> Result<Self, Error> {
-        let probe = Probe::new(Precision::best())?;
+        let probe = Probe::new(Precision::chosen(Task::Entailment)?)?;
         let start = ledger.meters().start();
         let characters = probe.run() / (WEIGHTS * OVERHEAD) * CHARACTERS_PER_TOKEN;
         let mut pace = Self { characters, ..Self::default() };

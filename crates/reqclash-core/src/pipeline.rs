@@ -140,16 +140,27 @@ impl Pipeline<'_, '_> {
             screening
                 .settled
                 .iter()
+                .filter(|(_, belief)| belief.confidence() >= self.settings.min_confidence)
                 .map(|(assessment, belief)| assessor.conclude(assessment, *belief, false)),
         );
 
         let questions =
             screening.doubtful.iter().map(|(assessment, _)| assessor.question(assessment)).collect_vec();
         let questions = questions.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
-        let answers = self.models.entail(&questions, self.ledger)?;
+        let least =
+            if self.models.has_slm() { STILL_DOUBTFUL.start } else { 1.0 }.min(self.settings.min_confidence);
+        let is_open = |at: usize, first| {
+            let (assessment, prior) = &screening.doubtful[at];
+            assessment.may_reach(least, *prior, first)
+        };
+        let answers = self.models.entail_while(&questions, is_open, self.ledger)?;
         self.ledger.enter(Stage::Judge);
         let mut referred = Vec::new();
-        for ((mut assessment, prior), answer) in screening.doubtful.into_iter().zip(answers) {
+        for ((assessment, prior), answer) in screening.doubtful.into_iter().zip(answers) {
+            let Some(answer) = answer.transpose() else {
+                outcome.model_judged += 1;
+                continue;
+            };
             let heard = answer.map(|opinions| {
                 let belief = assessment.hear(prior, opinions);
                 assessor.conclude(&assessment, belief, true)

@@ -27,9 +27,9 @@ pub enum Progress<'a> {
     /// The entailment model is at work.
     #[non_exhaustive]
     Judging {
-        /// Questions answered so far. A pair is two questions.
+        /// Pairs judged so far.
         done: usize,
-        /// Questions in all.
+        /// Pairs that the cache could not answer.
         total: usize,
     },
     /// The language model is at work.

@@ -1,7 +1,7 @@
 //! What every model needs, and the account of which inputs the cache has already answered.
 
 use itertools::Itertools;
-use reqclash_infer::{Error, Hub, ModelFiles, Precision};
+use reqclash_infer::{Error, Hub};
 use rustc_hash::FxHashMap;
 
 use crate::cache::{self, Cache};
@@ -16,7 +16,6 @@ pub(crate) struct Workshop<'p> {
 
 /// A model's outputs for inputs of `N` texts.
 pub(crate) struct Outputs<'t, const N: usize> {
-    /// Everything besides an input that decides its output.
     identity: String,
     pub known: FxHashMap<[&'t str; N], Vec<f32>>,
     /// In the order in which they were asked for, and each once.
@@ -32,27 +31,22 @@ impl Workshop<'_> {
         stage: Stage,
         ledger: &mut Ledger,
     ) -> Result<Outputs<'t, N>, Error> {
-        if inputs.is_empty() {
-            return Ok(self.look_up(None, inputs));
+        if !inputs.is_empty() {
+            ledger.enter(Stage::Fetch);
+            lazy.fetch(&self.hub, self.progress)?;
+            ledger.enter(stage);
         }
-        ledger.enter(Stage::Fetch);
-        let files = lazy.fetch(&self.hub, self.progress)?;
-        ledger.enter(stage);
-        Ok(self.look_up(Some(files), inputs))
+        Ok(self.look_up(lazy, inputs))
     }
 
-    /// Without a model's files its revision is unknown, and so every input is missing.
-    pub(crate) fn look_up<'t, const N: usize>(
+    /// Until a model is fetched its revision is unknown, and so every input is missing.
+    pub(crate) fn look_up<'t, M, const N: usize>(
         &mut self,
-        files: Option<&ModelFiles>,
+        lazy: &Lazy<M>,
         inputs: &[[&'t str; N]],
     ) -> Outputs<'t, N> {
-        let identity = files.map(|it| format!("{} {} {:?}", it.name(), it.revision(), Precision::best()));
-        let mut outputs = Outputs {
-            identity: identity.unwrap_or_default(),
-            known: FxHashMap::default(),
-            missing: Vec::new(),
-        };
+        let mut outputs =
+            Outputs { identity: lazy.identity(), known: FxHashMap::default(), missing: Vec::new() };
         for input in inputs.iter().unique() {
             match self.cache.get(&cache::key(&outputs.identity, input)) {
                 Some(output) => _ = outputs.known.insert(*input, output),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::Error;
 
 /// Enough rows to repay reading each weight from memory, and few enough to stay in a core's cache.
-const TOKENS_PER_BATCH: usize = 384;
+const TOKENS_PER_BATCH: usize = 128;
 
 /// Inputs tokenised at a time, which bounds memory however many the caller has.
 pub(crate) const INPUTS_PER_ROUND: usize = 4096;

@@ -7,8 +7,6 @@ use std::path::Path;
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
-use crate::files::hex;
-
 pub(crate) const BUFFER_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Copy)]
@@ -46,5 +44,5 @@ fn digest(mut hash: impl Digest, path: &Path) -> io::Result<String> {
         hash.update(bytes);
         reader.consume(count);
     }
-    Ok(hex(&hash.finalize()))
+    Ok(hex::encode(hash.finalize()))
 }

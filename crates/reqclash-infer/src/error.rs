@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Precision;
+use crate::precision::VARIABLE;
 
 const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --slm the path of a folder \
     that holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
@@ -76,8 +77,12 @@ pub enum Error {
     WrongShape { path: PathBuf, tensor: String, expected: Vec<usize>, found: Vec<usize> },
 
     /// This CPU lacks the instructions for the precision asked for.
-    #[error("this CPU cannot compute in {0}; use f32")]
+    #[error("this CPU cannot compute in {0}; use f32, or unset {VARIABLE}")]
     PrecisionUnavailable(Precision),
+
+    /// The environment names no precision.
+    #[error("{VARIABLE} is `{0}`; set it to int8, bf16 or f32, or unset it")]
+    UnknownPrecision(String),
 
     /// A choice was asked for among nothing.
     #[error("there are no options to choose from")]

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use crate::Error;
+use crate::prepared::Prepared;
 
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
@@ -84,17 +85,24 @@ pub struct ModelFiles {
     revision: String,
     folder: PathBuf,
     architecture: Architecture,
+    /// Where converted weights are kept, in a folder for each model.
+    assets: Option<PathBuf>,
 }
 
 impl ModelFiles {
     /// The model in `folder`. Without a `commit`, the files' fingerprint stands in for one.
-    pub(crate) fn open(name: &str, folder: PathBuf, commit: Option<String>) -> Result<Self, Error> {
+    pub(crate) fn open(
+        name: &str,
+        folder: PathBuf,
+        commit: Option<String>,
+        assets: Option<PathBuf>,
+    ) -> Result<Self, Error> {
         if let Some(file) = REQUIRED.into_iter().find(|file| !folder.join(file).is_file()) {
             return Err(Error::MissingFile { model: name.to_owned(), file: file.to_owned() });
         }
         let architecture = Architecture::of(name, &folder)?;
         let revision = commit.unwrap_or_else(|| fingerprint(&folder, architecture));
-        Ok(Self { name: name.to_owned(), revision, folder, architecture })
+        Ok(Self { name: name.to_owned(), revision, folder, architecture, assets })
     }
 
     /// The hub name or the folder, as it was given.
@@ -114,6 +122,17 @@ impl ModelFiles {
 
     pub(crate) fn architecture(&self) -> Architecture {
         self.architecture
+    }
+
+    /// A model's place is named for where its weights really lie, so that no two models share one.
+    pub(crate) fn prepared(&self) -> Prepared {
+        let place = |(assets, source): (&PathBuf, PathBuf)| {
+            assets.join(hex::encode(&Sha256::digest(source.as_os_str().as_encoded_bytes())[..8]))
+        };
+        Prepared {
+            folder: self.assets.as_ref().zip(self.path(WEIGHTS).canonicalize().ok()).map(place),
+            origin: fingerprint(&self.folder, self.architecture),
+        }
     }
 
     pub(crate) fn path(&self, file: &str) -> PathBuf {
@@ -148,9 +167,5 @@ fn fingerprint(folder: &Path, architecture: Architecture) -> String {
         hash.update(metadata.len().to_le_bytes());
         hash.update(modified.unwrap_or_default().as_nanos().to_le_bytes());
     }
-    hex(&hash.finalize()[..20])
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash.finalize()[..20])
 }

@@ -65,7 +65,7 @@ impl ModelFiles {
 
     /// Loads the model and puts one question to it.
     pub fn try_out(&self) -> Result<(), Error> {
-        let precision = Precision::best();
+        let precision = Precision::chosen(self.task())?;
         let numbers: Vec<f32> = match self.task() {
             Task::Embedding => Embedder::load(self, precision)?.embed(&[SAMPLE])?.concat(),
             Task::Entailment => {

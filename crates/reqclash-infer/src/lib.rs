@@ -8,7 +8,7 @@
 //! use reqclash_infer::{Embedder, Hub, Precision};
 //!
 //! let files = Hub::from_env().fetch("sentence-transformers/all-MiniLM-L6-v2", &|_| {})?;
-//! let embedder = Embedder::load(&files, Precision::best())?;
+//! let embedder = Embedder::load(&files, Precision::best(files.task()))?;
 //! let vectors = embedder.embed(&["The valve shall close within 2 s."])?;
 //! assert_eq!(vectors[0].len(), embedder.dimensions());
 //! # Ok::<(), reqclash_infer::Error>(())
@@ -39,6 +39,7 @@ mod matrix;
 mod models;
 mod pooling;
 mod precision;
+mod prepared;
 mod probe;
 mod tokenizer;
 mod weights;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 /// Row-wise work is handed to other threads only in pieces that repay the handing over.
-const MIN_ROWS_PER_TASK: usize = 32;
+pub(crate) const MIN_ROWS_PER_TASK: usize = 32;
 
 /// A row-major matrix with at least one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,14 @@ impl Matrix {
         self.values.par_chunks_exact_mut(self.width).with_min_len(MIN_ROWS_PER_TASK)
     }
 
+    /// The first `width` columns.
+    pub(crate) fn narrowed(self, width: usize) -> Self {
+        if width == self.width {
+            return self;
+        }
+        Self::new(self.rows().flat_map(|row| &row[..width]).copied().collect(), width)
+    }
+
     /// A matrix of the given rows only.
     pub(crate) fn select(&self, rows: impl Iterator<Item = usize>) -> Self {
         Self::new(rows.flat_map(|row| self.row(row)).copied().collect(), self.width)
@@ -79,6 +87,11 @@ impl Matrix {
             state.cast_signed() as f32 / i32::MAX as f32
         };
         Self::new(std::iter::repeat_with(next).take(height * width).collect(), width)
+    }
+
+    /// The values as a weights file holds them.
+    pub(crate) fn words(&self) -> Vec<[u8; 4]> {
+        self.values.iter().map(|value| value.to_le_bytes()).collect()
     }
 
     #[track_caller]

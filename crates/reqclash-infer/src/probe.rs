@@ -1,16 +1,20 @@
 //! Measures how fast this machine multiplies matrices, to predict a model's cost before its files are here.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
-use crate::Precision;
 use crate::layers::Linear;
 use crate::matrix::Matrix;
+use crate::prepared::Prepared;
+use crate::weights::Tensor;
+use crate::{Error, Precision};
 
 /// One batch through the widest layer of a large model.
-const ROWS: usize = 384;
+const ROWS: usize = 128;
 const INPUTS: usize = 1024;
 const OUTPUTS: usize = 4096;
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 24;
 
 /// A fixed piece of the work that a transformer does.
 pub struct Probe {
@@ -20,8 +24,10 @@ pub struct Probe {
 
 impl Probe {
     /// Prepares the work, which is not to be timed.
-    pub fn new(precision: Precision) -> Result<Self, crate::Error> {
-        let layer = Linear::constant(precision, INPUTS, OUTPUTS)?;
+    pub fn new(precision: Precision) -> Result<Self, Error> {
+        let layer = Tensor::constant(INPUTS * OUTPUTS, 0.5)
+            .and_then(|weights| Linear::new(&weights, [INPUTS, OUTPUTS], precision, &Prepared::default()))
+            .map_err(Error::io(Path::new("memory")))?;
         Ok(Self { layer, input: Matrix::new(vec![0.5; ROWS * INPUTS], INPUTS) })
     }
 

@@ -6,15 +6,17 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
-use memmap2::{Mmap, MmapOptions};
+use memmap2::{Mmap, MmapMut, MmapOptions};
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
 use crate::files::WEIGHTS;
+use crate::prepared::Prepared;
 use crate::{Error, ModelFiles, Precision};
 
 /// An open weights file, and the precision that its layers are to be prepared for.
@@ -24,6 +26,7 @@ pub(crate) struct Weights {
     metadata: Metadata,
     data_start: usize,
     precision: Precision,
+    prepared: Prepared,
 }
 
 impl Weights {
@@ -34,9 +37,17 @@ impl Weights {
         let path = files.path(WEIGHTS);
         let file = File::open(&path).map_err(Error::io(&path))?;
         // This also checks that the tensors fill the file exactly, so each lies within it.
-        let (header, metadata) = SafeTensors::read_metadata(&map(&file, &path, &MmapOptions::new())?)
-            .map_err(|reason| Error::damaged(&path, reason))?;
-        Ok(Self { path, file, metadata, data_start: size_of::<u64>() + header, precision })
+        let (header, metadata) =
+            SafeTensors::read_metadata(&map(&file, &MmapOptions::new()).map_err(Error::io(&path))?)
+                .map_err(|reason| Error::damaged(&path, reason))?;
+        Ok(Self {
+            path,
+            file,
+            metadata,
+            data_start: size_of::<u64>() + header,
+            precision,
+            prepared: files.prepared(),
+        })
     }
 
     pub(crate) fn root(&self) -> Scope<'_> {
@@ -57,6 +68,10 @@ impl Scope<'_> {
 
     pub(crate) fn precision(&self) -> Precision {
         self.weights.precision
+    }
+
+    pub(crate) fn prepared(&self) -> &Prepared {
+        &self.weights.prepared
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -95,8 +110,8 @@ impl Scope<'_> {
             }
         };
         let (start, end) = info.data_offsets;
-        let bytes = map(file, path, MmapOptions::new().offset((data_start + start) as u64).len(end - start))?;
-        Ok(Tensor { bytes, format })
+        let bytes = map(file, MmapOptions::new().offset((data_start + start) as u64).len(end - start));
+        Ok(Tensor { name: tensor, bytes: bytes.map_err(Error::io(path))?, format })
     }
 
     pub(crate) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, Error> {
@@ -113,11 +128,22 @@ enum Format {
 
 /// A tensor's elements in row-major order, read from the file on demand.
 pub(crate) struct Tensor {
+    name: String,
     bytes: Mmap,
     format: Format,
 }
 
 impl Tensor {
+    /// A tensor that comes from no model.
+    pub(crate) fn constant(len: usize, value: f32) -> io::Result<Self> {
+        let mut bytes = MmapMut::map_anon(len * size_of::<f32>())?;
+        bytes.as_chunks_mut().0.fill(value.to_le_bytes());
+        Ok(Self { name: String::new(), bytes: bytes.make_read_only()?, format: Format::F32 })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
     /// Some elements as little-endian `f32`s: bytes, because the file need not align them.
     pub(crate) fn words(&self, range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
         let widen = |to_f32: fn([u8; 2]) -> f32| {
@@ -137,9 +163,9 @@ impl Tensor {
 }
 
 #[allow(unsafe_code)]
-fn map(file: &File, path: &Path, options: &MmapOptions) -> Result<Mmap, Error> {
+pub(crate) fn map(file: &File, options: &MmapOptions) -> io::Result<Mmap> {
     // SAFETY: The map is sound while nobody changes the file in place. Files in the cache are written
     // once and renamed into place. For the user's own folder we rely, as every reader of safetensors
     // does, on the weights not being overwritten during a run.
-    unsafe { options.map(file) }.map_err(Error::io(path))
+    unsafe { options.map(file) }
 }

@@ -2,7 +2,8 @@
 
 use std::env::consts::{ARCH, OS};
 
-use reqclash_infer::Precision;
+use itertools::Itertools;
+use reqclash_infer::{Precision, Task};
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
@@ -13,7 +14,7 @@ pub(crate) struct Hardware {
     pub threads: usize,
     pub memory_gib: f64,
     pub os: String,
-    /// The arithmetic of the embedded models.
+    /// The arithmetic of the embedded models: one for all, or that of the encoders and that of T5.
     pub precision: String,
 }
 
@@ -29,7 +30,11 @@ impl Hardware {
             threads: rayon::current_num_threads(),
             memory_gib: system.total_memory() as f64 / f64::from(1 << 30),
             os: format!("{OS} {ARCH}"),
-            precision: format!("{:?}", Precision::best()).to_lowercase(),
+            precision: [Task::Entailment, Task::Generation]
+                .into_iter()
+                .flat_map(Precision::chosen)
+                .dedup()
+                .join(" and "),
         }
     }
 }

@@ -8,6 +8,10 @@ use itertools::Itertools;
 
 use crate::{BRAKES, DRONE, Project, Run};
 
+fn loads(run: &Run) -> bool {
+    run.json()["footprint"]["stages"].as_array().unwrap().iter().any(|stage| stage["name"] == "load")
+}
+
 #[test]
 fn the_example_gives_its_findings_cold_and_again_from_the_cache_in_another_order() {
     let (header, rows) = DRONE.split_once('\n').unwrap();
@@ -27,10 +31,33 @@ fn the_example_gives_its_findings_cold_and_again_from_the_cache_in_another_order
             .collect_vec()
     };
     assert_eq!(verdicts(&cold), verdicts(&warm));
-    let loads = |run: &Run| {
-        run.json()["footprint"]["stages"].as_array().unwrap().iter().any(|stage| stage["name"] == "load")
-    };
     assert!(loads(&cold) && !loads(&warm));
+}
+
+#[test]
+fn a_pair_is_read_in_one_direction_only_where_the_other_could_not_matter() {
+    let project = Project::with(&[("drone.csv", DRONE)]);
+    let check = |least| {
+        Run::of(&mut project.online(&format!("check drone.csv --format json --min-confidence {least}")))
+    };
+    let likely = |run: &Run| {
+        let findings = run.json()["findings"].as_array().unwrap().clone();
+        let likely = findings.iter().filter(|it| it["confidence"].as_f64().unwrap() >= 0.8);
+        likely.map(|it| format!("{} {}", it["fingerprint"], it["confidence"])).sorted().collect_vec()
+    };
+    let (strict, lenient) = (check(0.8), check(0.0));
+    assert!(loads(&lenient), "no question was spared");
+    assert_eq!(likely(&strict), likely(&lenient));
+}
+
+#[test]
+fn full_precision_gives_the_same_findings_and_an_unknown_one_is_refused() {
+    let project = Project::with(&[("drone.csv", DRONE)]);
+    let check = |precision| {
+        Run::of(project.online("check drone.csv --format json").env("REQCLASH_PRECISION", precision))
+    };
+    assert_eq!(check("").findings(), check("f32").findings());
+    check("fp8").assert_refused(&["REQCLASH_PRECISION", "fp8", "f32"]);
 }
 
 #[test]
@@ -80,7 +107,7 @@ fn a_killed_run_is_resumed_and_an_edit_pays_only_for_itself() {
     _ = doomed.kill();
     doomed.wait().unwrap();
     let resumed = check("");
-    assert!(!resumed.stdout.contains("\"load\""));
+    assert!(!loads(&resumed));
     assert_eq!(resumed.json()["findings"], check("--no-cache").json()["findings"]);
 
     fs::write(project.path("drone.csv"), DRONE.replacen("shall", "shall not", 1)).unwrap();

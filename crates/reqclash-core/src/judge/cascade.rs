@@ -95,14 +95,23 @@ impl Assessment {
     }
 
     /// The belief after the entailment model has answered in each direction.
-    pub(crate) fn hear(&mut self, prior: Belief, opinions: [Opinion; 2]) -> Belief {
-        self.signals.hear(prior, opinions);
-        let heard = self.belief(&Calibration::fitted().heard);
+    pub(crate) fn hear(&self, prior: Belief, opinions: [Opinion; 2]) -> Belief {
+        let mut signals = self.signals;
+        signals.hear(prior, opinions);
+        let heard = Calibration::fitted().heard.believe(&signals);
         // That one follows from the other is how any detail stands to its general rule, and the model
         // has not seen the conditions. So only a mutual entailment may add to a mismatch or a duplicate.
-        let is_mutual = self.signals.entailment_low > 0.5 && self.signals.separate_situations == 0.0;
+        let is_mutual = signals.entailment_low > 0.5 && signals.separate_situations == 0.0;
         let may_rise = heard.verdict() == Verdict::Conflict || is_mutual;
         if may_rise { heard } else { heard.with_confidence(heard.confidence().min(prior.confidence())) }
+    }
+
+    /// Whether some second opinion, tried in tenths, would bring the pair to this `confidence`.
+    pub(crate) fn may_reach(&self, confidence: f32, prior: Belief, first: Opinion) -> bool {
+        let tenths =
+            (0..=10_u8).flat_map(|a| (0..=10 - a).map(move |b| [a, b].map(|it| f32::from(it) / 10.0)));
+        let mut seconds = tenths.map(|[contradiction, entailment]| Opinion { contradiction, entailment });
+        seconds.any(|second| self.hear(prior, [first, second]).confidence() >= confidence)
     }
 
     /// How much the entailment model could change about a belief; 0 if it is not worth asking.

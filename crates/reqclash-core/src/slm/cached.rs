@@ -1,7 +1,7 @@
 //! The language model within a check: asked only what the cache lacks, and booked to the ledger.
 
 use itertools::{Itertools, iproduct};
-use reqclash_infer::{Error, Generator, Precision};
+use reqclash_infer::{Error, Generator};
 
 use super::{Answer, Backend, Slm, SlmSettings};
 use crate::workshop::Workshop;
@@ -68,7 +68,7 @@ impl Slm {
     fn identity(&self) -> String {
         let place = match &self.backend {
             Backend::Served(served) => served.client.endpoint().url(),
-            Backend::Embedded(_) => format!("{} {}", self.revision, Precision::best()),
+            Backend::Embedded(lazy) => lazy.identity(),
         };
         let SlmSettings { prompt, labels, .. } = self.settings;
         format!("{} {place} {prompt} {labels:?}", self.settings.name())

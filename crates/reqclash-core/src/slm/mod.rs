@@ -118,7 +118,7 @@ impl Slm {
     fn fetch(&mut self, hub: &Hub, progress: &(dyn Fn(Progress<'_>) + Sync)) -> Result<(), Error> {
         self.revision = match &mut self.backend {
             Backend::Served(served) => served.client.endpoint().to_string(),
-            Backend::Embedded(lazy) => lazy.fetch(hub, progress)?.revision().to_owned(),
+            Backend::Embedded(lazy) => lazy.fetch(hub, progress)?.0.revision().to_owned(),
         };
         Ok(())
     }

@@ -70,11 +70,6 @@ impl Client {
         &self.endpoint
     }
 
-    /// Why no more prompts are sent, once the server has failed several times in a row.
-    pub fn given_up(&self) -> Option<Fault> {
-        self.failures.given_up()
-    }
-
     /// Completes each prompt at temperature 0. `receive` gets each index once, on this thread, as replies arrive.
     pub fn complete(&self, prompts: &[&str], mut receive: impl FnMut(usize, Result<Reply, Fault>)) {
         let (next, (sender, replies)) = (&AtomicUsize::new(0), mpsc::channel());
@@ -98,7 +93,7 @@ impl Client {
     fn persist(&self, prompt: &str) -> Result<Reply, Fault> {
         let mut retries = 0;
         loop {
-            if let Some(fault) = self.given_up() {
+            if let Some(fault) = self.failures.given_up() {
                 return Err(fault);
             }
             let with_logprobs = self.offers_logprobs.load(Relaxed);

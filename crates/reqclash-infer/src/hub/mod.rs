@@ -33,6 +33,8 @@ pub struct Download<'a> {
 pub struct Hub {
     endpoint: String,
     cache: PathBuf,
+    /// Where converted weights are kept, if anywhere.
+    assets: Option<PathBuf>,
     token: Option<String>,
     offline: bool,
 }
@@ -41,10 +43,11 @@ impl Hub {
     /// The hub at the URL `endpoint`, cached in the folder `cache`, whatever the `HF_` variables say.
     pub fn new(endpoint: &str, cache: impl Into<PathBuf>) -> Self {
         let endpoint = endpoint.trim_end_matches('/').to_owned();
-        Self { endpoint, cache: cache.into(), token: None, offline: false }
+        Self { endpoint, cache: cache.into(), assets: None, token: None, offline: false }
     }
 
-    /// The hub that `HF_ENDPOINT`, `HF_HOME`, `HF_HUB_CACHE`, `HF_TOKEN` and `HF_HUB_OFFLINE` describe.
+    /// The hub that `HF_ENDPOINT`, `HF_HOME`, `HF_HUB_CACHE`, `HF_ASSETS_CACHE`, `HF_TOKEN` and
+    /// `HF_HUB_OFFLINE` describe.
     pub fn from_env() -> Self {
         Self::from_variables(|name| env::var(name).ok(), &env::home_dir().unwrap_or_default())
     }
@@ -61,6 +64,8 @@ impl Hub {
             text("HF_ENDPOINT").as_deref().unwrap_or("https://huggingface.co"),
             path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
         );
+        let assets = path("HF_ASSETS_CACHE").unwrap_or_else(|| home.join("assets"));
+        let hub = Self { assets: Some(assets.join("reqclash")), ..hub };
         let hub =
             hub.offline(text("HF_HUB_OFFLINE").is_some_and(|value| {
                 matches!(value.to_ascii_lowercase().as_str(), "1" | "true" | "yes" | "on")
@@ -95,7 +100,7 @@ impl Hub {
     ) -> Result<ModelFiles, Error> {
         let name = name_or_folder;
         if Path::new(name).is_dir() {
-            return ModelFiles::open(name, name.into(), None);
+            return ModelFiles::open(name, name.into(), None, self.assets.clone());
         }
         if !is_hub_name(name) {
             return Err(Error::NoSuchFolder { name: name.to_owned() });
@@ -111,7 +116,7 @@ impl Hub {
                 other => other,
             })?,
         };
-        ModelFiles::open(name, cache.snapshot(&commit), Some(commit))
+        ModelFiles::open(name, cache.snapshot(&commit), Some(commit), self.assets.clone())
     }
 
     /// The folder with all that is cached of a model, or `None` for a name that the cache does not serve.

@@ -1,18 +1,19 @@
 //! Scaled dot-product attention over one sequence, in `f32` on any CPU.
 //!
 //! The products here are tiny, a few tokens by one head, and there are thousands in a batch. A general
-//! matrix routine would spend its time setting them up, so this has a small one of its own.
+//! matrix routine would spend its time setting them up. Here each lane of a vector works for one query,
+//! so keys and values are read where they lie, and the softmax never has to add across lanes.
 
 use std::array;
 
-use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdOp};
-use rten_vecmath::Softmax;
+use rten_simd::ops::{BitOps, FloatOps, NumOps};
+use rten_simd::{Isa, SimdOp, SimdUnaryOp};
+use rten_vecmath::Exp;
 
-use crate::matrix::add;
-
-const TILE_ROWS: usize = 4;
-const TILE_VECTORS: usize = 2;
+/// The sums that are kept in registers at a time.
+const TILE: usize = 8;
+/// A score this far below the highest gets no weight.
+const NEGLIGIBLE: f32 = -40.0;
 
 /// What a query may see, beyond what the keys' contents say.
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ pub(crate) enum View<'a> {
     All,
     /// Keys up to its own position. The queries are the last positions of the sequence.
     Causal,
-    /// Every key, with a bias on the score. For each head, an odd number of biases that is centred on
+    /// Every key, with a bias on the score.  For each head, an odd number of biases that is centred on
     /// the query's own position and reaches every key.
     Biased(&'a [Vec<f32>]),
     /// As `Causal`, with a bias on the score. For each head, the biases by distance from zero up, the
@@ -48,82 +49,121 @@ impl SimdOp for Attend<'_> {
     fn eval<I: Isa>(self, isa: I) {
         let Self { queries, keys, values, output, width, heads, scale, view } = self;
         let (query_count, key_count, head_width) = (queries.len() / width, keys.len() / width, width / heads);
-        let padded = |len: usize| len.next_multiple_of(TILE_VECTORS * isa.f32().len());
-        let (score_stride, value_stride) = (padded(key_count), padded(head_width));
-
-        let mut keys_by_column = vec![0.0; head_width * score_stride];
-        let mut head_values = vec![0.0; key_count * value_stride];
-        let mut scores = vec![0.0; TILE_ROWS * score_stride];
-        let mut mixed = vec![0.0; TILE_ROWS * value_stride];
+        let lanes = isa.f32().len();
+        // Both hold a vector for each of their rows: a column of the head, or a key.
+        let mut columns = vec![0.0; head_width * lanes];
+        let mut scores = vec![0.0; key_count.next_multiple_of(TILE) * lanes];
 
         for head in 0..heads {
             let of_head = |row: usize| row * width + head * head_width..row * width + (head + 1) * head_width;
-            for key in 0..key_count {
-                for (column, value) in keys_by_column.chunks_exact_mut(score_stride).zip(&keys[of_head(key)])
-                {
-                    column[key] = value * scale;
+            for first in (0..query_count).step_by(lanes) {
+                // In a short last group, the spare lanes work on what was there, and go unread.
+                let group = first..query_count.min(first + lanes);
+                for (lane, query) in group.clone().enumerate() {
+                    for (column, value) in columns.chunks_exact_mut(lanes).zip(&queries[of_head(query)]) {
+                        column[lane] = value * scale;
+                    }
                 }
-                head_values[key * value_stride..][..head_width].copy_from_slice(&values[of_head(key)]);
-            }
+                for (tile, scores) in scores.chunks_exact_mut(TILE * lanes).enumerate() {
+                    let keys: [_; TILE] = array::from_fn(|at| {
+                        &keys[of_head((tile * TILE + at).min(key_count - 1))][..head_width]
+                    });
+                    combine(isa, &columns, head_width, |column| keys.map(|key| key[column]), scores);
+                }
+                let scores = &mut scores[..key_count * lanes];
+                for (key, scores) in scores.chunks_exact_mut(lanes).enumerate() {
+                    view.apply(head, key, key_count - query_count + first, &mut scores[..group.len()]);
+                }
+                softmax(isa, scores);
 
-            for first in (0..query_count).step_by(TILE_ROWS) {
-                let tile = first..query_count.min(first + TILE_ROWS);
-                // A short last tile repeats its last query, and the extra results go unread.
-                let rows = array::from_fn(|row| &queries[of_head((first + row).min(tile.end - 1))]);
-                multiply_tile(isa, rows, &keys_by_column, &mut scores);
-
-                for (query, scores) in tile.clone().zip(scores.chunks_exact_mut(score_stride)) {
-                    let visible = match view {
-                        View::All => key_count,
-                        View::Causal => key_count - query_count + query + 1,
-                        View::Biased(biases) => {
-                            add(&mut scores[..key_count], &biases[head][biases[head].len() / 2 - query..]);
-                            key_count
-                        }
-                        View::CausalBiased(biases) => {
-                            let (visible, biases) = (key_count - query_count + query + 1, &biases[head]);
-                            for (distance, score) in scores[..visible].iter_mut().rev().enumerate() {
-                                *score += biases[distance.min(biases.len() - 1)];
-                            }
-                            visible
-                        }
+                let mut tiles = columns.chunks_exact_mut(TILE * lanes);
+                for (tile, columns) in tiles.by_ref().enumerate() {
+                    let row = |key| {
+                        *values[of_head(key).start + tile * TILE..]
+                            .first_chunk::<TILE>()
+                            .expect("a whole tile")
                     };
-                    Softmax::new_mut(&mut scores[..visible]).eval(isa);
-                    scores[visible..key_count].fill(0.0);
+                    combine(isa, scores, key_count, row, columns);
                 }
-
-                let rows = array::from_fn(|row| &scores[row * score_stride..][..key_count]);
-                multiply_tile(isa, rows, &head_values, &mut mixed);
-                for (query, mixed) in tile.zip(mixed.chunks_exact(value_stride)) {
-                    output[of_head(query)].copy_from_slice(&mixed[..head_width]);
+                for (at, column) in
+                    (head_width / TILE * TILE..).zip(tiles.into_remainder().chunks_exact_mut(lanes))
+                {
+                    combine(isa, scores, key_count, |key| [values[of_head(key).start + at]], column);
+                }
+                for (lane, query) in group.enumerate() {
+                    for (value, column) in output[of_head(query)].iter_mut().zip(columns.chunks_exact(lanes))
+                    {
+                        *value = column[lane];
+                    }
                 }
             }
         }
     }
 }
 
-/// `product = rows × right`, where the last two have rows of one length, a whole number of tiles.
-#[inline(always)]
-fn multiply_tile<I: Isa>(isa: I, rows: [&[f32]; TILE_ROWS], right: &[f32], product: &mut [f32]) {
-    let ops = isa.f32();
-    let (depth, stride) = (rows[0].len(), product.len() / TILE_ROWS);
-    let rows = rows.map(|row| &row[..depth]);
-    for column in (0..stride).step_by(TILE_VECTORS * ops.len()) {
-        let mut sums = [[ops.zero(); TILE_VECTORS]; TILE_ROWS];
-        for index in 0..depth {
-            let factors = ops.load_many::<TILE_VECTORS>(&right[index * stride + column..]);
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                let weight = ops.splat(row[index]);
-                for (sum, factor) in sums.iter_mut().zip(factors) {
-                    *sum = ops.mul_add(weight, factor, *sum);
+impl View<'_> {
+    /// Changes one key's `scores`, which are for the queries from position `first` on.
+    #[inline(always)]
+    fn apply(self, head: usize, key: usize, first: usize, scores: &mut [f32]) {
+        let earlier = key.saturating_sub(first).min(scores.len());
+        match self {
+            Self::All => {}
+            Self::Causal => scores[..earlier].fill(f32::NEG_INFINITY),
+            Self::Biased(biases) => {
+                let biases = biases[head][..=biases[head].len() / 2 + key - first].iter().rev();
+                scores.iter_mut().zip(biases).for_each(|(score, bias)| *score += bias);
+            }
+            Self::CausalBiased(biases) => {
+                scores[..earlier].fill(f32::NEG_INFINITY);
+                for (position, score) in (first..).zip(scores).skip(earlier) {
+                    *score += biases[head][(position - key).min(biases[head].len() - 1)];
                 }
             }
         }
-        for (row, sums) in sums.into_iter().enumerate() {
-            for (vector, sum) in sums.into_iter().enumerate() {
-                ops.store(sum, &mut product[row * stride + column + vector * ops.len()..]);
-            }
+    }
+}
+
+/// Writes `N` weighted sums of the first `count` `vectors` to `output`. Each vector has `N` `weights`.
+#[inline(always)]
+fn combine<I: Isa, const N: usize>(
+    isa: I,
+    vectors: &[f32],
+    count: usize,
+    weights: impl Fn(usize) -> [f32; N],
+    output: &mut [f32],
+) {
+    let ops = isa.f32();
+    let mut sums = [ops.zero(); N];
+    for (index, vector) in (0..count).zip(vectors.chunks_exact(ops.len())) {
+        let (vector, weights) = (ops.load(vector), weights(index));
+        for at in 0..N {
+            sums[at] = ops.mul_add(ops.splat(weights[at]), vector, sums[at]);
         }
+    }
+    for at in 0..N {
+        ops.store(sums[at], &mut output[at * ops.len()..]);
+    }
+}
+
+/// A softmax for each lane, down the `vectors`.
+#[inline(always)]
+fn softmax<I: Isa>(isa: I, vectors: &mut [f32]) {
+    let ops = isa.f32();
+    let (mut highest, mut total) = (ops.splat(f32::MIN), ops.zero());
+    for vector in vectors.chunks_exact(ops.len()) {
+        highest = ops.max(highest, ops.load(vector));
+    }
+    for vector in vectors.chunks_exact_mut(ops.len()) {
+        let gap = ops.sub(ops.load(vector), highest);
+        // Weights so small that they are subnormal would be slow to multiply, and add nothing.
+        let counts = ops.gt(gap, ops.splat(NEGLIGIBLE));
+        let weight = ops.select(Exp::apply(isa, ops.max(gap, ops.splat(NEGLIGIBLE))), ops.zero(), counts);
+        total = ops.add(total, weight);
+        ops.store(weight, vector);
+    }
+    let share = ops.reciprocal(total);
+    for vector in vectors.chunks_exact_mut(ops.len()) {
+        ops.store(ops.mul(ops.load(vector), share), vector);
     }
 }
 
@@ -148,7 +188,7 @@ mod tests {
                         (score + biases[head][(position - key).min(biases[head].len() - 1)]).exp()
                     }
                     View::Biased(biases) => {
-                        (score + biases[head][biases[head].len() / 2 + key - query]).exp()
+                        (score + biases[head][biases[head].len() / 2 + key - position]).exp()
                     }
                     _ => score.exp(),
                 }

@@ -5,8 +5,12 @@
 
 pub(crate) mod attention;
 #[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
+#[cfg(target_arch = "x86_64")]
 pub(crate) mod bf16;
-mod huge_pages;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod int8;
+pub(crate) mod panel;
 pub(crate) mod portable;
 
 /// `input × weightsᵀ + bias` by the definition, to test the kernels against.

@@ -1,12 +1,11 @@
 //! The dense layer, and the one place where a [`Precision`] selects a kernel.
 
-use std::path::Path;
-
-#[cfg(target_arch = "x86_64")]
-use crate::kernels::bf16::{self, Cpu, Instructions};
 use crate::kernels::portable;
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::{avx512::Extension, bf16, int8};
 use crate::matrix::Matrix;
-use crate::weights::Scope;
+use crate::prepared::Prepared;
+use crate::weights::{Scope, Tensor};
 use crate::{Error, Precision};
 
 pub(crate) struct Linear {
@@ -16,52 +15,59 @@ pub(crate) struct Linear {
 
 enum Packed {
     #[cfg(target_arch = "x86_64")]
+    Int8(int8::PackedWeights),
+    #[cfg(target_arch = "x86_64")]
     Bf16(bf16::PackedWeights),
     F32(portable::PackedWeights),
 }
 
 impl Linear {
     pub(crate) fn load(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
-        Ok(Self { weights: Self::pack(scope, inputs, outputs)?, bias: scope.vector("bias", outputs)? })
+        Ok(Self { bias: scope.vector("bias", outputs)?, ..Self::load_unbiased(scope, inputs, outputs)? })
     }
 
     pub(crate) fn load_unbiased(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
-        Ok(Self { weights: Self::pack(scope, inputs, outputs)?, bias: vec![0.0; outputs] })
-    }
-
-    fn pack(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Packed, Error> {
         let tensor = scope.tensor("weight", &[outputs, inputs])?;
-        Self::pack_words(&tensor.words(0..outputs * inputs), inputs, scope.precision(), scope.path())
+        Self::new(&tensor, [inputs, outputs], scope.precision(), scope.prepared())
+            .map_err(Error::io(scope.path()))
     }
 
-    /// A layer of this size that comes from no model.
-    pub(crate) fn constant(precision: Precision, inputs: usize, outputs: usize) -> Result<Self, Error> {
-        let words = vec![0.5_f32.to_le_bytes(); inputs * outputs];
-        Ok(Self {
-            weights: Self::pack_words(&words, inputs, precision, Path::new("memory"))?,
-            bias: vec![0.0; outputs],
-        })
-    }
-
+    /// A layer with no bias. A matrix that does not suit the precision's kernel stays in `f32`.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    fn pack_words(
-        words: &[[u8; 4]],
-        inputs: usize,
+    pub(crate) fn new(
+        tensor: &Tensor,
+        [inputs, outputs]: [usize; 2],
         precision: Precision,
-        source: &Path,
-    ) -> Result<Packed, Error> {
-        Ok(match precision {
+        prepared: &Prepared,
+    ) -> std::io::Result<Self> {
+        let words = || tensor.words(0..outputs * inputs);
+        let weights = match precision {
             #[cfg(target_arch = "x86_64")]
-            Precision::Bf16 if bf16::suits(inputs, words.len() / inputs) => {
-                let cpu = Cpu::detect().ok_or(Error::PrecisionUnavailable(Precision::Bf16))?;
-                Packed::Bf16(bf16::PackedWeights::new(cpu, words, inputs).map_err(Error::io(source))?)
+            Precision::Int8
+                if int8::suits(inputs, outputs)
+                    && let Some(cpu) = int8::Vnni::detect() =>
+            {
+                let (name, size) =
+                    (format!("{}.{}", tensor.name(), int8::FORMAT), int8::packed_size(inputs, outputs));
+                let bytes = prepared.get(&name, size, |bytes| int8::pack(cpu, &words(), inputs, bytes))?;
+                Packed::Int8(int8::PackedWeights { cpu, bytes })
             }
-            Precision::Bf16 | Precision::F32 => Packed::F32(portable::PackedWeights::new(words, inputs)),
-        })
+            #[cfg(target_arch = "x86_64")]
+            Precision::Bf16
+                if bf16::suits(inputs, outputs)
+                    && let Some(cpu) = bf16::Cpu::detect() =>
+            {
+                Packed::Bf16(bf16::PackedWeights::new(cpu, &words(), inputs)?)
+            }
+            _ => Packed::F32(portable::PackedWeights::new(&words(), inputs)?),
+        };
+        Ok(Self { weights, bias: vec![0.0; outputs] })
     }
 
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
         match &self.weights {
+            #[cfg(target_arch = "x86_64")]
+            Packed::Int8(weights) => weights.multiply(input, &self.bias),
             #[cfg(target_arch = "x86_64")]
             Packed::Bf16(weights) => weights.multiply(input, &self.bias),
             Packed::F32(weights) => weights.multiply(input, &self.bias),

@@ -153,12 +153,14 @@ fn only_a_bart_with_the_three_labels_judges_entailment() {
 }
 
 #[test]
-fn bf16_loads_exactly_where_the_cpu_has_it() {
+fn a_precision_loads_exactly_where_the_cpu_has_it() {
     let tiny = Tiny::new();
-    let result = Embedder::load(&tiny.files().unwrap(), Precision::Bf16);
-    if Precision::Bf16.is_available() {
-        assert_eq!(result.unwrap().dimensions(), WIDTH);
-    } else {
-        assert_fails(result, &["cannot compute in bf16", "use f32"]);
+    for precision in Precision::ALL {
+        let result = Embedder::load(&tiny.files().unwrap(), precision);
+        if precision.is_available() {
+            assert_eq!(result.unwrap().dimensions(), WIDTH);
+        } else {
+            assert_fails(result, &[&format!("cannot compute in {precision}"), "use f32"]);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use reqclash_infer::{Embedder, Error, Hub, ModelFiles, Precision};
+use reqclash_infer::{Embedder, Error, Hub, ModelFiles, Precision, Task};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
@@ -74,7 +74,7 @@ impl Tiny {
     }
 
     pub(crate) fn embed(&self, text: &str) -> Result<Vec<f32>, Error> {
-        Ok(Embedder::load(&self.files()?, Precision::best())?.embed(&[text])?.remove(0))
+        Ok(Embedder::load(&self.files()?, Precision::best(Task::Embedding))?.embed(&[text])?.remove(0))
     }
 }
 

@@ -3,16 +3,20 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use reqclash_infer::{Error, Generation, Generator, Precision, TooLong};
+use reqclash_infer::{Error, Generation, Generator, Precision, Task, TooLong};
 use serde_json::{Value, json};
 
+use crate::on_threads;
 use crate::recorded::{FLAN_SMALL, assert_replies_like_the_reference, fetch, options, prompts};
-use crate::{on_threads, precisions};
 
 const FLAN_BASE: &str = "google/flan-t5-base";
 
 static SMALL: LazyLock<Generator> =
-    LazyLock::new(|| Generator::load(&fetch(FLAN_SMALL), Precision::best()).unwrap());
+    LazyLock::new(|| Generator::load(&fetch(FLAN_SMALL), Precision::best(Task::Generation)).unwrap());
+
+fn precisions() -> impl Iterator<Item = Precision> {
+    crate::precisions().into_iter().filter(|&it| it >= Precision::best(Task::Generation))
+}
 
 fn generate(prompt: &str, max_tokens: usize) -> Generation {
     SMALL.generate(&[prompt], max_tokens).unwrap().remove(0).unwrap()

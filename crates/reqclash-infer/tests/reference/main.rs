@@ -10,18 +10,18 @@ use std::thread;
 
 use recorded::{BART, MINILM, MPNET, fetch, pairs, texts};
 use reqclash_infer::{
-    Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFiles, Precision, TooLong,
+    Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFiles, Precision, Task, TooLong,
 };
 
+/// Those that this CPU has. Says so if it lacks one.
 fn precisions() -> Vec<Precision> {
-    if Precision::Bf16.is_available() {
-        return vec![Precision::Bf16, Precision::F32];
+    let (available, lacking): (Vec<_>, Vec<_>) = Precision::ALL.into_iter().partition(|it| it.is_available());
+    for precision in lacking {
+        let notice = format!("SKIPPED {precision} in {}\n", thread::current().name().unwrap_or_default());
+        // Written past the test harness, which would hide `eprintln!` in a test that passes.
+        io::stderr().write_all(notice.as_bytes()).unwrap();
     }
-    let test = thread::current().name().unwrap_or_default().to_owned();
-    let notice = format!("SKIPPED the bf16 half of {test}: no AVX-512 BF16 here\n");
-    // Written past the test harness, which would hide `eprintln!` in a test that passes.
-    io::stderr().write_all(notice.as_bytes()).unwrap();
-    vec![Precision::F32]
+    available
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -80,7 +80,7 @@ fn a_verdict_depends_on_neither_the_batch_nor_the_threads_nor_a_neighbour_that_i
 
 #[test]
 fn any_number_of_phrases_keep_their_order() {
-    let embedder = Embedder::load(&fetch(MINILM), Precision::best()).unwrap();
+    let embedder = Embedder::load(&fetch(MINILM), Precision::best(Task::Embedding)).unwrap();
     let phrases = ["valve", "fuel pump", "door"];
     let expected = embedder.embed(&phrases).unwrap();
     for count in [0, 4200] {

@@ -79,7 +79,11 @@ pub(crate) fn assert_embeds_like_the_reference(model: &str, precision: Precision
 pub(crate) fn assert_classifies_like_the_reference(model: &str, precision: Precision) {
     let results = Entailer::load(&fetch(model), precision).unwrap().classify(&pairs()).unwrap();
     assert_eq!(results.len(), REFERENCE.probabilities[model].len());
-    let tolerance = if precision == Precision::F32 { 0.001 } else { 0.02 };
+    let tolerance = match precision {
+        Precision::F32 => 0.001,
+        Precision::Bf16 => 0.02,
+        Precision::Int8 => 0.05,
+    };
     for (index, (result, expected)) in results.iter().zip(&REFERENCE.probabilities[model]).enumerate() {
         let Entailment { contradiction, neutral, entailment } = result.unwrap();
         for (found, expected) in [contradiction, neutral, entailment].into_iter().zip(expected) {

@@ -3,19 +3,19 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m512, __m512i, _MM_HINT_T1, _mm_prefetch, _mm512_cvtne2ps_pbh, _mm512_dpbf16_ps,
-    _mm512_permutex2var_epi32, _mm512_set1_epi32,
+    __m512, __m512i, _mm512_cvtne2ps_pbh, _mm512_dpbf16_ps, _mm512_permutex2var_epi32, _mm512_set1_epi32,
 };
 
 use bytemuck::cast;
 
-use super::{Instructions, Pair, Run};
+use super::{Instructions, Run};
+use crate::kernels::avx512::Extension;
 
 /// Proof that this CPU has AVX-512 F and BF16: only `detect` makes one.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(());
 
-impl Instructions for Avx512 {
+impl Extension for Avx512 {
     fn detect() -> Option<Self> {
         (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bf16")).then_some(Self(()))
     }
@@ -32,6 +32,14 @@ impl Instructions for Avx512 {
     }
 
     #[inline(always)]
+    fn dot(self, sums: __m512, pair: i32, weights: __m512i) -> __m512 {
+        // SAFETY: `self` proves that the CPU has both instructions.
+        unsafe { _mm512_dpbf16_ps(sums, cast(_mm512_set1_epi32(pair)), cast(weights)) }
+    }
+}
+
+impl Instructions for Avx512 {
+    #[inline(always)]
     fn round(self, run: &Run) -> __m512i {
         let [low, high]: [__m512; 2] = cast(*run);
         // SAFETY: `self` proves that the CPU has the instruction.
@@ -42,17 +50,5 @@ impl Instructions for Avx512 {
     fn pick(self, first: __m512i, indices: __m512i, second: __m512i) -> __m512i {
         // SAFETY: `self` proves that the CPU has the instruction.
         unsafe { _mm512_permutex2var_epi32(first, indices, second) }
-    }
-
-    #[inline(always)]
-    fn dot(self, sums: __m512, pair: Pair, weights: __m512i) -> __m512 {
-        // SAFETY: `self` proves that the CPU has both instructions.
-        unsafe { _mm512_dpbf16_ps(sums, cast(_mm512_set1_epi32(pair)), cast(weights)) }
-    }
-
-    #[inline(always)]
-    fn prefetch(self, address: *const i8) {
-        // SAFETY: Every x86-64 CPU has the instruction, and it faults on no address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(address) }
     }
 }

@@ -7,12 +7,13 @@ use std::arch::x86_64::{__m512, __m512i};
 use bytemuck::cast;
 use half::bf16;
 
-use super::{Instructions, LANES, Pair, Run};
+use super::{Instructions, Run};
+use crate::kernels::avx512::{Extension, LANES};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Emulated;
 
-impl Instructions for Emulated {
+impl Extension for Emulated {
     fn detect() -> Option<Self> {
         Some(Self)
     }
@@ -21,26 +22,26 @@ impl Instructions for Emulated {
         work()
     }
 
-    fn round(self, run: &Run) -> __m512i {
-        cast(run.map(|bytes| bf16::from_f32(f32::from_le_bytes(bytes)).to_bits()))
-    }
-
-    fn pick(self, first: __m512i, indices: __m512i, second: __m512i) -> __m512i {
-        let (lanes, indices): ([Pair; 2 * LANES], [u32; LANES]) = (cast([first, second]), cast(indices));
-        cast(indices.map(|index| lanes[index as usize % lanes.len()]))
-    }
-
     #[inline(always)]
-    fn dot(self, sums: __m512, pair: Pair, weights: __m512i) -> __m512 {
-        let low = |pair: Pair| cast::<_, f32>(pair << 16);
-        let high = |pair: Pair| cast::<_, f32>(pair & !0xffff);
-        let (mut sums, weights): ([f32; LANES], [Pair; LANES]) = (cast(sums), cast(weights));
+    fn dot(self, sums: __m512, pair: i32, weights: __m512i) -> __m512 {
+        let low = |pair: i32| cast::<_, f32>(pair << 16);
+        let high = |pair: i32| cast::<_, f32>(pair & !0xffff);
+        let (mut sums, weights): ([f32; LANES], [i32; LANES]) = (cast(sums), cast(weights));
         for (sum, weights) in sums.iter_mut().zip(weights) {
             // A product of two bf16 values is exact in `f32`, so this rounds as the fused instruction does.
             *sum = *sum + high(pair) * high(weights) + low(pair) * low(weights);
         }
         cast(sums)
     }
+}
 
-    fn prefetch(self, _address: *const i8) {}
+impl Instructions for Emulated {
+    fn round(self, run: &Run) -> __m512i {
+        cast(run.map(|bytes| bf16::from_f32(f32::from_le_bytes(bytes)).to_bits()))
+    }
+
+    fn pick(self, first: __m512i, indices: __m512i, second: __m512i) -> __m512i {
+        let (lanes, indices): ([i32; 2 * LANES], [u32; LANES]) = (cast([first, second]), cast(indices));
+        cast(indices.map(|index| lanes[index as usize % lanes.len()]))
+    }
 }
