@@ -1,28 +1,24 @@
 """Measures how a check grows with its specification, and prints Markdown tables. It needs Linux or macOS.
 
-    cargo build --release --workspace
-    python3 scripts/scale/benchmark.py target/release --spacy PYTHON
+cargo build --release --workspace
+python3 scripts/bench/scale.py target/release --spacy PYTHON
 """
 
 import argparse
 import json
-import multiprocessing
 import os
-import resource
-import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import child
 import generate
+from table import head, row, spread
 
 GROWTH = 10
 ROUNDS = 5
-MAXRSS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
 @dataclass(frozen=True)
@@ -38,12 +34,6 @@ class Run:
 
     def share_of(self, planted: list[tuple[str, str]]) -> str:
         return f"{sum(frozenset(pair) in self.conflicts for pair in planted):,} of {len(planted):,}"
-
-
-def measure(command: list[str], environment: dict[str, str]) -> tuple[int, float, resource.struct_rusage]:
-    start = time.monotonic()
-    _, status, usage = os.wait4(os.posix_spawn(command[0], command, environment), 0)
-    return os.waitstatus_to_exitcode(status), time.monotonic() - start, usage
 
 
 @dataclass(frozen=True)
@@ -62,21 +52,15 @@ class Bench:
 
     def check(self, file: Path, retriever: str) -> Run:
         """Time and memory are those of the whole process, from reading the file to writing the report."""
-        output = self.folder / "report.json"
-        options = ["--judge", "rules", "--retriever", retriever, "--format", "json", "--quiet", "-o"]
-        command = [str(self.binaries / "reqclash"), "check", str(file), *options, str(output)]
-        # A child's peak memory starts at its parent's, so the parent is a fresh and small process.
-        with multiprocessing.get_context("spawn").Pool(1) as parent:
-            code, seconds, usage = parent.apply(measure, (command, self.environment(file)))
-        if code not in (0, 1):
-            sys.exit(f"this failed: {' '.join(command)}")
-        report = json.loads(output.read_text(encoding="utf-8"))
+        options = ["--judge", "rules", "--retriever", retriever, "--format", "json", "--quiet"]
+        done = child.run([self.binaries / "reqclash", "check", file, *options], self.environment(file))
+        report = json.loads(done.output)
         search = next(stage for stage in report["footprint"]["stages"] if stage["name"] == "retrieve")
         conflicts = (it for it in report["findings"] if it["verdict"] == "conflict")
         return Run(
-            seconds=seconds,
-            cpu_seconds=usage.ru_utime + usage.ru_stime,
-            megabytes=usage.ru_maxrss / MAXRSS_PER_MB,
+            seconds=done.seconds,
+            cpu_seconds=done.cpu_seconds,
+            megabytes=done.megabytes,
             search_seconds=search["seconds"],
             search_cpu_seconds=search["cpu_seconds"],
             candidates=report["counts"]["candidates"],
@@ -100,14 +84,8 @@ FIGURES: dict[str, Callable[[Run], float]] = {
 }
 
 
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
 def table(title: str, sizes: Sequence[int], runs: Sequence[Run]) -> None:
-    print()
-    row(title, *(f"{size:,}" for size in sizes), "Growth")
-    row("---", "---:", "---:", "---:")
+    head(title, *(f"{size:,}" for size in sizes), "Growth")
     for name, figure in FIGURES.items():
         small, large = map(figure, runs)
         places = 2 if name.endswith(", s") else 0
@@ -134,8 +112,7 @@ def against_spacy(bench: Bench, whole: Path, tenth: Path, python: Path) -> None:
     ratios = [
         bench.check(whole, "graph").cpu_seconds / float(subprocess.check_output(parse)) for _ in range(ROUNDS)
     ]
-    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    row(f"CPU time over spaCy's for a tenth, median of {ROUNDS}", "", spread, "")
+    row(f"CPU time over spaCy's for a tenth, median of {ROUNDS}", "", spread(ratios), "")
 
 
 def degenerate(bench: Bench, size: int) -> None:

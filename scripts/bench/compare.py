@@ -1,0 +1,269 @@
+"""Runs reqclash and its peers in turns, on the same inputs and one thread, and prints Markdown tables.
+
+docs/performance.md says how to set it up.
+"""
+
+import argparse
+import csv
+import json
+import math
+import random
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import child
+import cpu
+import generate
+from table import head, row, spread
+
+HERE = Path(__file__).parent
+BART = "facebook/bart-large-mnli"
+# How many weights each model multiplies a token by. For BART, without the rows that reqclash skips.
+WEIGHTS = {
+    "sentence-transformers/all-MiniLM-L6-v2": 10.6e6,
+    "sentence-transformers/all-mpnet-base-v2": 84.9e6,
+    BART: 339.7e6,
+}
+# How many multiplications an instruction does in the place of one in f32.
+PACKING = {"f32": 1, "bf16": 2, "int8": 4}
+TEXTS, PAIRS = 200, 40
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    report: Any
+
+
+Turns = dict[str, list[Run]]
+
+
+def whole(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
+    """With the cost of the whole process, and with nothing in the cache of results."""
+    with tempfile.TemporaryDirectory() as cache:
+        threads = {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        done = child.run(command, {**threads, "REQCLASH_CACHE_DIR": cache, **environment})
+    return Run(done.seconds, done.cpu_seconds, done.megabytes, json.loads(done.output))
+
+
+def loaded(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
+    """With the times that the process gives for its work, which leave out loading."""
+    run = whole(command, environment)
+    return replace(run, seconds=run.report["seconds"], cpu_seconds=run.report["cpu_seconds"])
+
+
+def ratios(theirs: list[Run], ours: list[Run]) -> list[str]:
+    """How many times as much CPU time and memory they take, turn by turn."""
+    turns = list(zip(theirs, ours, strict=True))
+    return [
+        spread(a.cpu_seconds / b.cpu_seconds for a, b in turns),
+        spread(a.megabytes / b.megabytes for a, b in turns),
+    ]
+
+
+def costs(runs: list[Run]) -> list[str]:
+    megabytes = max(run.megabytes for run in runs)
+    return [f"{statistics.median(run.cpu_seconds for run in runs):,.2f}", f"{megabytes:,.0f}"]
+
+
+def agreement(model: str, ours: Run, theirs: Run) -> str:
+    both = list(zip(ours.report["outputs"], theirs.report["outputs"], strict=True))
+    if model == BART:
+        gaps = [max(abs(x - y) for x, y in zip(a, b, strict=True)) for a, b in both]
+        return f"{statistics.mean(gaps):.3f}, {max(gaps):.3f}"
+    cosines = (
+        sum(x * y for x, y in zip(a, b, strict=True)) / math.hypot(*a) / math.hypot(*b) for a, b in both
+    )
+    return f"{min(cosines):.5f}"
+
+
+def quality(specification: Path, run: Run) -> str:
+    """Scores the conflicts if a gold.csv lies beside the specification, and counts them if not."""
+    conflicts = (it for it in run.report["findings"] if it["verdict"] == "conflict")
+    found = {frozenset((it["a"]["id"], it["b"]["id"])) for it in conflicts}
+    if not (labels := specification.with_name("gold.csv")).exists():
+        return f"{len(found)} alarms"
+    with labels.open(encoding="utf-8-sig", newline="") as file:
+        gold = {frozenset((it["a"], it["b"])) for it in csv.DictReader(file) if it["label"] == "conflict"}
+    return f"F1 {2 * len(found & gold) / (len(found) + len(gold)):.2f}"
+
+
+@dataclass(frozen=True)
+class Bench:
+    binaries: Path
+    specifications: list[Path]
+    spacy: Path
+    rounds: int
+    folder: Path
+
+    def take_turns(self, contenders: Mapping[str, Callable[[], Run]]) -> Turns:
+        rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.rounds)]
+        return {name: [runs[name] for runs in rounds] for name in contenders}
+
+    def read(self, specification: Path) -> str:
+        return child.run([self.binaries / "reqclash", "read", specification, "--format", "json"], {}).output
+
+    @cached_property
+    def texts(self) -> list[str]:
+        requirements = (json.loads(self.read(path))["requirements"] for path in self.specifications)
+        return list(dict.fromkeys(it["text"] for some in requirements for it in some))
+
+    def inputs(self, model: str) -> Path:
+        """A seeded sample of the requirements; for BART, each with the one after it."""
+        texts, path = self.texts, self.folder / f"{Path(model).name}.json"
+        every: Sequence[object] = list(pairwise(texts)) if model == BART else texts
+        count = min(len(every), PAIRS if model == BART else TEXTS)
+        path.write_text(json.dumps(random.Random(1).sample(every, count)), encoding="utf-8")
+        return path
+
+    def our_model(self, model: str, environment: Mapping[str, str]) -> Run:
+        return loaded([self.binaries / "examples/throughput", model, self.inputs(model)], environment)
+
+    def our_check(self, file: Path, environment: Mapping[str, str], *options: str) -> Run:
+        return whole([self.binaries / "reqclash", "check", file, "--format", "json", *options], environment)
+
+    def models(self) -> None:
+        for model in WEIGHTS:
+            self.model(model)
+
+    def model(self, model: str) -> None:
+        def peer(kind: str) -> list[str | Path]:
+            return [sys.executable, HERE / "peer_model.py", kind, model, self.inputs(model)]
+
+        if model == BART:
+            kinds = {"transformers, f32": "float32", "transformers, bf16": "bfloat16"}
+        else:
+            kinds = {"ONNX Runtime, f32": "onnx", "sentence-transformers, bf16": "bfloat16"}
+            child.run(peer("export"), {})
+        peers = {name: partial(loaded, peer(kind), {}) for name, kind in kinds.items()}
+        ours = {it: partial(self.our_model, model, {"REQCLASH_PRECISION": it}) for it in cpu.precisions()}
+        # The first run converts the weights.
+        self.our_model(model, {})
+        turns = self.take_turns(
+            {"peak": partial(whole, [self.binaries / "examples/peak"], {}), **ours, **peers}
+        )
+        reference = turns[next(iter(peers))][0]
+        tokens = reference.report["tokens"]
+
+        over = [cell for name in peers for cell in (f"CPU of {name}", "Its memory")]
+        gap = "Mean and greatest gap" if model == BART else "Least cosine"
+        head(f"{Path(model).name}, {tokens:,} tokens", "CPU s", "MB", *over, "% of peak", gap)
+        for precision in ours:
+            runs, work = turns[precision], tokens * WEIGHTS[model] / PACKING[precision]
+            both = zip(runs, turns["peak"], strict=True)
+            row(
+                f"reqclash, {precision}",
+                *costs(runs),
+                *(cell for name in peers for cell in ratios(turns[name], runs)),
+                spread(100 * work / run.cpu_seconds / peak.report for run, peak in both),
+                agreement(model, runs[0], reference),
+            )
+        for name in peers:
+            row(
+                name,
+                *costs(turns[name]),
+                *[""] * (len(over) + 1),
+                agreement(model, turns[name][0], reference),
+            )
+
+    def checks(self) -> None:
+        for specification in self.specifications:
+            self.check(specification)
+
+    def check(self, file: Path) -> None:
+        def first_run() -> Run:
+            with tempfile.TemporaryDirectory() as empty:
+                return self.our_check(file, {"HF_ASSETS_CACHE": empty})
+
+        requirements = self.folder / "requirements.json"
+        requirements.write_text(self.read(file), encoding="utf-8")
+        self.our_check(file, {})
+        ours: dict[str, Callable[[], Run]] = {
+            f"reqclash, {it}": partial(self.our_check, file, {"REQCLASH_PRECISION": it})
+            for it in cpu.precisions()
+        }
+        if "int8" in cpu.precisions():
+            ours["reqclash, int8, converting its weights"] = first_run
+        python = partial(whole, [sys.executable, HERE / "peer_pipeline.py", requirements], {})
+        turns = self.take_turns({**ours, "Python": python})
+        title = f"{file.parent.name}/{file.name}"
+        head(title, "CPU s", "MB", "CPU of Python", "Its memory", "Model pairs", "Conflicts")
+        for name, runs in turns.items():
+            against = ratios(turns["Python"], runs) if name != "Python" else ["", ""]
+            row(
+                name,
+                *costs(runs),
+                *against,
+                f"{runs[0].report['counts']['model_judged']:,}",
+                quality(file, runs[0]),
+            )
+
+    def framing(self) -> None:
+        def ours() -> Run:
+            run = self.our_check(file, {}, "--retriever", "graph", "--judge", "rules")
+            [stage] = (it for it in run.report["footprint"]["stages"] if it["name"] == "frame")
+            return replace(run, cpu_seconds=stage["cpu_seconds"])
+
+        def spacy() -> Run:
+            run = whole([self.spacy, HERE / "parse_with_spacy.py", file], {})
+            return replace(run, cpu_seconds=run.report)
+
+        file = self.folder / "texts.csv"
+        generate.write(self.texts, file)
+        turns = self.take_turns({"reqclash": ours, "spaCy": spacy})
+        head(f"Framing {len(self.texts):,} requirements", "CPU s", "MB", "CPU of spaCy", "Its memory")
+        row("reqclash", *costs(turns["reqclash"]), *ratios(turns["spaCy"], turns["reqclash"]))
+        row("spaCy", *costs(turns["spaCy"]), "", "")
+
+    def threads(self) -> None:
+        def compare(name: str, run: Callable[[Mapping[str, str]], Run]) -> None:
+            turns = self.take_turns({"one": lambda: run({}), "two": lambda: run({"RAYON_NUM_THREADS": "2"})})
+            both = list(zip(turns["one"], turns["two"], strict=True))
+            speed = spread(one.seconds / two.seconds for one, two in both)
+            row(name, speed, spread(two.cpu_seconds / one.cpu_seconds for one, two in both))
+
+        head("Two threads over one", "Speed", "CPU time")
+        for model in WEIGHTS:
+            compare(Path(model).name, partial(self.our_model, model))
+        for file in self.specifications:
+            compare(f"{file.parent.name}/{file.name}", partial(self.our_check, file))
+
+
+PARTS = {"models": Bench.models, "checks": Bench.checks, "framing": Bench.framing, "threads": Bench.threads}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binaries", type=Path, help="the folder that holds reqclash and examples/")
+    parser.add_argument("specifications", type=Path, nargs="+", help="files that reqclash can read")
+    parser.add_argument("--only", choices=PARTS, action="append", help="run this part, and not all")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument(
+        "--spacy", type=Path, default=Path(sys.executable), help="a Python with spaCy, if this one has none"
+    )
+    args = parser.parse_args()
+    for binary in ["reqclash", "examples/throughput", "examples/peak"]:
+        if not (args.binaries / binary).is_file():
+            parser.error(f"there is no {binary}; run `cargo build --release --bins --examples`")
+    if args.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    print(
+        f"Medians of {args.rounds} turns, with the least and the greatest. A peer's costs are over the row's."
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(args.binaries, args.specifications, args.spacy, args.rounds, Path(folder))
+        for part in args.only or PARTS:
+            PARTS[part](bench)
+
+
+if __name__ == "__main__":
+    main()
