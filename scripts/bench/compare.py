@@ -21,7 +21,7 @@ from typing import Any
 import child
 import cpu
 import generate
-from table import head, row, spread
+from table import figure, head, row, spread
 
 HERE = Path(__file__).parent
 BART = "facebook/bart-large-mnli"
@@ -72,7 +72,7 @@ def ratios(theirs: list[Run], ours: list[Run]) -> list[str]:
 
 def costs(runs: list[Run]) -> list[str]:
     megabytes = max(run.megabytes for run in runs)
-    return [f"{statistics.median(run.cpu_seconds for run in runs):,.2f}", f"{megabytes:,.0f}"]
+    return [figure(statistics.median(run.cpu_seconds for run in runs)), f"{megabytes:,.0f}"]
 
 
 def agreement(model: str, ours: Run, theirs: Run) -> str:

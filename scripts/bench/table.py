@@ -14,9 +14,12 @@ def head(first: str, *figures: str) -> None:
     row("---", *("---:" for _ in figures))
 
 
+def figure(value: float) -> str:
+    places = 3 if value < 0.1 else 2 if value < 10 else 1 if value < 100 else 0
+    return f"{value:,.{places}f}"
+
+
 def spread(values: Iterable[float]) -> str:
     """The median, the least and the greatest."""
     ordered = sorted(values)
-    median = statistics.median(ordered)
-    places = 2 if median < 10 else 1 if median < 100 else 0
-    return f"{median:,.{places}f} ({ordered[0]:,.{places}f} to {ordered[-1]:,.{places}f})"
+    return f"{figure(statistics.median(ordered))} ({figure(ordered[0])} to {figure(ordered[-1])})"

@@ -16,6 +16,9 @@ const TOO_LONG: &str = "together they are too long for the entailment model; spl
 /// A premise and a hypothesis.
 type Question<'t> = [&'t str; 2];
 
+/// What was said of a pair, or why it was not judged.
+type Heard<T> = Result<T, String>;
+
 /// What the entailment model says of a second text, given a first.
 #[derive(Clone, Copy, Debug)]
 pub struct Opinion {
@@ -41,7 +44,7 @@ impl Models<'_> {
         &mut self,
         pairs: &[Question<'_>],
         ledger: &mut Ledger,
-    ) -> Result<Vec<Result<[Opinion; 2], String>>, Error> {
+    ) -> Result<Vec<Heard<[Opinion; 2]>>, Error> {
         let answers = self.entail_while(pairs, |_, _| true, ledger)?;
         Ok(answers.into_iter().filter_map(Result::transpose).collect())
     }
@@ -52,7 +55,7 @@ impl Models<'_> {
         pairs: &[Question<'_>],
         is_open: impl Fn(usize, Opinion) -> bool,
         ledger: &mut Ledger,
-    ) -> Result<Vec<Result<Option<[Opinion; 2]>, String>>, Error> {
+    ) -> Result<Vec<Heard<Option<[Opinion; 2]>>>, Error> {
         let questions = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect_vec();
         let outputs = if self.rehearsal.is_some() {
             // A model that is not here has answered nothing yet.
