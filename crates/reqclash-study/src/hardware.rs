@@ -14,7 +14,6 @@ pub(crate) struct Hardware {
     pub threads: usize,
     pub memory_gib: f64,
     pub os: String,
-    /// The arithmetic of the embedded models: one for all, or that of the encoders and that of T5.
     pub precision: String,
 }
 
@@ -30,11 +29,12 @@ impl Hardware {
             threads: rayon::current_num_threads(),
             memory_gib: system.total_memory() as f64 / f64::from(1 << 30),
             os: format!("{OS} {ARCH}"),
-            precision: [Task::Entailment, Task::Generation]
-                .into_iter()
-                .flat_map(Precision::chosen)
-                .dedup()
-                .join(" and "),
+            precision: precision(),
         }
     }
+}
+
+/// The arithmetic of the embedded models: one for all, or that of the encoders and that of T5.
+pub(crate) fn precision() -> String {
+    [Task::Entailment, Task::Generation].into_iter().flat_map(Precision::chosen).dedup().join(" and ")
 }

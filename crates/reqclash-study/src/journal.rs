@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, VERSION};
+use crate::{Error, VERSION, hardware};
 
 /// Raised with any change to the header or to what is kept under a key.
 const FORMAT: u32 = 1;
@@ -24,6 +24,8 @@ struct Header {
     format: u32,
     /// The version that began it.
     reqclash: Option<String>,
+    /// The models' arithmetic when it was begun.
+    precision: Option<String>,
     /// Everything that the entries depend on.
     #[serde(default)]
     terms: Map<String, Value>,
@@ -39,8 +41,8 @@ pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     entries: BTreeMap<String, Value>,
-    /// The version of reqclash that began it, if that is known to be another.
-    other_version: Option<String>,
+    /// The version and the precision that began it, where they are known to be others.
+    begun_with: Vec<String>,
     /// The start of a last line that was cut off, which goes when the next one comes.
     cut_off_at: Option<u64>,
 }
@@ -62,12 +64,13 @@ impl Journal {
             path: path.to_owned(),
             file,
             entries: BTreeMap::new(),
-            other_version: None,
+            begun_with: Vec::new(),
             cut_off_at: None,
         };
         let terms = journal.parse(&journal.line(terms)?)?;
         if bytes.is_empty() {
-            let header = Header { format: FORMAT, reqclash: Some(VERSION.to_owned()), terms };
+            let (reqclash, precision) = (Some(VERSION.to_owned()), Some(hardware::precision()));
+            let header = Header { format: FORMAT, reqclash, precision, terms };
             journal.append(&journal.line(&header)?)?;
             return Ok(journal);
         }
@@ -109,20 +112,24 @@ impl Journal {
         self.entries.iter().filter_map(term).collect()
     }
 
-    /// A sentence, if figures may stem from another version, whose rules and speed may differ.
+    /// A sentence, if figures may stem from another version or precision, whose results and speed may differ.
     pub(crate) fn assumption(&self) -> Option<String> {
-        let version = self.other_version.as_ref()?;
-        Some(format!("The study was begun with reqclash {version}, and finished work was not done again."))
+        let others = self.begun_with.join(" and ");
+        (!others.is_empty())
+            .then(|| format!("The study was begun with {others}, and finished work was not done again."))
     }
 
     fn accept(&mut self, header: &[u8], terms: &Map<String, Value>) -> Result<(), Error> {
-        let Header { format, reqclash, terms: theirs } = self.parse(header)?;
+        let Header { format, reqclash, precision, terms: theirs } = self.parse(header)?;
         if format != FORMAT {
             return Err(
                 self.refuse(format!("this journal has format {format}, and this reqclash reads {FORMAT}"))
             );
         }
-        self.other_version = reqclash.filter(|version| version != VERSION);
+        let version = reqclash.filter(|it| it != VERSION).map(|it| format!("reqclash {it}"));
+        let precision =
+            precision.filter(|it| *it != hardware::precision()).map(|it| format!("models in {it}"));
+        self.begun_with = version.into_iter().chain(precision).collect();
         let names = terms.keys().chain(theirs.keys()).unique();
         match names.filter(|&name| terms.get(name) != theirs.get(name)).join(", ").as_str() {
             "" => Ok(()),
@@ -189,15 +196,16 @@ mod tests {
     }
 
     #[test]
-    fn the_work_of_another_version_is_kept_and_said_to_be_so() {
+    fn the_work_of_another_version_or_precision_is_kept_and_said_to_be_so() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let open = || Journal::open(file.path(), &json!({})).unwrap();
         open().put("a", 1).unwrap();
         assert_eq!(open().assumption(), None);
 
-        fs::write(&file, fs::read_to_string(&file).unwrap().replace(VERSION, "0.0.1")).unwrap();
+        let text = fs::read_to_string(&file).unwrap();
+        fs::write(&file, text.replace(VERSION, "0.0.1").replace(&hardware::precision(), "f64")).unwrap();
         assert_eq!(open().get("a").unwrap(), Some(1));
-        assert!(open().assumption().unwrap().contains("reqclash 0.0.1"));
+        assert!(open().assumption().unwrap().contains("reqclash 0.0.1 and models in f64"));
     }
 
     #[test]
