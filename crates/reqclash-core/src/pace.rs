@@ -18,7 +18,7 @@ pub struct Pace {
     seconds: f64,
     cpu_seconds: f64,
     joules: f64,
-    /// Two for each pair.
+    /// One for each direction of a pair.
     questions: f64,
     characters: f64,
 }

@@ -124,7 +124,7 @@ impl ModelFiles {
         self.architecture
     }
 
-    /// A model's place is named for where its weights really lie, so that no two models share one.
+    /// A model's place is named for where its weights really lie, whatever name or link leads there.
     pub(crate) fn prepared(&self) -> Prepared {
         let place = |(assets, source): (&PathBuf, PathBuf)| {
             assets.join(hex::encode(&Sha256::digest(source.as_os_str().as_encoded_bytes())[..8]))

@@ -39,6 +39,7 @@ mod matrix;
 mod models;
 mod pooling;
 mod precision;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod prepared;
 mod probe;
 mod tokenizer;

@@ -6,7 +6,7 @@ use std::{env, fmt};
 use crate::kernels::{avx512::Extension, bf16, int8};
 use crate::{Error, Task};
 
-/// Overrides the choice.
+/// Asks for a finer precision than the fastest.
 pub(crate) const VARIABLE: &str = "REQCLASH_PRECISION";
 
 /// The number format of the large matrix products, the fastest first. Everything else is always `f32`.
@@ -31,14 +31,18 @@ impl Precision {
         Self::ALL.into_iter().filter(suits).find(|it| it.is_available()).unwrap_or(Self::F32)
     }
 
-    /// The [best](Self::best), unless `REQCLASH_PRECISION` asks for a finer one.
+    /// The [best](Self::best), unless a finer one is [asked](Self::asked) for.
     pub fn chosen(task: Task) -> Result<Self, Error> {
-        let Some(name) = env::var_os(VARIABLE).filter(|name| !name.is_empty()) else {
-            return Ok(Self::best(task));
-        };
+        let best = Self::best(task);
+        Ok(Self::asked()?.map_or(best, |asked| asked.max(best)))
+    }
+
+    /// What `REQCLASH_PRECISION` names, which this CPU must have.
+    pub fn asked() -> Result<Option<Self>, Error> {
+        let Some(name) = env::var_os(VARIABLE).filter(|name| !name.is_empty()) else { return Ok(None) };
         match Self::ALL.into_iter().find(|it| name.eq_ignore_ascii_case(it.to_string())) {
             None => Err(Error::UnknownPrecision(name.to_string_lossy().into_owned())),
-            Some(asked) if asked.is_available() => Ok(asked.max(Self::best(task))),
+            Some(asked) if asked.is_available() => Ok(Some(asked)),
             Some(asked) => Err(Error::PrecisionUnavailable(asked)),
         }
     }

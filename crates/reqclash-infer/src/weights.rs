@@ -141,9 +141,11 @@ impl Tensor {
         Ok(Self { name: String::new(), bytes: bytes.make_read_only()?, format: Format::F32 })
     }
 
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
+
     /// Some elements as little-endian `f32`s: bytes, because the file need not align them.
     pub(crate) fn words(&self, range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
         let widen = |to_f32: fn([u8; 2]) -> f32| {

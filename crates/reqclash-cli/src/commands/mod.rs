@@ -13,6 +13,7 @@ mod study;
 use std::env;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use reqclash_infer::Precision;
 
 use crate::args::{STUDY_STATUSES, StudyArgs};
 use crate::exit::{EXIT_STATUSES, Exit};
@@ -72,6 +73,10 @@ impl Cli {
     }
 
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
+        if !matches!(self.command, Command::Read(_) | Command::Completions(_)) {
+            // Refused later, a bad one would cost a download, or pass for a model's fault.
+            Precision::asked()?;
+        }
         match self.command {
             Command::Check(args) => check::run(&args),
             Command::Review(args) => review::run(&args),

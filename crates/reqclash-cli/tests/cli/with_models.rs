@@ -58,6 +58,10 @@ fn full_precision_gives_the_same_findings_and_an_unknown_one_is_refused() {
     };
     assert_eq!(check("").findings(), check("f32").findings());
     check("fp8").assert_refused(&["REQCLASH_PRECISION", "fp8", "f32"]);
+
+    let verify = Run::of(project.online("models verify").env("REQCLASH_PRECISION", "fp8"));
+    assert!(!verify.stderr.contains("damaged"), "{}", verify.stderr);
+    verify.assert_refused(&["REQCLASH_PRECISION"]);
 }
 
 #[test]

@@ -106,12 +106,17 @@ impl Assessment {
         if may_rise { heard } else { heard.with_confidence(heard.confidence().min(prior.confidence())) }
     }
 
-    /// Whether some second opinion, tried in tenths, would bring the pair to this `confidence`.
+    /// Whether some second opinion, tried in tenths, would bring the pair to this `confidence`, or nearly.
     pub(crate) fn may_reach(&self, confidence: f32, prior: Belief, first: Opinion) -> bool {
+        /// For a peak that lies between the tenths.
+        const MARGIN: f32 = 0.05;
+
         let tenths =
             (0..=10_u8).flat_map(|a| (0..=10 - a).map(move |b| [a, b].map(|it| f32::from(it) / 10.0)));
-        let mut seconds = tenths.map(|[contradiction, entailment]| Opinion { contradiction, entailment });
-        seconds.any(|second| self.hear(prior, [first, second]).confidence() >= confidence)
+        let seconds = tenths.map(|[contradiction, entailment]| Opinion { contradiction, entailment });
+        seconds
+            .chain([first])
+            .any(|second| self.hear(prior, [first, second]).confidence() + MARGIN >= confidence)
     }
 
     /// How much the entailment model could change about a belief; 0 if it is not worth asking.

@@ -22,7 +22,7 @@ pub(crate) enum View<'a> {
     All,
     /// Keys up to its own position. The queries are the last positions of the sequence.
     Causal,
-    /// Every key, with a bias on the score.  For each head, an odd number of biases that is centred on
+    /// Every key, with a bias on the score. For each head, an odd number of biases that is centred on
     /// the query's own position and reaches every key.
     Biased(&'a [Vec<f32>]),
     /// As `Causal`, with a bias on the score. For each head, the biases by distance from zero up, the
@@ -71,8 +71,10 @@ impl SimdOp for Attend<'_> {
                     combine(isa, &columns, head_width, |column| keys.map(|key| key[column]), scores);
                 }
                 let scores = &mut scores[..key_count * lanes];
+                // Only a view of all keys, which needs no position, may have more queries than keys.
+                let position = key_count.saturating_sub(query_count) + first;
                 for (key, scores) in scores.chunks_exact_mut(lanes).enumerate() {
-                    view.apply(head, key, key_count - query_count + first, &mut scores[..group.len()]);
+                    view.apply(head, key, position, &mut scores[..group.len()]);
                 }
                 softmax(isa, scores);
 
