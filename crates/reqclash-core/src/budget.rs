@@ -78,8 +78,8 @@ impl fmt::Display for Budget {
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Budget => "the budget ran out; the next run goes on from the cache",
-            Self::Interrupt => "the check was interrupted; the next run goes on from the cache",
+            Self::Budget => "the budget ran out; with the cache on, the next run goes on from here",
+            Self::Interrupt => "the check was interrupted; with the cache on, the next run goes on from here",
         })
     }
 }

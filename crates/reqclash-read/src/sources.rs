@@ -112,9 +112,7 @@ fn found(path: &Path, options: &Options) -> Contents {
         return Contents::PassedOver("not a regular file; a link to a folder is not followed".to_owned());
     }
     if matches!(Format::by_name(path), Ok(None)) {
-        return Contents::PassedOver(
-            "not named as a specification's format is; name the file to read it".to_owned(),
-        );
+        return Contents::PassedOver("no known extension; name the file to read it".to_owned());
     }
     match read(path, options) {
         Ok(contents) => contents,

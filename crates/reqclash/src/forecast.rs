@@ -24,7 +24,7 @@ pub struct Forecast {
     pub entailment_pairs: usize,
     /// The most that the language model would be asked about. Its cost is not predicted.
     pub slm_pairs: usize,
-    /// The estimated cost of the entailment model's work, without its download.
+    /// The estimated cost of the entailment model's work on both directions of each pair, without its download.
     pub entailment: Cost,
     /// Trouble that did not stop the dry run.
     pub notices: Vec<Notice>,

@@ -76,7 +76,7 @@ pub(crate) struct EngineArgs {
 pub(crate) enum Judge {
     /// Alignment and rules, then the entailment model for what stays in doubt
     Cascade,
-    /// Alignment and rules, with no model
+    /// Alignment and rules; with --retriever graph, no model is needed
     Rules,
     /// The entailment model alone: slow and noisy
     Nli,

@@ -22,9 +22,9 @@ pub(crate) fn forecast(out: &mut dyn Write, it: &Forecast, width: usize) -> io::
     let entailment = match it.entailment_pairs {
         0 => "The entailment model would have nothing new to judge.".to_owned(),
         pairs => format!(
-            "The entailment model would judge {}, at an estimated {}, {:.3} Wh and {:.3} gCO₂e, not counting a download.",
+            "The entailment model would judge {}, at an estimated {}, {:.5} Wh and {:.5} gCO₂e, not counting a download.",
             counted(pairs, "pair"),
-            HumanDuration(Duration::from_secs_f64(seconds)),
+            duration(seconds),
             wh.unwrap_or_default(),
             g_co2e.unwrap_or_default(),
         ),
@@ -36,9 +36,17 @@ pub(crate) fn forecast(out: &mut dyn Write, it: &Forecast, width: usize) -> io::
         )
     });
     let own =
-        "This dry run did the other stages. A check repeats them, less the embedding that is now cached:";
+        "This dry run did the other stages. A check repeats them, less any embedding that is now cached:";
     for line in [entailment].into_iter().chain(slm).chain([own.to_owned()]) {
         labelled(out, ("", Style::new()), &line, 0, width)?;
     }
     footprint::write(out, &it.footprint, width)
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 10.0 {
+        format!("{seconds:.1} seconds")
+    } else {
+        HumanDuration(Duration::from_secs_f64(seconds)).to_string()
+    }
 }

@@ -24,6 +24,7 @@ struct Subject {
 struct Choice {
     finding: String,
     state: Option<reqclash::State>,
+    #[serde(default)]
     why: String,
 }
 

@@ -27,7 +27,7 @@ fn decisions_from_the_page_and_from_a_terminal_are_both_kept() {
 
     decide_in_a_terminal(&project, "-f F3 --as accepted");
     assert_eq!(review.get("api/standings").json()[2]["decision"]["by"], "colleague");
-    review.post("api/decide", json!({"finding": "F2", "state": null, "why": ""})).json();
+    review.post("api/decide", json!({"finding": "F2", "state": null})).json();
     assert_eq!(decided(&project), ["F1 false-alarm tester two modes", "F3 accepted colleague"]);
 }
 
