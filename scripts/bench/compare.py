@@ -91,7 +91,7 @@ def quality(specification: Path, run: Run) -> str:
     conflicts = (it for it in run.report["findings"] if it["verdict"] == "conflict")
     found = {frozenset((it["a"]["id"], it["b"]["id"])) for it in conflicts}
     if not (labels := specification.with_name("gold.csv")).exists():
-        return f"{len(found)} alarms"
+        return f"{len(found):,}"
     with labels.open(encoding="utf-8-sig", newline="") as file:
         gold = {frozenset((it["a"], it["b"])) for it in csv.DictReader(file) if it["label"] == "conflict"}
     return f"F1 {2 * len(found & gold) / (len(found) + len(gold)):.2f}"
