@@ -46,6 +46,11 @@ pub struct Note {
 }
 
 impl Explanation {
+    /// The requirements, in the order in which they were named.
+    pub fn requirements(&self) -> impl Iterator<Item = &Requirement> + Clone {
+        [&self.a, &self.b].into_iter()
+    }
+
     fn blank(subject: &Subject, pair: [usize; 2]) -> Self {
         let names = subject.specification.entity_names();
         let [a, b] = pair.map(|at| Requirement::new(&subject.specification, at, &names));

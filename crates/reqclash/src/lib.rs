@@ -53,10 +53,10 @@ mod report;
 mod retriever;
 
 pub use check::Check;
-pub use decisions::{Decision, Decisions, Quote, Record, State, Status};
+pub use decisions::Decisions;
 pub use error::{Error, ErrorKind};
 pub use explanation::{Explanation, Note};
-pub use finding::{Finding, Side, Unjudged};
+pub use finding::{Decision, Finding, Quote, Record, Side, State, Status, Unjudged};
 pub use footprint::{Cost, Footprint, Method, Stage};
 pub use forecast::Forecast;
 pub use frame::{Clause, Condition, Quantity};

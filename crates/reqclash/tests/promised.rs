@@ -142,11 +142,14 @@ fn settings(word: &str, count: usize, number: f64, time: Duration, flag: Arc<Ato
 fn work(check: &Check, word: &str) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let _: Result<(), ErrorKind> = check.validate().map_err(|error: Error| error.kind());
     let _: (Reading, Forecast) = (check.read([word])?, check.forecast([word])?);
-    let _: Explanation = check.explain(word, word, [word])?;
+    let explanation: Explanation = check.explain(word, word, [word])?;
+    let _: Vec<&Requirement> = explanation.requirements().clone().collect();
     let [mut report, ..]: [Report; 3] =
         [check.files([word])?, check.texts([(word, word)])?, check.ask(word, [word])?];
     let _: [bool; 3] =
         [report.is_complete(), report.findings[0].is_open(), report.notices[0].is_about_input()];
+    let _: Vec<&Side> = report.findings[0].sides().chain(report.not_judged[0].sides()).clone().collect();
+    let _: Vec<&Quote> = report.resolved[0].quotes().clone().collect();
 
     let decisions = Decisions::beside([word]);
     decisions.record([(&report.findings[0], Some(Decision::new(State::Accepted, word, word)))])?;

@@ -1,18 +1,17 @@
-//! The text of a file of decisions. What a release has written, every later one has to read.
+//! The TOML of a file of decisions. Every release must read what earlier releases wrote.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decision, Quote, Record, State};
-use crate::Verdict;
+use crate::{Decision, Quote, Record, State, Verdict};
 
 const FORMAT: u32 = 1;
 
 const HEADER: &str = "# reqclash decisions. Commit this file, and change it with `reqclash decide` or `reqclash review`.\n\
     # It is rewritten whole, so put remarks under `why`, not in comments.\n";
 
-/// By fingerprint.
+/// The records by fingerprint.
 pub(super) type Records = BTreeMap<String, Record>;
 
 #[derive(Deserialize)]
@@ -44,10 +43,10 @@ pub(super) fn parse(text: &str) -> Result<Records, String> {
     let damaged = |error: toml::de::Error| {
         let line =
             error.span().map_or(1, |span| text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count());
-        format!("line {line}: the file is damaged ({}); mend it, or restore it from git", error.message())
+        format!("line {line}: the file is damaged ({}); repair it, or restore it from git", error.message())
     };
     let file = toml::from_str::<File>(text);
-    // A later format may look damaged, and is to be named for what it is.
+    // A file of a later format may fail to parse, and must be reported as newer, not as damaged.
     let format = match &file {
         Ok(file) => file.format,
         Err(_) => toml::from_str::<Version>(text).map_err(damaged)?.format,

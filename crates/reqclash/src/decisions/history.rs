@@ -1,26 +1,27 @@
-//! What has become of the decided pairs that a check did not find again.
+//! Sorts the decisions whose findings a check did not report again into lapsed, resolved and unexamined.
 
 use itertools::Itertools;
 use reqclash_core::Outcome;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::today::Today;
-use super::{Quote, Record, Snapshot};
+use super::Snapshot;
+use super::matcher::RequirementMatcher;
+use crate::Record;
 use crate::check::Subject;
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// By the index of the finding that the pair has turned into.
+    /// The decisions on earlier wordings of each finding, the latest first, by the finding's index.
     pub lapsed: FxHashMap<usize, Vec<Record>>,
     pub resolved: Vec<Record>,
     pub unexamined: Vec<Record>,
 }
 
-/// What a check may have left out without a trace.
+/// The ways in which a check can be partial that its outcome does not show.
 #[derive(Clone, Copy)]
 pub(crate) struct Coverage {
     pub has_all_sheets: bool,
-    /// Whether it was stopped before it had found all its candidates.
+    /// Whether the check was stopped before it had found all its candidates.
     pub is_cut_short: bool,
 }
 
@@ -39,36 +40,38 @@ impl History {
         if missing.is_empty() {
             return history;
         }
-        let today = Today::new(snapshot.decisions, subject);
-        let fingerprint = |pair| subject.specification.fingerprint_of(pair);
+        let matcher = RequirementMatcher::new(snapshot.decisions, subject);
         let unjudged: FxHashSet<_> =
-            outcome.not_judged.iter().map(|it| fingerprint(it.requirements)).collect();
+            outcome.not_judged.iter().map(|it| fingerprint(subject, &it.requirements)).collect();
         for record in missing {
-            let [a, b] = [(&record.a, &record.b), (&record.b, &record.a)]
-                .map(|(own, other)| today.successors(own, other));
-            let pairs =
-                a.iter().cartesian_product(&b).filter(|(a, b)| a != b).map(|(&a, &b)| [a, b]).collect_vec();
-            let fingerprints = pairs.iter().map(|&pair| fingerprint(pair)).collect_vec();
+            let matches = matcher.matches(&record);
+            let combinations = matches.iter().map(|it| it.iter().copied()).multi_cartesian_product();
+            let combinations = combinations.filter(|members| members.iter().all_unique()).collect_vec();
+            let fingerprints = combinations.iter().map(|members| fingerprint(subject, members)).collect_vec();
             let is_unchanged = fingerprints.contains(&record.fingerprint);
-            let is_in_view = |quote: &Quote, successors: &[usize]| {
-                today.covers(quote) && (coverage.has_all_sheets || !successors.is_empty())
-            };
-            let is_examined = !coverage.is_cut_short
-                && is_in_view(&record.a, &a)
-                && is_in_view(&record.b, &b)
-                && pairs.iter().all(|pair| subject.group_of(pair).is_some())
+            // A quote without a match may be on a sheet that was not read.
+            let is_covered = record.quotes().zip(&matches).all(|(quote, matches)| {
+                matcher.is_read_or_deleted(quote) && (coverage.has_all_sheets || !matches.is_empty())
+            });
+            let is_examined = is_covered
+                && !coverage.is_cut_short
+                && combinations.iter().all(|members| subject.group_of(members).is_some())
                 && !fingerprints.iter().any(|it| unjudged.contains(it));
             match fingerprints.iter().find_map(|it| findings.get(it.as_str())).filter(|_| !is_unchanged) {
                 Some(&finding) => history.lapsed.entry(finding).or_default().push(record),
-                // If the texts are the same, only the settings can have made the finding go away.
                 None if is_examined && !is_unchanged => history.resolved.push(record),
+                // If the texts are unchanged, the finding is missing only because the settings differ.
                 None => history.unexamined.push(record),
             }
         }
-        history
-            .lapsed
-            .values_mut()
-            .for_each(|records| records.sort_by(|a, b| b.decision.at.cmp(&a.decision.at)));
+        for records in history.lapsed.values_mut() {
+            records.sort_by(|x, y| y.decision.at.cmp(&x.decision.at));
+        }
         history
     }
+}
+
+/// The fingerprint that a finding about these requirements would have.
+fn fingerprint(subject: &Subject, members: &[usize]) -> String {
+    subject.specification.fingerprint_of(members.try_into().expect("the core fingerprints only pairs"))
 }

@@ -1,30 +1,26 @@
-//! The file that keeps what reviewers have decided, so that nobody reads a false alarm twice.
+//! The file that stores reviewers' decisions, so that each finding is reviewed only once.
 
-mod decision;
 mod format;
 mod history;
-mod likeness;
 mod lock;
-mod snapshot;
-mod today;
+mod matcher;
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-pub use decision::{Decision, Quote, Record, State, Status};
 use format::Records;
 pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
 use reqclash_core::atomic;
-pub(crate) use snapshot::Snapshot;
 
-use crate::{Error, ErrorKind, Finding, Report, Side};
+use crate::{Decision, Error, ErrorKind, Finding, Quote, Record, Report, Side, Status};
 
-const NAME: &str = "reqclash-decisions.toml";
+const FILE_NAME: &str = "reqclash-decisions.toml";
 
-/// A file of decisions. It need not exist yet, and is read afresh for each use.
+/// A file of decisions. It need not exist yet, and is read again for each use.
 ///
 /// ```no_run
 /// use reqclash::{Check, Decision, Decisions, State};
@@ -51,44 +47,44 @@ impl Decisions {
     /// further up in the same git repository.
     pub fn beside(paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         let folder = |path: &Path| {
-            let path = real(path);
+            let path = resolve(path);
             if path.is_dir() { path } else { path.parent().map(Path::to_owned).unwrap_or(path) }
         };
-        let shared = |a: PathBuf, b: PathBuf| {
+        let common_ancestor = |a: PathBuf, b: PathBuf| {
             a.ancestors().find(|above| b.starts_with(above)).map(Path::to_owned).unwrap_or(a)
         };
-        let here = real(Path::new("."));
+        let here = resolve(Path::new("."));
         let home = paths
             .into_iter()
             .map(|path| folder(path.as_ref()))
-            .reduce(shared)
+            .reduce(common_ancestor)
             .unwrap_or_else(|| here.clone());
         let levels = home.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
-        let existing = home.ancestors().take(levels + 1).map(|above| above.join(NAME)).find(|it| it.exists());
-        let path = existing.unwrap_or_else(|| home.join(NAME));
+        let existing =
+            home.ancestors().take(levels + 1).map(|above| above.join(FILE_NAME)).find(|it| it.exists());
+        let path = existing.unwrap_or_else(|| home.join(FILE_NAME));
         Self::at(path.strip_prefix(&here).unwrap_or(&path))
     }
 
-    /// Where they are kept.
+    /// The path of the file.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Stores a decision on each finding, or withdraws it for `None`: all of them, or none.
-    /// What other writers store meanwhile is kept.
+    /// Stores a decision on each finding, or withdraws it for `None`. The change is atomic, and keeps what
+    /// other writers store at the same time.
     pub fn record<'f>(
         &self,
         changes: impl IntoIterator<Item = (&'f Finding, Option<Decision>)>,
     ) -> Result<(), Error> {
         self.update(|records| {
             for (finding, decision) in changes {
-                let (fingerprint, verdict) = (finding.fingerprint.clone(), finding.verdict);
-                let [a, b] = [&finding.a, &finding.b].map(|side| self.quote(side));
                 match decision {
                     Some(decision) => {
-                        records.insert(fingerprint.clone(), Record { fingerprint, verdict, decision, a, b })
+                        let record = Record::new(finding, decision, |side| self.quote(side));
+                        records.insert(finding.fingerprint.clone(), record)
                     }
-                    None => records.remove(&fingerprint),
+                    None => records.remove(&finding.fingerprint),
                 };
             }
         })
@@ -111,7 +107,7 @@ impl Decisions {
         let unwritable = |cause: io::Error| {
             self.error(format!("cannot write the decisions: {cause}; make the folder writable, or name another file with --decisions"))
         };
-        let path = real(&self.path);
+        let path = resolve(&self.path);
         let _lock = Lock::beside(&path).map_err(unwritable)?;
         let mut records = Snapshot::of(self)?.records;
         let result = change(&mut records);
@@ -123,18 +119,18 @@ impl Decisions {
     }
 
     fn folder(&self) -> PathBuf {
-        real(&self.path).parent().map(Path::to_owned).unwrap_or_default()
+        resolve(&self.path).parent().map(Path::to_owned).unwrap_or_default()
     }
 
-    /// A file as the decisions name it, which is the same in every checkout.
-    fn source(&self, source: &str) -> String {
+    /// The name under which a file is stored: relative to the decisions, so that it is the same in every checkout.
+    fn stored_name(&self, source: &str) -> String {
         let path = Path::new(source);
-        let relative = path.exists().then(|| pathdiff::diff_paths(real(path), self.folder())).flatten();
+        let relative = path.exists().then(|| pathdiff::diff_paths(resolve(path), self.folder())).flatten();
         relative.map_or(source.to_owned(), |path| path.iter().map(|part| part.to_string_lossy()).join("/"))
     }
 
     fn quote(&self, side: &Side) -> Quote {
-        Quote { source: self.source(&side.source), id: side.id.clone(), text: side.text.clone() }
+        Quote { source: self.stored_name(&side.source), id: side.id.clone(), text: side.text.clone() }
     }
 
     fn error(&self, problem: impl Display) -> Error {
@@ -142,9 +138,51 @@ impl Decisions {
     }
 }
 
-/// Absolute, and without links as far as it exists.
-fn real(path: &Path) -> PathBuf {
+/// The decisions as their file held them at one moment.
+pub(crate) struct Snapshot<'d> {
+    decisions: &'d Decisions,
+    records: Records,
+    /// The file's text, or `None` if there was no file.
+    text: Option<String>,
+}
+
+impl<'d> Snapshot<'d> {
+    pub(crate) fn of(decisions: &'d Decisions) -> Result<Self, Error> {
+        Self { decisions, records: Records::new(), text: None }.renewed()
+    }
+
+    /// Reads the file again, and parses it only if it has changed.
+    pub(crate) fn renewed(self) -> Result<Self, Error> {
+        let decisions = self.decisions;
+        let text = match fs::read_to_string(decisions.path()) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            text => Some(text.map_err(|cause| {
+                decisions.error(format!("cannot read the decisions: {cause}; restore the file from git"))
+            })?),
+        };
+        if text == self.text {
+            return Ok(self);
+        }
+        let records = text.as_deref().map(format::parse).transpose().map_err(|it| decisions.error(it))?;
+        Ok(Self { decisions, records: records.unwrap_or_default(), text })
+    }
+
+    /// Gives each finding its decision and its status.
+    pub(crate) fn apply(&self, report: &mut Report) {
+        for finding in &mut report.findings {
+            finding.decision = self.records.get(&finding.fingerprint).map(|record| record.decision.clone());
+            finding.status = match (&finding.decision, finding.lapsed.is_empty()) {
+                (Some(_), _) => Status::Known,
+                (None, false) => Status::Reopened,
+                (None, true) => Status::New,
+            };
+        }
+    }
+}
+
+/// The absolute path, with symbolic links resolved in the part of it that exists.
+fn resolve(path: &Path) -> PathBuf {
     let whole = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let in_real_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
-    whole.canonicalize().ok().or_else(in_real_folder).unwrap_or(whole)
+    let in_resolved_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
+    whole.canonicalize().ok().or_else(in_resolved_folder).unwrap_or(whole)
 }

@@ -1,13 +1,14 @@
-//! What a person has said about a finding.
+//! What a reviewer has decided about a finding.
 
 use std::fmt;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Finding, Side};
 use crate::Verdict;
 
-/// A reviewer's word on a finding.
+/// A reviewer's decision on a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -23,40 +24,43 @@ pub struct Decision {
 }
 
 /// What can be decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum State {
-    /// It is real, and has to be mended.
+    /// It is real, and has to be fixed.
     Confirmed,
     /// It is not real.
+    #[strum(to_string = "false alarm")]
     FalseAlarm,
     /// It is real, and may stay.
     Accepted,
 }
 
-/// How a finding stands to the decisions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Whether a finding has a decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
     /// Nobody has decided on it.
     New,
     /// It has a decision.
     Known,
-    /// It had one, which lapsed when a text or its context changed.
+    /// It had a decision, which lapsed when a text or its context changed.
     Reopened,
 }
 
-/// A decision, with the pair as it was then.
+/// A decision, with the requirements as they were when it was made.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Record {
-    /// Of the finding that was decided.
+    /// The fingerprint of the finding that was decided.
     pub fingerprint: String,
     /// What the check had found.
     pub verdict: Verdict,
-    /// What a person made of it.
+    /// What the reviewer decided.
     pub decision: Decision,
     /// One requirement.
     pub a: Quote,
@@ -69,7 +73,7 @@ pub struct Record {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Quote {
-    /// Its file, from the folder of the decisions.
+    /// Its file, relative to the folder of the decisions.
     pub source: String,
     /// Its id.
     pub id: String,
@@ -78,31 +82,23 @@ pub struct Quote {
 }
 
 impl Decision {
-    /// A decision that is made now.
+    /// A decision with the current time.
     pub fn new(state: State, by: impl Into<String>, why: impl Into<String>) -> Self {
         let at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         Self { state, by: by.into(), at, why: why.into() }
     }
 }
 
-/// As in a sentence: `false alarm`.
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Confirmed => "confirmed",
-            Self::FalseAlarm => "false alarm",
-            Self::Accepted => "accepted",
-        })
+impl Record {
+    /// `quote` turns each side of `finding` into the form in which it is stored.
+    pub(crate) fn new(finding: &Finding, decision: Decision, quote: impl Fn(&Side) -> Quote) -> Self {
+        let (fingerprint, verdict) = (finding.fingerprint.clone(), finding.verdict);
+        Self { fingerprint, verdict, decision, a: quote(&finding.a), b: quote(&finding.b) }
     }
-}
 
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::New => "new",
-            Self::Known => "known",
-            Self::Reopened => "reopened",
-        })
+    /// Every requirement of the decided finding, starting with `a` and `b`.
+    pub fn quotes(&self) -> impl Iterator<Item = &Quote> + Clone {
+        [&self.a, &self.b].into_iter()
     }
 }
 

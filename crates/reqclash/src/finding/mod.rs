@@ -1,11 +1,14 @@
-//! What a report says about one pair.
+//! What a report says about one finding, or about a pair that was not judged.
 
+mod decision;
+
+pub use decision::{Decision, Quote, Record, State, Status};
 use reqclash_core::Span;
 use serde::Serialize;
 
-use crate::{Decision, Kind, Record, State, Status, Step, Verdict};
+use crate::{Kind, Step, Verdict};
 
-/// Two requirements that someone should look at.
+/// Requirements that conflict, mismatch or duplicate each other.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -13,23 +16,23 @@ pub struct Finding {
     pub id: String,
     /// A stable hash of both normalised texts and their inherited context, in either order.
     pub fingerprint: String,
-    /// Findings that share requirements have the same group. Groups count from 1, gravest first.
+    /// Findings that share requirements have the same group. Groups count from 1, the most severe first.
     pub group: usize,
     /// What is wrong.
     pub verdict: Verdict,
-    /// In what the two differ.
+    /// What kind of difference was found.
     pub kind: Kind,
     /// The probability that the pair is a finding at all, to three places.
     pub confidence: f64,
-    /// The step of the cascade that settled it.
+    /// The step of the cascade that decided it.
     pub decided_by: Step,
     /// Why, in one sentence.
     pub reason: String,
     /// The conditions under which both apply, if either has any.
     pub situation: Option<String>,
-    /// The entities that both name, the most telling first.
+    /// The entities that both name, the most specific first.
     pub entities: Vec<String>,
-    /// How it stands to the decisions.
+    /// Whether it is new, already decided, or reopened.
     pub status: Status,
     /// What a reviewer has decided about it.
     pub decision: Option<Decision>,
@@ -41,13 +44,13 @@ pub struct Finding {
     pub b: Side,
 }
 
-/// One requirement of a pair.
+/// One requirement of a finding, or of a pair that was not judged.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Side {
     /// Unique within its source.
     pub id: String,
-    /// As written.
+    /// The text as it was written.
     pub text: String,
     /// The file, as it was named.
     pub source: String,
@@ -70,9 +73,21 @@ pub struct Unjudged {
 }
 
 impl Finding {
-    /// Whether it still calls for work: it is undecided or confirmed, not accepted or a false alarm.
+    /// Every requirement of the finding, starting with `a` and `b`.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> + Clone {
+        [&self.a, &self.b].into_iter()
+    }
+
+    /// Whether it still needs work: it is undecided or confirmed, not accepted or a false alarm.
     pub fn is_open(&self) -> bool {
         self.decision.as_ref().is_none_or(|decision| decision.state == State::Confirmed)
+    }
+}
+
+impl Unjudged {
+    /// Every requirement that was to be judged, starting with `a` and `b`.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> + Clone {
+        [&self.a, &self.b].into_iter()
     }
 }
 
@@ -92,13 +107,13 @@ impl Side {
     }
 }
 
-/// With a capital and a full stop.
+/// Gives a clause a capital letter and a full stop.
 pub(crate) fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-/// To three places, so that the noise of single precision does not show.
+/// Rounds to three places, so that the rounding errors of `f32` do not show.
 pub(crate) fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1000.0).round() / 1000.0
 }
