@@ -48,7 +48,7 @@ mod weights;
 pub use embedder::Embedder;
 pub use entailer::{Entailer, Entailment, TooLong};
 pub use error::Error;
-pub use files::ModelFiles;
+pub use files::{ModelFiles, ModelId};
 pub use generator::{Choice, Generation, Generator};
 pub use health::{Integrity, Task};
 pub use hub::{Download, Hub};

@@ -1,6 +1,9 @@
 //! The choice of arithmetic, made at run time so that one binary suits every CPU.
 
-use std::{env, fmt};
+use std::env;
+
+use serde::{Deserialize, Serialize};
+use strum::Display;
 
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::{avx512::Extension, bf16, int8};
@@ -10,7 +13,9 @@ use crate::{Error, Task};
 pub(crate) const VARIABLE: &str = "REQCLASH_PRECISION";
 
 /// The number format of the large matrix products, the fastest first. Everything else is always `f32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Precision {
     /// 8-bit factors and 32-bit sums, in a quarter of the memory. Needs AVX-512 VNNI.
     Int8,
@@ -31,10 +36,15 @@ impl Precision {
         Self::ALL.into_iter().filter(suits).find(|it| it.is_available()).unwrap_or(Self::F32)
     }
 
-    /// The [best](Self::best), unless a finer one is [asked](Self::asked) for.
-    pub fn chosen(task: Task) -> Result<Self, Error> {
+    /// The [best](Self::best) precision for `task`, unless `asked` is a finer one.
+    pub fn for_task(task: Task, asked: Option<Self>) -> Self {
         let best = Self::best(task);
-        Ok(Self::asked()?.map_or(best, |asked| asked.max(best)))
+        asked.map_or(best, |asked| asked.max(best))
+    }
+
+    /// As [`Self::for_task`], with the precision that the environment [asks](Self::asked) for.
+    pub fn chosen(task: Task) -> Result<Self, Error> {
+        Ok(Self::for_task(task, Self::asked()?))
     }
 
     /// What `REQCLASH_PRECISION` names, which this CPU must have.
@@ -61,12 +71,17 @@ impl Precision {
     }
 }
 
-impl fmt::Display for Precision {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Int8 => "int8",
-            Self::Bf16 => "bf16",
-            Self::F32 => "f32",
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_finer_precision_than_the_best_can_be_asked_for() {
+        for task in [Task::Embedding, Task::Entailment, Task::Generation] {
+            assert_eq!(Precision::for_task(task, None), Precision::best(task));
+            assert_eq!(Precision::for_task(task, Some(Precision::Int8)), Precision::best(task));
+            assert_eq!(Precision::for_task(task, Some(Precision::F32)), Precision::F32);
+        }
+        assert_ne!(Precision::best(Task::Generation), Precision::Int8);
     }
 }

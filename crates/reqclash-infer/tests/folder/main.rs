@@ -64,6 +64,17 @@ fn the_revision_of_a_folder_changes_with_its_files() {
 }
 
 #[test]
+fn copies_of_a_model_have_the_same_weights_digest_and_other_weights_do_not() {
+    let (original, copy) = (Tiny::new(), Tiny::new());
+    let digest = |tiny: &Tiny| tiny.files().unwrap().id(Precision::F32).weights;
+    assert_eq!(digest(&copy), digest(&original));
+    let mut tensors = tensors();
+    tensors.get_mut("encoder.layer.0.output.dense.weight").unwrap().1[3] += 1.0;
+    copy.write_weights(&tensors, Dtype::F32);
+    assert_ne!(digest(&copy), digest(&original));
+}
+
+#[test]
 fn a_mistyped_folder_is_not_looked_for_on_the_hub() {
     assert_fails(find("./no/such/model"), &["./no/such/model", "neither a folder nor a model name"]);
 }

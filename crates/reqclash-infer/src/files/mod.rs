@@ -1,15 +1,18 @@
 //! A model as it lies on disk: the same thing whether it came from the hub or from the user's folder.
 
+mod identity;
+
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 use std::{fmt, fs};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use crate::Error;
 use crate::prepared::Prepared;
+use crate::{Error, Precision};
+pub use identity::ModelId;
+use identity::{fingerprint, weights_digest};
 
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
@@ -83,6 +86,7 @@ impl fmt::Display for Architecture {
 pub struct ModelFiles {
     name: String,
     revision: String,
+    weights_digest: String,
     folder: PathBuf,
     architecture: Architecture,
     /// Where converted weights are kept, in a folder for each model.
@@ -101,8 +105,10 @@ impl ModelFiles {
             return Err(Error::MissingFile { model: name.to_owned(), file: file.to_owned() });
         }
         let architecture = Architecture::of(name, &folder)?;
-        let revision = commit.unwrap_or_else(|| fingerprint(&folder, architecture));
-        Ok(Self { name: name.to_owned(), revision, folder, architecture, assets })
+        let revision = commit.unwrap_or_else(|| fingerprint(&folder, architecture.files()));
+        let weights = folder.join(WEIGHTS);
+        let weights_digest = weights_digest(&weights).map_err(Error::io(&weights))?;
+        Ok(Self { name: name.to_owned(), revision, weights_digest, folder, architecture, assets })
     }
 
     /// The hub name or the folder, as it was given.
@@ -113,6 +119,16 @@ impl ModelFiles {
     /// The hub's commit hash or, for a folder, a fingerprint that changes when a file does.
     pub fn revision(&self) -> &str {
         &self.revision
+    }
+
+    /// What identifies the model's outputs when it runs in `precision`.
+    pub fn id(&self, precision: Precision) -> ModelId {
+        ModelId {
+            name: self.name.clone(),
+            revision: self.revision.clone(),
+            weights: self.weights_digest.clone(),
+            precision,
+        }
     }
 
     /// The folder that holds the files.
@@ -131,7 +147,7 @@ impl ModelFiles {
         };
         Prepared {
             folder: self.assets.as_ref().zip(self.path(WEIGHTS).canonicalize().ok()).map(place),
-            origin: fingerprint(&self.folder, self.architecture),
+            origin: fingerprint(&self.folder, self.architecture.files()),
         }
     }
 
@@ -155,17 +171,4 @@ impl ModelFiles {
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     let bytes = fs::read(path).map_err(Error::io(path))?;
     serde_json::from_slice(&bytes).map_err(|reason| Error::damaged(path, reason))
-}
-
-/// Hashes sizes and modification times, because hashing the weights would take longer than loading them.
-fn fingerprint(folder: &Path, architecture: Architecture) -> String {
-    let mut hash = Sha256::new();
-    for file in architecture.files() {
-        let Ok(metadata) = fs::metadata(folder.join(file)) else { continue };
-        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        hash.update(file);
-        hash.update(metadata.len().to_le_bytes());
-        hash.update(modified.unwrap_or_default().as_nanos().to_le_bytes());
-    }
-    hex::encode(&hash.finalize()[..20])
 }
