@@ -1,6 +1,6 @@
 //! The exit statuses, on which pipelines rely.
 
-use crate::report::View;
+use crate::output::report::ReportView;
 
 pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open findings at or above --fail-on; \
     2 bad input or usage; 3 some pairs were not judged, or the check was stopped early.";
@@ -14,7 +14,7 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
-    pub(crate) fn of(view: &View<'_>) -> Self {
+    pub(crate) fn of(view: &ReportView<'_>) -> Self {
         if !view.report.is_complete() {
             Self::Incomplete
         } else if view.report.findings.iter().any(|finding| view.fails(finding)) {

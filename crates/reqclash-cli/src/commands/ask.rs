@@ -4,7 +4,8 @@ use clap::Args;
 
 use crate::args::{EngineArgs, Format, GateArgs, OutputArgs};
 use crate::exit::Exit;
-use crate::{progress, report, terminal};
+use crate::output::report::ReportView;
+use crate::{progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct AskArgs {
@@ -22,7 +23,7 @@ pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
     let destination = args.output.report_destination(args.engine.files())?;
     let report = progress::shown(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
     terminal::warn_of(&report.notices);
-    let view = report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
+    let view = ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }

@@ -5,7 +5,8 @@ use clap::Args;
 use crate::args::{DecisionsArgs, EngineArgs, Format, GateArgs, OutputArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::{interrupt, progress, report, terminal};
+use crate::output::report::ReportView;
+use crate::{interrupt, output, progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct CheckArgs {
@@ -36,7 +37,7 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let report = check.decisions(decisions).files(paths)?;
     terminal::warn_of(&report.notices);
     let view =
-        report::View { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
+        ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }
@@ -46,8 +47,8 @@ fn dry_run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let forecast = progress::shown(args.engine.check()?).forecast(&args.engine.input.paths)?;
     terminal::warn_of(&forecast.notices);
     Destination::Stdout.write(|out, width| match args.output.format() {
-        Format::Json => report::json(out, &forecast),
-        _ => report::forecast(out, &forecast, width),
+        Format::Json => output::write_json(out, &forecast),
+        _ => output::commands::dry_run::write(out, &forecast, width),
     })?;
     Ok(Exit::Clear)
 }

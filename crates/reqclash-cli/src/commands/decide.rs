@@ -10,7 +10,8 @@ use reqclash::{Decision, Finding, Report, Side, State, Status};
 use crate::args::{EngineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::report::{Import, Sheet, counted};
+use crate::output::report::{Import, Sheet};
+use crate::output::text::wording::{counted, listed};
 use crate::terminal::plain;
 use crate::{progress, terminal};
 
@@ -78,9 +79,10 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     };
     decisions.record(changes.iter().cloned())?;
     Destination::Stdout.write(|out, _| {
-        for (Finding { id, verdict, a, b, .. }, decision) in &changes {
+        for (finding, decision) in &changes {
+            let ids = listed(finding.sides().map(|side| &side.id));
             let state = decision.as_ref().map_or("undecided".to_owned(), |it| it.state.to_string());
-            writeln!(out, "{}", plain(&format!("{id} ({verdict} of {} and {}): {state}", a.id, b.id)))?;
+            writeln!(out, "{}", plain(&format!("{} ({} of {ids}): {state}", finding.id, finding.verdict)))?;
         }
         writeln!(out, "Recorded {} in {file}.", counted(changes.len(), "change"))
     })?;
@@ -102,21 +104,17 @@ impl DecideArgs {
         let decision = state.map(|state| Decision::new(state, self.reviewer.name(), &self.why));
         let undecided = report.findings.iter().filter(|finding| self.all && finding.status != Status::Known);
         let findings: Vec<_> =
-            self.finding.iter().map(|name| named(report, name)).chain(undecided.map(Ok)).try_collect()?;
+            self.finding.iter().map(|name| find(report, name)).chain(undecided.map(Ok)).try_collect()?;
         Ok(findings.into_iter().map(|finding| (finding, decision.clone())).collect())
     }
 }
 
-fn named<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
-    let names = |name, side: &Side| reqclash_core::is_named(name, &side.source, &side.id);
-    let is_pair = |it: &Finding| {
-        let mut splits = name.match_indices(',').map(|(at, _)| (name[..at].trim(), name[at + 1..].trim()));
-        splits.any(|(x, y)| (names(x, &it.a) && names(y, &it.b)) || (names(y, &it.a) && names(x, &it.b)))
-    };
+/// The finding that has this number, this start of a fingerprint, or these requirement ids.
+fn find<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
     let is_named = |it: &&Finding| {
         it.id.eq_ignore_ascii_case(name)
             || (name.len() >= SHORTEST_PREFIX && it.fingerprint.starts_with(name))
-            || is_pair(it)
+            || lists_sides(name, &it.sides().collect_vec())
     };
     match report.findings.iter().filter(is_named).unique_by(|it| &it.fingerprint).collect_vec()[..] {
         [only] => Ok(only),
@@ -126,4 +124,17 @@ fn named<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
             several.iter().map(|it| &it.fingerprint).join(" or ")
         ),
     }
+}
+
+/// Whether `list` names each of `sides` once, in any order. An id may contain a comma, so every comma is tried
+/// as the separator.
+fn lists_sides(list: &str, sides: &[&Side]) -> bool {
+    let names = |name: &str, side: &Side| reqclash_core::is_named(name.trim(), &side.source, &side.id);
+    if let [only] = sides {
+        return names(list, only);
+    }
+    list.match_indices(',').any(|(comma, _)| {
+        let mut first = sides.iter().positions(|side| names(&list[..comma], side));
+        first.any(|at| lists_sides(&list[comma + 1..], &[&sides[..at], &sides[at + 1..]].concat()))
+    })
 }

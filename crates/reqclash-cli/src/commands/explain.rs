@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::args::{EngineArgs, OutputArgs, PlainFormat};
 use crate::exit::Exit;
-use crate::{progress, report, terminal};
+use crate::{output, progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ExplainArgs {
@@ -23,10 +23,10 @@ pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let explanation =
         progress::shown(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
     terminal::warn_of(&explanation.notices);
-    destination.spare([&*explanation.a.source, &explanation.b.source].into_iter())?;
+    destination.spare(explanation.requirements().map(|it| it.source.as_str()))?;
     destination.write(|out, width| match args.output.format() {
-        PlainFormat::Text => report::explanation(out, &explanation, width),
-        PlainFormat::Json => report::json(out, &explanation),
+        PlainFormat::Text => output::commands::explain::write(out, &explanation, width),
+        PlainFormat::Json => output::write_json(out, &explanation),
     })?;
     Ok(Exit::Clear)
 }

@@ -12,7 +12,7 @@ use crate::args::{Judge, OutputArgs, PlainFormat};
 use crate::exit::Exit;
 use crate::inventory::{Inventory, Model, Role};
 use crate::progress::Display;
-use crate::{report, terminal};
+use crate::{output, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ModelsArgs {
@@ -68,8 +68,8 @@ pub(super) fn run(args: &ModelsArgs) -> anyhow::Result<Exit> {
     let inventory = Inventory::of(models.collect());
     drop(display);
     destination.write(|out, _| match args.output.format() {
-        PlainFormat::Text => report::inventory(out, &inventory),
-        PlainFormat::Json => report::json(out, &inventory),
+        PlainFormat::Text => output::commands::models::write(out, &inventory),
+        PlainFormat::Json => output::write_json(out, &inventory),
     })?;
     let problems = inventory.models.iter().filter_map(|model| model.problem.as_ref()).collect_vec();
     problems.iter().for_each(|problem| terminal::tell("error", terminal::RED, problem));

@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::args::{InputArgs, OutputArgs, PlainFormat};
 use crate::exit::Exit;
-use crate::{report, terminal};
+use crate::{output, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ReadArgs {
@@ -20,8 +20,8 @@ pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
     terminal::warn_of(&reading.notices);
     destination.spare(reading.requirements.iter().map(|it| it.source.as_str()))?;
     destination.write(|out, width| match args.output.format() {
-        PlainFormat::Text => report::frames(out, &reading, width),
-        PlainFormat::Json => report::json(out, &reading),
+        PlainFormat::Text => output::commands::read::write(out, &reading, width),
+        PlainFormat::Json => output::write_json(out, &reading),
     })?;
     Ok(Exit::Clear)
 }

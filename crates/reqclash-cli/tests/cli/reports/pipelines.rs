@@ -77,7 +77,7 @@ fn junit_fails_what_fails_the_run_and_skips_what_is_dismissed() {
         (&reviewed, "duplicate", [1, 1]),
     ] {
         let xml = project.check_spec(&format!("--format junit --fail-on {fail_on}")).stdout;
-        assert_holds(&xml, &[&format!(r#"tests="4" failures="{failures}" errors="0" skipped="{skipped}""#)]);
+        assert_holds(&xml, &[&format!(r#"tests="4" skipped="{skipped}" errors="0" failures="{failures}""#)]);
         assert_eq!(["<failure ", "<skipped "].map(|tag| xml.matches(tag).count()), [failures, skipped]);
     }
 }
@@ -86,7 +86,10 @@ fn junit_fails_what_fails_the_run_and_skips_what_is_dismissed() {
 fn junit_has_a_passing_case_for_a_clean_run() {
     let project = Project::plant();
     project.edit_spec("id,text\nP-1,The horn shall sound.\nP-2,The valve shall close.\n");
-    assert_holds(&project.report("out.xml"), &[r#"tests="1" failures="0""#, "<testcase ", "No finding"]);
+    assert_holds(
+        &project.report("out.xml"),
+        &[r#"tests="1" skipped="0" failures="0""#, "<testcase ", "No finding"],
+    );
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn a_pair_that_is_not_judged_is_an_error() {
     let server = Server::start(|_| Response::text("No idea."));
     let judge = format!("--retriever all-pairs --judge slm --slm tiny --slm-url {}", server.url);
     let report = |format| project.run(&format!("check spec {judge} --format {format}"));
-    assert_holds(&report("junit").stdout, &["<error type=\"not-judged\""]);
+    assert_holds(&report("junit").stdout, &["<error message=", r#"type="not-judged""#]);
     assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
     assert_holds(&report("html").stdout, &["<h2>Not judged"]);
     assert_holds(&report("markdown").stdout, &["<summary>Not judged"]);

@@ -8,15 +8,17 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use reqclash::{Finding, Quote, Record, Report, Side, Status, Unjudged, Verdict};
 use serde_json::{Value, json};
 
-use super::{View, provenance, wording};
+use super::{ReportView, split_first};
+use crate::output::text::wording;
+use crate::output::write_json;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const FINGERPRINT: &str = "reqclash/v1";
-/// What a part of a URI cannot hold as it is.
+/// The characters that must be percent-encoded in a segment of a URI.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     let report = view.report;
     let rules = [Verdict::Conflict, Verdict::Mismatch, Verdict::Duplicate].map(|verdict| {
         let (level, description) = rule(verdict);
@@ -26,9 +28,12 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
         .inputs
         .iter()
         .map(|it| json!({"location": artifact(&it.source), "hashes": {"sha-256": it.sha256}}));
-    let results =
-        report.findings.iter().map(result).chain(report.resolved.iter().map(|it| absent(report, it)));
-    let facts = provenance::facts(view).into_iter().map(|(label, value)| format!("{label}: {value}"));
+    let results = report
+        .findings
+        .iter()
+        .map(result)
+        .chain(report.resolved.iter().map(|it| resolved_result(report, it)));
+    let facts = view.run_facts().into_iter().map(|(label, value)| format!("{label}: {value}"));
     let run = json!({
         "tool": {"driver": {"name": "reqclash", "version": report.version, "rules": rules}},
         "invocations": [{
@@ -39,7 +44,7 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
         "results": results.collect_vec(),
         "properties": {"provenance": facts.collect_vec()},
     });
-    super::json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+    write_json(out, &json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
 /// A verdict's level and description.
@@ -55,19 +60,26 @@ fn rule(verdict: Verdict) -> (&'static str, &'static str) {
     }
 }
 
+/// The first side is the result's location. The others are related locations, to which the message links.
 fn result(it: &Finding) -> Value {
-    let [reason, a, b, text] = [&it.reason, &it.a.id, &it.b.id, &it.b.text].map(|text| literal(text));
-    let mut other = location(&it.b);
-    other["id"] = json!(1);
+    let (first, others) = split_first(it.sides());
+    let (mut message, mut related) = (escape(&it.reason), Vec::new());
+    for (link, side) in (1..).zip(others) {
+        let [first, id, text] = [&first.id, &side.id, &side.text].map(|text| escape(text));
+        message += &format!(" Compare {first} with [{id}]({link}): {text}");
+        let mut location = location(side);
+        location["id"] = json!(link);
+        related.push(location);
+    }
     let suppression = it.decision.iter().filter(|_| !it.is_open()).map(
         |decision| json!({"kind": "external", "status": "accepted", "justification": decision.to_string()}),
     );
     json!({
         "ruleId": it.verdict,
         "level": rule(it.verdict).0,
-        "message": {"text": format!("{reason} Compare {a} with [{b}](1): {text}")},
-        "locations": [location(&it.a)],
-        "relatedLocations": [other],
+        "message": {"text": message},
+        "locations": [location(first)],
+        "relatedLocations": related,
         "partialFingerprints": {FINGERPRINT: it.fingerprint},
         "baselineState": match it.status {
             Status::Known => "unchanged",
@@ -85,23 +97,24 @@ fn result(it: &Finding) -> Value {
     })
 }
 
-fn absent(report: &Report, record: &Record) -> Value {
+fn resolved_result(report: &Report, record: &Record) -> Value {
+    let (first, others) = split_first(record.quotes());
     let location = |quote: &Quote| {
-        // The decisions name a file from their own folder.
+        // A quote's source is relative to the folder of the decisions, and an input's to the working folder.
         let input = report.inputs.iter().find(|input| Path::new(&input.source).ends_with(&quote.source));
         json!({
             "physicalLocation": {"artifactLocation": artifact(input.map_or(&quote.source, |it| &it.source))},
             "logicalLocations": [{"name": quote.id}],
-            "message": {"text": literal(&quote.text)},
+            "message": {"text": escape(&quote.text)},
         })
     };
     json!({
         "ruleId": record.verdict,
         "kind": "pass",
         "level": "none",
-        "message": {"text": literal(&format!("Resolved: {}.", wording::resolution(record)))},
-        "locations": [location(&record.a)],
-        "relatedLocations": [location(&record.b)],
+        "message": {"text": escape(&format!("Resolved: {}.", wording::resolution(record)))},
+        "locations": [location(first)],
+        "relatedLocations": others.map(location).collect_vec(),
         "partialFingerprints": {FINGERPRINT: record.fingerprint},
         "baselineState": "absent",
         "suppressions": [],
@@ -112,15 +125,15 @@ fn absent(report: &Report, record: &Record) -> Value {
 fn notification(pair: &Unjudged) -> Value {
     json!({
         "level": "error",
-        "message": {"text": literal(&format!("Not judged: {}", pair.reason))},
-        "locations": [location(&pair.a), location(&pair.b)],
+        "message": {"text": escape(&format!("Not judged: {}", pair.reason))},
+        "locations": pair.sides().map(location).collect_vec(),
     })
 }
 
 fn location(side: &Side) -> Value {
     let mut location = json!({
         "logicalLocations": [{"name": side.id, "fullyQualifiedName": side.location}],
-        "message": {"text": literal(&side.text)},
+        "message": {"text": escape(&side.text)},
     });
     // A draft is in no file.
     let Some(place) = side.location.strip_prefix(&format!("{}:", side.source)) else { return location };
@@ -131,7 +144,7 @@ fn location(side: &Side) -> Value {
     location
 }
 
-/// Relative wherever the file is under the working folder.
+/// The URI is relative if the file is under the working folder.
 fn artifact(source: &str) -> Value {
     let path = Path::new(source);
     let path = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
@@ -144,7 +157,7 @@ fn artifact(source: &str) -> Value {
     json!({"uri": format!("{scheme}{}", path.components().filter_map(segment).join("/"))})
 }
 
-/// In a message, braces would be a placeholder (3.11.5) and brackets a link (3.11.6).
-fn literal(text: &str) -> String {
+/// Escapes text for a message, in which braces would be a placeholder (3.11.5) and brackets a link (3.11.6).
+fn escape(text: &str) -> String {
     text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]").replace('{', "{{").replace('}', "}}")
 }

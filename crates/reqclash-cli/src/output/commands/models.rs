@@ -1,15 +1,15 @@
-//! The models on this machine, in a few lines each.
+//! The output of `models`: a few lines for each model.
 
 use std::io::{self, Write};
 
 use indicatif::HumanBytes;
 use itertools::Itertools;
 
-use super::counted;
 use crate::inventory::{Inventory, Model, Role, Verification};
+use crate::output::text::wording::counted;
 use crate::terminal::{BOLD, GREEN, RED, YELLOW, plain};
 
-pub(crate) fn inventory(out: &mut dyn Write, inventory: &Inventory) -> io::Result<()> {
+pub(crate) fn write(out: &mut dyn Write, inventory: &Inventory) -> io::Result<()> {
     inventory.models.iter().try_for_each(|it| model(out, it))
 }
 

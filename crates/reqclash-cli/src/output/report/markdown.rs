@@ -1,26 +1,28 @@
-//! Markdown for a comment on a pull request: short enough to be posted, and inert whatever the texts say.
+//! Markdown for a comment on a pull request: short enough to be posted, and with users' text escaped.
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 use reqclash::{Finding, Side, Unjudged};
 
-use super::marking::{clash, runs};
-use super::{View, counted, provenance, summary, wording};
+use super::ReportView;
+use crate::output::text::marking::{marked_spans, runs};
+use crate::output::text::summary;
+use crate::output::text::wording::{self, counted, listed};
 use crate::terminal::plain;
 
 /// GitHub takes 65,536 characters. This counts bytes, and leaves room for the headings and the summary.
-const ROOM: usize = 62_000;
-/// The most of it that the facts about the run may take.
-const ROOM_FOR_FACTS: usize = 8_000;
-/// Cannot be seen, and keeps GitHub from recognising a mention, an address or an emoji.
+const MAX_BYTES: usize = 62_000;
+/// The facts about the run list every input file, and must not crowd out the findings.
+const MAX_FACT_BYTES: usize = 8_000;
+/// An invisible character that keeps GitHub from recognising a mention, an address or an emoji.
 const WORD_JOINER: char = '\u{2060}';
 
-pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     let report = view.report;
-    let facts = provenance::facts(view).into_iter().map(|(label, value)| item(&format!("{label}: {value}")));
-    let facts = fit(facts, "line", &mut { ROOM_FOR_FACTS });
-    let room = &mut (ROOM - facts.len());
+    let facts = view.run_facts().into_iter().map(|(label, value)| item(&format!("{label}: {value}")));
+    let facts = fit(facts, "line", &mut { MAX_FACT_BYTES });
+    let room = &mut (MAX_BYTES - facts.len());
     let (open, dismissed): (Vec<_>, Vec<_>) = report.findings.iter().partition(|it| it.is_open());
     let open = fit(open.into_iter().map(finding), "open finding", room);
     let resolved = report.resolved.iter().map(|record| item(&wording::resolution(record)));
@@ -38,7 +40,7 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
     Ok(())
 }
 
-/// The blocks that there is room for, and a line on how many are left out.
+/// Joins the blocks that fit in `room`, and adds a line that counts the others.
 fn fit(blocks: impl Iterator<Item = String>, noun: &str, room: &mut usize) -> String {
     let (mut text, mut left_out) = (String::new(), 0);
     for block in blocks {
@@ -58,14 +60,14 @@ fn fit(blocks: impl Iterator<Item = String>, noun: &str, room: &mut usize) -> St
 }
 
 fn finding(it: &Finding) -> String {
-    let [a, b] = [&it.a, &it.b].map(|side| row(side, clash(it, side)));
+    let rows = it.sides().map(|side| row(side, marked_spans(it, side))).join("");
     format!(
-        "### {}: {} ({}), {}\n\n<b>Reason:</b> {}\n\n| Requirement | Text |\n|---|---|\n{a}{b}\n{}\n",
+        "### {}: {} ({}), {}\n\n<b>Reason:</b> {}\n\n| Requirement | Text |\n|---|---|\n{rows}\n{}\n",
         it.id,
         it.verdict,
         it.kind,
-        wording::standing(it),
-        inert(&it.reason),
+        wording::decision_or_status(it),
+        escape(&it.reason),
         wording::notes(it).map(|note| item(&note)).join("")
     )
 }
@@ -74,38 +76,39 @@ fn row(side: &Side, spans: &[[usize; 2]]) -> String {
     // Asterisks would fail to mark a run that starts or ends in punctuation.
     let mut text = runs(&side.text, spans)
         .into_iter()
-        .map(|run| if run.is_clash { format!("<b>{}</b>", inert(&run.text)) } else { inert(&run.text) });
-    format!("| {}<br><sub>{}</sub> | {} |\n", inert(&side.id), inert(&side.location), text.join(""))
+        .map(|run| if run.is_clash { format!("<b>{}</b>", escape(&run.text)) } else { escape(&run.text) });
+    format!("| {}<br><sub>{}</sub> | {} |\n", escape(&side.id), escape(&side.location), text.join(""))
 }
 
-fn unjudged(Unjudged { reason, a, b, .. }: &Unjudged) -> String {
-    item(&format!("at {} ({}) and {} ({}): {reason}", a.location, a.id, b.location, b.id))
+fn unjudged(pair: &Unjudged) -> String {
+    let places = listed(pair.sides().map(|side| format!("{} ({})", side.location, side.id)));
+    item(&format!("at {places}: {}", pair.reason))
 }
 
-/// `text` has to open with a word of ours, as the start of a line gives more characters a meaning.
+/// `text` must not start with users' text, since Markdown gives more characters a meaning at the start of a line.
 fn item(text: &str) -> String {
-    format!("- {}\n", inert(text))
+    format!("- {}\n", escape(text))
 }
 
-/// On one line, and shown as it is written.
-fn inert(text: &str) -> String {
+/// Puts the text on one line, and escapes it so that GitHub shows it literally.
+fn escape(text: &str) -> String {
     let text = plain(text);
-    let mut inert = String::new();
+    let mut escaped = String::new();
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         let follows = |word: &str| {
             before.get(at.saturating_sub(word.len())..).is_some_and(|end| end.eq_ignore_ascii_case(word))
         };
-        let is_trigger = match c {
+        let may_autolink = match c {
             '@' | '#' => true,
             ':' => after.starts_with(|next: char| !next.is_ascii_digit() && next != ' '),
             'w' | 'W' => follows("ww"),
             '-' => follows("gh"),
             _ => false,
         };
-        inert.extend(r"\`*_[]<>&|~$".contains(c).then_some('\\'));
-        inert.push(c);
-        inert.extend(is_trigger.then_some(WORD_JOINER));
+        escaped.extend(r"\`*_[]<>&|~$".contains(c).then_some('\\'));
+        escaped.push(c);
+        escaped.extend(may_autolink.then_some(WORD_JOINER));
     }
-    inert
+    escaped
 }

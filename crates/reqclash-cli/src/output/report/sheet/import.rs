@@ -1,5 +1,5 @@
-//! Reads a filled-in sheet back. Only what a reviewer has changed in it counts, and only if nobody has
-//! decided otherwise since it was written.
+//! Imports the decisions of a filled-in sheet. A row is imported only if a reviewer has edited it, and the
+//! stored decision has not changed since the sheet was written.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,12 +9,12 @@ use itertools::Itertools;
 use reqclash::{Decision, Finding, Report, State};
 use reqclash_read::{Cells, read_cells};
 
-use super::csv::unguarded;
+use super::csv::unescape_formula;
 use super::{BY, DECISION, EXPORTED, FINGERPRINT, FINGERPRINT_PREFIX, WHY};
-use crate::report::marking::legible;
+use crate::output::text::marking::legible;
 
-/// What the column of decisions may say.
-pub(super) const WORDS: [(&str, Option<State>); 4] = [
+/// The values that the Decision column accepts.
+pub(super) const DECISION_WORDS: [(&str, Option<State>); 4] = [
     ("confirmed", Some(State::Confirmed)),
     ("false alarm", Some(State::FalseAlarm)),
     ("accepted", Some(State::Accepted)),
@@ -27,10 +27,10 @@ pub(crate) struct Sheet {
     notices: Vec<String>,
 }
 
-/// What a sheet does to the decisions.
+/// The changes that a sheet makes to the decisions.
 pub(crate) struct Import<'r> {
     pub changes: Vec<(&'r Finding, Option<Decision>)>,
-    /// On each row that is filled in and has no effect.
+    /// A warning for each row that is filled in but not imported.
     pub notices: Vec<String>,
 }
 
@@ -45,7 +45,7 @@ struct Edit {
 }
 
 impl Sheet {
-    /// Refuses the whole sheet for one row that cannot be understood.
+    /// Fails as a whole if any row is invalid.
     pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         let file = path.display();
         let rows = read_cells(path, &[FINGERPRINT, DECISION])?.with_context(|| {
@@ -55,7 +55,9 @@ impl Sheet {
         for row in rows {
             let place = format!("{file}, {}", row.place);
             if !row.get(DECISION).is_empty() {
-                edits.extend(Some(Edit::new(place, &row)?).filter(|edit| !edit.says(edit.exported.as_ref())));
+                edits.extend(
+                    Some(Edit::new(place, &row)?).filter(|edit| !edit.matches(edit.exported.as_ref())),
+                );
             } else if !row.get(WHY).is_empty() && row.get(EXPORTED).is_empty() {
                 notices.push(format!("{place}: not imported, as it has a reason and no decision"));
             }
@@ -66,7 +68,7 @@ impl Sheet {
             let earlier = *first.entry(&edit.fingerprint).or_insert(edit);
             ensure!(
                 earlier.state == edit.state,
-                "{} and {} decide differently on the same two texts; make them agree. Nothing was imported",
+                "{} and {} decide differently on the same texts; make them agree. Nothing was imported",
                 earlier.place,
                 edit.place
             );
@@ -74,17 +76,17 @@ impl Sheet {
         Ok(Self { edits, notices })
     }
 
-    /// `by` and `why` stand in for blank cells.
+    /// `by` and `why` are used for blank cells.
     pub(crate) fn import<'r>(self, report: &'r Report, by: &str, why: &str) -> Import<'r> {
         let findings: HashMap<_, _> = report.findings.iter().rev().map(|it| (&it.fingerprint, it)).collect();
         let mut import = Import { changes: Vec::new(), notices: self.notices };
         for edit in self.edits.iter().unique_by(|edit| &edit.fingerprint) {
-            let obstacle = match findings.get(&edit.fingerprint) {
+            let reason = match findings.get(&edit.fingerprint) {
                 None => {
                     "its finding has changed or is gone, or this check has other files or flags".to_owned()
                 }
-                Some(finding) if edit.says(finding.decision.as_ref()) => continue,
-                Some(&finding) if edit.was_written_at(finding.decision.as_ref()) => {
+                Some(finding) if edit.matches(finding.decision.as_ref()) => continue,
+                Some(&finding) if edit.was_exported_with(finding.decision.as_ref()) => {
                     import.changes.push((finding, edit.decision(finding, by, why)));
                     continue;
                 }
@@ -93,7 +95,7 @@ impl Sheet {
                     decision.as_ref().map_or("undecided".to_owned(), Decision::to_string)
                 ),
             };
-            import.notices.push(format!("{}: not imported, as {obstacle}", edit.place));
+            import.notices.push(format!("{}: not imported, as {reason}", edit.place));
         }
         import
     }
@@ -102,11 +104,11 @@ impl Sheet {
 impl Edit {
     fn new(place: String, row: &Cells) -> anyhow::Result<Self> {
         let word = row.get(DECISION).to_lowercase().replace(['-', '_'], " ");
-        let Some(&(_, state)) = WORDS.iter().find(|(known, _)| *known == word) else {
+        let Some(&(_, state)) = DECISION_WORDS.iter().find(|(known, _)| *known == word) else {
             bail!(
                 "{place}: {:?} is no decision; write one of {}, or leave it blank. Nothing was imported",
                 row.get(DECISION),
-                WORDS.map(|(word, _)| word).join(", ")
+                DECISION_WORDS.map(|(word, _)| word).join(", ")
             );
         };
         let fingerprint = row.get(FINGERPRINT).trim_start_matches(FINGERPRINT_PREFIX).to_owned();
@@ -114,13 +116,13 @@ impl Edit {
             !fingerprint.is_empty(),
             "{place}: a decision with no fingerprint; put it in the row of its finding. Nothing was imported"
         );
-        let [by, why] = [BY, WHY].map(|column| unguarded(row.get(column)).to_owned());
+        let [by, why] = [BY, WHY].map(|column| unescape_formula(row.get(column)).to_owned());
         let exported = serde_json::from_str(row.get(EXPORTED)).ok();
         Ok(Self { place, fingerprint, state, by, why, exported })
     }
 
-    /// Whether the row has nothing to add to `decision`.
-    fn says(&self, decision: Option<&Decision>) -> bool {
+    /// Whether the row agrees with `decision`. A blank name or reason agrees with any.
+    fn matches(&self, decision: Option<&Decision>) -> bool {
         let agrees = |cell: &str, text: &str| {
             cell.is_empty() || legible(cell).split_whitespace().eq(legible(text).split_whitespace())
         };
@@ -128,8 +130,9 @@ impl Edit {
             && decision.is_none_or(|it| agrees(&self.by, &it.by) && agrees(&self.why, &it.why))
     }
 
-    /// Whether `decision` is the one that the sheet started from. Names and reasons may not survive an encoding.
-    fn was_written_at(&self, decision: Option<&Decision>) -> bool {
+    /// Whether `decision` is the one that was exported. Only its state and time are compared, since saving in
+    /// another encoding may alter the name and the reason.
+    fn was_exported_with(&self, decision: Option<&Decision>) -> bool {
         self.exported.as_ref().map(|it| (it.state, &it.at)) == decision.map(|it| (it.state, &it.at))
     }
 

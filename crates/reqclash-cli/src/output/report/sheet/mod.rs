@@ -1,19 +1,21 @@
-//! The table for a review meeting, a row for each finding, and the way back from it to decisions.
+//! The table for a review meeting, with a row for each finding, and the import of the decisions entered in it.
 
 pub(super) mod csv;
 pub(crate) mod import;
 pub(super) mod xlsx;
 
-use reqclash::{Decision, Finding, Record, Report, Side};
+use itertools::Itertools;
+use reqclash::{Decision, Finding, Record, Report};
 
-use super::marking::{Run, clash, runs};
-use super::wording;
+use super::split_first;
+use crate::output::text::marking::{Run, marked_spans, runs};
+use crate::output::text::wording;
 
 const FINGERPRINT: &str = "Fingerprint";
 const DECISION: &str = "Decision";
 const BY: &str = "By";
 const WHY: &str = "Why";
-/// The decision as it was when the sheet was written, which tells an edit from an old value.
+/// A hidden copy of the decision when the sheet was written, so that the import can tell which cells were edited.
 const EXPORTED: &str = "Exported";
 
 /// Each column's name and width.
@@ -48,47 +50,68 @@ enum Cell {
 
 type Row = [Cell; COLUMNS.len()];
 
+/// One field of every side of a finding.
+struct SideCells {
+    /// The first side's value, for the column that ends in A.
+    first: Cell,
+    /// The values of the other sides, one on each line, for the column that ends in B.
+    others: Cell,
+}
+
+impl SideCells {
+    fn new(values: impl Iterator<Item = Vec<Run>>) -> Self {
+        let (first, others) = split_first(values);
+        let lines = Itertools::intersperse_with(others, || runs("\n", &[]));
+        Self { first: Cell::Text(first), others: Cell::Text(lines.flatten().collect()) }
+    }
+}
+
 fn rows(report: &Report) -> impl Iterator<Item = Row> {
     report.findings.iter().map(finding).chain(report.resolved.iter().map(resolved))
 }
 
 fn finding(it: &Finding) -> Row {
-    let marked = |side: &Side| Cell::Text(runs(&side.text, clash(it, side)));
-    let reopening = wording::reopening(it).map(|why| format!("\nReopened: {why}")).unwrap_or_default();
+    let ids = SideCells::new(it.sides().map(|side| runs(&side.id, &[])));
+    let texts = SideCells::new(it.sides().map(|side| runs(&side.text, marked_spans(it, side))));
+    let locations = SideCells::new(it.sides().map(|side| runs(&side.location, &[])));
+    let reopened = wording::why_reopened(it).map(|why| format!("\nReopened: {why}")).unwrap_or_default();
     let [state, by, why, at, exported] = decision(it.decision.as_ref());
     [
         text(&it.id),
         text(format!("{FINGERPRINT_PREFIX}{}", it.fingerprint)),
         text(it.status),
         text(it.verdict),
-        text(&it.a.id),
-        marked(&it.a),
-        text(&it.b.id),
-        marked(&it.b),
-        text(format!("{}{reopening}", it.reason)),
+        ids.first,
+        texts.first,
+        ids.others,
+        texts.others,
+        text(format!("{}{reopened}", it.reason)),
         state,
         by,
         why,
         at,
         text(it.kind),
         Cell::Number(it.confidence),
-        text(&it.a.location),
-        text(&it.b.location),
+        locations.first,
+        locations.others,
         exported,
     ]
 }
 
 fn resolved(it: &Record) -> Row {
+    let ids = SideCells::new(it.quotes().map(|quote| runs(&quote.id, &[])));
+    let texts = SideCells::new(it.quotes().map(|quote| runs(&quote.text, &[])));
+    let sources = SideCells::new(it.quotes().map(|quote| runs(&quote.source, &[])));
     let [state, by, why, at, exported] = decision(Some(&it.decision));
     [
         text(""),
         text(format!("{FINGERPRINT_PREFIX}{}", it.fingerprint)),
         text("resolved"),
         text(it.verdict),
-        text(&it.a.id),
-        text(&it.a.text),
-        text(&it.b.id),
-        text(&it.b.text),
+        ids.first,
+        texts.first,
+        ids.others,
+        texts.others,
         text("An edit has made this finding go away."),
         state,
         by,
@@ -96,8 +119,8 @@ fn resolved(it: &Record) -> Row {
         at,
         text(""),
         text(""),
-        text(&it.a.source),
-        text(&it.b.source),
+        sources.first,
+        sources.others,
         exported,
     ]
 }

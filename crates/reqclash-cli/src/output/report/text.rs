@@ -1,26 +1,28 @@
-//! Findings as a compiler would print them.
+//! Plain text, in the style of a compiler's diagnostics.
 
 use std::io::{self, Write};
 
+use anstyle::Style;
 use itertools::Itertools;
 use reqclash::{Finding, Side, Unjudged, Verdict};
 
-use super::excerpt::Excerpt;
-use super::marking::clash;
-use super::wrapping::labelled;
-use super::{View, counted, footprint, summary, wording};
+use super::ReportView;
+use crate::output::text::marking::marked_spans;
+use crate::output::text::summary;
+use crate::output::text::wording::{self, counted};
+use crate::output::text::wrapping::{Excerpt, labelled};
 use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW, is_quiet};
 
-/// How many pairs are shown that were not judged for one reason.
-const UNJUDGED: usize = 5;
+/// At most this many unjudged pairs are shown for each reason, since a server that is down can cause thousands.
+const MAX_UNJUDGED: usize = 5;
 
-pub(super) fn write(out: &mut dyn Write, view: &View<'_>, width: usize) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>, width: usize) -> io::Result<()> {
     let report = view.report;
     let shown = report.findings.iter().filter(|finding| view.shows_dismissed || finding.is_open());
     let by_group = shown.sorted_by_key(|finding| finding.group).collect_vec();
     for group in by_group.chunk_by(|a, b| a.group == b.group) {
         if group.len() > 1 {
-            let sides = group.iter().flat_map(|finding| [&finding.a, &finding.b]);
+            let sides = group.iter().flat_map(|finding| finding.sides());
             let ids = sides.unique_by(|side| (&side.source, &side.id)).map(|side| &side.id).join(", ");
             labelled(
                 out,
@@ -42,8 +44,11 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>, width: usize) -> io::R
         labelled(out, ("resolved: ", GREEN), &wording::resolution(record), 2, width)?;
         writeln!(out)?;
     }
-    summary::write(out, report, width)?;
-    footprint::write(out, &report.footprint, width)
+    writeln!(out, "{BOLD}{}{BOLD:#}", summary::headline(report))?;
+    for line in summary::details(report) {
+        labelled(out, ("", Style::new()), &line, 0, width)?;
+    }
+    summary::write_footprint(out, &report.footprint, width)
 }
 
 fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<()> {
@@ -53,21 +58,19 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
         Verdict::Duplicate => CYAN,
     };
     labelled(out, (&format!("{}: ", wording::label(finding)), style), &finding.reason, 2, width)?;
-    for side in [&finding.a, &finding.b] {
-        Excerpt { spans: clash(finding, side), ..excerpt(side) }.write(out, style, width)?;
+    for side in finding.sides() {
+        Excerpt { spans: marked_spans(finding, side), ..excerpt(side) }.write(out, style, width)?;
     }
     wording::notes(finding).try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
     writeln!(out)
 }
 
-/// Pairs with one reason. A server that is down gives thousands the same.
+/// All of `pairs` have the same reason.
 fn unjudged(out: &mut dyn Write, pairs: &[&Unjudged], width: usize) -> io::Result<()> {
-    let (shown, rest) = pairs.split_at(pairs.len().min(UNJUDGED));
+    let (shown, rest) = pairs.split_at(pairs.len().min(MAX_UNJUDGED));
     for pair in shown {
         labelled(out, ("not judged: ", YELLOW), &pair.reason, 2, width)?;
-        [&pair.a, &pair.b]
-            .into_iter()
-            .try_for_each(|side| Excerpt { text: "", ..excerpt(side) }.write(out, YELLOW, width))?;
+        pair.sides().try_for_each(|side| Excerpt { text: "", ..excerpt(side) }.write(out, YELLOW, width))?;
         writeln!(out)?;
     }
     if !rest.is_empty() {

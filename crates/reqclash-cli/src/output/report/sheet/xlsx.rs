@@ -6,39 +6,41 @@ use rust_xlsxwriter::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::import::WORDS;
+use super::import::DECISION_WORDS;
 use super::{BY, COLUMNS, Cell, DECISION, EXPORTED, FINGERPRINT, Row, WHY, joined, position, rows, text};
-use crate::report::marking::Run;
-use crate::report::{View, provenance, summary};
+use crate::output::report::ReportView;
+use crate::output::text::marking::Run;
+use crate::output::text::summary;
 
-/// The most that a cell holds, in UTF-16 units.
-const CELL_UNITS: usize = 32_767;
-const CUT: &str = " … [cut: too long for a cell]";
+/// Excel's limit on the length of a cell, in UTF-16 units.
+const MAX_CELL_UNITS: usize = 32_767;
+const TRUNCATION_MARK: &str = " … [cut: too long for a cell]";
 
-/// The height of a line, and the most that a row may have, in points.
-const LINE: u16 = 15;
-const TALLEST: u16 = 409;
+/// The height of a line of text, in points.
+const LINE_HEIGHT: u16 = 15;
+/// Excel's limit on the height of a row, in points.
+const MAX_ROW_HEIGHT: u16 = 409;
 
 const HEADER_FILL: u32 = 0xe3_e7_ee;
 const INPUT_FILL: u32 = 0xff_f8_dc;
-const CLASH_INK: u32 = 0xb4_23_2a;
+const CLASH_COLOUR: u32 = 0xb4_23_2a;
 
-pub(in crate::report) fn workbook(view: &View<'_>) -> Result<Vec<u8>, XlsxError> {
+pub(in crate::output::report) fn workbook(view: &ReportView<'_>) -> Result<Vec<u8>, XlsxError> {
     let mut book = Workbook::new();
     book.set_properties(&DocProperties::new().set_author("reqclash"));
     findings(book.add_worksheet().set_name("Findings")?, view)?;
-    run(book.add_worksheet().set_name("Run")?, view)?;
+    run_facts(book.add_worksheet().set_name("Run")?, view)?;
     book.save_to_buffer()
 }
 
-fn findings(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
+fn findings(sheet: &mut Worksheet, view: &ReportView<'_>) -> Result<(), XlsxError> {
     let header = Format::new().set_bold().set_background_color(HEADER_FILL);
     for (column, (name, width)) in (0..).zip(COLUMNS) {
         sheet.set_column_width(column, width)?.write_string_with_format(0, column, name, &header)?;
     }
     let formats = COLUMNS.map(|(name, _)| match name {
         DECISION | BY | WHY => wrapped().set_background_color(INPUT_FILL),
-        FINGERPRINT | EXPORTED => boxed(),
+        FINGERPRINT | EXPORTED => bordered(),
         _ => wrapped(),
     });
     let mut last = 0;
@@ -46,11 +48,11 @@ fn findings(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
         last += 1;
         sheet.set_row_height(last, height(&row))?;
         for ((column, cell), format) in (0..).zip(row).zip(&formats) {
-            put(sheet, (last, column), cell, format)?;
+            write_cell(sheet, (last, column), cell, format)?;
         }
     }
     let [decision, exported] = [DECISION, EXPORTED].map(|name| position(name) as u16);
-    let choices = DataValidation::new().allow_list_strings(&WORDS.map(|(word, _)| word))?;
+    let choices = DataValidation::new().allow_list_strings(&DECISION_WORDS.map(|(word, _)| word))?;
     sheet.add_data_validation(1, decision, last.max(1), decision, &choices)?;
     sheet
         .autofilter(0, 0, last, COLUMNS.len() as u16 - 1)?
@@ -61,7 +63,7 @@ fn findings(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
     Ok(())
 }
 
-/// An estimate, since LibreOffice does not fit these rows by itself. One line is spare.
+/// Estimates the height of a row, with one spare line, since LibreOffice does not fit these rows by itself.
 fn height(row: &Row) -> u16 {
     let lines = |(cell, (name, width)): (&Cell, (&str, u8))| match cell {
         Cell::Text(runs) if name != EXPORTED => {
@@ -70,30 +72,31 @@ fn height(row: &Row) -> u16 {
         _ => 1,
     };
     let most: usize = row.iter().zip(COLUMNS).map(lines).max().unwrap_or(1);
-    u16::try_from(most + 1).map_or(TALLEST, |lines| lines.saturating_mul(LINE).min(TALLEST))
+    u16::try_from(most + 1)
+        .map_or(MAX_ROW_HEIGHT, |lines| lines.saturating_mul(LINE_HEIGHT).min(MAX_ROW_HEIGHT))
 }
 
-fn run(sheet: &mut Worksheet, view: &View<'_>) -> Result<(), XlsxError> {
+fn run_facts(sheet: &mut Worksheet, view: &ReportView<'_>) -> Result<(), XlsxError> {
     sheet.set_column_width(0, 24)?.set_column_width(1, 110)?;
     let result = [summary::headline(view.report)].into_iter().chain(summary::details(view.report)).join("\n");
-    for (row, (label, value)) in (0..).zip([("Result", result)].into_iter().chain(provenance::facts(view))) {
-        put(sheet, (row, 0), text(label), &wrapped().set_bold())?;
-        put(sheet, (row, 1), text(value), &wrapped())?;
+    for (row, (label, value)) in (0..).zip([("Result", result)].into_iter().chain(view.run_facts())) {
+        write_cell(sheet, (row, 0), text(label), &wrapped().set_bold())?;
+        write_cell(sheet, (row, 1), text(value), &wrapped())?;
     }
     Ok(())
 }
 
 fn wrapped() -> Format {
-    boxed().set_text_wrap()
+    bordered().set_text_wrap()
 }
 
-/// A fill hides the sheet's own grid.
-fn boxed() -> Format {
+/// Cells get a border, since a fill hides the sheet's own grid.
+fn bordered() -> Format {
     Format::new().set_align(FormatAlign::Top).set_border(FormatBorder::Thin).set_border_color(HEADER_FILL)
 }
 
-/// A text is stored as a string, which is never evaluated, whatever it opens with.
-fn put(
+/// A text is stored as a string, which is never evaluated, whatever it starts with.
+fn write_cell(
     sheet: &mut Worksheet,
     (row, column): (u32, u16),
     cell: Cell,
@@ -103,27 +106,27 @@ fn put(
         Cell::Number(number) => sheet.write_number_with_format(row, column, number, format)?,
         Cell::Text(runs) if runs.iter().any(|run| run.is_clash) => {
             let (runs, fonts) =
-                (fitted(runs), [Format::new(), Format::new().set_bold().set_font_color(CLASH_INK)]);
+                (truncated(runs), [Format::new(), Format::new().set_bold().set_font_color(CLASH_COLOUR)]);
             let parts = runs.iter().map(|run| (&fonts[usize::from(run.is_clash)], run.text.as_str()));
             sheet.write_rich_string_with_format(row, column, &parts.collect_vec(), format)?
         }
-        Cell::Text(runs) => sheet.write_string_with_format(row, column, joined(&fitted(runs)), format)?,
+        Cell::Text(runs) => sheet.write_string_with_format(row, column, joined(&truncated(runs)), format)?,
     };
     Ok(())
 }
 
-fn fitted(mut runs: Vec<Run>) -> Vec<Run> {
-    if runs.iter().map(|run| run.text.encode_utf16().count()).sum::<usize>() <= CELL_UNITS {
+fn truncated(mut runs: Vec<Run>) -> Vec<Run> {
+    if runs.iter().map(|run| run.text.encode_utf16().count()).sum::<usize>() <= MAX_CELL_UNITS {
         return runs;
     }
-    let mut used = CUT.len();
+    let mut used = TRUNCATION_MARK.len();
     for run in &mut runs {
         run.text.retain(|c| {
             used += c.len_utf16();
-            used <= CELL_UNITS
+            used <= MAX_CELL_UNITS
         });
     }
     runs.retain(|run| !run.text.is_empty());
-    runs.push(Run { text: CUT.to_owned(), is_clash: false });
+    runs.push(Run { text: TRUNCATION_MARK.to_owned(), is_clash: false });
     runs
 }

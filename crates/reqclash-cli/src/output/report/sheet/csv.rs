@@ -3,21 +3,21 @@
 use std::io::{self, Write};
 
 use super::{COLUMNS, Cell, joined, position, rows};
-use crate::report::marking::legible;
-use crate::report::{View, provenance};
+use crate::output::report::ReportView;
+use crate::output::text::marking::legible;
 
-pub(in crate::report) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
+pub(in crate::output::report) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     // Without a byte order mark, Excel assumes a local encoding.
     write!(out, "\u{feff}")?;
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(COLUMNS.map(|(name, _)| name)).map_err(cause)?;
+    table.write_record(COLUMNS.map(|(name, _)| name)).map_err(io_error)?;
     for row in rows(view.report) {
-        table.write_record(row.map(field)).map_err(cause)?;
+        table.write_record(row.map(field)).map_err(io_error)?;
     }
-    for (label, value) in provenance::facts(view) {
+    for (label, value) in view.run_facts() {
         let (fact, mut row) = (legible(&format!("{label}: {value}")), [""; COLUMNS.len()]);
         (row[position("Status")], row[position("Reason")]) = ("run", &fact);
-        table.write_record(row).map_err(cause)?;
+        table.write_record(row).map_err(io_error)?;
     }
     table.flush()
 }
@@ -32,8 +32,8 @@ fn field(cell: Cell) -> String {
     }
 }
 
-/// A field without the apostrophe that kept it from being a formula.
-pub(super) fn unguarded(field: &str) -> &str {
+/// Removes the apostrophe that keeps a spreadsheet from evaluating a field as a formula.
+pub(super) fn unescape_formula(field: &str) -> &str {
     field.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(field)
 }
 
@@ -41,8 +41,8 @@ fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-/// Keeps the kind of the error, so that a closed pipe is still known for one.
-fn cause(error: csv::Error) -> io::Error {
+/// Keeps the kind of the error, so that a closed pipe is still recognised.
+fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),

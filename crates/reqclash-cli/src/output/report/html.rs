@@ -1,4 +1,4 @@
-//! One page to read, mail or print. It runs nothing and fetches nothing.
+//! One self-contained HTML page, with no scripts and no external resources.
 
 use std::io::{self, Write};
 
@@ -6,19 +6,22 @@ use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 use reqclash::{Finding, Report, Side};
 
-use super::marking::{clash, legible, runs};
-use super::{View, counted, provenance, summary, wording};
+use super::ReportView;
+use crate::output::text::marking::{legible, marked_spans, runs};
+use crate::output::text::summary;
+use crate::output::text::wording::{self, counted};
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+const CONTENT_SECURITY_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
-pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
+pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     let report = view.report;
     let headline = summary::headline(report);
     let page = html! {
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "reqclash: " (headline) }
                 style { (PreEscaped(include_str!("html.css"))) }
@@ -29,7 +32,7 @@ pub(super) fn write(out: &mut dyn Write, view: &View<'_>) -> io::Result<()> {
                     h1 { (headline) }
                     @for line in summary::details(report) { p { (line) } }
                 }
-                main { (findings(report)) (unjudged(report)) (resolved(report)) (run(view)) }
+                main { (findings(report)) (unjudged(report)) (resolved(report)) (run_facts(view)) }
             }
         }
     };
@@ -59,10 +62,10 @@ fn finding(it: &Finding) -> Markup {
                 a href={ "#" (it.id) } { (it.id) } " "
                 span.verdict { (it.verdict) } " "
                 span.kind { (it.kind) } " "
-                span.standing { (wording::standing(it)) }
+                span.standing { (wording::decision_or_status(it)) }
             }
             p.reason { (legible(&it.reason)) }
-            div.pair { @for own in [&it.a, &it.b] { (side(own, clash(it, own))) } }
+            div.pair { @for own in it.sides() { (side(own, marked_spans(it, own))) } }
             ul.notes { @for note in wording::notes(it) { li { (legible(&note)) } } }
         }
     }
@@ -88,7 +91,7 @@ fn unjudged(report: &Report) -> Markup {
         @for pairs in by_reason.chunk_by(|a, b| a.reason == b.reason) {
             details {
                 summary { (counted(pairs.len(), "pair")) ": " (legible(&pairs[0].reason)) }
-                @for pair in pairs { div.pair { (side(&pair.a, &[])) (side(&pair.b, &[])) } }
+                @for pair in pairs { div.pair { @for it in pair.sides() { (side(it, &[])) } } }
             }
         }
     }
@@ -103,8 +106,8 @@ fn resolved(report: &Report) -> Markup {
     }
 }
 
-fn run(view: &View<'_>) -> Markup {
-    let facts = provenance::facts(view);
+fn run_facts(view: &ReportView<'_>) -> Markup {
+    let facts = view.run_facts();
     html! {
         h2 { "About this run" }
         dl {

@@ -1,4 +1,4 @@
-//! What was read, for a person who wants to know how a sentence was understood.
+//! The output of `read`: each requirement with its frame, then what was skipped.
 
 use std::io::{self, Write};
 
@@ -6,13 +6,12 @@ use anstyle::Style;
 use itertools::Itertools;
 use reqclash::{Clause, Condition, Quantity, Reading, Requirement};
 
-use super::counted;
-use super::excerpt::Excerpt;
-use super::wrapping::labelled;
+use crate::output::text::wording::counted;
+use crate::output::text::wrapping::{Excerpt, labelled};
 use crate::terminal::{BLUE, BOLD, YELLOW};
 
-pub(crate) fn frames(out: &mut dyn Write, reading: &Reading, width: usize) -> io::Result<()> {
-    reading.requirements.iter().try_for_each(|it| requirement(out, it, width))?;
+pub(crate) fn write(out: &mut dyn Write, reading: &Reading, width: usize) -> io::Result<()> {
+    reading.requirements.iter().try_for_each(|it| write_requirement(out, it, width))?;
     for it in &reading.skipped {
         labelled(out, ("skipped: ", YELLOW), &format!("{}: {}", it.location, it.reason), 2, width)?;
     }
@@ -24,7 +23,7 @@ pub(crate) fn frames(out: &mut dyn Write, reading: &Reading, width: usize) -> io
     )
 }
 
-pub(super) fn requirement(out: &mut dyn Write, it: &Requirement, width: usize) -> io::Result<()> {
+pub(super) fn write_requirement(out: &mut dyn Write, it: &Requirement, width: usize) -> io::Result<()> {
     Excerpt { location: &it.location, id: &it.id, text: &it.text, spans: &[] }.write(
         out,
         Style::new(),
@@ -74,7 +73,7 @@ fn condition(condition: &Condition) -> String {
 
 fn quantity(quantity: &Quantity) -> String {
     let dimension = &quantity.dimension;
-    // Single precision hides the noise of a conversion between units.
+    // Printing as `f32` hides the rounding errors of a conversion between units.
     match [quantity.min, quantity.max].map(|end| end.map(|value| value as f32)) {
         [Some(min), Some(max)] if min == max => format!("{dimension} {min}"),
         [Some(min), Some(max)] => format!("{dimension} {min} to {max}"),

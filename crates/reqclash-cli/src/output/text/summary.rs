@@ -1,44 +1,39 @@
-//! A report in a few sentences, which every format for people repeats.
+//! The summary of a run: its headline, its counts in sentences, and its footprint as a table.
 
 use std::io::{self, Write};
 
 use anstyle::Style;
 use itertools::Itertools;
-use reqclash::{Counts, Report, Status};
+use reqclash::{Counts, Footprint, Report, Status};
 
-use super::counted;
+use super::wording::counted;
 use super::wrapping::labelled;
 use crate::terminal::BOLD;
 
-pub(super) fn write(out: &mut dyn Write, report: &Report, width: usize) -> io::Result<()> {
-    writeln!(out, "{BOLD}{}{BOLD:#}", headline(report))?;
-    details(report).iter().try_for_each(|line| labelled(out, ("", Style::new()), line, 0, width))
-}
-
 /// "2 conflicts, 1 duplicate in 40 requirements." Only open findings count.
-pub(super) fn headline(report: &Report) -> String {
+pub(crate) fn headline(report: &Report) -> String {
     let open = report.findings.iter().filter(|finding| finding.is_open());
-    let tally = open.map(|finding| finding.verdict).dedup_with_count();
-    let tally = match tally.map(|(count, verdict)| counted(count, &verdict.to_string())).join(", ") {
-        tally if !tally.is_empty() => tally,
+    let counts = open.map(|finding| finding.verdict).dedup_with_count();
+    let counts = match counts.map(|(count, verdict)| counted(count, &verdict.to_string())).join(", ") {
+        counts if !counts.is_empty() => counts,
         _ if report.findings.is_empty() => "No finding".to_owned(),
         _ => "No open finding".to_owned(),
     };
     let requirements = counted(report.counts.requirements, "requirement");
     match report.stopped {
-        Some(stop) => format!("{tally} so far in {requirements}: {stop}."),
-        None => format!("{tally} in {requirements}."),
+        Some(stop) => format!("{counts} so far in {requirements}: {stop}."),
+        None => format!("{counts} in {requirements}."),
     }
 }
 
-pub(super) fn details(report: &Report) -> Vec<String> {
+pub(crate) fn details(report: &Report) -> Vec<String> {
     let Counts { skipped, possible_pairs, candidates, never_examined, model_judged, not_judged, .. } =
         report.counts;
     let Counts { slm_judged, tokens_in, tokens_out, .. } = report.counts;
     let has_slm = report.footprint.stages.iter().any(|stage| stage.name == "slm");
     let judges = if has_slm { "a model" } else { "the entailment model" };
     let lines = [
-        standing(report),
+        status_counts(report),
         (!report.unexamined.is_empty()).then(|| {
             format!("{} on pairs that this check did not cover.", counted(report.unexamined.len(), "more decision"))
         }),
@@ -57,8 +52,8 @@ pub(super) fn details(report: &Report) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
-/// How the findings stand to the decisions, if any bear on them.
-fn standing(report: &Report) -> Option<String> {
+/// How many findings have each status, or `None` if no decision applies to any.
+fn status_counts(report: &Report) -> Option<String> {
     let count = |status| report.findings.iter().filter(|finding| finding.status == status).count();
     let [new, known, reopened] = [Status::New, Status::Known, Status::Reopened].map(count);
     let (dismissed, resolved) =
@@ -66,4 +61,21 @@ fn standing(report: &Report) -> Option<String> {
     (known + reopened + resolved > 0).then(|| {
         format!("{new} new, {reopened} reopened, {known} known ({} confirmed, {dismissed} dismissed), {resolved} resolved.", known - dismissed)
     })
+}
+
+pub(crate) fn write_footprint(out: &mut dyn Write, footprint: &Footprint, width: usize) -> io::Result<()> {
+    writeln!(out, "\n{BOLD}{:<10} {:>8} {:>9} {:>9}  energy{BOLD:#}", "Footprint", "seconds", "Wh", "gCO₂e")?;
+    let number = |value: Option<f64>| value.map_or("unknown".to_owned(), |value| format!("{value:.5}"));
+    let stages = footprint.stages.iter().map(|stage| (stage.name.as_str(), &stage.cost));
+    for (name, cost) in stages.chain([("total", &footprint.total)]) {
+        writeln!(
+            out,
+            "  {name:<8} {:>8.2} {:>9} {:>9}  {}",
+            cost.seconds,
+            number(cost.wh),
+            number(cost.g_co2e),
+            cost.method
+        )?;
+    }
+    labelled(out, ("  ", Style::new()), &footprint.assumptions.join(" "), 2, width)
 }

@@ -1,4 +1,4 @@
-//! The result of a dry run.
+//! The output of `check --dry-run`.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -7,11 +7,15 @@ use anstyle::Style;
 use indicatif::HumanDuration;
 use reqclash::{Cost, Forecast};
 
-use super::wrapping::labelled;
-use super::{counted, footprint};
+use crate::output::text::summary::write_footprint;
+use crate::output::text::wording::counted;
+use crate::output::text::wrapping::labelled;
 use crate::terminal::BOLD;
 
-pub(crate) fn forecast(out: &mut dyn Write, it: &Forecast, width: usize) -> io::Result<()> {
+/// Below this, whole seconds would be too coarse.
+const FEW_SECONDS: f64 = 10.0;
+
+pub(crate) fn write(out: &mut dyn Write, it: &Forecast, width: usize) -> io::Result<()> {
     let requirements = counted(it.requirements, "requirement");
     writeln!(
         out,
@@ -40,11 +44,11 @@ pub(crate) fn forecast(out: &mut dyn Write, it: &Forecast, width: usize) -> io::
     for line in [entailment].into_iter().chain(slm).chain([own.to_owned()]) {
         labelled(out, ("", Style::new()), &line, 0, width)?;
     }
-    footprint::write(out, &it.footprint, width)
+    write_footprint(out, &it.footprint, width)
 }
 
 fn duration(seconds: f64) -> String {
-    if seconds < 10.0 {
+    if seconds < FEW_SECONDS {
         format!("{seconds:.1} seconds")
     } else {
         HumanDuration(Duration::from_secs_f64(seconds)).to_string()
