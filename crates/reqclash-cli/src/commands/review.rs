@@ -8,7 +8,7 @@ use clap::Args;
 use crate::args::{EngineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::review::{Desk, Server, open_in_browser};
+use crate::review::{ReviewSession, Server, open_in_browser};
 use crate::{progress, terminal};
 
 #[derive(Debug, Args)]
@@ -39,7 +39,7 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     let (check, decisions) = (args.engine.check()?, args.reviewer.decisions.of(paths));
     let report = progress::shown(check.clone()).decisions(decisions.clone()).files(paths)?;
     terminal::warn_of(&report.notices);
-    let desk = Desk::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
+    let session = ReviewSession::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
 
     let url = server.url();
     Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;
@@ -49,7 +49,7 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     if !args.no_open {
         open_in_browser(url);
     }
-    server.serve(desk)?;
+    server.serve(session)?;
     Ok(Exit::Clear)
 }
 

@@ -12,8 +12,8 @@ const OPENER: &str = cfg_select! {
     windows => "explorer",
     _ => "xdg-open",
 };
-/// How long a browser may take to start.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// The file must still exist when a slow browser has started.
+const REDIRECT_FILE_LIFETIME: Duration = Duration::from_secs(60);
 
 pub(crate) fn open_in_browser(url: String) {
     thread::spawn(move || {
@@ -25,7 +25,7 @@ pub(crate) fn open_in_browser(url: String) {
     });
 }
 
-/// The browser is given a file that only this user can read, and that leads to `url`.
+/// The browser is given a file that only this user can read, and that redirects to `url`.
 fn open_by_redirect(url: &str) -> io::Result<()> {
     let mut file = tempfile::Builder::new().prefix("reqclash-").suffix(".html").tempfile()?;
     write!(
@@ -39,6 +39,6 @@ fn open_by_redirect(url: &str) -> io::Result<()> {
     if !status.success() && !cfg!(windows) {
         return Err(io::Error::other(status.to_string()));
     }
-    thread::sleep(PATIENCE);
+    thread::sleep(REDIRECT_FILE_LIFETIME);
     Ok(())
 }

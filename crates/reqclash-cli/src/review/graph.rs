@@ -1,4 +1,4 @@
-//! The part of the knowledge graph around a finding. The whole may be too large for a browser.
+//! The part of the knowledge graph around a finding. The whole graph may be too large for a browser.
 
 use std::collections::HashMap;
 
@@ -6,15 +6,15 @@ use itertools::Itertools;
 use reqclash::{Entity, Finding, Requirement, Side};
 use serde::Serialize;
 
-/// How many further requirements are shown.
-const NEIGHBOURS: usize = 4;
+/// As many other requirements as fit in one row of the drawing.
+const MAX_NEIGHBOURS: usize = 4;
 
 pub(super) struct Graph {
     nodes: Vec<Node>,
     /// The nodes that name each entity, ascending.
     by_entity: HashMap<String, Vec<usize>>,
-    /// The two nodes of each finding, by its id.
-    pairs: HashMap<String, [usize; 2]>,
+    /// The nodes of each finding's sides, by the finding's id.
+    sides: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Serialize)]
@@ -37,29 +37,35 @@ impl Graph {
         let places: HashMap<_, _> =
             requirements.iter().enumerate().map(|(at, it)| ((&it.source, &it.id), at)).collect();
         let place = |side: &Side| places.get(&(&side.source, &side.id)).copied();
-        let pairs =
-            findings.iter().filter_map(|it| Some((it.id.clone(), [place(&it.a)?, place(&it.b)?]))).collect();
+        let of_finding = |it: &Finding| Some((it.id.clone(), it.sides().map(place).collect::<Option<_>>()?));
+        let sides = findings.iter().filter_map(of_finding).collect();
         let nodes = requirements
             .into_iter()
             .map(|Requirement { id, text, entities, .. }| Node { id, text, entities })
             .collect_vec();
         let links =
             nodes.iter().enumerate().flat_map(|(at, it)| it.names().map(move |name| (name.clone(), at)));
-        Self { by_entity: links.into_group_map(), nodes, pairs }
+        Self { by_entity: links.into_group_map(), nodes, sides }
     }
 
     pub(super) fn around(&self, finding: &str) -> Option<Neighbourhood<'_>> {
-        let pair = self.pairs.get(finding)?;
-        let [a, b] = pair.map(|at| &self.nodes[at]);
-        // A rare entity says more than one that every requirement names.
-        let links = a.names().chain(b.names()).unique().flat_map(|name| {
-            let holders = &self.by_entity[name];
-            holders.iter().map(|&at| (at, 1.0 / holders.len() as f64))
+        let indices = self.sides.get(finding)?;
+        let sides = indices.iter().map(|&at| &self.nodes[at]).collect_vec();
+        // An entity is weighted by its rarity, since a common one links unrelated requirements.
+        let links = sides.iter().flat_map(|side| side.names()).unique().flat_map(|name| {
+            let nodes = &self.by_entity[name];
+            nodes.iter().map(|&at| (at, 1.0 / nodes.len() as f64))
         });
-        let nearness = links.filter(|(at, _)| !pair.contains(at)).into_grouping_map().sum();
+        let scores = links.filter(|(at, _)| !indices.contains(at)).into_grouping_map().sum();
         let nearest =
-            nearness.into_iter().k_smallest_by(NEIGHBOURS, |x, y| y.1.total_cmp(&x.1).then(x.0.cmp(&y.0)));
-        Some(Neighbourhood { a, b, neighbours: nearest.map(|(at, _)| &self.nodes[at]).collect() })
+            scores.into_iter().k_smallest_by(MAX_NEIGHBOURS, |x, y| y.1.total_cmp(&x.1).then(x.0.cmp(&y.0)));
+        Some(Neighbourhood::new(&sides, nearest.map(|(at, _)| &self.nodes[at]).collect()))
+    }
+}
+
+impl<'g> Neighbourhood<'g> {
+    fn new(sides: &[&'g Node], neighbours: Vec<&'g Node>) -> Self {
+        Self { a: sides[0], b: sides[1], neighbours }
     }
 }
 

@@ -1,14 +1,13 @@
-// The server, and the shapes of its answers. Addresses are relative, so each carries the page's token.
+// The server's API and the types of its responses. URLs are relative, so each includes the page's token.
 
 /**
  * @typedef {'confirmed' | 'false-alarm' | 'accepted'} State
  * @typedef {{ state: State, by: string, at: string, why: string }} Decision
  * @typedef {{ id: string, text: string, source: string, location?: string, spans?: [number, number][] }} Side
- * @typedef {{ a: Side, b: Side }} Pair
- * @typedef {Pair & { verdict: string, decision: Decision }} PastFinding
- * @typedef {Pair & { reason: string }} Unjudged
- * @typedef {{ status: 'new' | 'known' | 'reopened', decision: Decision | null }} Standing
- * @typedef {Pair & Standing & {
+ * @typedef {Sides<Side> & { verdict: string, decision: Decision }} PastFinding
+ * @typedef {Sides<Side> & { reason: string }} Unjudged
+ * @typedef {{ status: 'new' | 'known' | 'reopened', decision: Decision | null }} FindingStatus
+ * @typedef {Sides<Side> & FindingStatus & {
  *   id: string, fingerprint: string, group: number, verdict: string, kind: string, confidence: number,
  *   decided_by: string, reason: string, situation: string | null, lapsed: PastFinding[]
  * }} Finding
@@ -26,8 +25,16 @@
  * }} Report
  * @typedef {{ report: Report, reviewer: string, file: string }} Overview
  * @typedef {{ id: string, text: string, entities: { name: string, role: string }[] }} Requirement
- * @typedef {{ a: Requirement, b: Requirement, neighbours: Requirement[] }} Neighbourhood
+ * @typedef {Sides<Requirement> & { neighbours: Requirement[] }} Neighbourhood
  */
+
+/**
+ * @template S
+ * @typedef {{ a: S, b: S }} Sides
+ */
+
+/** Every requirement of a finding, a past finding or a neighbourhood. @template S @param {Sides<S>} sides */
+export const sidesOf = ({ a, b }) => [a, b];
 
 /** @param {string} path @param {object} [body] */
 async function call(path, body) {
@@ -43,16 +50,16 @@ async function call(path, body) {
 /** @type {() => Promise<Overview>} */
 export const overview = () => call('overview');
 
-/** One for each finding, in the report's order. @type {() => Promise<Standing[]>} */
-export const standings = () => call('standings');
+/** One for each finding, in the report's order. @type {() => Promise<FindingStatus[]>} */
+export const statuses = () => call('standings');
 
 /** @type {(finding: Finding) => Promise<Neighbourhood>} */
 export const neighbourhood = ({ id }) => call(`neighbourhood?finding=${id}`);
 
-/** Gives the finding's id. @type {(finding: Finding, state: State | null, why: string) => Promise<string>} */
+/** Returns the finding's id. @type {(finding: Finding, state: State | null, why: string) => Promise<string>} */
 export const decide = ({ id }, state, why) => call('decide', { finding: id, state, why });
 
-/** Gives the id of the finding that changed back. @type {() => Promise<string>} */
+/** Returns the id of the finding that changed back. @type {() => Promise<string>} */
 export const undo = () => call('undo', {});
 
 /** @type {(text: string) => Promise<Report>} */

@@ -2,11 +2,11 @@
 
 /** @import { Finding, PastFinding } from './api.js' */
 import { neighbourhood } from './api.js';
-import { failure, fill, html, part } from './dom.js';
-import { drawing } from './graph.js';
-import { badge, decided, diagnosis, sideBySide } from './pair.js';
+import { byId, errorText, fill, html } from './dom.js';
+import { badge, decisionLine, findingCard, sideBySide } from './finding.js';
+import { graphSection } from './graph.js';
 
-const pane = part('detail');
+const pane = byId('detail');
 const graph = html('section', { class: 'graph' });
 /** @type {Finding | undefined} */
 let shown;
@@ -16,21 +16,21 @@ const lapsed = (past) =>
   html('section', { class: 'lapsed' },
     html('h3', {}, 'Decided on an earlier wording'),
     html('p', { class: 'muted' }, 'A text or its parent has changed since, so this decision has lapsed.'),
-    decided(past.decision),
+    decisionLine(past.decision),
     sideBySide(past));
 
 /** @param {Finding} finding */
 async function draw(finding) {
   graph.ariaBusy = 'true';
-  const parts = await neighbourhood(finding).then(drawing, (error) => [
-    html('p', { class: 'muted' }, failure('No graph', error)),
+  const parts = await neighbourhood(finding).then(graphSection, (error) => [
+    html('p', { class: 'muted' }, errorText('No graph', error)),
   ]);
   if (finding !== shown) return;
   fill(graph, ...parts);
   graph.ariaBusy = 'false';
   // In a narrow window, start at the shared entities.
-  const canvas = graph.querySelector('.canvas');
-  canvas?.scrollTo((canvas.scrollWidth - canvas.clientWidth) / 2, 0);
+  const scroller = graph.querySelector('.scroller');
+  scroller?.scrollTo((scroller.scrollWidth - scroller.clientWidth) / 2, 0);
 }
 
 /** @param {Finding} finding */
@@ -38,8 +38,9 @@ export function showFinding(finding) {
   const name = html('code', { class: 'muted', title: 'Its number and fingerprint' },
     `${finding.id} · ${finding.fingerprint.slice(0, 8)}`);
   fill(pane,
-    html('div', { class: 'standing' }, name, finding.decision ? decided(finding.decision) : badge(finding.status)),
-    diagnosis(finding, 'h2'),
+    html('div', { class: 'status-line' },
+      name, finding.decision ? decisionLine(finding.decision) : badge(finding.status)),
+    findingCard(finding, 'h2'),
     ...finding.lapsed.map(lapsed),
     graph);
   if (finding === shown) return;

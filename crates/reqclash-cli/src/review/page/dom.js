@@ -8,10 +8,10 @@
 /** Characters that would reorder or hide what is shown. */
 const MISLEADING = /[\u202a-\u202e\u2066-\u2069\0-\x08\x0e-\x1f\x7f]/g;
 
-/** Replaces all that `parent` holds. @param {Element} parent @param {...Child} children */
+/** Replaces the children of `parent`. @param {Element} parent @param {...Child} children */
 export function fill(parent, ...children) {
-  const harmless = children.map((it) => (typeof it === 'string' ? it.replace(MISLEADING, '\ufffd') : it));
-  parent.replaceChildren(...harmless.flatMap((it) => it || []));
+  const sanitised = children.map((it) => (typeof it === 'string' ? it.replace(MISLEADING, '\ufffd') : it));
+  parent.replaceChildren(...sanitised.flatMap((it) => it || []));
 }
 
 /** @template {Element} E @param {E} node @param {Attributes} attributes @param {Child[]} children */
@@ -29,14 +29,14 @@ export const svg = (tag, attributes, ...children) =>
   build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 /** @template {HTMLElement} E @param {string} id @param {new () => E} kind */
-export function typed(id, kind) {
+export function typedById(id, kind) {
   const node = document.getElementById(id);
   if (node instanceof kind) return node;
   throw new Error(`the page has no ${kind.name} #${id}`);
 }
 
 /** @param {string} id */
-export const part = (id) => typed(id, HTMLElement);
+export const byId = (id) => typedById(id, HTMLElement);
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString('en');
@@ -45,4 +45,4 @@ export const number = (value) => value.toLocaleString('en');
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @param {string} what @param {unknown} error */
-export const failure = (what, error) => `${what}: ${error instanceof Error ? error.message : error}`;
+export const errorText = (what, error) => `${what}: ${error instanceof Error ? error.message : error}`;

@@ -1,7 +1,7 @@
 // What the check cost, by stage and against judging every pair.
 
 /** @import { Cost, Report } from './api.js' */
-import { fill, html, number, part } from './dom.js';
+import { byId, fill, html, number } from './dom.js';
 
 /** @type {Record<string, string>} */
 const STAGES = {
@@ -42,12 +42,12 @@ function table(title, rows) {
   const head = html('tr', {}, ...heads.map((it) => html(it ? 'th' : 'td', {}, it)));
   return html('section', {},
     html('h2', {}, title),
-    html('div', { class: 'canvas' }, html('table', {}, html('thead', {}, head), html('tbody', {}, ...body))));
+    html('div', { class: 'scroller' }, html('table', {}, html('thead', {}, head), html('tbody', {}, ...body))));
 }
 
 /** @param {Report} report */
 export function showFootprint({ footprint, counts, findings }) {
-  const funnel = Object.entries({
+  const totals = Object.entries({
     'possible pairs': counts.possible_pairs,
     examined: counts.candidates,
     'judged by a model': counts.model_judged,
@@ -57,11 +57,11 @@ export function showFootprint({ footprint, counts, findings }) {
   const whole = [['This check', footprint]];
   if (footprint.every_pair) whole.push(['A model on every pair', footprint.every_pair]);
   const caveat = footprint.every_pair
-    ? 'The second row is worked out from the pace of the entailment model on this machine. ' +
+    ? 'The second row is worked out from the measured speed of the entailment model on this machine. ' +
       'This check paid nothing for answers that were in the cache.'
     : 'There is no estimate for every pair, since the entailment model has not been timed.';
-  fill(part('footprint'),
-    html('ol', { class: 'funnel' }, ...funnel.map(([name, count]) =>
+  fill(byId('footprint'),
+    html('ol', { class: 'totals' }, ...totals.map(([name, count]) =>
       html('li', {}, html('b', {}, number(count)), ` ${name}`))),
     table('Against judging every pair', whole),
     html('p', { class: 'muted' }, caveat),

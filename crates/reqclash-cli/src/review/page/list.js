@@ -1,24 +1,27 @@
-// The findings as a list box. Only the rows in sight exist, so thousands cost no more than ten.
+// The findings as a list box. Only the visible rows are rendered, so that a long list stays fast.
 
 /** @import { Finding } from './api.js' */
-import { fill, html, number, part } from './dom.js';
-import { badge, shortId } from './pair.js';
+import { sidesOf } from './api.js';
+import { byId, fill, html, number } from './dom.js';
+import { badge, shortId } from './finding.js';
 
 /** Heights in rem. */
-const ROW = 4;
-const HEADING = 1.75;
-/** Rows beyond each edge, which a quick scroll would otherwise show blank. */
-const SPARE = 6;
+const ROW_HEIGHT = 4;
+const HEADING_HEIGHT = 1.75;
+/** The characters of an id that fit in a row beside the other ids and a badge. */
+const ID_LENGTH = 10;
+/** Rows rendered beyond each edge, which a quick scroll would otherwise show blank. */
+const OVERSCAN = 6;
 /** @type {Record<string, number>} */
 const MOVES = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
 
 const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
-/** @typedef {{ finding: Finding, top: number, groupSize: number, leads: boolean }} Row */
+/** @typedef {{ finding: Finding, top: number, groupSize: number, startsGroup: boolean }} Row */
 
 export class List {
-  #box = part('list');
-  #canvas = part('rows');
+  #box = byId('list');
+  #content = byId('rows');
   /** @type {Row[]} */
   #rows = [];
   #at = 0;
@@ -27,8 +30,8 @@ export class List {
   /** @param {(finding: Finding | undefined) => void} onSelect */
   constructor(onSelect) {
     this.#onSelect = onSelect;
-    this.#box.addEventListener('scroll', () => this.paint());
-    new ResizeObserver(() => this.paint()).observe(this.#box);
+    this.#box.addEventListener('scroll', () => this.render());
+    new ResizeObserver(() => this.render()).observe(this.#box);
     this.#box.addEventListener('keydown', (event) => {
       if (!(event.key in MOVES) || event.altKey || event.metaKey) return;
       event.preventDefault();
@@ -41,20 +44,20 @@ export class List {
     return this.#rows[this.#at]?.finding;
   }
 
-  /** Each group stands where its gravest finding would. @param {Finding[]} findings @param {string} [id] */
+  /** A group is placed at its most severe finding. @param {Finding[]} findings @param {string} [id] */
   show(findings, id) {
     let bottom = 0;
     this.#rows = [...Map.groupBy(findings, (it) => it.group).values()].flatMap((group) =>
       group.map((finding, index) => {
-        const leads = index === 0 && group.length > 1;
-        bottom += ROW + (leads ? HEADING : 0);
-        return { finding, top: bottom - ROW, groupSize: group.length, leads };
+        const startsGroup = index === 0 && group.length > 1;
+        bottom += ROW_HEIGHT + (startsGroup ? HEADING_HEIGHT : 0);
+        return { finding, top: bottom - ROW_HEIGHT, groupSize: group.length, startsGroup };
       }));
-    this.#canvas.style.height = `${bottom}rem`;
+    this.#content.style.height = `${bottom}rem`;
     if (!this.select(id)) this.#go(0);
   }
 
-  /** Says whether the finding is in the list. @param {string} [id] */
+  /** Returns whether the finding is in the list. @param {string} [id] */
   select(id) {
     const at = this.#rows.findIndex(({ finding }) => finding.id === id);
     if (at >= 0) this.#go(at);
@@ -66,7 +69,7 @@ export class List {
     this.#go(Math.max(0, Math.min(this.#at + steps, this.#rows.length - 1)));
   }
 
-  /** Goes to the next undecided finding, round the end if need be. */
+  /** Goes to the next undecided finding, wrapping around at the end. */
   advance() {
     const onward = [...this.#rows.slice(this.#at), ...this.#rows.slice(0, this.#at)];
     this.select(onward.find(({ finding }) => !finding.decision)?.finding.id);
@@ -76,14 +79,15 @@ export class List {
     this.#box.focus({ preventScroll: true });
   }
 
-  paint() {
+  render() {
     const { scrollTop, clientHeight } = this.#box;
     const unit = rem();
-    const [from, to] = [scrollTop / unit - SPARE * ROW, (scrollTop + clientHeight) / unit + SPARE * ROW];
-    // A screen reader follows the selected row even when it is out of sight.
+    const margin = OVERSCAN * ROW_HEIGHT;
+    const [from, to] = [scrollTop / unit - margin, (scrollTop + clientHeight) / unit + margin];
+    // A screen reader follows the selected row even when it is not visible.
     const nodes = this.#rows.flatMap((row, at) =>
       at === this.#at || (from <= row.top && row.top <= to) ? this.#nodes(row, at) : []);
-    fill(this.#canvas, ...nodes);
+    fill(this.#content, ...nodes);
     this.#box.setAttribute('aria-activedescendant', this.selected?.id ?? '');
   }
 
@@ -91,15 +95,15 @@ export class List {
   #go(at) {
     this.#at = at;
     const top = this.#rows[at]?.top ?? 0;
-    const [least, most] = [(top + ROW) * rem() - this.#box.clientHeight, (top - HEADING) * rem()];
+    const [least, most] = [(top + ROW_HEIGHT) * rem() - this.#box.clientHeight, (top - HEADING_HEIGHT) * rem()];
     this.#box.scrollTop = Math.min(Math.max(this.#box.scrollTop, least), most);
-    this.paint();
+    this.render();
     this.#onSelect(this.selected);
   }
 
   /** @param {Row} row @param {number} at */
-  #nodes({ finding, top, groupSize, leads }, at) {
-    const { id, a, b, verdict, reason, status, decision } = finding;
+  #nodes({ finding, top, groupSize, startsGroup }, at) {
+    const { id, verdict, reason, status, decision } = finding;
     const option = html('div',
       {
         id,
@@ -110,15 +114,15 @@ export class List {
         'aria-setsize': this.#rows.length,
       },
       html('p', {},
-        html('b', {}, `${shortId(a.id, 10)} · ${shortId(b.id, 10)}`),
+        html('b', {}, sidesOf(finding).map((side) => shortId(side.id, ID_LENGTH)).join(' · ')),
         status !== 'new' && badge(decision?.state ?? status)),
       html('p', { class: 'muted' }, html('b', { class: 'verdict' }, `${verdict} `), reason));
     option.addEventListener('click', () => this.#go(at));
-    Object.assign(option.style, { top: `${top}rem`, height: `${ROW}rem` });
-    if (!leads) return [option];
+    Object.assign(option.style, { top: `${top}rem`, height: `${ROW_HEIGHT}rem` });
+    if (!startsGroup) return [option];
     const words = `${number(groupSize)} findings share requirements`;
     const heading = html('div', { class: 'group', 'aria-hidden': true }, words);
-    Object.assign(heading.style, { top: `${top - HEADING}rem`, height: `${HEADING}rem` });
+    Object.assign(heading.style, { top: `${top - HEADING_HEIGHT}rem`, height: `${HEADING_HEIGHT}rem` });
     return [heading, option];
   }
 }

@@ -1,18 +1,18 @@
-// Deciding. Nothing is shown as decided until the server has written it.
+// The controls that decide on a finding. Nothing is shown as decided until the server has written it.
 
 /** @import { Finding, Overview, State } from './api.js' */
 /** @import { List } from './list.js' */
 import * as api from './api.js';
-import { failure, fill, html, part, typed } from './dom.js';
-import { badge } from './pair.js';
+import { byId, errorText, fill, html, typedById } from './dom.js';
+import { badge } from './finding.js';
 
 export class Triage {
-  #choices = part('choices');
-  #form = part('reason');
-  #why = typed('why', HTMLInputElement);
-  /** The decision that waits for its reason. @type {{ finding: Finding, state: State } | undefined} */
+  #choices = byId('choices');
+  #form = byId('reason');
+  #why = typedById('why', HTMLInputElement);
+  /** The decision whose reason is being typed. @type {{ finding: Finding, state: State } | undefined} */
   #pending;
-  /** Writes go one at a time, in the order of the keys. */
+  /** Writes go one at a time, in the order of the key presses. */
   #queue = Promise.resolve();
   #list;
   #file;
@@ -27,26 +27,26 @@ export class Triage {
     this.#list = list;
     this.#file = file;
     this.#onChange = onChange;
-    fill(part('saved'), `Deciding as ${reviewer}`);
+    fill(byId('saved'), `Deciding as ${reviewer}`);
     for (const button of this.#choices.querySelectorAll('button')) {
       if (button.value) button.addEventListener('click', () => this.#begin(/** @type {State} */ (button.value)));
     }
-    part('withdraw').addEventListener('click', () => this.#withdraw());
-    part('undo').addEventListener('click', () => this.#write('Undone', api.undo));
-    part('cancel').addEventListener('click', () => this.#close());
+    byId('withdraw').addEventListener('click', () => this.#withdraw());
+    byId('undo').addEventListener('click', () => this.#write('Undone', api.undo));
+    byId('cancel').addEventListener('click', () => this.#close());
     this.#form.addEventListener('submit', (event) => {
       event.preventDefault();
       this.#save();
     });
   }
 
-  /** Offers what can be done with the selected finding. @param {Finding | undefined} finding */
-  offer(finding) {
+  /** Enables the buttons that apply to the selected finding. @param {Finding | undefined} finding */
+  enableFor(finding) {
     if (finding !== this.#pending?.finding) this.cancel();
     for (const button of this.#choices.querySelectorAll('button')) {
       if (button.value) button.disabled = !finding;
     }
-    typed('withdraw', HTMLButtonElement).disabled = !finding?.decision;
+    typedById('withdraw', HTMLButtonElement).disabled = !finding?.decision;
   }
 
   cancel() {
@@ -65,7 +65,7 @@ export class Triage {
     const finding = this.#list.selected;
     if (!finding) return;
     this.#pending = { finding, state };
-    fill(part('prompt'), badge(state), html('span', { class: 'unseen' }, `, ${finding.id}. Why?`));
+    fill(byId('prompt'), badge(state), html('span', { class: 'visually-hidden' }, `, ${finding.id}. Why?`));
     this.#choices.hidden = true;
     this.#form.hidden = false;
     this.#why.value = finding.decision?.why ?? '';
@@ -95,15 +95,15 @@ export class Triage {
   /** @param {string} done @param {() => Promise<string>} change @param {() => void} [next] */
   #write(done, change, next) {
     const attempt = async () => {
-      fill(part('error'));
-      fill(part('saved'));
+      fill(byId('error'));
+      fill(byId('saved'));
       const id = await change();
       await this.#onChange(id);
-      fill(part('saved'), `${done}: ${id}, in ${this.#file}`);
+      fill(byId('saved'), `${done}: ${id}, in ${this.#file}`);
       next?.();
     };
     this.#queue = this.#queue.then(attempt).catch((error) =>
-      fill(part('error'), failure(`Not ${done.toLowerCase()}`, error)));
+      fill(byId('error'), errorText(`Not ${done.toLowerCase()}`, error)));
     return this.#queue;
   }
 }

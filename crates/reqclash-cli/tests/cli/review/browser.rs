@@ -21,7 +21,7 @@ fn findings_are_decided_and_undone_by_keyboard_and_outlast_a_reload() {
     page.press(format!("fjust a fluke{ENTER}"));
     page.expect(SELECTED, "H-1");
     page.press(format!("anever mind{ESCAPE}jc{ENTER}"));
-    page.expect("#tally", "2 of 3");
+    page.expect("#decided-count", "2 of 3");
     page.expect(&format!("#list:focus {SELECTED}"), "H-1");
     assert_eq!(decided(&project), ["F1 false-alarm tester just a fluke", "F3 confirmed tester"]);
 
@@ -30,7 +30,7 @@ fn findings_are_decided_and_undone_by_keyboard_and_outlast_a_reload() {
     page.expect("#F3", "confirmed");
     assert!(page.texts("#F1").is_empty(), "a false alarm is not open");
     page.press("uu");
-    page.expect("#tally", "0 of 3");
+    page.expect("#decided-count", "0 of 3");
     page.expect(SELECTED, "B-1");
     assert!(decided(&project).is_empty());
 }
@@ -45,7 +45,7 @@ fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
     page.press(format!("aagreed{ENTER}"));
     page.expect("#error", "Not saved");
     page.expect("#why:focus", "agreed");
-    page.expect("#tally", "0 of 3");
+    page.expect("#decided-count", "0 of 3");
 
     fs::remove_file(project.path(DECISIONS)).unwrap();
     page.press(ENTER);
@@ -53,7 +53,7 @@ fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
     assert_eq!(page.texts("#error"), [""]);
     page.expect(SELECTED, "H-1");
     page.press("kw");
-    page.expect("#tally", "0 of 3");
+    page.expect("#decided-count", "0 of 3");
 }
 
 #[test]
@@ -105,8 +105,8 @@ fn an_edit_shows_as_reopened_with_the_old_wording_or_as_resolved() {
     page.expect(SELECTED, "reopened");
     page.expect(".lapsed", "within 500 ms");
     page.expect(".lapsed", "legacy");
-    page.click("#tab-history");
-    page.expect("#history", "within 4 s");
+    page.click("#tab-other-pairs");
+    page.expect("#other-pairs", "within 4 s");
     page.click("#tab-footprint");
     page.expect("#footprint", "Alignment and rules");
     page.expect("#footprint", "no estimate");

@@ -37,13 +37,13 @@ impl Page {
         let path = format!("/session/{}", reply["value"]["sessionId"].as_str().unwrap());
         let page = Self { _driver: driver, address, path };
         page.command("url", json!({"url": review.url}));
-        page.expect("#tally", "decided");
+        page.expect("#decided-count", "decided");
         page
     }
 
     pub(super) fn reload(&self) {
         self.command("refresh", json!({}));
-        self.expect("#tally", "decided");
+        self.expect("#decided-count", "decided");
     }
 
     /// Presses each key, wherever the focus is.

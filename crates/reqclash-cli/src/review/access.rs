@@ -1,6 +1,7 @@
-//! Keeps a confidential specification from other users of the machine, and from other sites in the browser.
+//! Access control. It protects a confidential specification from other users of the machine, and from other
+//! sites in the browser.
 //!
-//! The token is the first part of every path. A cookie would be sent to every other port of this machine.
+//! The token is the first part of every path. A cookie would also be sent to every other port of this machine.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-const HEADERS: [(&str, &str); 6] = [
+const SECURITY_HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -24,11 +25,11 @@ const HEADERS: [(&str, &str); 6] = [
     ("cross-origin-resource-policy", "same-origin"),
 ];
 
-pub(super) struct Guard {
+pub(super) struct AccessControl {
     token: String,
 }
 
-impl Guard {
+impl AccessControl {
     pub(super) fn new() -> anyhow::Result<Self> {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).map_err(|cause| anyhow!("cannot make a token: {cause}"))?;
@@ -39,10 +40,10 @@ impl Guard {
         &self.token
     }
 
-    fn objection(&self, request: &Request) -> Option<&'static str> {
+    fn reason_to_refuse(&self, request: &Request) -> Option<&'static str> {
         let headers = request.headers();
         let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-        // Any port will do, since a tunnel may change it.
+        // The port is not checked, since an SSH tunnel may change it.
         let name = host.rsplit_once(':').map_or(host, |(name, _)| name);
         let token = request.uri().path().strip_prefix('/').and_then(|path| path.split_once('/'));
         if !["127.0.0.1", "localhost"].contains(&name) {
@@ -56,18 +57,22 @@ impl Guard {
         }
     }
 
-    /// Takes the same time wherever the first difference is.
-    fn is_token(&self, guess: &str) -> bool {
-        guess.as_bytes().ct_eq(self.token.as_bytes()).into()
+    /// Compares in constant time, so that timing does not reveal the token.
+    fn is_token(&self, candidate: &str) -> bool {
+        candidate.as_bytes().ct_eq(self.token.as_bytes()).into()
     }
 }
 
-pub(super) async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
-    let mut response = match guard.objection(&request) {
-        Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
+pub(super) async fn enforce(
+    State(access): State<Arc<AccessControl>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match access.reason_to_refuse(&request) {
+        Some(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
         None => next.run(request).await,
     };
-    for (name, value) in HEADERS {
+    for (name, value) in SECURITY_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response

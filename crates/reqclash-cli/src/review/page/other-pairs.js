@@ -1,17 +1,17 @@
-// The pairs that are no findings now, but that a reviewer should know about.
+// The view of the pairs that are not findings: not judged, resolved, or not examined.
 
 /** @import { PastFinding, Report, Unjudged } from './api.js' */
-import { fill, html, number, part } from './dom.js';
-import { decided, sideBySide } from './pair.js';
+import { byId, fill, html, number } from './dom.js';
+import { decisionLine, sideBySide } from './finding.js';
 
-/** A model that fails can leave thousands of pairs. */
+/** Pairs are shown this many at a time, since a model that fails can leave thousands. */
 const BATCH = 50;
 
 /** @param {Unjudged} pair */
-export const unjudged = (pair) => html('div', { class: 'diagnosis' }, html('p', {}, pair.reason), sideBySide(pair));
+export const unjudged = (pair) => html('div', { class: 'finding' }, html('p', {}, pair.reason), sideBySide(pair));
 
 /** @param {PastFinding} pair */
-const past = (pair) => html('div', { class: 'diagnosis' }, decided(pair.decision), sideBySide(pair));
+const past = (pair) => html('div', { class: 'finding' }, decisionLine(pair.decision), sideBySide(pair));
 
 /** @template P @param {string} title @param {string} meaning @param {P[]} pairs @param {(pair: P) => Element} draw */
 function section(title, meaning, pairs, draw) {
@@ -28,11 +28,11 @@ function section(title, meaning, pairs, draw) {
 }
 
 /** @param {Report} report */
-export function showHistory({ not_judged, resolved, unexamined }) {
-  fill(part('history'),
+export function showOtherPairs({ not_judged, resolved, unexamined }) {
+  fill(byId('other-pairs'),
     section('Not judged', 'These needed a model and got no answer. They may conflict.', not_judged, unjudged),
     section('Resolved', 'These were decided, and an edit has made them go away.', resolved, past),
     section('Not examined', 'These were decided, but other files or settings found them.', unexamined, past));
   const count = not_judged.length + resolved.length + unexamined.length;
-  if (count) part('tab-history').append(' ', html('span', { class: 'badge' }, number(count)));
+  if (count) byId('tab-other-pairs').append(' ', html('span', { class: 'badge' }, number(count)));
 }

@@ -1,12 +1,13 @@
-// Two requirements side by side, and the words for what was found and decided about them.
+// The elements that show a finding: its requirements side by side, its verdict and reason, and its decision.
 
-/** @import { Decision, Finding, Pair, Side } from './api.js' */
+/** @import { Decision, Finding, Side, Sides } from './api.js' */
+import { sidesOf } from './api.js';
 import { html } from './dom.js';
 
-/** A chip in the colour of a verdict, a status or a decision. @param {string} name */
+/** A label in the colour of a verdict, a status or a decision. @param {string} name */
 export const badge = (name) => html('span', { class: `badge ${name}` }, name.replace('-', ' '));
 
-/** Long ids differ at the end. @param {string} id @param {number} most */
+/** Keeps the end of a long id, which is where ids usually differ. @param {string} id @param {number} most */
 export const shortId = (id, most) => ([...id].length > most ? `…${[...id].slice(1 - most).join('')}` : id);
 
 /** Spans count Unicode scalar values, where a string's indices count UTF-16 units. @param {Side} side */
@@ -22,29 +23,30 @@ function marked({ text, spans = [] }) {
   return [...pieces, letters.slice(done).join('')];
 }
 
-/** @param {Pair & { verdict?: string }} pair */
-export function sideBySide({ a, b, verdict = '' }) {
-  // Marking all of a duplicate would point at nothing.
+/** @param {Sides<Side> & { verdict?: string }} finding */
+export function sideBySide(finding) {
+  const { verdict = '' } = finding;
+  // A duplicate is not marked, since its spans cover the whole text.
   const card = (/** @type {Side} */ side) =>
     html('figure', {},
       html('figcaption', {}, html('b', {}, side.id), html('span', { class: 'muted' }, side.location ?? side.source)),
       html('blockquote', {}, ...(verdict === 'duplicate' ? [side.text] : marked(side))));
-  return html('div', { class: `pair ${verdict}` }, card(a), card(b));
+  return html('div', { class: `sides ${verdict}` }, ...sidesOf(finding).map(card));
 }
 
 /** @param {Decision} decision */
-export const decided = ({ state, by, at, why }) =>
+export const decisionLine = ({ state, by, at, why }) =>
   html('p', { class: 'decision' },
     badge(state), html('span', { class: 'muted' }, `by ${by} on ${at.split('T')[0]}`), why && html('q', {}, why));
 
 /** @type {Record<string, string>} */
 const STEPS = { rule: 'a rule', alignment: 'their wording', slm: 'the language model' };
 
-/** What is wrong, and where. @param {Finding} finding @param {'h2' | 'h3'} heading */
-export function diagnosis(finding, heading) {
+/** @param {Finding} finding @param {'h2' | 'h3'} heading */
+export function findingCard(finding, heading) {
   const { verdict, kind, confidence, decided_by, reason, situation } = finding;
   const basis = `found by ${STEPS[decided_by] ?? 'the entailment model'} · confidence ${confidence.toFixed(2)}`;
-  return html('div', { class: 'diagnosis' },
+  return html('div', { class: 'finding' },
     html('p', { class: 'facts' }, badge(verdict), html('b', {}, kind), html('span', { class: 'muted' }, basis)),
     html(heading, {}, reason),
     sideBySide(finding),

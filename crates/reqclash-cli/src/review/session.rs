@@ -1,9 +1,46 @@
-//! The decisions of one review, and the way back from each. The file is the truth: others write to it too.
+//! The state of one review: its report, the decisions made on it, and the history for undo.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, ensure};
-use reqclash::{Decision, Decisions, Report, State, Status};
+use reqclash::{Check, Decision, Decisions, Report, State, Status};
 use serde::Serialize;
 
+use super::graph::Graph;
+
+pub(crate) struct ReviewSession {
+    /// Locked while a draft is checked, since each check loads the models.
+    check: Mutex<Check>,
+    paths: Vec<PathBuf>,
+    triage: Mutex<Triage>,
+    pub(super) graph: Graph,
+}
+
+impl ReviewSession {
+    /// `report` is what `check` found in `paths`.
+    pub(crate) fn new(
+        check: Check,
+        paths: Vec<PathBuf>,
+        report: Report,
+        decisions: Decisions,
+        reviewer: String,
+    ) -> Result<Self, reqclash::Error> {
+        let graph = Graph::new(check.read(&paths)?.requirements, &report.findings);
+        let triage = Mutex::new(Triage::new(report, decisions, reviewer));
+        Ok(Self { check: Mutex::new(check), paths, triage, graph })
+    }
+
+    pub(super) fn triage(&self) -> MutexGuard<'_, Triage> {
+        self.triage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn ask(&self, draft: &str) -> Result<Report, reqclash::Error> {
+        self.check.lock().unwrap_or_else(PoisonError::into_inner).ask(draft, &self.paths)
+    }
+}
+
+/// Every operation reads the file of decisions again first, since other processes write to it too.
 pub(super) struct Triage {
     report: Report,
     decisions: Decisions,
@@ -12,7 +49,7 @@ pub(super) struct Triage {
 }
 
 struct Change {
-    /// Its index in the report.
+    /// The finding's index in the report.
     finding: usize,
     before: Option<Decision>,
     after: Option<Decision>,
@@ -27,7 +64,7 @@ pub(super) struct Overview<'t> {
 
 /// The part of a finding that a review changes.
 #[derive(Serialize)]
-pub(super) struct Standing {
+pub(super) struct FindingStatus {
     status: Status,
     decision: Option<Decision>,
 }
@@ -44,13 +81,13 @@ impl Triage {
     }
 
     /// One for each finding, in the report's order.
-    pub(super) fn standings(&mut self) -> anyhow::Result<Vec<Standing>> {
+    pub(super) fn statuses(&mut self) -> anyhow::Result<Vec<FindingStatus>> {
         self.decisions.apply(&mut self.report)?;
         let findings = self.report.findings.iter();
-        Ok(findings.map(|it| Standing { status: it.status, decision: it.decision.clone() }).collect())
+        Ok(findings.map(|it| FindingStatus { status: it.status, decision: it.decision.clone() }).collect())
     }
 
-    /// No `state` withdraws the decision.
+    /// A `state` of `None` withdraws the decision.
     pub(super) fn decide(&mut self, id: &str, state: Option<State>, why: &str) -> anyhow::Result<()> {
         self.decisions.apply(&mut self.report)?;
         let found = self.report.findings.iter().enumerate().find(|(_, it)| it.id == id);
@@ -66,12 +103,16 @@ impl Triage {
         self.decisions.apply(&mut self.report)?;
         let change = self.changes.last().context("there is nothing to undo")?;
         let finding = &self.report.findings[change.finding];
-        let is_ours = finding.decision == change.after;
-        if is_ours {
+        let is_unchanged = finding.decision == change.after;
+        if is_unchanged {
             self.decisions.record([(finding, change.before.clone())])?;
         }
         self.changes.pop();
-        ensure!(is_ours, "the decision on {} has since been changed elsewhere, and stays", finding.id);
+        ensure!(
+            is_unchanged,
+            "the decision on {} has since been changed elsewhere, so it is kept",
+            finding.id
+        );
         Ok(finding.id.clone())
     }
 }
