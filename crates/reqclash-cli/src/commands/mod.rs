@@ -58,7 +58,7 @@ enum Command {
 impl Cli {
     /// Every command and flag.
     pub(crate) fn program() -> clap::Command {
-        settings::offered_by(Self::command())
+        settings::add_flags(Self::command())
     }
 
     /// From the command line and any file of settings.

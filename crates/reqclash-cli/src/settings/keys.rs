@@ -1,31 +1,34 @@
-//! What a file may set. A file that was merely found may be a stranger's, so nothing is allowed unlisted.
+//! The keys of a file of settings. Every flag is classified here, so that a new one cannot be set by an
+//! untrusted file by accident.
 
 use anyhow::bail;
 use clap::{Arg, Command};
 
 pub(super) const PATHS: &str = "paths";
-/// Other commands have other formats, and must not replace the report.
-pub(super) const OF_CHECK_ALONE: [&str; 2] = ["format", "output"];
+/// These keys apply only to `check`. Other commands have other formats, and must not overwrite its report.
+pub(super) const CHECK_ONLY: [&str; 2] = ["format", "output"];
+/// The Jaro-Winkler similarity above which a known word is suggested for an unknown one.
+const MIN_SIMILARITY: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     /// Any file may set it.
-    Harmless,
-    /// A file or folder. A found file must keep to its own folder.
+    Unrestricted,
+    /// A file or folder. An untrusted file may name only those inside its own folder.
     Path,
     /// A hub name, or else a path.
     Model,
     /// A line of a `.gitignore`.
     Pattern,
-    /// Only a file that the user has named may set it, because it does this.
+    /// Only a trusted file may set it. The text says what it does, for the error message.
     Sensitive(&'static str),
-    /// It says what one run is to do, and is no setting.
+    /// It applies to a single run, so no file may set it.
     FlagOnly,
 }
 
 #[rustfmt::skip]
 const KEYS: &[(Kind, &[&str])] = &[
-    (Kind::Harmless, &[
+    (Kind::Unrestricted, &[
         "format", "fail-on", "show-dismissed", "quiet", "port", "no-open",
         "id-column", "text-column", "sheet", "rows", "where", "group-by",
         "judge", "min-confidence", "retriever", "k", "alpha", "beta", "gamma", "hops", "weighting",
@@ -51,7 +54,7 @@ pub(super) fn find(key: &str) -> anyhow::Result<(&'static str, Kind)> {
         Some(known) => Ok(known),
         None => {
             let settable = all().filter(|&(_, kind)| kind != Kind::FlagOnly).map(|(key, _)| key);
-            match likeliest(key, settable.chain(["version"])) {
+            match closest_spelling(key, settable.chain(["version"])) {
                 Some(known) => bail!("unknown key `{key}`; did you mean `{known}`?"),
                 None => bail!("unknown key `{key}`; keys are named as the flags in `reqclash check --help`"),
             }
@@ -59,23 +62,26 @@ pub(super) fn find(key: &str) -> anyhow::Result<(&'static str, Kind)> {
     }
 }
 
-/// The word that `slip` was probably meant to be.
-pub(super) fn likeliest<'w>(slip: &str, words: impl Iterator<Item = &'w str>) -> Option<&'w str> {
-    let slip = slip.to_lowercase();
-    let scored = words.map(|word| (word, strsim::jaro_winkler(&slip, word)));
-    scored.filter(|&(_, score)| score > 0.8).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(word, _)| word)
+/// The word that `typo` was probably meant to be.
+pub(super) fn closest_spelling<'w>(typo: &str, words: impl Iterator<Item = &'w str>) -> Option<&'w str> {
+    let typo = typo.to_lowercase();
+    let scored = words.map(|word| (word, strsim::jaro_winkler(&typo, word)));
+    scored
+        .filter(|&(_, score)| score > MIN_SIMILARITY)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(word, _)| word)
 }
 
 /// A flag's long name, or else its short one. Of the operands, only the paths have a key.
-fn of(arg: &Arg) -> Option<String> {
+fn key_of(arg: &Arg) -> Option<String> {
     let flag = arg.get_long().map(str::to_owned).or(arg.get_short().map(String::from));
     flag.or_else(|| (arg.get_id() == PATHS).then(|| PATHS.to_owned()))
 }
 
 /// What `key` sets in this command.
 pub(super) fn target<'c>(key: &str, command: &'c Command) -> Option<&'c Arg> {
-    let applies = command.get_name() == "check" || !OF_CHECK_ALONE.contains(&key);
-    command.get_arguments().find(|arg| applies && of(arg).as_deref() == Some(key))
+    let applies = command.get_name() == "check" || !CHECK_ONLY.contains(&key);
+    command.get_arguments().find(|arg| applies && key_of(arg).as_deref() == Some(key))
 }
 
 #[cfg(test)]
@@ -83,25 +89,26 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::commands::Cli;
-    use crate::settings::UNSERVED;
+    use crate::Cli;
+    use crate::settings::COMMANDS_WITHOUT_SETTINGS;
 
     #[test]
     fn every_flag_is_classified_once_and_nothing_else_is() {
         let mut program = Cli::program();
         program.build();
-        let served = program.get_subcommands().filter(|it| !UNSERVED.contains(&it.get_name()));
-        let flags: BTreeSet<_> = served.flat_map(Command::get_arguments).filter_map(of).collect();
+        let commands =
+            program.get_subcommands().filter(|it| !COMMANDS_WITHOUT_SETTINGS.contains(&it.get_name()));
+        let flags: BTreeSet<_> = commands.flat_map(Command::get_arguments).filter_map(key_of).collect();
         let mut listed: Vec<_> = KEYS.iter().flat_map(|(_, keys)| keys.iter().copied()).collect();
         listed.sort_unstable();
         assert_eq!(Vec::from_iter(flags), listed);
     }
 
     #[test]
-    fn no_found_file_can_set_an_address() {
+    fn no_untrusted_file_can_set_a_url() {
         for (kind, keys) in KEYS {
-            let has_address = keys.iter().any(|key| key.ends_with("url"));
-            assert!(!has_address || matches!(kind, Kind::Sensitive(_) | Kind::FlagOnly), "{keys:?}");
+            let has_url = keys.iter().any(|key| key.ends_with("url"));
+            assert!(!has_url || matches!(kind, Kind::Sensitive(_) | Kind::FlagOnly), "{keys:?}");
         }
     }
 }

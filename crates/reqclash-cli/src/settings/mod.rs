@@ -1,12 +1,10 @@
-//! `reqclash.toml`. Each setting becomes the flag of its name and clap parses the lot, so that no command
-//! knows of the file, and a new flag needs only its place in [`keys`].
+//! `reqclash.toml`. Each setting is turned into the flag of its name, and clap parses those together with the
+//! command line. So no command knows of the file, and a new flag only has to be listed in [`keys`].
 
 mod file;
-mod folder;
-mod invocation;
 mod keys;
-mod search;
-mod value;
+mod merge;
+mod paths;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,9 +13,9 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use self::file::File;
-use self::invocation::Invocation;
+use self::merge::CommandLine;
 
-const UNSERVED: [&str; 2] = ["study", "completions"];
+const COMMANDS_WITHOUT_SETTINGS: [&str; 2] = ["study", "completions"];
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Settings")]
@@ -28,19 +26,24 @@ struct SettingsArgs {
     /// Take no settings from a file
     #[arg(long)]
     no_config: bool,
-    /// Ignore this key of the file, as to turn a switch off; may be repeated
+    /// Ignore this key of the file, for example to turn a switch off; may be repeated
     #[arg(long, value_name = "KEY")]
     unset: Vec<String>,
 }
 
-/// The same program, with the flags that choose a file.
-pub(crate) fn offered_by(program: Command) -> Command {
+/// Adds the flags that choose a file to each command that takes settings.
+pub(crate) fn add_flags(program: Command) -> Command {
     program.mut_subcommands(|command| {
-        if UNSERVED.contains(&command.get_name()) { command } else { SettingsArgs::augment_args(command) }
+        if COMMANDS_WITHOUT_SETTINGS.contains(&command.get_name()) {
+            command
+        } else {
+            SettingsArgs::augment_args(command)
+        }
     })
 }
 
-/// The command line, completed by a file of settings, and that file. Like clap, exits on bad usage.
+/// Parses the command line together with any file of settings, and returns that file's path too. Like clap, it
+/// exits on bad usage.
 pub(crate) fn parse(
     mut program: Command,
     words: &[OsString],
@@ -53,7 +56,9 @@ pub(crate) fn parse(
         typed => typed.unwrap_or_else(|error| error.exit()),
     };
     program.build();
-    let Some((name, typed)) = typed.subcommand().filter(|(name, _)| !UNSERVED.contains(name)) else {
+    let Some((name, typed)) =
+        typed.subcommand().filter(|(name, _)| !COMMANDS_WITHOUT_SETTINGS.contains(name))
+    else {
         return Ok((program.get_matches_from(words), None));
     };
     let command = program.find_subcommand(name).expect("clap has matched it");
@@ -62,9 +67,9 @@ pub(crate) fn parse(
     let file = match args.config {
         Some(path) => Some(File::named(path, &program)?),
         None if args.no_config => None,
-        None => search::nearest(typed)?.map(|path| File::found(path, &program)).transpose()?,
+        None => paths::discover(typed)?.map(|path| File::found(path, &program)).transpose()?,
     };
     let Some(file) = file else { return Ok((program.get_matches_from(words), None)) };
-    let invocation = Invocation { program: &program, command, words, typed, unset: &args.unset };
-    Ok((invocation.completed_by(&file)?, Some(file.path)))
+    let command_line = CommandLine { program: &program, command, words, typed, unset: &args.unset };
+    Ok((command_line.merged_with(&file)?, Some(file.path)))
 }

@@ -113,6 +113,10 @@ fn a_mistake_is_refused_with_its_line_and_a_remedy() {
     }
     let both = project("country = 'France'\ngrid-intensity = 50");
     both.run("check").assert_refused(&["reqclash.toml:5: ", "cannot be used with"]);
+    let lone_url = project("slm-url = 'http://127.0.0.1:0'");
+    lone_url
+        .run("check --config reqclash.toml --unset judge")
+        .assert_refused(&["reqclash.toml:4: ", "needs --slm "]);
 }
 
 #[test]
