@@ -1,4 +1,4 @@
-//! Where a report goes. A file appears whole or not at all, and never in place of an input.
+//! Where a result is written. A file is replaced atomically, and never if it is an input.
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -9,8 +9,10 @@ use anyhow::{Context, bail};
 use itertools::Itertools;
 use reqclash_core::atomic;
 
-/// The width of text that is not going to a terminal, and the most that is used of a wide one.
+/// The width of text in a file or a pipe, and the most that is used of a wide terminal.
 const WIDTH: usize = 110;
+/// In a narrower terminal, labels would leave no room for the text.
+const MIN_WIDTH: usize = 40;
 
 pub(crate) enum Destination {
     Stdout,
@@ -20,7 +22,7 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    /// Refuses an unusable path now, before a long check has been paid for.
+    /// Refuses an unusable path at once, before a long check has run.
     pub(crate) fn new<'p>(
         output: Option<&Path>,
         inputs: impl Iterator<Item = &'p Path>,
@@ -33,7 +35,7 @@ impl Destination {
             return Ok(Self::Stream(path.to_owned()));
         }
         refuse_inputs(path, inputs)?;
-        // Through a link, it is the target that is replaced.
+        // If the path is a symbolic link, its target is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         atomic::rehearse(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
@@ -41,15 +43,18 @@ impl Destination {
         Ok(Self::File(path))
     }
 
-    /// Refuses to replace one of the files that were found in a folder.
-    pub(crate) fn spare<'s>(&self, sources: impl Iterator<Item = &'s str>) -> anyhow::Result<()> {
+    /// Fails if the destination is one of `sources`. The files in an input folder are known only after reading.
+    pub(crate) fn refuse_overwriting<'s>(
+        &self,
+        sources: impl Iterator<Item = &'s str>,
+    ) -> anyhow::Result<()> {
         match self {
             Self::File(path) => refuse_inputs(path, sources.dedup().map(Path::new)),
             Self::Stdout | Self::Stream(_) => Ok(()),
         }
     }
 
-    /// Calls `render` with a writer and the width of its lines. Styles reach only a terminal.
+    /// Calls `render` with a writer and the width of its lines. Styles are stripped unless it is a terminal.
     pub(crate) fn write(
         &self,
         render: impl FnOnce(&mut dyn Write, usize) -> io::Result<()>,
@@ -59,12 +64,12 @@ impl Destination {
             render(&mut out, width).and_then(|()| out.flush())
         };
         match self {
-            Self::Stdout => self.outcome(buffered(&mut anstream::stdout().lock(), stdout_width())),
+            Self::Stdout => self.check_written(buffered(&mut anstream::stdout().lock(), stdout_width())),
             _ => self.open(|out| buffered(&mut StripStream::new(out), WIDTH)),
         }
     }
 
-    /// Writes what is not text, so that nothing in it is taken for a style.
+    /// Writes binary data, without stripping styles.
     pub(crate) fn write_bytes(&self, bytes: &[u8]) -> anyhow::Result<()> {
         self.open(|out| out.write_all(bytes).and_then(|()| out.flush()))
     }
@@ -74,20 +79,20 @@ impl Destination {
     }
 
     fn open(&self, write: impl FnOnce(&mut (dyn Write + 'static)) -> io::Result<()>) -> anyhow::Result<()> {
-        self.outcome(match self {
+        self.check_written(match self {
             Self::Stdout => write(&mut io::stdout().lock()),
             Self::Stream(path) => File::create(path).and_then(|mut file| write(&mut file)),
             Self::File(path) => atomic::replace(path, |file| write(file)),
         })
     }
 
-    fn outcome(&self, written: io::Result<()>) -> anyhow::Result<()> {
+    fn check_written(&self, written: io::Result<()>) -> anyhow::Result<()> {
         let name = match self {
             Self::Stdout => Path::new("standard output"),
             Self::File(path) | Self::Stream(path) => path,
         };
         match written {
-            // The reader has seen enough.
+            // A reader such as `head` has closed the pipe, which is not an error.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.with_context(|| format!("{}: cannot write the report", name.display())),
         }
@@ -103,5 +108,5 @@ fn refuse_inputs<'p>(path: &Path, mut inputs: impl Iterator<Item = &'p Path>) ->
 
 fn stdout_width() -> usize {
     let size = terminal_size::terminal_size().filter(|_| io::stdout().is_terminal());
-    size.map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(40, WIDTH))
+    size.map_or(WIDTH, |(width, _)| usize::from(width.0).clamp(MIN_WIDTH, WIDTH))
 }

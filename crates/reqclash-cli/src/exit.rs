@@ -7,7 +7,7 @@ pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open fi
 
 #[derive(Clone, Copy)]
 pub(crate) enum Exit {
-    Clear = 0,
+    Success = 0,
     Findings = 1,
     BadInput = 2,
     Incomplete = 3,
@@ -20,7 +20,7 @@ impl Exit {
         } else if view.report.findings.iter().any(|finding| view.fails(finding)) {
             Self::Findings
         } else {
-            Self::Clear
+            Self::Success
         }
     }
 }

@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod destination;
 mod exit;
-mod interrupt;
 mod inventory;
 mod output;
 mod progress;
@@ -24,13 +23,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let report_panic = panic::take_hook();
+    // A parser that panics is reported as an error about its file, so its panic is not printed as well.
     panic::set_hook(Box::new(move |panic| {
         if thread::current().name() != Some(reqclash_read::READER_THREAD) {
             report_panic(panic);
         }
     }));
-    let exit = Cli::from_invocation().and_then(Cli::run).unwrap_or_else(|error| {
-        terminal::tell("error", terminal::RED, &format!("{error:#}"));
+    let exit = Cli::from_command_line().and_then(Cli::run).unwrap_or_else(|error| {
+        terminal::print_message("error", terminal::RED, &format!("{error:#}"));
         Exit::BadInput
     });
     ExitCode::from(exit as u8)

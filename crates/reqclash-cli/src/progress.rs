@@ -1,5 +1,5 @@
 //! Progress on standard error: bars in a terminal. A log gets a line for each download or step of a study, and one
-//! now and then during a long step.
+//! periodically during a long step.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
@@ -9,32 +9,32 @@ use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressFinish, Progress
 use reqclash::{Check, Progress};
 use reqclash_infer::Download;
 
-use crate::terminal::{is_quiet, plain};
+use crate::terminal::{is_quiet, safe_line};
 
-const BYTES: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
-const STEPS: &str = "{msg} {wide_bar} {percent}%, {eta} left";
+const DOWNLOAD_TEMPLATE: &str = "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left";
+const STEP_TEMPLATE: &str = "{msg} {wide_bar} {percent}%, {eta} left";
 /// A smaller download is not worth a line in a log.
-const LARGE: u64 = 1 << 20;
+const MIN_LOGGED_BYTES: u64 = 1 << 20;
 
-/// How long a step goes on before a log hears of it, and between two lines.
-const LOG_EVERY: Duration = Duration::from_secs(30);
+/// The time before the first line about a step in a log, and between two lines.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 struct Step {
     bar: ProgressBar,
     logged: Instant,
 }
 
-/// The bar on show, which is cleared when the next one comes or this is dropped.
+/// The current progress bar. It is cleared when the next one starts or this is dropped.
 #[derive(Default)]
-pub(crate) struct Display(Mutex<Option<Step>>);
+pub(crate) struct ProgressDisplay(Mutex<Option<Step>>);
 
-/// The same check, showing its progress.
-pub(crate) fn shown(check: Check) -> Check {
-    let display = Display::default();
+/// Makes a check show its progress.
+pub(crate) fn attach(check: Check) -> Check {
+    let display = ProgressDisplay::default();
     check.on_progress(move |progress| display.show(progress))
 }
 
-impl Display {
+impl ProgressDisplay {
     pub(crate) fn show(&self, progress: Progress<'_>) {
         let (label, done, total) = match progress {
             Progress::Downloading { model, file, done, total, .. } => {
@@ -45,26 +45,28 @@ impl Display {
             Progress::Asking { done, total, .. } => ("Asking the language model", done, total),
             _ => return,
         };
-        self.advance(label.to_owned(), STEPS, done as u64, Some(total as u64), None);
+        self.advance(label.to_owned(), STEP_TEMPLATE, done as u64, Some(total as u64), None);
     }
 
     pub(crate) fn show_download(&self, Download { model, file, done, total }: Download<'_>) {
-        let label = plain(&format!("Downloading {model} {file}"));
-        let line = total.filter(|&size| size > LARGE).map(|size| format!("{label} ({})", HumanBytes(size)));
-        self.advance(label, BYTES, done, total, line);
+        let label = safe_line(&format!("Downloading {model} {file}"));
+        let line = total
+            .filter(|&size| size > MIN_LOGGED_BYTES)
+            .map(|size| format!("{label} ({})", HumanBytes(size)));
+        self.advance(label, DOWNLOAD_TEMPLATE, done, total, line);
     }
 
     pub(crate) fn show_study(&self, progress: reqclash_study::Progress<'_>) {
         match progress {
             reqclash_study::Progress::Model(progress) => self.show(progress),
             reqclash_study::Progress::Step { label, done, total } => {
-                let line = (done == 0).then(|| plain(label));
-                self.advance(plain(label), STEPS, done as u64, Some(total as u64), line);
+                let line = (done == 0).then(|| safe_line(label));
+                self.advance(safe_line(label), STEP_TEMPLATE, done as u64, Some(total as u64), line);
             }
         }
     }
 
-    /// `line` stands for a new bar where there is no terminal.
+    /// Without a terminal, `line` is printed in place of a new bar.
     fn advance(&self, label: String, template: &str, done: u64, total: Option<u64>, line: Option<String>) {
         if is_quiet() {
             return;
@@ -82,7 +84,7 @@ impl Display {
         });
         bar.set_position(done);
         if let Some(total) =
-            total.filter(|&total| total > 0 && logged.elapsed() > LOG_EVERY && !io::stderr().is_terminal())
+            total.filter(|&total| total > 0 && logged.elapsed() > LOG_INTERVAL && !io::stderr().is_terminal())
         {
             *logged = Instant::now();
             _ = writeln!(

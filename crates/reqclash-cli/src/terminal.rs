@@ -24,30 +24,30 @@ pub(crate) fn is_quiet() -> bool {
     IS_QUIET.load(Ordering::Relaxed)
 }
 
-/// The text on one line, with nothing that could move the cursor or reorder what is shown.
+/// Puts the text on one line, and replaces the characters that could move the cursor or reorder what is shown.
 /// Each character becomes exactly one, so that spans stay valid.
-pub(crate) fn plain(text: &str) -> String {
-    let harmless = |c: char| match c {
+pub(crate) fn safe_line(text: &str) -> String {
+    let replace = |c: char| match c {
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
         _ if c.is_whitespace() => ' ',
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
-    text.chars().map(harmless).collect()
+    text.chars().map(replace).collect()
 }
 
-/// Even a quiet run says what it did not check.
-pub(crate) fn warn_of(notices: &[Notice]) {
+/// Notices about the input are printed even with `--quiet`, since they say what was not checked.
+pub(crate) fn print_notices(notices: &[Notice]) {
     warn(notices.iter().filter(|notice| notice.is_about_input() || !is_quiet()));
 }
 
 pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
-    warnings.into_iter().for_each(|warning| tell("warning", YELLOW, &warning.to_string()));
+    warnings.into_iter().for_each(|warning| print_message("warning", YELLOW, &warning.to_string()));
 }
 
-/// Writes to standard error.
-pub(crate) fn tell(label: &str, style: Style, message: &str) {
-    let lines: Vec<_> = message.lines().map(plain).collect();
+/// Writes `label: message` to standard error.
+pub(crate) fn print_message(label: &str, style: Style, message: &str) {
+    let lines: Vec<_> = message.lines().map(safe_line).collect();
     // There is nowhere left to report a failure to write here.
     _ = writeln!(anstream::stderr(), "{style}{label}{style:#}: {}", lines.join("\n"));
 }

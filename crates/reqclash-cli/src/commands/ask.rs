@@ -9,7 +9,7 @@ use crate::{progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct AskArgs {
-    /// The sentence to try, in quotes
+    /// The draft requirement to check, in quotes
     draft: String,
     #[command(flatten)]
     output: OutputArgs<Format>,
@@ -21,8 +21,8 @@ pub(super) struct AskArgs {
 
 pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
     let destination = args.output.report_destination(args.engine.files())?;
-    let report = progress::shown(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
-    terminal::warn_of(&report.notices);
+    let report = progress::attach(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?;
+    terminal::print_notices(&report.notices);
     let view = ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))

@@ -1,12 +1,19 @@
 //! `reqclash check`
 
+use std::process;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use clap::Args;
 
 use crate::args::{DecisionsArgs, EngineArgs, Format, GateArgs, OutputArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::ReportView;
-use crate::{interrupt, output, progress, terminal};
+use crate::{output, progress, terminal};
+
+/// The status that a shell reports for a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
 
 #[derive(Debug, Args)]
 pub(super) struct CheckArgs {
@@ -33,22 +40,40 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let paths = &args.engine.input.paths;
     let decisions = args.decisions.of(paths);
     let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
-    let check = progress::shown(args.engine.check()?).interrupt(interrupt::on_ctrl_c());
+    let check = progress::attach(args.engine.check()?).interrupt(stop_on_ctrl_c());
     let report = check.decisions(decisions).files(paths)?;
-    terminal::warn_of(&report.notices);
+    terminal::print_notices(&report.notices);
     let view =
         ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }
 
-/// Goes to standard output, so that it never replaces the report of a real check.
+/// Always writes to standard output, so that it never replaces the report of a real check.
 fn dry_run(args: &CheckArgs) -> anyhow::Result<Exit> {
-    let forecast = progress::shown(args.engine.check()?).forecast(&args.engine.input.paths)?;
-    terminal::warn_of(&forecast.notices);
+    let forecast = progress::attach(args.engine.check()?).forecast(&args.engine.input.paths)?;
+    terminal::print_notices(&forecast.notices);
     Destination::Stdout.write(|out, width| match args.output.format() {
         Format::Json => output::write_json(out, &forecast),
         _ => output::commands::dry_run::write(out, &forecast, width),
     })?;
-    Ok(Exit::Clear)
+    Ok(Exit::Success)
+}
+
+/// Returns a flag that the first Ctrl-C sets, which asks for the findings so far. A second one exits at once.
+fn stop_on_ctrl_c() -> Arc<AtomicBool> {
+    let flag = Arc::<AtomicBool>::default();
+    let own = Arc::clone(&flag);
+    // Without a handler Ctrl-C still ends the program, and the cache still holds what is done.
+    _ = ctrlc::set_handler(move || {
+        if own.swap(true, Ordering::Relaxed) {
+            process::exit(INTERRUPTED);
+        }
+        terminal::print_message(
+            "stopping",
+            terminal::YELLOW,
+            "after this step, with the findings so far; Ctrl-C again ends at once",
+        );
+    });
+    flag
 }

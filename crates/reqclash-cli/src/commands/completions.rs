@@ -14,9 +14,9 @@ pub(super) struct CompletionsArgs {
 }
 
 pub(super) fn run(args: &CompletionsArgs) -> anyhow::Result<Exit> {
-    // The generator panics if it cannot write, as into a closed pipe.
+    // The generator panics if it cannot write, for example to a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::program(), "reqclash", &mut script);
     Destination::Stdout.write(|out, _| out.write_all(&script))?;
-    Ok(Exit::Clear)
+    Ok(Exit::Success)
 }

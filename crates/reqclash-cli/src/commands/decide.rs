@@ -12,19 +12,19 @@ use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::{Import, Sheet};
 use crate::output::text::wording::{counted, listed};
-use crate::terminal::plain;
+use crate::terminal::safe_line;
 use crate::{progress, terminal};
 
-/// Fewer digits of a fingerprint might be a slip.
-const SHORTEST_PREFIX: usize = 6;
+/// A shorter prefix of a fingerprint could match by accident.
+const MIN_FINGERPRINT_PREFIX: usize = 6;
 
 #[derive(Debug, Args)]
 #[command(group(ArgGroup::new("what").required(true).args(["finding", "all", "import", "prune"])))]
 pub(super) struct DecideArgs {
-    /// A finding, by its fingerprint, its number (F3) or its two ids; may be repeated
+    /// A finding, by its fingerprint, its number (F3) or its requirement ids; may be repeated
     #[arg(long, short, requires = "state")]
     finding: Vec<String>,
-    /// Every finding that has no decision, to adopt reqclash on an old specification
+    /// Every finding that has no decision, to adopt reqclash on an existing specification
     #[arg(long, requires = "state")]
     all: bool,
     /// Take the decisions from a CSV or XLSX report that has been filled in
@@ -36,7 +36,7 @@ pub(super) struct DecideArgs {
     /// The decision
     #[arg(long = "as", value_name = "DECISION")]
     state: Option<Choice>,
-    /// The reason, for whoever reads it next
+    /// The reason for the decision
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     why: String,
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub(super) struct DecideArgs {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Choice {
-    /// It is real, and fails the check until it is mended
+    /// It is real, and fails the check until it is fixed
     Confirmed,
     /// It is not real
     FalseAlarm,
@@ -61,13 +61,13 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let paths = &args.engine.input.paths;
     let decisions = args.reviewer.decisions.of(paths);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
-    let report = progress::shown(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
-    terminal::warn_of(&report.notices);
-    let file = plain(&decisions.path().to_string_lossy());
+    let report = progress::attach(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
+    terminal::print_notices(&report.notices);
+    let file = safe_line(&decisions.path().to_string_lossy());
     if args.prune {
         let removed = counted(decisions.prune(&report)?, "decision");
         Destination::Stdout.write(|out, _| writeln!(out, "Removed {removed} from {file}."))?;
-        return Ok(Exit::Clear);
+        return Ok(Exit::Success);
     }
     let changes = match sheet {
         Some(sheet) => {
@@ -82,11 +82,15 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
         for (finding, decision) in &changes {
             let ids = listed(finding.sides().map(|side| &side.id));
             let state = decision.as_ref().map_or("undecided".to_owned(), |it| it.state.to_string());
-            writeln!(out, "{}", plain(&format!("{} ({} of {ids}): {state}", finding.id, finding.verdict)))?;
+            writeln!(
+                out,
+                "{}",
+                safe_line(&format!("{} ({} of {ids}): {state}", finding.id, finding.verdict))
+            )?;
         }
         writeln!(out, "Recorded {} in {file}.", counted(changes.len(), "change"))
     })?;
-    Ok(Exit::Clear)
+    Ok(Exit::Success)
 }
 
 impl DecideArgs {
@@ -113,7 +117,7 @@ impl DecideArgs {
 fn find<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
     let is_named = |it: &&Finding| {
         it.id.eq_ignore_ascii_case(name)
-            || (name.len() >= SHORTEST_PREFIX && it.fingerprint.starts_with(name))
+            || (name.len() >= MIN_FINGERPRINT_PREFIX && it.fingerprint.starts_with(name))
             || lists_sides(name, &it.sides().collect_vec())
     };
     match report.findings.iter().filter(is_named).unique_by(|it| &it.fingerprint).collect_vec()[..] {

@@ -10,7 +10,7 @@ use crate::{output, progress, terminal};
 pub(super) struct ExplainArgs {
     /// A requirement's id, or FILE#ID
     a: String,
-    /// The other requirement's
+    /// The other requirement's id, or FILE#ID
     b: String,
     #[command(flatten)]
     output: OutputArgs<PlainFormat>,
@@ -21,12 +21,12 @@ pub(super) struct ExplainArgs {
 pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.engine.files())?;
     let explanation =
-        progress::shown(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
-    terminal::warn_of(&explanation.notices);
-    destination.spare(explanation.requirements().map(|it| it.source.as_str()))?;
+        progress::attach(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
+    terminal::print_notices(&explanation.notices);
+    destination.refuse_overwriting(explanation.requirements().map(|it| it.source.as_str()))?;
     destination.write(|out, width| match args.output.format() {
         PlainFormat::Text => output::commands::explain::write(out, &explanation, width),
         PlainFormat::Json => output::write_json(out, &explanation),
     })?;
-    Ok(Exit::Clear)
+    Ok(Exit::Success)
 }

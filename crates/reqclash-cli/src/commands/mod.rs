@@ -35,7 +35,7 @@ enum Command {
     /// Report conflicts, mismatches and duplicates
     #[command(after_help = EXIT_STATUSES)]
     Check(Box<check::CheckArgs>),
-    /// Go through the findings in the browser, and decide on them
+    /// Review the findings in the browser, and record decisions
     Review(Box<review::ReviewArgs>),
     /// Mark findings as confirmed, accepted or false alarms
     Decide(Box<decide::DecideArgs>),
@@ -49,7 +49,7 @@ enum Command {
     /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
     #[command(after_help = STUDY_STATUSES)]
     Study(Box<StudyArgs>),
-    /// List, fetch or verify models, as for a machine with no network
+    /// List, fetch or verify models, for example for a machine with no network
     Models(Box<models::ModelsArgs>),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::CompletionsArgs),
@@ -61,20 +61,20 @@ impl Cli {
         settings::add_flags(Self::command())
     }
 
-    /// From the command line and any file of settings.
-    pub(crate) fn from_invocation() -> anyhow::Result<Self> {
+    /// Parses the command line, together with any file of settings.
+    pub(crate) fn from_command_line() -> anyhow::Result<Self> {
         let (matches, file) = settings::parse(Self::program(), &Vec::from_iter(env::args_os()))?;
         let cli = Self::from_arg_matches(&matches)?;
         terminal::set_quiet(cli.quiet);
         if let Some(file) = file.filter(|_| !cli.quiet) {
-            terminal::tell("settings", terminal::BLUE, &file.to_string_lossy());
+            terminal::print_message("settings", terminal::BLUE, &file.to_string_lossy());
         }
         Ok(cli)
     }
 
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         if !matches!(self.command, Command::Read(_) | Command::Completions(_)) {
-            // Refused later, a bad one would cost a download, or pass for a model's fault.
+            // A bad precision is refused first. Later it would waste a download, or look like a damaged model.
             Precision::asked()?;
         }
         match self.command {

@@ -11,7 +11,7 @@ use reqclash_infer::Hub;
 use crate::args::{Judge, OutputArgs, PlainFormat};
 use crate::exit::Exit;
 use crate::inventory::{Inventory, Model, Role};
-use crate::progress::Display;
+use crate::progress::ProgressDisplay;
 use crate::{output, terminal};
 
 #[derive(Debug, Args)]
@@ -59,7 +59,7 @@ struct Needs {
 
 pub(super) fn run(args: &ModelsArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(iter::empty())?;
-    let (hub, display) = (Hub::from_env(), Display::default());
+    let (hub, display) = (Hub::from_env(), ProgressDisplay::default());
     let models = args.models().into_iter().map(|model| match args.action {
         Action::List => model.listed(&hub),
         Action::Fetch => model.fetched(&hub, &|download| display.show_download(download)),
@@ -72,8 +72,8 @@ pub(super) fn run(args: &ModelsArgs) -> anyhow::Result<Exit> {
         PlainFormat::Json => output::write_json(out, &inventory),
     })?;
     let problems = inventory.models.iter().filter_map(|model| model.problem.as_ref()).collect_vec();
-    problems.iter().for_each(|problem| terminal::tell("error", terminal::RED, problem));
-    Ok(if problems.is_empty() { Exit::Clear } else { Exit::BadInput })
+    problems.iter().for_each(|problem| terminal::print_message("error", terminal::RED, problem));
+    Ok(if problems.is_empty() { Exit::Success } else { Exit::BadInput })
 }
 
 impl ModelsArgs {

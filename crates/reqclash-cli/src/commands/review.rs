@@ -13,7 +13,7 @@ use crate::{progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ReviewArgs {
-    /// The port to listen on, on this machine only [default: any that is free]
+    /// The port to listen on, on this machine only [default: a free port]
     #[arg(long, default_value_t = 0, hide_default_value = true)]
     port: u16,
     /// Only print the page's address, and open no browser
@@ -34,23 +34,27 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
             stream.display()
         );
     }
-    // A port that is taken is refused before a long check is paid for.
+    // The port is bound first, so that a taken one is reported before a long check has run.
     let server = Server::bind(args.port)?;
     let (check, decisions) = (args.engine.check()?, args.reviewer.decisions.of(paths));
-    let report = progress::shown(check.clone()).decisions(decisions.clone()).files(paths)?;
-    terminal::warn_of(&report.notices);
+    let report = progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?;
+    terminal::print_notices(&report.notices);
     let session = ReviewSession::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
 
     let url = server.url();
     Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;
     if !terminal::is_quiet() {
-        terminal::tell("ready", terminal::GREEN, "each decision is saved at once; press Ctrl+C to stop");
+        terminal::print_message(
+            "ready",
+            terminal::GREEN,
+            "each decision is saved at once; press Ctrl+C to stop",
+        );
     }
     if !args.no_open {
         open_in_browser(url);
     }
     server.serve(session)?;
-    Ok(Exit::Clear)
+    Ok(Exit::Success)
 }
 
 fn is_stream(path: &Path) -> bool {

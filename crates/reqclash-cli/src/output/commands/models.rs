@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::inventory::{Inventory, Model, Role, Verification};
 use crate::output::text::wording::counted;
-use crate::terminal::{BOLD, GREEN, RED, YELLOW, plain};
+use crate::terminal::{BOLD, GREEN, RED, YELLOW, safe_line};
 
 pub(crate) fn write(out: &mut dyn Write, inventory: &Inventory) -> io::Result<()> {
     inventory.models.iter().try_for_each(|it| model(out, it))
@@ -22,7 +22,7 @@ fn model(out: &mut dyn Write, model: &Model) -> io::Result<()> {
         _ => ("not cached", YELLOW),
     };
     let preset = model.preset.map(|preset| format!(" ({preset})")).unwrap_or_default();
-    writeln!(out, "{BOLD}{}{BOLD:#}{preset}: {style}{state}{style:#}", plain(&model.name))?;
+    writeln!(out, "{BOLD}{}{BOLD:#}{preset}: {style}{state}{style:#}", safe_line(&model.name))?;
     let verification = model.verification.as_ref();
     let facts = [
         ("role", model.role.map(Role::name).map(str::to_owned)),
@@ -33,7 +33,7 @@ fn model(out: &mut dyn Write, model: &Model) -> io::Result<()> {
         ("trial", verification.filter(|it| it.answers).map(|_| "loads and answers".to_owned())),
     ];
     let mut known = facts.into_iter().filter_map(|(label, fact)| Some((label, fact?)));
-    known.try_for_each(|(label, fact)| writeln!(out, "  {label:<9}{}", plain(&fact)))
+    known.try_for_each(|(label, fact)| writeln!(out, "  {label:<9}{}", safe_line(&fact)))
 }
 
 fn hashes(Verification { intact, altered, no_hash, .. }: &Verification) -> String {

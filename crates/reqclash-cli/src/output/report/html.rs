@@ -7,7 +7,7 @@ use maud::{Markup, PreEscaped, html};
 use reqclash::{Finding, Report, Side};
 
 use super::ReportView;
-use crate::output::text::marking::{legible, marked_spans, runs};
+use crate::output::text::marking::{marked_spans, runs, safe_text};
 use crate::output::text::summary;
 use crate::output::text::wording::{self, counted};
 
@@ -64,9 +64,9 @@ fn finding(it: &Finding) -> Markup {
                 span.kind { (it.kind) } " "
                 span.standing { (wording::decision_or_status(it)) }
             }
-            p.reason { (legible(&it.reason)) }
+            p.reason { (safe_text(&it.reason)) }
             div.pair { @for own in it.sides() { (side(own, marked_spans(it, own))) } }
-            ul.notes { @for note in wording::notes(it) { li { (legible(&note)) } } }
+            ul.notes { @for note in wording::notes(it) { li { (safe_text(&note)) } } }
         }
     }
 }
@@ -74,7 +74,7 @@ fn finding(it: &Finding) -> Markup {
 fn side(side: &Side, spans: &[[usize; 2]]) -> Markup {
     html! {
         figure {
-            figcaption { b { (legible(&side.id)) } " " span { (legible(&side.location)) } }
+            figcaption { b { (safe_text(&side.id)) } " " span { (safe_text(&side.location)) } }
             blockquote dir="auto" {
                 @for run in runs(&side.text, spans) {
                     @if run.is_clash { mark { (run.text) } } @else { (run.text) }
@@ -90,7 +90,7 @@ fn unjudged(report: &Report) -> Markup {
         @if !by_reason.is_empty() { h2 { "Not judged" } }
         @for pairs in by_reason.chunk_by(|a, b| a.reason == b.reason) {
             details {
-                summary { (counted(pairs.len(), "pair")) ": " (legible(&pairs[0].reason)) }
+                summary { (counted(pairs.len(), "pair")) ": " (safe_text(&pairs[0].reason)) }
                 @for pair in pairs { div.pair { @for it in pair.sides() { (side(it, &[])) } } }
             }
         }
@@ -101,7 +101,7 @@ fn resolved(report: &Report) -> Markup {
     html! {
         @if !report.resolved.is_empty() {
             h2 { "Resolved" }
-            ul.resolved { @for record in &report.resolved { li { (legible(&wording::resolution(record))) } } }
+            ul.resolved { @for record in &report.resolved { li { (safe_text(&wording::resolution(record))) } } }
         }
     }
 }
@@ -113,7 +113,7 @@ fn run_facts(view: &ReportView<'_>) -> Markup {
         dl {
             @for facts in facts.chunk_by(|a, b| a.0 == b.0) {
                 dt { (facts[0].0) }
-                @for (_, value) in facts { dd { (legible(value)) } }
+                @for (_, value) in facts { dd { (safe_text(value)) } }
             }
         }
     }

@@ -8,10 +8,10 @@ use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite}
 use reqclash::{Finding, Record, Side, Unjudged};
 
 use super::ReportView;
-use crate::output::text::marking::legible;
+use crate::output::text::marking::safe_text;
 use crate::output::text::summary;
 use crate::output::text::wording::{self, listed};
-use crate::terminal::plain;
+use crate::terminal::safe_line;
 
 /// Follows the XML declaration, so that the reader recognises the file as a report.
 const MARKER: &str = "<!-- reqclash report -->";
@@ -101,7 +101,7 @@ fn resolved(record: &Record) -> Case {
 /// The text is sanitised here, because quick-junit drops control characters silently and keeps U+FFFF.
 impl From<Case> for TestCase {
     fn from(case: Case) -> Self {
-        let (message, details) = (attribute(&case.message), legible(&case.details));
+        let (message, details) = (attribute(&case.message), safe_text(&case.details));
         let mut test = Self::new(attribute(&case.name), TestCaseStatus::success());
         test.set_classname(format!("reqclash.{}", case.class)).set_time(Duration::ZERO);
         match case.outcome {
@@ -126,5 +126,5 @@ fn quote(side: &Side) -> String {
 }
 
 fn attribute(text: &str) -> String {
-    legible(&plain(text))
+    safe_text(&safe_line(text))
 }

@@ -9,7 +9,7 @@ use super::ReportView;
 use crate::output::text::marking::{marked_spans, runs};
 use crate::output::text::summary;
 use crate::output::text::wording::{self, counted, listed};
-use crate::terminal::plain;
+use crate::terminal::safe_line;
 
 /// GitHub takes 65,536 characters. This counts bytes, and leaves room for the headings and the summary.
 const MAX_BYTES: usize = 62_000;
@@ -92,7 +92,7 @@ fn item(text: &str) -> String {
 
 /// Puts the text on one line, and escapes it so that GitHub shows it literally.
 fn escape(text: &str) -> String {
-    let text = plain(text);
+    let text = safe_line(text);
     let mut escaped = String::new();
     for (at, c) in text.char_indices() {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);

@@ -35,7 +35,7 @@ impl ReportView<'_> {
     }
 
     pub(crate) fn write(&self, format: Format, destination: &Destination) -> anyhow::Result<()> {
-        destination.spare(self.report.inputs.iter().map(|input| input.source.as_str()))?;
+        destination.refuse_overwriting(self.report.inputs.iter().map(|input| input.source.as_str()))?;
         let write = |render: fn(&mut dyn Write, &Self) -> _| destination.write(|out, _| render(out, self));
         match format {
             Format::Text => destination.write(|out, width| text::write(out, self, width)),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use reqclash::{Finding, Side, Verdict};
 
-use crate::terminal::plain;
+use crate::terminal::safe_line;
 
 /// A part of a requirement's text that is all marked or all unmarked.
 pub(crate) struct Run {
@@ -13,8 +13,8 @@ pub(crate) struct Run {
 
 /// Replaces the characters that XML forbids or that reorder what is shown, and keeps line breaks.
 /// Each character becomes exactly one, so that spans stay valid.
-pub(crate) fn legible(text: &str) -> String {
-    text.split('\n').map(plain).join("\n").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+pub(crate) fn safe_text(text: &str) -> String {
+    text.split('\n').map(safe_line).join("\n").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 /// The spans of `side` to mark. A duplicate has none, since they would cover its whole text.
@@ -24,7 +24,7 @@ pub(crate) fn marked_spans<'s>(finding: &Finding, side: &'s Side) -> &'s [[usize
 
 pub(crate) fn runs(text: &str, spans: &[[usize; 2]]) -> Vec<Run> {
     let is_clash = |at: &usize| spans.iter().any(|&[start, end]| (start..end).contains(at));
-    let text = legible(text);
+    let text = safe_text(text);
     let chunks = text.chars().enumerate().chunk_by(|(at, _)| is_clash(at));
     chunks.into_iter().map(|(is_clash, run)| Run { text: run.map(|(_, c)| c).collect(), is_clash }).collect()
 }

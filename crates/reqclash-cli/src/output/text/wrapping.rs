@@ -6,7 +6,7 @@ use anstyle::Style;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
-use crate::terminal::{BLUE, plain};
+use crate::terminal::{BLUE, safe_line};
 
 /// A label may take most of a narrow terminal. The text then overflows rather than get less than this.
 const MIN_TEXT_WIDTH: usize = 20;
@@ -37,7 +37,7 @@ pub(crate) struct Excerpt<'a> {
 
 impl Excerpt<'_> {
     pub(crate) fn write(&self, out: &mut dyn Write, style: Style, width: usize) -> io::Result<()> {
-        writeln!(out, "  {BLUE}-->{BLUE:#} {} ({})", plain(self.location), plain(self.id))?;
+        writeln!(out, "  {BLUE}-->{BLUE:#} {} ({})", safe_line(self.location), safe_line(self.id))?;
         for line in wrap(self.text, self.spans, width - "   | ".len()) {
             writeln!(out, "   {BLUE}|{BLUE:#} {}", line.iter().map(|(c, _)| c).collect::<String>())?;
             let under = |&(c, is_marked): &MarkedChar| {
@@ -54,7 +54,7 @@ impl Excerpt<'_> {
 
 fn wrap(text: &str, spans: &[[usize; 2]], width: usize) -> Vec<Vec<MarkedChar>> {
     let is_marked = |at: usize| spans.iter().any(|&[start, end]| (start..end).contains(&at));
-    let chars = plain(text).chars().enumerate().map(|(at, c)| (c, is_marked(at))).collect_vec();
+    let chars = safe_line(text).chars().enumerate().map(|(at, c)| (c, is_marked(at))).collect_vec();
     let (mut lines, mut used) = (Vec::<Vec<MarkedChar>>::new(), 0);
     let mut space = (' ', false);
     for word in chars.chunk_by(|a, b| (a.0 == ' ') == (b.0 == ' ')) {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{COLUMNS, Cell, joined, position, rows};
 use crate::output::report::ReportView;
-use crate::output::text::marking::legible;
+use crate::output::text::marking::safe_text;
 
 pub(in crate::output::report) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     // Without a byte order mark, Excel assumes a local encoding.
@@ -15,7 +15,7 @@ pub(in crate::output::report) fn write(out: &mut dyn Write, view: &ReportView<'_
         table.write_record(row.map(field)).map_err(io_error)?;
     }
     for (label, value) in view.run_facts() {
-        let (fact, mut row) = (legible(&format!("{label}: {value}")), [""; COLUMNS.len()]);
+        let (fact, mut row) = (safe_text(&format!("{label}: {value}")), [""; COLUMNS.len()]);
         (row[position("Status")], row[position("Reason")]) = ("run", &fact);
         table.write_record(row).map_err(io_error)?;
     }

@@ -11,7 +11,7 @@ use reqclash_read::{Cells, read_cells};
 
 use super::csv::unescape_formula;
 use super::{BY, DECISION, EXPORTED, FINGERPRINT, FINGERPRINT_PREFIX, WHY};
-use crate::output::text::marking::legible;
+use crate::output::text::marking::safe_text;
 
 /// The values that the Decision column accepts.
 pub(super) const DECISION_WORDS: [(&str, Option<State>); 4] = [
@@ -124,7 +124,7 @@ impl Edit {
     /// Whether the row agrees with `decision`. A blank name or reason agrees with any.
     fn matches(&self, decision: Option<&Decision>) -> bool {
         let agrees = |cell: &str, text: &str| {
-            cell.is_empty() || legible(cell).split_whitespace().eq(legible(text).split_whitespace())
+            cell.is_empty() || safe_text(cell).split_whitespace().eq(safe_text(text).split_whitespace())
         };
         self.state == decision.map(|it| it.state)
             && decision.is_none_or(|it| agrees(&self.by, &it.by) && agrees(&self.why, &it.why))
