@@ -21,7 +21,7 @@ impl Project {
     }
 
     /// The exit status, and the status of each finding followed by what else became of decisions.
-    fn standing(&self, args: &str) -> (i32, String) {
+    fn statuses(&self, args: &str) -> (i32, String) {
         let run = self.run(&format!("check {NO_MODEL} --format json {args}"));
         let report = run.json();
         let statuses = report["findings"].as_array().unwrap().iter().map(|it| it["status"].as_str().unwrap());
@@ -40,22 +40,22 @@ fn dismissed(name: &str, text: &str) -> Project {
 #[test]
 fn check_dismiss_pass_edit_reopen_confirm_mend_prune() {
     let project = Project::with(&[("b.csv", BRAKES)]);
-    assert_eq!(project.standing("b.csv"), (1, "new".into()));
+    assert_eq!(project.statuses("b.csv"), (1, "new".into()));
     project.decided("b.csv --finding B-3,B-1 --as false-alarm --why two-brakes");
-    assert_eq!(project.standing("b.csv"), (0, "known".into()));
+    assert_eq!(project.statuses("b.csv"), (0, "known".into()));
     assert!(project.run(&format!("check b.csv {NO_MODEL}")).stdout.starts_with("No open finding"));
 
     project.edit("b.csv", "2 s", "3 s");
-    assert_eq!(project.standing("b.csv"), (1, "reopened".into()));
+    assert_eq!(project.statuses("b.csv"), (1, "reopened".into()));
     assert!(project.run(&format!("check b.csv {NO_MODEL}")).stdout.contains("two-brakes"));
     project.decided("b.csv --finding F1 --as confirmed");
-    assert_eq!(project.standing("b.csv"), (1, "known".into()));
+    assert_eq!(project.statuses("b.csv"), (1, "known".into()));
     project.decided("b.csv --prune");
 
     project.edit("b.csv", "the brake shall engage no sooner than 3 s", "the lamp shall glow");
-    assert_eq!(project.standing("b.csv"), (0, "resolved".into()));
+    assert_eq!(project.statuses("b.csv"), (0, "resolved".into()));
     project.decided("b.csv --prune");
-    assert_eq!(project.standing("b.csv"), (0, String::new()));
+    assert_eq!(project.statuses("b.csv"), (0, String::new()));
 }
 
 #[test]
@@ -64,21 +64,21 @@ fn a_decision_survives_reordering_renumbering_and_another_format() {
     fs::remove_file(project.path("b.csv")).unwrap();
     let moved = "N-1: \"Soft stop\": the brake shall engage\nno sooner than 2 s.\n\nN-2: The brake shall engage within 500 ms.\n";
     fs::write(project.path("b.md"), moved).unwrap();
-    assert_eq!(project.standing("b.md"), (0, "known".into()));
+    assert_eq!(project.statuses("b.md"), (0, "known".into()));
 }
 
 #[test]
 fn a_decision_lapses_with_a_parent_and_is_followed_without_ids() {
     let project = dismissed("b.csv", &format!("{}B,The cart shall be safe.\n", BRAKES.replace("B-1", "B.1")));
     project.edit("b.csv", "safe", "quiet");
-    assert_eq!(project.standing("b.csv"), (1, "reopened".into()));
+    assert_eq!(project.statuses("b.csv"), (1, "reopened".into()));
 
     let project = dismissed(
         "b.txt",
         "The front brake shall engage within 1 s.\nThe front brake shall engage no sooner than 2 s.\n",
     );
     project.edit("b.txt", "2 s", "4 s");
-    assert_eq!(project.standing("b.txt"), (1, "reopened".into()));
+    assert_eq!(project.statuses("b.txt"), (1, "reopened".into()));
 }
 
 #[test]
@@ -86,28 +86,41 @@ fn what_a_check_did_not_examine_is_neither_resolved_nor_pruned() {
     let project = dismissed("b.csv", BRAKES);
     fs::write(project.path("other.txt"), "B-1: The lamp shall glow.\nB-3: The bell shall ring.\n").unwrap();
     let unexamined = (0, "unexamined".to_owned());
-    assert_eq!(project.standing("b.csv --min-confidence 1"), unexamined);
-    assert_eq!(project.standing("other.txt"), unexamined);
+    assert_eq!(project.statuses("b.csv --min-confidence 1"), unexamined);
+    assert_eq!(project.statuses("other.txt"), unexamined);
     project.edit("b.csv", "2 s", "3 s");
     for args in ["b.csv --where id!=B-3", "b.csv --group-by id", ". --exclude b.csv"] {
-        assert_eq!(project.standing(args), unexamined, "{args}");
+        assert_eq!(project.statuses(args), unexamined, "{args}");
         project.decided(&format!("{args} --prune"));
     }
-    assert_eq!(project.standing("b.csv"), (1, "reopened".into()));
+    assert_eq!(project.statuses("b.csv"), (1, "reopened".into()));
 }
 
 #[test]
 fn the_file_lies_beside_the_specification_and_serves_from_any_folder() {
     let project = dismissed("spec/b.csv", BRAKES);
     assert!(fs::read_to_string(project.path("spec").join(FILE)).unwrap().contains("source = \"b.csv\""));
-    assert_eq!(project.standing("spec"), (0, "known".into()));
+    assert_eq!(project.statuses("spec"), (0, "known".into()));
     assert_eq!(
         Run::of(project.command(&format!("check b.csv {NO_MODEL}")).current_dir(project.path("spec"))).status,
         Some(0)
     );
     project.decided("spec --finding b.csv#B-1,B-3 --as undecided");
-    assert_eq!(project.standing("spec"), (1, "new".into()));
+    assert_eq!(project.statuses("spec"), (1, "new".into()));
     project.run(&format!("decide spec {NO_MODEL} --finding F9 --as accepted")).assert_refused(&["F9"]);
+}
+
+#[test]
+fn a_finding_is_named_by_ids_that_contain_commas() {
+    let spec = "id,text\n\"1,a\",The lid shall lock.\n\"2,b\",The lid shall not lock.\n";
+    let project = Project::with(&[("s.csv", spec)]);
+    for ids in ["1,a", "1,a,1,a", "1,a,2,b,1,a"] {
+        project
+            .run(&format!("decide s.csv {NO_MODEL} -f {ids} --as accepted"))
+            .assert_refused(&["no finding"]);
+    }
+    project.decided("s.csv --finding 2,b,1,a --as accepted");
+    assert_eq!(project.statuses("s.csv"), (0, "known".into()));
 }
 
 #[test]
@@ -123,18 +136,20 @@ fn writers_at_the_same_time_lose_nothing() {
     };
     let writers: Vec<_> = (1..=things.len()).map(decide).collect();
     assert!(writers.into_iter().all(|writer| writer.unwrap().wait().unwrap().success()));
-    assert_eq!(project.standing("s.txt"), (0, ["known"; 8].join(" ")));
+    assert_eq!(project.statuses("s.txt"), (0, ["known"; 8].join(" ")));
     let text = fs::read_to_string(project.path(FILE)).unwrap();
-    assert!(text.lines().filter(|line| line.starts_with("[decision.")).map(|line| &line[..30]).is_sorted());
+    let tables: Vec<_> =
+        text.lines().filter(|line| line.starts_with("[decision.")).map(|it| &it[..30]).collect();
+    assert!(tables.len() > things.len() && tables.is_sorted(), "{text}");
 }
 
 #[test]
 fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
-    let sound = include_str!("decisions-1.toml");
+    let valid = include_str!("decisions-1.toml");
     for (text, words) in [
-        (sound.replace("format = 1", "format = 2"), "upgrade"),
-        (sound.replace("state =", "<<<<<<< HEAD\nstate ="), "line 6"),
-        (sound.replace("why =", "how ="), "how"),
+        (valid.replace("format = 1", "format = 2"), "upgrade"),
+        (valid.replace("state =", "<<<<<<< HEAD\nstate ="), "line 6"),
+        (valid.replace("why =", "how ="), "how"),
         (String::new(), "damaged"),
     ] {
         let project = Project::with(&[("b.csv", BRAKES), (FILE, &text)]);

@@ -1,11 +1,15 @@
-//! The real binary, as a user runs it. `with_models` downloads the default models on first use.
+//! The real binary, as a user runs it. The two default models are downloaded on first use.
+//!
+//! Ignored tests are selected by a word in their path: `other_models` download further models,
+//! `reduced_precision` needs a CPU with VNNI or BF16, and `review::browser`, `llama_server` and `on_servers` need
+//! the programs that the scripts in `.ci/` start.
 
+mod ask_and_explain;
 mod bad_input;
 mod budget;
 mod contract;
 mod decisions;
 mod formats;
-mod inquiry;
 mod models;
 mod output;
 mod promised;
@@ -21,7 +25,7 @@ mod with_models;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -67,6 +71,16 @@ impl Project {
 
     fn run(&self, args: &str) -> Run {
         Run::of(&mut self.command(args))
+    }
+}
+
+/// A process that is killed when the test ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

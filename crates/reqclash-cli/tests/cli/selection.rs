@@ -42,6 +42,7 @@ fn a_folder_is_checked_across_its_files_and_the_rest_is_accounted_for() {
     let listed = skipped(&project.run("read spec --exclude old/ --format json"));
     let expected =
         ["a licence", "damaged", "name the file", "excluded by", "by reqclash", "by reqclash", "lock file"];
+    assert_eq!(listed.len(), expected.len(), "{listed:#?}");
     assert!(listed.iter().zip(expected).all(|(line, words)| line.contains(words)), "{listed:#?}");
 }
 

@@ -5,10 +5,11 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use itertools::Itertools;
+use reqclash_infer::{Precision, Task};
 
-use crate::{BRAKES, DRONE, Project, Run};
+use crate::{BRAKES, DRONE, Project, Run, Running};
 
-fn loads(run: &Run) -> bool {
+fn loads_a_model(run: &Run) -> bool {
     run.json()["footprint"]["stages"].as_array().unwrap().iter().any(|stage| stage["name"] == "load")
 }
 
@@ -31,7 +32,7 @@ fn the_example_gives_its_findings_cold_and_again_from_the_cache_in_another_order
             .collect_vec()
     };
     assert_eq!(verdicts(&cold), verdicts(&warm));
-    assert!(loads(&cold) && !loads(&warm));
+    assert!(loads_a_model(&cold) && !loads_a_model(&warm));
 }
 
 #[test]
@@ -46,20 +47,29 @@ fn a_pair_is_read_in_one_direction_only_where_the_other_could_not_matter() {
         likely.map(|it| format!("{} {}", it["fingerprint"], it["confidence"])).sorted().collect_vec()
     };
     let (strict, lenient) = (check(0.8), check(0.0));
-    assert!(loads(&lenient), "no question was spared");
+    assert!(loads_a_model(&lenient), "the strict run read every pair in both directions");
+    assert!(!likely(&strict).is_empty());
     assert_eq!(likely(&strict), likely(&lenient));
 }
 
 #[test]
-fn full_precision_gives_the_same_findings_and_an_unknown_one_is_refused() {
+#[ignore = "needs a CPU with AVX-512 VNNI or BF16"]
+fn reduced_precision_gives_the_same_findings_as_f32() {
+    assert_ne!(Precision::best(Task::Entailment), Precision::F32, "this CPU has no reduced precision");
     let project = Project::with(&[("drone.csv", DRONE)]);
     let check = |precision| {
         Run::of(project.online("check drone.csv --format json").env("REQCLASH_PRECISION", precision))
     };
     assert_eq!(check("").findings(), check("f32").findings());
-    check("fp8").assert_refused(&["REQCLASH_PRECISION", "fp8", "f32"]);
+}
 
-    let verify = Run::of(project.online("models verify").env("REQCLASH_PRECISION", "fp8"));
+#[test]
+fn an_unknown_precision_is_refused() {
+    let project = Project::with(&[("drone.csv", DRONE)]);
+    let check = Run::of(project.command("check drone.csv").env("REQCLASH_PRECISION", "fp8"));
+    check.assert_refused(&["REQCLASH_PRECISION", "fp8", "f32"]);
+
+    let verify = Run::of(project.command("models verify").env("REQCLASH_PRECISION", "fp8"));
     assert!(!verify.stderr.contains("damaged"), "{}", verify.stderr);
     verify.assert_refused(&["REQCLASH_PRECISION"]);
 }
@@ -71,9 +81,9 @@ fn the_text_report_reads_like_a_compiler_s() {
             .online("check brakes.csv --retriever vector --judge rules"),
     );
     let (findings, footprint) = run.stdout.split_once("Footprint").unwrap();
-    let without_figure =
+    let without_confidence =
         |line: &str| line.split_once("confidence").map_or(line, |(start, _)| start).trim_end().to_owned();
-    insta::assert_snapshot!(findings.lines().map(without_figure).join("\n"));
+    insta::assert_snapshot!(findings.lines().map(without_confidence).join("\n"));
     assert!(footprint.contains("  load ") && footprint.contains("gCO₂e/kWh"), "{footprint}");
 }
 
@@ -97,25 +107,48 @@ fn a_pair_too_long_for_the_model_is_not_judged_and_that_outranks_a_finding() {
 }
 
 #[test]
-fn a_killed_run_is_resumed_and_an_edit_pays_only_for_itself() {
+fn a_run_that_is_killed_during_entailment_is_resumed_from_the_cache() {
+    // These are short, so the first batch is stored soon, and many, so the run would go on for minutes.
+    let lamps: String = (1..=60).map(|n| format!("L-{n},Lamp {n} shall blink.\n")).collect();
+    let project = Project::with(&[("lamps.csv", &format!("id,text\n{lamps}"))]);
+    let check = |args: &str| {
+        project.online(&format!("check lamps.csv --retriever all-pairs --judge nli --format json {args}"))
+    };
+    let uncached = || Run::of(&mut check("--dry-run")).json()["entailment_pairs"].as_u64().unwrap();
+    let all = uncached();
+
+    let mut first = Running(check("").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    loop {
+        thread::sleep(Duration::from_secs(2));
+        let has_stored_a_batch = uncached() < all;
+        assert_eq!(first.0.try_wait().unwrap(), None, "the run ended before it could be killed");
+        if has_stored_a_batch {
+            break;
+        }
+    }
+    drop(first);
+    let cached = all - uncached();
+    assert!(0 < cached && cached < all, "{cached} of {all}");
+
+    // The budget allows the model one pair, so every other verdict comes from the killed run.
+    let resumed = Run::of(&mut check("--budget 1pairs")).json();
+    assert_eq!(resumed["counts"]["model_judged"], cached + 1);
+    assert_eq!(uncached(), all - cached - 1);
+}
+
+#[test]
+fn after_an_edit_only_the_edited_requirement_is_embedded() {
     let project = Project::with(&[("drone.csv", DRONE)]);
     let check = |args: &str| {
         Run::of(&mut project.online(&format!("check drone.csv --judge rules --format json {args}")))
     };
-    let mut doomed = project.online("check drone.csv").stdout(Stdio::null()).spawn().unwrap();
-    // The vectors are stored first, and then the entailment model takes its time.
-    let stored = || fs::metadata(project.path("cache/outputs-1.sqlite")).map_or(0, |file| file.len());
-    while stored() < 200_000 && doomed.try_wait().unwrap().is_none() {
-        thread::sleep(Duration::from_millis(10));
-    }
-    _ = doomed.kill();
-    doomed.wait().unwrap();
-    let resumed = check("");
-    assert!(!loads(&resumed));
-    assert_eq!(resumed.json()["findings"], check("--no-cache").json()["findings"]);
+    let cache_size = || fs::metadata(project.path("cache/outputs-1.sqlite")).unwrap().len();
+    assert!(loads_a_model(&check("")));
+    let before = cache_size();
 
     fs::write(project.path("drone.csv"), DRONE.replacen("shall", "shall not", 1)).unwrap();
-    let before = stored();
-    assert_eq!(check("").json()["findings"], check("--no-cache").json()["findings"]);
-    assert!(stored() - before < 20_000);
+    let edited = check("");
+    assert!(loads_a_model(&edited));
+    assert!(cache_size() - before < before / 10, "it grew from {before} to {}", cache_size());
+    assert_eq!(edited.json()["findings"], check("--no-cache").json()["findings"]);
 }

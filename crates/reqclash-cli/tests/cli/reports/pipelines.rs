@@ -49,9 +49,9 @@ fn sarif_gives_no_line_for_a_row_of_a_workbook_and_no_file_for_a_draft() {
 #[test]
 fn sarif_follows_the_decisions() {
     let results = results(&Project::reviewed().check_spec("--format sarif"));
-    let standing = |it: &Value| json!([it["ruleId"], it["baselineState"], it["suppressions"][0]["status"]]);
+    let state = |it: &Value| json!([it["ruleId"], it["baselineState"], it["suppressions"][0]["status"]]);
     assert_eq!(
-        results.iter().map(standing).collect::<Value>(),
+        results.iter().map(state).collect::<Value>(),
         json!([
             ["conflict", "unchanged", "accepted"],
             ["mismatch", "updated", null],
@@ -80,6 +80,21 @@ fn junit_fails_what_fails_the_run_and_skips_what_is_dismissed() {
         assert_holds(&xml, &[&format!(r#"tests="4" skipped="{skipped}" errors="0" failures="{failures}""#)]);
         assert_eq!(["<failure ", "<skipped "].map(|tag| xml.matches(tag).count()), [failures, skipped]);
     }
+}
+
+#[test]
+fn junit_is_well_formed_and_shows_markup_as_text() {
+    let text = "The panel shall show </failure><b a='1'> & \"stop\".";
+    let xml = Project::twice(text).check_spec("--format junit --fail-on duplicate").stdout;
+    assert!(xml.starts_with(r#"<?xml version="1.0" encoding="UTF-8"?><!-- reqclash"#), "{xml}");
+    let report = quick_junit::Report::deserialize_from_str(&xml).unwrap();
+    let case = &report.test_suites[0].test_cases[1];
+    assert_eq!(case.classname.as_deref(), Some("reqclash.duplicate"));
+    assert!(case.name.starts_with("P-1 and P-2 ("), "{case:?}");
+    let quick_junit::TestCaseStatus::NonSuccess { description: Some(details), .. } = &case.status else {
+        panic!("{case:?}")
+    };
+    assert_holds(details, &[&format!("(P-1): {text}\n"), &format!("(P-2): {text}\n")]);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Review, Running, eventually, http};
+use super::{Review, eventually, http};
+use crate::Running;
 
 pub(super) const ENTER: char = '\u{e007}';
 pub(super) const ESCAPE: char = '\u{e00c}';
@@ -32,8 +33,8 @@ impl Page {
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             args.push("--no-sandbox");
         }
-        let wishes = json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": args}}}});
-        let reply = http::call(&address, "POST", "/session", Some(wishes)).json();
+        let capabilities = json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": args}}}});
+        let reply = http::call(&address, "POST", "/session", Some(capabilities)).json();
         let path = format!("/session/{}", reply["value"]["sessionId"].as_str().unwrap());
         let page = Self { _driver: driver, address, path };
         page.command("url", json!({"url": review.url}));

@@ -1,22 +1,22 @@
 //! `reqclash review`: its server over HTTP, and in `browser` its page.
 
+mod access;
 mod api;
 mod browser;
 mod chromium;
-mod guards;
 mod http;
 mod starting;
 
 use std::fs;
 use std::io::{self, BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use http::Reply;
 use serde_json::{Value, json};
 
-use crate::{NO_MODEL, Project};
+use crate::{NO_MODEL, Project, Running};
 
 /// Three conflicts, of which the brake's comes first in the file.
 const SPEC: &str = "id,text\n\
@@ -29,11 +29,8 @@ const SPEC: &str = "id,text\n\
     L-2,The lid shall lock no sooner than 9 s.\n";
 const DECISIONS: &str = "reqclash-decisions.toml";
 
-/// A process that ends with the test.
-struct Running(Child);
-
 impl Running {
-    /// With the first line of its output that holds `words`.
+    /// Starts the command, and waits for the first line of its output that contains `words`.
     fn until(command: &mut Command, words: &str) -> (Self, String) {
         let mut running = Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let mut lines = BufReader::new(running.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
@@ -41,13 +38,6 @@ impl Running {
             panic!("it ended early: {}", io::read_to_string(running.0.stderr.take().unwrap()).unwrap())
         };
         (running, line)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
     }
 }
 

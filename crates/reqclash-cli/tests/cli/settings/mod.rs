@@ -66,7 +66,8 @@ fn each_command_takes_the_keys_that_it_has_flags_for() {
     assert_eq!(run_in(&project, "spec", "decide --all --as accepted").status, Some(0));
     assert_eq!(run_in(&project, "spec", "check --fail-on conflict").status, Some(0));
     assert!(project.path("ours.toml").exists() && project.path("report.json").exists());
-    assert!(!project.run("study --help").stdout.contains("--config"));
+    let help = project.run("study --help").stdout;
+    assert!(help.contains("--output") && !help.contains("--config"), "{help}");
 }
 
 #[test]

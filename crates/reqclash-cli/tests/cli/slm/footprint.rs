@@ -1,38 +1,41 @@
-//! What a server is said to have cost.
+//! The energy that is reported for a chat server.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Response, Server, sensible};
 use crate::Run;
 
-/// The energy of the language model's stage, unless this machine's counters cover the server anyway.
-fn estimate(run: &Run) -> Option<Value> {
-    let stage = run.stage("slm").unwrap();
-    let is_counted = run.json()["footprint"]["assumptions"].to_string().contains("the counters include it");
-    assert_eq!(is_counted, stage["method"] == "measured");
-    (!is_counted).then_some(stage)
+/// Checks the cost of the language model's stage, and the total. Energy counters include a server on loopback,
+/// so a machine that has them must report a measurement. Any other must report `whole_wh` and `method`.
+#[track_caller]
+fn assert_energy(run: &Run, whole_wh: Option<f64>, method: &str) {
+    let (stage, footprint) = (run.stage("slm").unwrap(), &run.json()["footprint"]);
+    let has_counters = footprint["assumptions"].to_string().contains("the counters include it");
+    assert_eq!(stage["method"], if has_counters { "measured" } else { method });
+    for cost in [&stage, footprint] {
+        let wh = cost["wh"].as_f64();
+        assert_eq!(cost["g_co2e"].is_number(), wh.is_some(), "{cost}");
+        if has_counters {
+            // Even a large machine uses far less in this test than the estimate from tokens would give.
+            assert!(wh.is_some_and(|wh| wh < 100.0), "{cost}");
+        } else {
+            assert_eq!((wh.map(f64::floor), &cost["method"]), (whole_wh, &json!(method)));
+        }
+    }
 }
 
 #[test]
-fn a_server_that_nothing_covers_is_not_measured_and_neither_is_the_total() {
+fn without_counters_or_an_estimate_neither_the_server_nor_the_total_has_a_figure() {
     let run = Server::start(sensible).check("brakes.csv");
-    let Some(stage) = estimate(&run) else { return };
-    for cost in [&stage, &run.json()["footprint"]] {
-        assert_eq!(json!([cost["wh"], cost["g_co2e"], cost["method"]]), json!([null, null, "not measured"]));
-    }
+    assert_energy(&run, None, "not measured");
     assert!(run.stage("read").unwrap()["wh"].is_number());
 }
 
 #[test]
 fn joules_per_token_give_an_estimate() {
+    // One token is 1 Wh, and each of the three pairs takes 107.
     let run = Server::start(sensible).check("brakes.csv --joules-per-token 3600");
-    let Some(stage) = estimate(&run) else { return };
-    for cost in [&stage, &run.json()["footprint"]] {
-        assert_eq!(
-            (cost["wh"].as_f64().map(f64::floor), &cost["method"]),
-            (Some(321.0), &json!("estimated"))
-        );
-    }
+    assert_energy(&run, Some(321.0), "estimated");
 }
 
 #[test]
@@ -40,5 +43,5 @@ fn a_server_that_counts_no_tokens_does_not_cost_zero() {
     let body = json!({"choices": [{"message": {"content": "{\"verdict\": \"neutral\"}"}}]});
     let run = Server::start(move |_| Response::status(200, &body)).check("pair.csv --joules-per-token 1");
     assert!(run.stderr.contains("does not count the tokens"), "{}", run.stderr);
-    assert!(estimate(&run).is_none_or(|stage| stage["wh"].is_null()));
+    assert_energy(&run, None, "not measured");
 }

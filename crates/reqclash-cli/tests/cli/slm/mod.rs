@@ -1,9 +1,9 @@
-//! The language-model judge: against a scripted server, an embedded model, and a real llama-server.
+//! The language-model judge: against a scripted server, a model in this process, and a real llama-server.
 
-mod embedded;
 mod faults;
 mod footprint;
 mod llama_server;
+mod other_models;
 mod replies;
 mod requests;
 pub(crate) mod server;

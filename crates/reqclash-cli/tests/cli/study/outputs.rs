@@ -1,5 +1,7 @@
 //! What a study writes.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -16,9 +18,9 @@ fn retrieval_alone_needs_no_judge_and_reports_flawed_labels() {
     assert_eq!(run.status, Some(0), "{}", run.stderr);
     assert!(run.stdout.contains("report.html") && run.stderr.contains("contradictory labels"));
 
-    let census = &project.table("datasets.csv")[0];
+    let dataset = &project.table("datasets.csv")[0];
     let counts = ["conflict_rows", "conflict_pairs", "self_pairs", "contradictory_pairs", "unlabelled_pairs"];
-    assert_eq!(counts.map(|column| &census[column]), ["5", "4", "1", "1", "12"]);
+    assert_eq!(counts.map(|column| &dataset[column]), ["5", "4", "1", "1", "12"]);
     let recall = project.table("recall.csv");
     assert_eq!((recall.len(), recall[11]["recall"].as_str()), (12, "1"));
 
@@ -37,15 +39,20 @@ fn retrieval_alone_needs_no_judge_and_reports_flawed_labels() {
 fn a_judge_is_scored_beside_the_floor_and_an_unseen_server_never_costs_zero() {
     let (project, server) = (Project::of_pairs(PAIRS), Server::start(hears_the_horn));
     let results = project.study(&asking(&server));
-    let (judge, floor) = (&results["classification"][0], &results["classification"][1]);
+    let (judge, baseline) = (&results["classification"][0], &results["classification"][1]);
     assert_eq!((&judge["end_to_end"]["conflict_f1"], &judge["tokens_in"]), (&json!(0.4), &json!(100.0)));
-    assert_eq!((&floor["judge"], &floor["end_to_end"]["f1"]), (&json!("all neutral"), &json!(62.0 / 128.0)));
+    assert_eq!(
+        (&baseline["judge"], &baseline["end_to_end"]["f1"]),
+        (&json!("all neutral"), &json!(62.0 / 128.0))
+    );
     // One more request warms the server up.
     assert_eq!(judge["inferences"], server.requests().len() - 1);
     assert_eq!(judge["inferences"], project.table("predictions.csv").len());
     assert_eq!(results["savings"][0]["exhaustive"]["inferences"], 66);
     // Where the machine has energy counters, they cover a server on loopback.
-    if judge["total"]["method"] != "measured" {
+    if judge["total"]["method"] == "measured" {
+        assert!(judge["total"]["kwh"].is_number(), "{judge}");
+    } else {
         assert_eq!(
             (&judge["total"]["kwh"], &results["judges"][0]["eco_score"]),
             (&Value::Null, &Value::Null)
@@ -76,6 +83,7 @@ fn an_unreadable_reply_is_not_judged_and_never_neutral() {
     assert_eq!(run.status, Some(3), "{}", run.stderr);
     let mut failed = project.table("predictions.csv");
     failed.retain(|it| it["text1"].contains("in silence") || it["text2"].contains("in silence"));
+    assert!(!failed.is_empty());
     assert!(failed.iter().all(|it| it["prediction"].is_empty() && it["not_judged_reason"].contains("JSON")));
     assert_eq!(project.results()["classification"][0]["not_judged"], failed.len());
 }
@@ -101,22 +109,36 @@ fn users_text_stays_text_in_the_report_and_in_the_tables() {
     assert_eq!(predictions[1]["prediction"], "Duplicate");
 }
 
-#[test]
-fn the_cascade_and_an_embedded_model_are_charged_in_full_however_warm_the_cache() {
+/// Runs a small study with real models, and returns the table of its judges.
+fn study_with_models(flags: &str, models: usize) -> Vec<HashMap<String, String>> {
     let project = Project::of_pairs(PAIRS);
-    let small =
-        "--vector-model sentence-transformers/all-MiniLM-L6-v2 --slm flan-t5-small --prompt zero-shot";
-    let run = Run::of(&mut project.online(&format!("{STUDY} {small} --sample 3 -k 3")));
+    let run = Run::of(&mut project.online(&format!("{STUDY} {flags} --sample 3 -k 3")));
     assert_eq!(run.status, Some(0), "{}", run.stderr);
     assert!(!project.path("cache").exists());
-    assert_eq!(project.results()["revisions"].as_object().unwrap().len(), 3);
+    assert_eq!(project.results()["revisions"].as_object().unwrap().len(), models);
+    project.table("classification.csv")
+}
 
-    let rows = project.table("classification.csv");
-    let figure = |row: usize, column: &str| rows[row][column].parse::<f64>().unwrap();
-    assert_eq!(
-        rows.iter().map(|it| &it["judge"]).dedup().join(", "),
-        "google/flan-t5-small, cascade, all neutral"
-    );
-    assert!((0..4).all(|row| figure(row, "total_kwh") > 0.0));
-    assert!(figure(3, "f1_end_to_end") > figure(4, "f1_end_to_end") + 0.1, "{rows:?}");
+fn number(row: &HashMap<String, String>, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn the_cascade_beats_the_baseline_and_is_charged_in_full_without_the_cache() {
+    let rows = study_with_models("--only cascade --vector-model sentence-transformers/all-MiniLM-L6-v2", 2);
+    let [cascade, baseline, ..] = &rows[..] else { panic!("{rows:?}") };
+    assert_eq!([&cascade["judge"], &baseline["judge"]], ["cascade", "all neutral"]);
+    assert!(number(cascade, "total_kwh") > 0.0);
+    assert!(number(cascade, "f1_end_to_end") > number(baseline, "f1_end_to_end") + 0.1, "{rows:?}");
+}
+
+#[test]
+#[ignore = "needs flan-t5-small"]
+fn with_other_models_each_retriever_is_charged_in_full_without_the_cache() {
+    let flags = "--only slm --slm flan-t5-small --prompt zero-shot \
+        --vector-model sentence-transformers/all-MiniLM-L6-v2";
+    let mut rows = study_with_models(flags, 2);
+    rows.retain(|row| row["judge"] == "google/flan-t5-small");
+    assert_eq!(rows.iter().map(|row| &row["retriever"]).join(" "), "graph vector hybrid");
+    assert!(rows.iter().all(|row| number(row, "total_kwh") > 0.0), "{rows:?}");
 }

@@ -48,12 +48,10 @@ fn a_study_that_was_killed_neither_loses_nor_recounts_its_work() {
     let requests = server.requests().len();
     assert_eq!(requests - (ANSWERED + 1), 1 + pairs - 8);
     assert_eq!(judge["end_to_end"]["conflict_f1"], 0.4);
-    // A pair is 107 tokens, and 100 are one kWh, unless the machine has energy counters.
+    // A pair is 107 tokens, and 100 are one kWh. Energy counters, where there are any, replace that estimate.
     let kwh = judge["total"]["kwh"].as_f64().unwrap();
-    assert!(
-        judge["total"]["method"] == "measured" || (kwh - 1.07 * pairs as f64).abs() < 0.01,
-        "{kwh} for {pairs}"
-    );
+    let expected = if judge["total"]["method"] == "measured" { 0.0 } else { 1.07 * pairs as f64 };
+    assert!((kwh - expected).abs() < 0.01, "{kwh} for {pairs}");
 
     assert_eq!((project.study(&flags), server.requests().len()), (results, requests));
 }

@@ -1,4 +1,4 @@
-//! flan-t5-small in process, which is downloaded on first use. It shows that each step runs, not that it is right.
+//! flan-t5-small in this process. These tests show that each step runs, not that its verdicts are right.
 
 use std::fs;
 
@@ -10,6 +10,7 @@ fn check(project: &Project, args: &str) -> Run {
 }
 
 #[test]
+#[ignore = "needs flan-t5-small"]
 fn the_model_is_asked_once_whatever_the_votes_and_not_loaded_for_a_cached_reply() {
     let project = project();
     let (cold, warm) = (check(&project, "brakes.csv"), check(&project, "brakes.csv --votes 3"));
@@ -22,6 +23,7 @@ fn the_model_is_asked_once_whatever_the_votes_and_not_loaded_for_a_cached_reply(
 }
 
 #[test]
+#[ignore = "needs flan-t5-small"]
 fn examples_cost_tokens_in_and_reasoning_costs_tokens_out() {
     let [zero_shot, few_shot, cot] =
         ["zero-shot", "few-shot", "cot"].map(|it| check(&project(), &format!("pair.csv --prompt {it}")));
@@ -31,6 +33,7 @@ fn examples_cost_tokens_in_and_reasoning_costs_tokens_out() {
 }
 
 #[test]
+#[ignore = "needs flan-t5-small"]
 fn the_verdict_is_the_label_that_the_model_prefers() {
     let project = project();
     for (word, findings) in [("duplicate", &["L-1 L-2 duplicate[paraphrase]"][..]), ("neutral", &[])] {
@@ -40,6 +43,7 @@ fn the_verdict_is_the_label_that_the_model_prefers() {
 }
 
 #[test]
+#[ignore = "needs flan-t5-small"]
 fn a_pair_that_is_too_long_is_not_judged_and_the_others_are() {
     let project = project();
     let long = format!("{}L-3,The lid shall lock {}.\n", super::PAIR, "tightly and ".repeat(3000));

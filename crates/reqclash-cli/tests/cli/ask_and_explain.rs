@@ -20,19 +20,19 @@ fn a_draft_gets_its_own_findings_and_no_others() {
 }
 
 #[test]
-fn an_explanation_agrees_with_the_check_on_every_finding() {
+fn explain_and_check_agree_in_verdict_and_confidence_on_every_finding() {
     let project = Project::with(&[("d.csv", DRONE)]);
     let report = project.run(&format!("check d.csv {NO_MODEL} --format json")).json();
     let findings = report["findings"].as_array().unwrap();
     assert!(findings.len() > 3);
     for finding in findings {
         let [a, b] = ["a", "b"].map(|side| finding[side]["id"].as_str().unwrap());
-        let explanation = project.run(&format!("explain {b} {a} d.csv {NO_MODEL} --format json")).json();
-        assert_eq!(explanation["verdict"], finding["verdict"], "{a} {b}");
-        assert!(
-            (explanation["confidence"].as_f64().unwrap() - finding["confidence"].as_f64().unwrap()).abs()
-                < 1e-3
-        );
+        for ids in [format!("{a} {b}"), format!("{b} {a}")] {
+            let explanation = project.run(&format!("explain {ids} d.csv {NO_MODEL} --format json")).json();
+            for field in ["verdict", "confidence"] {
+                assert_eq!(explanation[field], finding[field], "the {field} of {ids}");
+            }
+        }
     }
 }
 
