@@ -3,7 +3,7 @@
 use crate::{BRAKES, NO_MODEL, Project, Run};
 
 #[test]
-fn a_file_that_gives_no_requirements_is_never_all_clear() {
+fn a_file_without_requirements_is_refused() {
     let project = Project::with(&[
         ("blob.csv", "\u{1}\0\0\u{2}\0\0\0\u{3}"),
         ("empty.csv", ""),
@@ -30,7 +30,7 @@ fn a_repeated_id_is_shown_in_both_places() {
 }
 
 #[test]
-fn an_ambiguous_column_is_settled_by_a_flag() {
+fn an_ambiguous_column_is_chosen_by_a_flag() {
     let project = Project::with(&[(
         "two.csv",
         "id,Old,New\nR-1,The lid shall lock.,The lid shall open.\nR-2,The horn shall sound.,The horn shall beep.\n",

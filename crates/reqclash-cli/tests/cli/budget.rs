@@ -1,4 +1,4 @@
-//! Stopping early, going on, and knowing the cost beforehand.
+//! Budgets, Ctrl-C and dry runs.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ fn count(report: &Value, name: &str) -> u64 {
 }
 
 #[test]
-fn a_dry_run_predicts_the_pairs_and_each_run_on_a_budget_goes_on_from_the_last() {
+fn a_dry_run_predicts_the_pairs_and_each_run_on_a_budget_resumes_the_last() {
     let project = Project::with(&[("drone.csv", DRONE)]);
     let run = |args: &str| Run::of(&mut project.online(&format!("check drone.csv --format json {args}")));
     let forecast = run("--dry-run").json();
@@ -36,7 +36,7 @@ fn a_dry_run_needs_no_large_model() {
 }
 
 #[test]
-fn a_check_that_is_stopped_before_judging_is_not_all_clear_and_resolves_nothing() {
+fn a_check_that_is_stopped_before_judging_is_incomplete_and_resolves_nothing() {
     let project = Project::with(&[("drone.csv", DRONE)]);
     project.run(&format!("decide drone.csv {NO_MODEL} --all --as confirmed"));
     std::fs::write(project.path("drone.csv"), DRONE.replace("shall", "must")).unwrap();

@@ -38,7 +38,7 @@ fn dismissed(name: &str, text: &str) -> Project {
 }
 
 #[test]
-fn check_dismiss_pass_edit_reopen_confirm_mend_prune() {
+fn a_finding_is_dismissed_reopened_confirmed_resolved_and_pruned() {
     let project = Project::with(&[("b.csv", BRAKES)]);
     assert_eq!(project.statuses("b.csv"), (1, "new".into()));
     project.decided("b.csv --finding B-3,B-1 --as false-alarm --why two-brakes");
@@ -68,7 +68,7 @@ fn a_decision_survives_reordering_renumbering_and_another_format() {
 }
 
 #[test]
-fn a_decision_lapses_with_a_parent_and_is_followed_without_ids() {
+fn a_decision_lapses_when_a_parent_or_a_text_without_an_id_is_edited() {
     let project = dismissed("b.csv", &format!("{}B,The cart shall be safe.\n", BRAKES.replace("B-1", "B.1")));
     project.edit("b.csv", "safe", "quiet");
     assert_eq!(project.statuses("b.csv"), (1, "reopened".into()));
@@ -97,7 +97,7 @@ fn what_a_check_did_not_examine_is_neither_resolved_nor_pruned() {
 }
 
 #[test]
-fn the_file_lies_beside_the_specification_and_serves_from_any_folder() {
+fn the_file_is_beside_the_specification_and_is_found_from_any_folder() {
     let project = dismissed("spec/b.csv", BRAKES);
     assert!(fs::read_to_string(project.path("spec").join(FILE)).unwrap().contains("source = \"b.csv\""));
     assert_eq!(project.statuses("spec"), (0, "known".into()));
@@ -161,7 +161,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
 }
 
 #[test]
-fn format_1_opens_whole() {
+fn format_1_is_read_and_rewritten_unchanged() {
     let stored = include_str!("decisions-1.toml");
     let project = Project::with(&[("b.csv", BRAKES), (FILE, stored)]);
     let report = project.run(&format!("check b.csv {NO_MODEL} --format json")).json();

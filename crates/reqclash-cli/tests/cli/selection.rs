@@ -1,4 +1,4 @@
-//! Which files and requirements a check takes, and its account of the rest.
+//! Which files and requirements are checked, and how the others are reported.
 
 use crate::{BRAKES, NO_MODEL, Project, Run};
 
@@ -47,7 +47,7 @@ fn a_folder_is_checked_across_its_files_and_the_rest_is_accounted_for() {
 }
 
 #[test]
-fn a_folder_without_requirements_is_never_all_clear() {
+fn a_folder_without_requirements_is_refused() {
     let project = Project::with(&[("docs/notes.md", "Lunch is at noon.\n"), ("brakes.csv", BRAKES)]);
     check(&project, "brakes.csv docs").assert_refused(&["docs", "no requirement found"]);
     check(&project, "brakes.csv --exclude *.csv").assert_refused(&["no requirement"]);
@@ -66,13 +66,13 @@ fn a_filter_takes_any_column_in_any_case() {
 }
 
 #[test]
-fn variants_are_kept_apart_but_each_meets_what_is_common() {
+fn variants_are_compared_with_common_requirements_but_not_with_each_other() {
     let run = check(&Project::with(&[("v.csv", VARIANTS)]), "v.csv --group-by Variant");
     assert_eq!(run.findings(), ["V-3 V-4 conflict[negation]"]);
 }
 
 #[test]
-fn a_parent_lends_its_condition_from_another_file_and_from_behind_a_filter() {
+fn a_condition_is_inherited_from_a_parent_in_another_file_that_a_filter_excludes() {
     let project = Project::with(&[
         (
             "system.csv",

@@ -3,7 +3,7 @@
 use crate::{BRAKES, NO_MODEL, Project, Run};
 
 #[test]
-fn no_color_silences_reports_errors_help_and_usage() {
+fn no_color_applies_to_reports_errors_help_and_usage() {
     let project = Project::with(&[("brakes.csv", BRAKES)]);
     for args in [
         &format!("check brakes.csv {NO_MODEL}"),
@@ -34,10 +34,10 @@ fn quiet_leaves_the_findings_the_headline_and_what_was_not_checked() {
     }
 }
 
-/// util-linux's `script` lends the command a terminal.
+/// util-linux's `script` runs the command in a pseudo-terminal.
 #[cfg(target_os = "linux")]
 #[test]
-fn in_a_terminal_no_color_leaves_a_plain_bar_and_quiet_leaves_no_bar_or_aside() {
+fn in_a_terminal_no_color_leaves_a_plain_bar_and_quiet_leaves_no_bar_or_warning() {
     use crate::slm::server::{Response, Server};
 
     let (project, server) =

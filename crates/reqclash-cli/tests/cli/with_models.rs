@@ -88,7 +88,7 @@ fn the_text_report_reads_like_a_compiler_s() {
 }
 
 #[test]
-fn a_pair_too_long_for_the_model_is_not_judged_and_that_outranks_a_finding() {
+fn a_pair_too_long_for_the_model_is_not_judged_and_the_exit_status_says_so() {
     let long = format!("The lid shall lock {}.", "tightly and ".repeat(700));
     let project = Project::with(&[(
         "lids.csv",

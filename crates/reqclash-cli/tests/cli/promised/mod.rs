@@ -1,4 +1,4 @@
-//! Released flags and JSON fields keep working for good. Add to these lists, and never take from them.
+//! Released flags and JSON fields must keep working. Add to these lists, and never remove from them.
 
 use std::fs;
 
@@ -19,7 +19,7 @@ const REQUIREMENT: &str = "id text source location title section parent attribut
 
 /// Each JSON pointer leads to an object with these fields.
 #[track_caller]
-fn assert_holds(json: &Value, objects: &[(&str, &str)]) {
+fn assert_fields(json: &Value, objects: &[(&str, &str)]) {
     for (pointer, fields) in objects {
         for field in fields.split_whitespace() {
             assert!(json.pointer(&format!("{pointer}/{field}")).is_some(), "{pointer}/{field} is gone");
@@ -57,7 +57,7 @@ fn check_and_ask_keep_their_fields() {
         project.run(&format!("check b.csv {NO_MODEL} --format json")),
         Run::of(project.command(&ask).args(["The horn shall not sound twice.", "b.csv"])),
     ] {
-        assert_holds(
+        assert_fields(
             &run.json(),
             &[
                 ("", REPORT),
@@ -79,7 +79,7 @@ fn an_earlier_decision_keeps_its_fields() {
     let project = brakes();
     project.run(&format!("decide b.csv {NO_MODEL} --all --as accepted"));
     fs::write(project.path("b.csv"), BRAKES.replace("2 s", "3 s")).unwrap();
-    assert_holds(
+    assert_fields(
         &project.run(&format!("check b.csv {NO_MODEL} --format json")).json()["findings"][0]["lapsed"][0],
         &[
             ("", "fingerprint verdict decision a b"),
@@ -90,10 +90,10 @@ fn an_earlier_decision_keeps_its_fields() {
 }
 
 #[test]
-fn a_model_and_a_pair_that_it_left_keep_their_fields() {
+fn a_model_and_an_unjudged_pair_keep_their_fields() {
     let server = Server::start(|_| Response::text(""));
     let judge = format!("--retriever graph --judge slm --slm tiny --slm-url {}", server.url);
-    assert_holds(
+    assert_fields(
         &brakes().run(&format!("check b.csv {judge} --format json")).json(),
         &[("/models/0", "name revision"), ("/not_judged/0", "reason a b")],
     );
@@ -102,7 +102,7 @@ fn a_model_and_a_pair_that_it_left_keep_their_fields() {
 #[test]
 fn read_keeps_its_fields() {
     let spec = "id,text\nR-1,\"When it rains, the lid shall close within 2 s.\"\nR-2,\n";
-    assert_holds(
+    assert_fields(
         &Project::with(&[("r.csv", spec)]).run("read r.csv --format json").json(),
         &[
             ("", "schema requirements skipped notices"),
@@ -121,7 +121,7 @@ fn read_keeps_its_fields() {
 
 #[test]
 fn explain_keeps_its_fields() {
-    assert_holds(
+    assert_fields(
         &brakes().run(&format!("explain B-1 B-3 b.csv {NO_MODEL} --format json")).json(),
         &[
             ("", "schema a b entities graph_similarity vector_similarity steps confidence verdict notices"),
@@ -133,7 +133,7 @@ fn explain_keeps_its_fields() {
 
 #[test]
 fn a_dry_run_keeps_its_fields() {
-    assert_holds(
+    assert_fields(
         &brakes().run(&format!("check b.csv {NO_MODEL} --dry-run --format json")).json(),
         &[
             ("", "schema inputs requirements possible_pairs candidates entailment_pairs slm_pairs notices"),
@@ -145,7 +145,7 @@ fn a_dry_run_keeps_its_fields() {
 
 #[test]
 fn models_keeps_its_fields() {
-    assert_holds(
+    assert_fields(
         &Project::with(&[]).run("models list --format json").json(),
         &[
             ("", "schema"),

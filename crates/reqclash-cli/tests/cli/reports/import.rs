@@ -4,7 +4,7 @@ use std::fs;
 
 use itertools::Itertools;
 
-use super::{PLANT, assert_holds};
+use super::{PLANT, assert_contains};
 use crate::{Project, Run};
 
 const NONE: &str = "-";
@@ -29,7 +29,7 @@ fn filled(csv: &str, cells: &[(&str, &str, &str)]) -> String {
     joined(&rows, ",")
 }
 
-/// With rows and columns in reverse, semicolons, and a Western encoding.
+/// The sheet as a spreadsheet program might save it: reordered, with semicolons, and in Latin-1.
 pub(super) fn resaved(csv: &str) -> Vec<u8> {
     let mut rows = table(csv);
     rows[1..].reverse();
@@ -43,7 +43,7 @@ impl Project {
         self.decide("--import sheet --by chair")
     }
 
-    /// Of each finding, as `state/by/why`.
+    /// The decision on each finding, as `state/by/why`.
     fn decision_lines(&self) -> Vec<String> {
         let report = self.check_spec("--format json").json();
         let decision = |finding: &serde_json::Value| match finding["decision"].as_object() {
@@ -123,17 +123,17 @@ fn a_decision_can_be_reworded_or_withdrawn_and_a_blank_leaves_it() {
     assert_eq!(project.decision_lines(), ["accepted/safety/until June", NONE, "accepted/safety/legacy"]);
     let again = project.import(&sheet);
     assert_eq!(again.stderr, "");
-    assert_holds(&again.stdout, &["Recorded 0 changes"]);
+    assert_contains(&again.stdout, &["Recorded 0 changes"]);
 }
 
 #[test]
-fn rows_that_were_overtaken_are_listed_and_the_rest_is_imported() {
+fn outdated_rows_are_listed_and_the_rest_is_imported() {
     let project = Project::plant();
     let sheet =
         filled(&project.report("out.csv"), &["F1", "F2", "F3"].map(|it| (it, "Decision", "accepted")));
     project.decide("-f F1 --as confirmed --by test");
     project.edit_spec(&PLANT.replace("5 s", "6 s"));
-    assert_holds(
+    assert_contains(
         &project.import(sheet).stderr,
         &[
             "line 2: not imported, as F1 has been decided anew",
@@ -147,5 +147,5 @@ fn rows_that_were_overtaken_are_listed_and_the_rest_is_imported() {
 fn a_reason_without_a_decision_is_pointed_out() {
     let project = Project::plant();
     let run = project.import(filled(&project.report("out.csv"), &[("F2", "Why", "two valves")]));
-    assert_holds(&run.stderr, &["line 3", "a reason and no decision"]);
+    assert_contains(&run.stderr, &["line 3", "a reason and no decision"]);
 }

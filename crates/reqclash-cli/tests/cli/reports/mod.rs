@@ -1,4 +1,4 @@
-//! The report formats, and the way back from a sheet to decisions.
+//! The report formats, and the import of decisions from a sheet.
 
 mod documents;
 mod import;
@@ -51,7 +51,7 @@ impl Project {
         self.run(&format!("decide spec {NO_MODEL} {args}"))
     }
 
-    /// A report as text. Of a workbook, the cells of both sheets.
+    /// A report as text. For a workbook, that is the cells of both sheets.
     #[track_caller]
     fn report(&self, name: &str) -> String {
         let run = self.check_spec(&format!("-o {name}"));
@@ -65,7 +65,7 @@ impl Project {
 }
 
 #[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
+fn assert_contains(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in: {text}"));
 }
 
@@ -77,11 +77,11 @@ fn every_format_records_the_run_and_the_history_of_its_findings() {
     let version = concat!("reqclash ", env!("CARGO_PKG_VERSION"));
     for extension in EXTENSIONS {
         let report = project.report(&format!("out.{extension}"));
-        assert_holds(
+        assert_contains(
             &report,
             &[version, hash, "judge = rules", "Model", "Pairs never examined", "Pairs not judged"],
         );
-        assert_holds(
+        assert_contains(
             &report.to_lowercase(),
             &["accepted", "safety", "legacy", "reopened", "resolved", "p-6"],
         );
@@ -104,7 +104,7 @@ fn the_extension_picks_the_format_unless_the_flag_does() {
 }
 
 #[test]
-fn reports_in_a_checked_folder_are_passed_over_in_silence() {
+fn reports_in_a_checked_folder_are_skipped_without_a_warning() {
     let project = Project::with(&[("spec/brakes.csv", BRAKES)]);
     EXTENSIONS.iter().for_each(|extension| _ = project.report(&format!("spec/out.{extension}")));
     project.check_spec("--quiet -o spec/quiet.txt");

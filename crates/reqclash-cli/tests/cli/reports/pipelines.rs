@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{PLANT, assert_holds};
+use super::{PLANT, assert_contains};
 use crate::slm::server::{Response, Server};
 use crate::{NO_MODEL, Project, Run};
 
@@ -64,7 +64,7 @@ fn sarif_follows_the_decisions() {
 fn sarif_makes_no_placeholder_or_link_of_a_text() {
     let results =
         results(&Project::twice("The panel shall show {0} and [this](1).").check_spec("--format sarif"));
-    assert_holds(results[0]["message"]["text"].as_str().unwrap(), &[r"show {{0}} and \[this\](1)."]);
+    assert_contains(results[0]["message"]["text"].as_str().unwrap(), &[r"show {{0}} and \[this\](1)."]);
 }
 
 #[test]
@@ -77,7 +77,10 @@ fn junit_fails_what_fails_the_run_and_skips_what_is_dismissed() {
         (&reviewed, "duplicate", [1, 1]),
     ] {
         let xml = project.check_spec(&format!("--format junit --fail-on {fail_on}")).stdout;
-        assert_holds(&xml, &[&format!(r#"tests="4" skipped="{skipped}" errors="0" failures="{failures}""#)]);
+        assert_contains(
+            &xml,
+            &[&format!(r#"tests="4" skipped="{skipped}" errors="0" failures="{failures}""#)],
+        );
         assert_eq!(["<failure ", "<skipped "].map(|tag| xml.matches(tag).count()), [failures, skipped]);
     }
 }
@@ -94,14 +97,14 @@ fn junit_is_well_formed_and_shows_markup_as_text() {
     let quick_junit::TestCaseStatus::NonSuccess { description: Some(details), .. } = &case.status else {
         panic!("{case:?}")
     };
-    assert_holds(details, &[&format!("(P-1): {text}\n"), &format!("(P-2): {text}\n")]);
+    assert_contains(details, &[&format!("(P-1): {text}\n"), &format!("(P-2): {text}\n")]);
 }
 
 #[test]
 fn junit_has_a_passing_case_for_a_clean_run() {
     let project = Project::plant();
     project.edit_spec("id,text\nP-1,The horn shall sound.\nP-2,The valve shall close.\n");
-    assert_holds(
+    assert_contains(
         &project.report("out.xml"),
         &[r#"tests="1" skipped="0" failures="0""#, "<testcase ", "No finding"],
     );
@@ -111,7 +114,7 @@ fn junit_has_a_passing_case_for_a_clean_run() {
 fn junit_replaces_what_xml_forbids() {
     let xml = Project::twice("The operator panel of the plant shall show a\u{1}b\u{ffff} and ]]> at once.")
         .report("out.xml");
-    assert_holds(&xml, &["a\u{fffd}b\u{fffd} and ]]&gt;"]);
+    assert_contains(&xml, &["a\u{fffd}b\u{fffd} and ]]&gt;"]);
     assert!(!xml.contains(['\u{1}', '\u{ffff}']));
 }
 
@@ -121,8 +124,8 @@ fn a_pair_that_is_not_judged_is_an_error() {
     let server = Server::start(|_| Response::text("No idea."));
     let judge = format!("--retriever all-pairs --judge slm --slm tiny --slm-url {}", server.url);
     let report = |format| project.run(&format!("check spec {judge} --format {format}"));
-    assert_holds(&report("junit").stdout, &["<error message=", r#"type="not-judged""#]);
+    assert_contains(&report("junit").stdout, &["<error message=", r#"type="not-judged""#]);
     assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
-    assert_holds(&report("html").stdout, &["<h2>Not judged"]);
-    assert_holds(&report("markdown").stdout, &["<summary>Not judged"]);
+    assert_contains(&report("html").stdout, &["<h2>Not judged"]);
+    assert_contains(&report("markdown").stdout, &["<summary>Not judged"]);
 }

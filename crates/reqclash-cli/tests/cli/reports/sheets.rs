@@ -31,7 +31,7 @@ fn a_text_too_long_for_a_cell_is_cut_visibly() {
 }
 
 #[test]
-fn a_workbook_comes_whole_through_a_pipe() {
+fn a_workbook_is_written_intact_to_a_pipe() {
     let project = Project::plant();
     let piped = project.command(&format!("check spec {NO_MODEL} --format xlsx")).output().unwrap();
     fs::write(project.path("out.xlsx"), piped.stdout).unwrap();

@@ -46,7 +46,7 @@ fn undo_restores_the_earlier_decision_with_its_author() {
 }
 
 #[test]
-fn undo_spares_what_another_writer_has_decided_since() {
+fn undo_keeps_what_another_writer_has_decided_since() {
     let project = project();
     let review = Review::of(&project);
     review.decide("F1", "accepted").json();
@@ -56,7 +56,7 @@ fn undo_spares_what_another_writer_has_decided_since() {
 }
 
 #[test]
-fn a_bad_request_or_a_damaged_file_is_refused_and_forgotten() {
+fn a_bad_request_or_a_damaged_file_is_refused_and_changes_nothing() {
     let project = project();
     let review = Review::of(&project);
     review.decide("F9", "accepted").assert_refused(422, "no finding");

@@ -12,7 +12,7 @@ const SELECTED: &str = "[role=option][aria-selected=true]";
 
 #[test]
 #[ignore = "needs Chromium: run .ci/browser"]
-fn findings_are_decided_and_undone_by_keyboard_and_outlast_a_reload() {
+fn findings_are_decided_and_undone_by_keyboard_across_a_reload() {
     let project = project();
     let review = Review::of(&project);
     let page = Page::of(&review);
@@ -58,7 +58,7 @@ fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
 
 #[test]
 #[ignore = "needs Chromium: run .ci/browser"]
-fn markup_stays_text_and_marks_fall_right_after_emoji() {
+fn markup_is_shown_as_text_and_marks_are_correct_after_emoji() {
     let spec = "id,text\n\
         <img src>,🛑🛑 <script>alert(1)</script>: the brake shall engage within 500 ms.\n\
         B-2,🛑🛑 <script>alert(1)</script>: the brake shall engage no sooner than 2 s.\n";

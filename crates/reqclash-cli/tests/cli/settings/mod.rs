@@ -18,7 +18,7 @@ fn run_in(project: &Project, folder: &str, args: &str) -> Run {
 }
 
 #[test]
-fn version_1_serves_a_bare_check_anywhere_in_the_repository() {
+fn version_1_configures_a_check_anywhere_in_the_repository() {
     let project = Project::with(&[
         ("reqclash.toml", include_str!("version-1.toml")),
         ("spec/lid.csv", STATUSES),
@@ -71,7 +71,7 @@ fn each_command_takes_the_keys_that_it_has_flags_for() {
 }
 
 #[test]
-fn flags_win_also_over_a_setting_of_another_name() {
+fn a_flag_overrides_its_own_setting_and_those_that_conflict_with_it() {
     let project =
         project("country = 'France'\nfail-on = 'never'\noutput = 'report.txt'\nslm = 'flan-t5-small'");
     let run = project.run("check --grid-intensity 123 --fail-on conflict --format json --judge rules");

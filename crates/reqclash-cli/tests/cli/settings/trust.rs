@@ -17,7 +17,7 @@ fn checkout(settings: &str) -> Project {
 }
 
 #[test]
-fn nothing_goes_to_a_server_without_the_user_s_say() {
+fn an_untrusted_file_cannot_send_requirements_to_a_server() {
     let server = Server::start(|_| Response::verdict("neutral"));
     let settings =
         format!("retriever = 'all-pairs'\njudge = 'slm'\nslm = 'tiny'\nslm-url = '{}'", server.url);
@@ -31,7 +31,7 @@ fn nothing_goes_to_a_server_without_the_user_s_say() {
 }
 
 #[test]
-fn only_the_user_says_who_decides() {
+fn an_untrusted_file_cannot_name_the_reviewer() {
     let project = project("by = 'Quality'");
     project.run("decide --all --as accepted").assert_refused(&["reqclash.toml:4", "pass --by"]);
     assert_eq!(project.run("decide --all --as accepted --config reqclash.toml").status, Some(0));
@@ -39,7 +39,7 @@ fn only_the_user_says_who_decides() {
 }
 
 #[test]
-fn paths_keep_to_the_file_s_folder() {
+fn an_untrusted_file_cannot_name_a_path_outside_its_folder() {
     for key in
         ["output", "decisions", "glossary", "prompt-file", "embedding-model", "entailment-model", "slm"]
     {
@@ -57,7 +57,7 @@ fn paths_keep_to_the_file_s_folder() {
 
 #[cfg(unix)]
 #[test]
-fn links_do_not_lead_out() {
+fn an_untrusted_file_cannot_leave_its_folder_through_a_link() {
     for (setting, link, target) in [
         ("paths = 'link'", "link", "private"),
         ("paths = 'spec'", "spec/more.csv", "private/brakes.csv"),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Response, Server, project, sensible};
+use super::{Response, Server, finds_the_brake_conflict, project};
 use crate::Run;
 
 /// Checks the one pair against a server that always fails in one way. Gives the number of requests.
@@ -18,7 +18,7 @@ fn ending(finish_reason: &str) -> Value {
 }
 
 #[test]
-fn a_refused_empty_cut_off_or_unreadable_reply() {
+fn a_refused_empty_cut_off_or_unreadable_reply_is_not_judged() {
     fails("refused", || Response::choice(json!({"message": {"content": null, "refusal": "No."}})));
     fails("refused", || Response::choice(ending("content_filter")));
     fails("cut off", || Response::choice(ending("length")));
@@ -31,7 +31,7 @@ fn a_refused_empty_cut_off_or_unreadable_reply() {
 }
 
 #[test]
-fn each_server_s_way_to_say_that_a_prompt_is_too_long() {
+fn each_server_s_error_for_a_long_prompt_is_recognised() {
     let llama_cpp = json!({"error": {"message": "request exceeds the available context size"}});
     let vllm = json!({"object": "error", "message": "This model's maximum context length is 4096 tokens."});
     let lm_studio = json!({"error": "the model is loaded with context length of only 4096 tokens"});
@@ -41,12 +41,13 @@ fn each_server_s_way_to_say_that_a_prompt_is_too_long() {
 }
 
 #[test]
-fn a_prompt_that_the_server_cuts_in_silence() {
+fn a_prompt_that_the_server_truncates_silently_is_not_judged() {
     let project = project();
     let long =
         format!("id,text\nL-1,The lid shall lock.\nL-2,The lid shall lock {}.\n", "very ".repeat(1500));
     std::fs::write(project.path("long.csv"), long).unwrap();
-    Run::of(&mut Server::start(sensible).command(&project, "long.csv")).assert_not_judged("too long");
+    Run::of(&mut Server::start(finds_the_brake_conflict).command(&project, "long.csv"))
+        .assert_not_judged("too long");
 }
 
 #[test]
@@ -65,12 +66,12 @@ fn a_busy_server_is_retried_three_times() {
 }
 
 #[test]
-fn a_server_that_recovers_costs_no_pair() {
+fn a_pair_is_judged_if_the_server_recovers() {
     let server = Server::start(|request| match request.number {
         0 => Response::HangUp,
         1 => Response::status(503, json!({"error": {"message": "Loading model"}})),
         2 => Response::with_header(429, "retry-after: 0"),
-        _ => sensible(request),
+        _ => finds_the_brake_conflict(request),
     });
     assert_eq!((server.check("pair.csv").status, server.requests().len()), (Some(1), 4));
 }
@@ -79,7 +80,7 @@ fn a_server_that_recovers_costs_no_pair() {
 fn a_server_without_log_probabilities_is_asked_without() {
     let server = Server::start(|request| match request.body.get("logprobs") {
         Some(_) => Response::status(400, json!({"error": "logprobs are not supported"})),
-        None => sensible(request),
+        None => finds_the_brake_conflict(request),
     });
     let run = server.check("brakes.csv --slm-concurrency 1");
     assert_eq!((run.status, server.requests().len()), (Some(1), 4));
@@ -93,9 +94,10 @@ fn a_silent_server_times_out() {
 }
 
 #[test]
-fn a_server_that_cannot_be_reached() {
+fn a_server_that_cannot_be_reached_is_named() {
     // Nothing can listen on port 0.
-    let run = project().run(&format!("check pair.csv {} --slm a --slm-url http://127.0.0.1:0", super::ALONE));
+    let run =
+        project().run(&format!("check pair.csv {} --slm a --slm-url http://127.0.0.1:0", super::SLM_ONLY));
     run.assert_not_judged("Cannot reach http://127.0.0.1:0/v1");
 }
 
@@ -103,7 +105,7 @@ fn a_server_that_cannot_be_reached() {
 fn a_failing_server_is_given_up_and_the_next_run_asks_only_for_the_rest() {
     let server = Server::start(|request| match request.number {
         2..7 => Response::status(500, "out of memory"),
-        _ => sensible(request),
+        _ => finds_the_brake_conflict(request),
     });
     let project = project();
     let check = || Run::of(&mut server.command(&project, "lamps.csv --slm-concurrency 1"));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Response, Server, sensible};
+use super::{Response, Server, finds_the_brake_conflict};
 use crate::Run;
 
 /// Checks the cost of the language model's stage, and the total. Energy counters include a server on loopback,
@@ -26,7 +26,7 @@ fn assert_energy(run: &Run, whole_wh: Option<f64>, method: &str) {
 
 #[test]
 fn without_counters_or_an_estimate_neither_the_server_nor_the_total_has_a_figure() {
-    let run = Server::start(sensible).check("brakes.csv");
+    let run = Server::start(finds_the_brake_conflict).check("brakes.csv");
     assert_energy(&run, None, "not measured");
     assert!(run.stage("read").unwrap()["wh"].is_number());
 }
@@ -34,7 +34,7 @@ fn without_counters_or_an_estimate_neither_the_server_nor_the_total_has_a_figure
 #[test]
 fn joules_per_token_give_an_estimate() {
     // One token is 1 Wh, and each of the three pairs takes 107.
-    let run = Server::start(sensible).check("brakes.csv --joules-per-token 3600");
+    let run = Server::start(finds_the_brake_conflict).check("brakes.csv --joules-per-token 3600");
     assert_energy(&run, Some(321.0), "estimated");
 }
 

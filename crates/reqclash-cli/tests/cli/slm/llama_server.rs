@@ -3,12 +3,12 @@
 use std::process::Command;
 use std::{env, fs};
 
-use super::{ALONE, project};
+use super::{SLM_ONLY, project};
 use crate::{Project, Run};
 
 fn command(project: &Project, args: &str) -> Command {
     let url = env::var("LLAMA_SERVER_URL").expect("LLAMA_SERVER_URL names a running llama-server");
-    project.command(&format!("check {args} {ALONE} --slm tiny --slm-url {url}"))
+    project.command(&format!("check {args} {SLM_ONLY} --slm tiny --slm-url {url}"))
 }
 
 #[test]

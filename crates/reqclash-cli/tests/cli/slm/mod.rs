@@ -15,7 +15,7 @@ use server::{Request, Response, Server};
 use crate::{BRAKES, Project, Run};
 
 /// Every pair goes to the language model, and no other model is needed.
-const ALONE: &str = "--retriever all-pairs --judge slm --format json";
+const SLM_ONLY: &str = "--retriever all-pairs --judge slm --format json";
 const PAIR: &str = "id,text\nL-1,The lid shall lock.\nL-2,The lid shall never lock.\n";
 
 /// `pair.csv` holds one pair, `brakes.csv` three, and `lamps.csv` fifteen.
@@ -25,13 +25,14 @@ fn project() -> Project {
 }
 
 /// A model that finds the one conflict in `brakes.csv`.
-fn sensible(request: &Request) -> Response {
+fn finds_the_brake_conflict(request: &Request) -> Response {
     Response::verdict(if request.prompt().contains("horn") { "neutral" } else { "conflict" })
 }
 
 impl Server {
     fn command(&self, project: &Project, args: &str) -> Command {
-        let mut command = project.command(&format!("check {args} {ALONE} --slm tiny --slm-url {}", self.url));
+        let mut command =
+            project.command(&format!("check {args} {SLM_ONLY} --slm tiny --slm-url {}", self.url));
         command.env_remove("REQCLASH_SLM_KEY");
         command
     }

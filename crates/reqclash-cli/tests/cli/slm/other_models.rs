@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use super::{ALONE, project};
+use super::{SLM_ONLY, project};
 use crate::{Project, Run};
 
 fn check(project: &Project, args: &str) -> Run {
-    Run::of(&mut project.online(&format!("check {args} {ALONE} --slm flan-t5-small")))
+    Run::of(&mut project.online(&format!("check {args} {SLM_ONLY} --slm flan-t5-small")))
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{Response, Server, sensible};
+use super::{Response, Server, finds_the_brake_conflict};
 use crate::{DRONE, Project, Run};
 
 #[test]
 fn the_model_s_verdicts_are_the_findings_and_its_tokens_are_counted() {
-    let server = Server::start(sensible);
+    let server = Server::start(finds_the_brake_conflict);
     let run = server.check("brakes.csv");
     assert_eq!((run.status, run.findings()), (Some(1), vec!["B-1 B-3 conflict[contradiction]".to_owned()]));
     let counts = ["model_judged", "slm_judged", "not_judged", "tokens_in", "tokens_out"];
@@ -43,10 +43,11 @@ fn the_reasoning_is_the_reason_even_behind_thoughts_and_a_fence() {
 
 #[test]
 fn the_majority_of_separate_calls_decides_and_a_tie_does_not() {
-    let fickle = || Server::start(|it| Response::verdict(["neutral", "conflict", "conflict"][it.number]));
-    let run = fickle().check("pair.csv --votes 3");
+    let inconsistent =
+        || Server::start(|it| Response::verdict(["neutral", "conflict", "conflict"][it.number]));
+    let run = inconsistent().check("pair.csv --votes 3");
     assert_eq!((&run.json()["findings"][0]["confidence"], run.count("tokens_out")), (&json!(0.667), 21));
-    fickle().check("pair.csv --votes 2").assert_not_judged("majority of the 2 votes");
+    inconsistent().check("pair.csv --votes 2").assert_not_judged("majority of the 2 votes");
 }
 
 #[test]

@@ -6,19 +6,20 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use serde_json::json;
 
-use super::{ALONE, Response, Server, project, sensible};
+use super::{Response, SLM_ONLY, Server, finds_the_brake_conflict, project};
 use crate::{Project, Run};
 
 fn prompt(project: &Project, args: &str) -> String {
-    let server = Server::start(sensible);
+    let server = Server::start(finds_the_brake_conflict);
     let run = Run::of(&mut server.command(project, args));
     server.requests().last().unwrap_or_else(|| panic!("{}", run.stderr)).prompt().to_owned()
 }
 
 #[test]
 fn a_request_is_deterministic_constrained_and_names_the_preset_in_full() {
-    let server = Server::start(sensible);
-    project().run(&format!("check pair.csv {ALONE} --slm mistral-7b --slm-url {} --prompt cot", server.url));
+    let server = Server::start(finds_the_brake_conflict);
+    project()
+        .run(&format!("check pair.csv {SLM_ONLY} --slm mistral-7b --slm-url {} --prompt cot", server.url));
     let request = &server.requests()[0];
     assert!(request.head.starts_with("post /v1/chat/completions "), "{}", request.head);
     assert_eq!(request.body["model"], "mistralai/Mistral-7B-Instruct-v0.3");
@@ -59,10 +60,11 @@ fn a_user_s_template_replaces_the_prompt() {
 
 #[test]
 fn replies_are_cached_by_model_url_prompt_and_vote() {
-    let (project, server, other) = (project(), Server::start(sensible), Server::start(sensible));
+    let (project, server, other) =
+        (project(), Server::start(finds_the_brake_conflict), Server::start(finds_the_brake_conflict));
     let check = |server: &Server, args: &str| {
         let before = server.requests().len();
-        let run = project.run(&format!("check brakes.csv {ALONE} --slm-url {} --slm {args}", server.url));
+        let run = project.run(&format!("check brakes.csv {SLM_ONLY} --slm-url {} --slm {args}", server.url));
         assert_eq!(run.findings(), ["B-1 B-3 conflict[contradiction]"]);
         let sent = (server.requests().len() - before) as u64;
         assert_eq!(run.count("tokens_in"), 100 * sent);
@@ -100,19 +102,19 @@ fn the_key_is_sent_but_never_printed() {
 
 #[test]
 fn text_goes_neither_through_a_proxy_to_loopback_nor_after_a_redirect() {
-    let bystander = Server::start(sensible);
-    let location = format!("location: {}/v1/chat/completions", bystander.url);
+    let other_server = Server::start(finds_the_brake_conflict);
+    let location = format!("location: {}/v1/chat/completions", other_server.url);
     let server = Server::start(move |it| Response::with_header([302, 307, 308][it.number], &location));
     let project = project();
     let mut command = server.command(&project, "brakes.csv");
-    command.env("ALL_PROXY", &bystander.url).env_remove("NO_PROXY").env_remove("no_proxy");
+    command.env("ALL_PROXY", &other_server.url).env_remove("NO_PROXY").env_remove("no_proxy");
     Run::of(&mut command).assert_not_judged("redirects");
-    assert_eq!((server.requests().len(), bystander.requests().len()), (3, 0));
+    assert_eq!((server.requests().len(), other_server.requests().len()), (3, 0));
 }
 
 #[test]
 fn unusable_settings_are_refused_before_anything_is_sent() {
-    let (project, server) = (project(), Server::start(sensible));
+    let (project, server) = (project(), Server::start(finds_the_brake_conflict));
     fs::write(project.path("half.txt"), "Judge {a}.").unwrap();
     let with_server = [
         ("--votes 0", "votes"),

@@ -1,4 +1,4 @@
-//! Bad settings, and servers that are down, silent or unwilling. All of them are stand-ins on loopback.
+//! Bad settings, and servers that are down, time out or refuse the login. All are mocks on loopback.
 
 use std::io::{self, Read, Write};
 use std::net::TcpListener;
@@ -11,14 +11,14 @@ use crate::{NO_MODEL, Run};
 
 const SECRET: &str = "open-sesame";
 
-/// The address of a port that this test holds, where nobody answers.
+/// A port that accepts connections and never replies.
 fn silent() -> (TcpListener, String) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     (listener, address)
 }
 
-/// The same, where nobody even listens.
+/// A port that this test holds, and that refuses connections.
 fn down() -> (TcpSocket, String) {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
@@ -30,12 +30,12 @@ fn down() -> (TcpSocket, String) {
 fn scripted(replies: Vec<(&'static [u8], Vec<u8>)>) -> String {
     let (listener, address) = silent();
     thread::spawn(move || {
-        let (mut stream, mut heard) = (listener.accept()?.0, Vec::new());
-        for (cue, reply) in replies {
-            while !heard.ends_with(cue) {
+        let (mut stream, mut received) = (listener.accept()?.0, Vec::new());
+        for (expected, reply) in replies {
+            while !received.ends_with(expected) {
                 let mut byte = [0];
                 stream.read_exact(&mut byte)?;
-                heard.extend(byte);
+                received.extend(byte);
             }
             stream.write_all(&reply)?;
         }
@@ -88,7 +88,7 @@ fn a_server_that_is_down_is_reported_before_any_model_is_needed() {
 }
 
 #[test]
-fn a_silent_server_is_given_up() {
+fn a_silent_server_times_out() {
     let (_listener, address) = silent();
     for server in ["--graph-url bolt", "--vector-url http"] {
         let flags = format!("--namespace a --store-timeout 0.2 {server}://{address}");
@@ -97,7 +97,7 @@ fn a_silent_server_is_given_up() {
 }
 
 #[test]
-fn a_bolt_server_that_repeats_a_wrong_password_does_not_get_it_printed() {
+fn a_password_that_a_bolt_server_repeats_is_not_printed() {
     let failure = [b"\xB1\x7F\xA1\x87message\x8Eno ", SECRET.as_bytes()].concat();
     let chunk = [&[0, failure.len() as u8], &failure[..], &[0, 0]].concat();
     let address = scripted(vec![(b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]), (SECRET.as_bytes(), chunk)]);
@@ -106,7 +106,7 @@ fn a_bolt_server_that_repeats_a_wrong_password_does_not_get_it_printed() {
 }
 
 #[test]
-fn nor_does_a_grpc_server() {
+fn a_token_that_a_grpc_server_repeats_is_not_printed() {
     let header = |(name, value): (&str, &str)| {
         [&[0, name.len() as u8], name.as_bytes(), &[value.len() as u8], value.as_bytes()].concat()
     };
@@ -117,7 +117,7 @@ fn nor_does_a_grpc_server() {
         ("grpc-message", SECRET),
     ];
     let headers = headers.map(header).concat();
-    // HTTP/2: empty settings, then the last headers of stream 1, once the client has named its kind there.
+    // HTTP/2: empty settings, then the last headers of stream 1, once the client has sent its SDK type.
     let (settings, last) = ([0, 0, 0, 4, 0, 0, 0, 0, 0], [0, 0, headers.len() as u8, 1, 5, 0, 0, 0, 1]);
     let address =
         scripted(vec![(b"SM\r\n\r\n", settings.to_vec()), (b"Rust", [&last[..], &headers].concat())]);

@@ -41,7 +41,7 @@ fn a_check_has_the_same_findings_and_records_the_stores_and_their_cost() {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn groups_filters_and_questions_give_the_same_and_only_an_edit_removes_anything() {
+fn groups_filters_ask_and_explain_give_the_same_results_and_only_an_edit_removes_anything() {
     let rows = [
         "A,The brake shall engage within 1 s.,x",
         "B,The brake shall engage no sooner than 2 s.,x",
@@ -67,9 +67,9 @@ fn groups_filters_and_questions_give_the_same_and_only_an_edit_removes_anything(
         &["check"],
     ] {
         let (embedded, served) = (run(args, ""), run(args, &stores));
-        let essence =
+        let results =
             |run: &Run| ["findings", "counts", "steps", "notices"].map(|key| run.json()[key].clone());
-        assert_eq!(essence(&served), essence(&embedded), "{args:?}");
+        assert_eq!(results(&served), results(&embedded), "{args:?}");
     }
     fs::write(project.path("spec.csv"), format!("id,text,unit\n{}\n", rows[1..].join("\n"))).unwrap();
     assert!(run(&["check"], &stores).stderr.contains("removed 1 requirement from the namespace"));

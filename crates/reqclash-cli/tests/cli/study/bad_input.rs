@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{GRAPH_ALONE, PAIRS, STUDY};
+use super::{GRAPH_ONLY, PAIRS, STUDY};
 use crate::Project;
 
 #[test]
@@ -51,7 +51,7 @@ fn a_bad_plan_is_refused() {
 #[test]
 fn no_result_replaces_an_input() {
     let project = Project::with(&[("predictions.csv", PAIRS)]);
-    let run = |output| project.run(&format!("study predictions.csv {GRAPH_ALONE} --output {output}"));
+    let run = |output| project.run(&format!("study predictions.csv {GRAPH_ONLY} --output {output}"));
     run(".").assert_refused(&["would overwrite this input"]);
     run("predictions.csv").assert_refused(&["cannot make this folder"]);
     assert_eq!(fs::read_to_string(project.path("predictions.csv")).unwrap(), PAIRS);

@@ -14,16 +14,16 @@ use crate::slm::server::{Request, Response, Server};
 
 const PAIRS: &str = include_str!("../../../../../examples/pairs.csv");
 const STUDY: &str = "study pairs.csv --output out";
-const GRAPH_ALONE: &str = "--only retrieval --retriever graph";
+const GRAPH_ONLY: &str = "--only retrieval --retriever graph";
 
 /// The flags that make a server the only judge, behind the graph.
-fn asking(server: &Server) -> String {
+fn server_flags(server: &Server) -> String {
     let judge = "--only slm --slm scripted --prompt zero-shot --slm-concurrency 1";
     format!("--retriever graph -k 11 {judge} --slm-url {}", server.url)
 }
 
 /// Finds one of the example's four conflicts, and nothing else.
-fn hears_the_horn(request: &Request) -> Response {
+fn finds_the_horn_conflict(request: &Request) -> Response {
     let is_conflict = ["sound its horn", "depart in silence"].iter().all(|it| request.prompt().contains(it));
     Response::verdict(if is_conflict { "conflict" } else { "neutral" })
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{GRAPH_ALONE, PAIRS, STUDY, asking, hears_the_horn};
+use super::{GRAPH_ONLY, PAIRS, STUDY, finds_the_horn_conflict, server_flags};
 use crate::slm::server::{Request, Response, Server};
 use crate::{Project, Run};
 
@@ -14,7 +14,7 @@ fn retrieval_alone_needs_no_judge_and_reports_flawed_labels() {
     let flaws = "The ferry shall float.,The ferry shall float.,Conflict\n\
         The ferry shall depart in silence.,The ferry shall sound its horn before leaving the dock.,Neutral\n";
     let project = Project::of_pairs(&format!("{PAIRS}{flaws}"));
-    let run = project.run(&format!("{STUDY} {GRAPH_ALONE} --grid-intensity 500"));
+    let run = project.run(&format!("{STUDY} {GRAPH_ONLY} --grid-intensity 500"));
     assert_eq!(run.status, Some(0), "{}", run.stderr);
     assert!(run.stdout.contains("report.html") && run.stderr.contains("contradictory labels"));
 
@@ -36,9 +36,9 @@ fn retrieval_alone_needs_no_judge_and_reports_flawed_labels() {
 }
 
 #[test]
-fn a_judge_is_scored_beside_the_floor_and_an_unseen_server_never_costs_zero() {
-    let (project, server) = (Project::of_pairs(PAIRS), Server::start(hears_the_horn));
-    let results = project.study(&asking(&server));
+fn a_judge_is_scored_beside_the_baseline_and_an_unmeasured_server_never_costs_zero() {
+    let (project, server) = (Project::of_pairs(PAIRS), Server::start(finds_the_horn_conflict));
+    let results = project.study(&server_flags(&server));
     let (judge, baseline) = (&results["classification"][0], &results["classification"][1]);
     assert_eq!((&judge["end_to_end"]["conflict_f1"], &judge["tokens_in"]), (&json!(0.4), &json!(100.0)));
     assert_eq!(
@@ -63,8 +63,8 @@ fn a_judge_is_scored_beside_the_floor_and_an_unseen_server_never_costs_zero() {
 
 #[test]
 fn a_sample_keeps_the_conflicts_and_is_marked_as_a_projection() {
-    let (project, server) = (Project::of_pairs(PAIRS), Server::start(hears_the_horn));
-    let judge = &project.study(&format!("{} --sample 10", asking(&server)))["classification"][0];
+    let (project, server) = (Project::of_pairs(PAIRS), Server::start(finds_the_horn_conflict));
+    let judge = &project.study(&format!("{} --sample 10", server_flags(&server)))["classification"][0];
     assert_eq!(
         (server.requests().len(), &judge["asked"], &judge["projected"]),
         (11, &json!(10), &json!(true))
@@ -76,10 +76,10 @@ fn a_sample_keeps_the_conflicts_and_is_marked_as_a_projection() {
 #[test]
 fn an_unreadable_reply_is_not_judged_and_never_neutral() {
     let script = |it: &Request| {
-        if it.prompt().contains("in silence") { Response::text("Hm.") } else { hears_the_horn(it) }
+        if it.prompt().contains("in silence") { Response::text("Hm.") } else { finds_the_horn_conflict(it) }
     };
     let (project, server) = (Project::of_pairs(PAIRS), Server::start(script));
-    let run = project.run(&format!("{STUDY} {}", asking(&server)));
+    let run = project.run(&format!("{STUDY} {}", server_flags(&server)));
     assert_eq!(run.status, Some(3), "{}", run.stderr);
     let mut failed = project.table("predictions.csv");
     failed.retain(|it| it["text1"].contains("in silence") || it["text2"].contains("in silence"));
@@ -95,7 +95,7 @@ fn users_text_stays_text_in_the_report_and_in_the_tables() {
         -The lid shall shut.,@SUM(A1) The lid shall glow.,Duplicate\n";
     let server = Server::start(|_| Response::text(r#"{"reasoning": "=2+2", "verdict": "duplicate"}"#));
     let project = Project::with(&[("@a&lt;'b.csv", pairs)]);
-    let flags = asking(&server).replace("scripted", "=<script>\"");
+    let flags = server_flags(&server).replace("scripted", "=<script>\"");
     let run = project.run(&format!("study @a&lt;'b.csv --output out {flags}"));
     assert_eq!(run.status, Some(0), "{}", run.stderr);
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{GRAPH_ALONE, PAIRS, STUDY, asking, hears_the_horn};
+use super::{GRAPH_ONLY, PAIRS, STUDY, finds_the_horn_conflict, server_flags};
 use crate::Project;
 use crate::slm::server::{Response, Server};
 
@@ -30,10 +30,10 @@ fn a_study_that_was_killed_neither_loses_nor_recounts_its_work() {
     let (reach, reached) = mpsc::channel();
     let server = Server::start(move |request| match request.number {
         ANSWERED => reach.send(()).map_or(Response::HangUp, |()| Response::Silence),
-        _ => hears_the_horn(request),
+        _ => finds_the_horn_conflict(request),
     });
     let (project, flags) =
-        (Project::of_pairs(PAIRS), format!("{} --joules-per-token 36000", asking(&server)));
+        (Project::of_pairs(PAIRS), format!("{} --joules-per-token 36000", server_flags(&server)));
     let mut child = project.command(&format!("{STUDY} {flags}")).stderr(Stdio::null()).spawn().unwrap();
     while reached.recv_timeout(Duration::from_millis(100)).is_err() {
         assert_eq!(child.try_wait().unwrap(), None, "the study ended too early");
@@ -58,9 +58,9 @@ fn a_study_that_was_killed_neither_loses_nor_recounts_its_work() {
 
 #[test]
 fn judges_can_follow_a_run_of_retrieval_alone() {
-    let (project, server) = (Project::of_pairs(PAIRS), Server::start(hears_the_horn));
-    let first = project.study(&format!("{GRAPH_ALONE} -k 11"));
-    assert_eq!(project.study(&asking(&server))["retrieval"], first["retrieval"]);
+    let (project, server) = (Project::of_pairs(PAIRS), Server::start(finds_the_horn_conflict));
+    let first = project.study(&format!("{GRAPH_ONLY} -k 11"));
+    assert_eq!(project.study(&server_flags(&server))["retrieval"], first["retrieval"]);
 }
 
 #[test]
