@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use crate::formats::{delimited, workbook};
 use crate::table::Row;
-use crate::{Error, Problem, decode, delimited, file, guard, limit, workbook};
+use crate::text::decode;
+use crate::{Error, Problem, load};
 
 /// A row under a header.
 #[derive(Debug)]
@@ -28,16 +30,14 @@ impl Cells {
 ///
 /// When the file cannot be read. See [`Problem`].
 pub fn read_cells(path: &Path, columns: &'static [&str]) -> Result<Option<Vec<Cells>>, Error> {
-    let parse = move |bytes: Vec<u8>| {
-        let tables = tables(&bytes, columns)?;
+    let parse = move |bytes: &[u8]| {
+        let tables = tables(bytes, columns)?;
         Ok(tables.iter().filter_map(|rows| under_header(rows, columns)).reduce(|mut all, more| {
             all.extend(more);
             all
         }))
     };
-    file::load(path)
-        .and_then(|bytes| guard::run(limit::patience(bytes.len()), move || parse(bytes)))
-        .map_err(|problem| Error { path: path.to_owned(), problem })
+    load::parse_file(path, parse).map_err(|problem| Error { path: path.to_owned(), problem })
 }
 
 fn tables(bytes: &[u8], columns: &[&str]) -> Result<Vec<Vec<Row>>, Problem> {

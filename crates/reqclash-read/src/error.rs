@@ -1,6 +1,7 @@
 //! Why a file was refused. Each message gives the file, the place if there is one, and a remedy.
 
-use std::{io, path::PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 
@@ -175,6 +176,12 @@ impl Problem {
             Self::Damaged { place, .. } | Self::Beyond { place, .. } => place.as_ref(),
             _ => None,
         }
+    }
+}
+
+impl From<Limit> for Problem {
+    fn from(limit: Limit) -> Self {
+        Self::Beyond { limit, place: None }
     }
 }
 

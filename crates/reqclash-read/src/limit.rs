@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use crate::Problem;
-
 const MEBIBYTE: u64 = 1 << 20;
 
 pub(crate) const FILE_BYTES: u64 = 512 * MEBIBYTE;
@@ -54,10 +52,4 @@ pub enum Limit {
 
     #[error("the file was not read after {0} s, and is probably damaged; save or export it again")]
     Time(u64),
-}
-
-impl From<Limit> for Problem {
-    fn from(limit: Limit) -> Self {
-        Self::Beyond { limit, place: None }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{id, label};
+use crate::text::{id, label};
 
 /// The words that open or close a document's passages and might be ids.
 #[derive(Default)]

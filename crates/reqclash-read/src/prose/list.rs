@@ -1,6 +1,115 @@
-//! Decides whether a list completes the sentence before it, or its items speak for themselves.
+//! Gives each passage its id, and each lead-in its list.
 
-use crate::{sentence, wording};
+use std::collections::VecDeque;
+
+use super::ids::Ids;
+use super::{Block, Passage};
+use crate::text::{id, label, sentence, wording};
+
+pub(super) enum Piece {
+    Text(Text),
+    /// Not a paragraph or an item.
+    Other(Block),
+}
+
+/// A paragraph or an item. Its label is what the document shows, and no longer part of the text.
+pub(super) struct Text {
+    pub(super) passage: Passage,
+    pub(super) id: Option<String>,
+    /// 0 for a paragraph, 1 for an item of the outermost list.
+    pub(super) depth: usize,
+    /// Whether the items that follow it refine it.
+    pub(super) has_children: bool,
+}
+
+pub(super) fn pieces(blocks: Vec<Block>, ids: &Ids) -> Vec<Piece> {
+    let piece = |block| match block {
+        Block::Paragraph(passage) => Piece::Text(Text::new(passage, 0, ids)),
+        Block::Item { passage, depth } => Piece::Text(Text::new(passage, depth + 1, ids)),
+        other => Piece::Other(other),
+    };
+    let mut rest: VecDeque<_> = blocks.into_iter().map(piece).collect();
+    let mut pieces = Vec::new();
+    while let Some(mut piece) = rest.pop_front() {
+        if let Piece::Text(lead_in) = &mut piece {
+            lead_in.take_list(&mut rest);
+        }
+        pieces.push(piece);
+    }
+    pieces
+}
+
+impl Piece {
+    pub(super) fn text(&self) -> Option<&Text> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Other(_) => None,
+        }
+    }
+}
+
+impl Text {
+    pub(super) fn new(mut passage: Passage, mut depth: usize, ids: &Ids) -> Self {
+        if let Some(rest) = label::after_bullet(&passage.text).filter(|_| passage.label.is_none()) {
+            let marker = passage.keep_last(rest.len());
+            passage.label = Some(marker.trim().to_owned());
+            depth = depth.max(1);
+        }
+        let shown = passage.label.as_deref().map(|label| label.trim_matches(|c: char| !c.is_alphanumeric()));
+        let mut id = shown.filter(|label| id::is_id(label)).map(str::to_owned);
+        if id.as_deref().is_none_or(id::is_section_number) {
+            let is_better = |(typed, _): &(&str, &str)| id.is_none() || !id::is_section_number(typed);
+            if let Some((typed, rest)) = ids.leading(&passage.text).filter(is_better) {
+                id = Some(typed.to_owned());
+                let marker = passage.keep_last(rest.len());
+                passage.label = Some(marker.trim().to_owned());
+            } else if let Some((typed, rest)) = ids.trailing(&passage.text) {
+                id = Some(typed.to_owned());
+                passage.text.truncate(rest.len());
+            }
+        }
+        let text = Self { passage, id, depth, has_children: false };
+        Self { depth: depth.max(text.counter().is_some().into()), ..text }
+    }
+
+    /// Its number in a list that counts 1, 2, 3.
+    pub(super) fn counter(&self) -> Option<u32> {
+        self.id.as_deref()?.parse().ok()
+    }
+
+    /// Whether its id names a requirement, and does not just number a paragraph.
+    pub(super) fn is_named(&self) -> bool {
+        self.id.as_deref().is_some_and(|id| !id::is_section_number(id))
+    }
+
+    fn take_list(&mut self, rest: &mut VecDeque<Piece>) {
+        let has_list = self.passage.text.contains('\n');
+        let is_item = |text: &&Text| {
+            // Typed lists have no depth, so there "a)" belongs to "2." by being of another kind.
+            let is_deeper = text.depth > self.depth
+                || (text.depth == self.depth
+                    && self.counter().is_some()
+                    && text.passage.label.is_some()
+                    && text.id.is_none());
+            is_deeper
+                && (text.id.is_none() || text.counter().is_some())
+                && !label::is_remark(&text.passage.text)
+        };
+        let items: Vec<_> = rest.iter().map_while(|piece| piece.text().filter(is_item)).collect();
+        let Some(depth) = items.first().map(|first| first.depth).filter(|_| !has_list) else { return };
+        let outermost =
+            items.iter().filter(|item| item.depth <= depth).map(|item| item.passage.text.as_str());
+        match tie(&self.passage.text, outermost) {
+            Tie::Joined => {
+                let lines = items.iter().map(|item| line(item.passage.label.as_deref(), &item.passage.text));
+                self.passage.text.extend(lines);
+                rest.drain(..items.len());
+            }
+            Tie::Children => self.has_children = true,
+            Tie::Unrelated => {}
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tie {

@@ -1,22 +1,75 @@
 //! A document's blocks to requirements: whatever has an id of its own, and every normative sentence, each
 //! with the list that it introduces.
 
-mod block;
-mod caption;
-mod grid;
 mod ids;
 mod list;
-mod piece;
 mod reader;
 pub(crate) mod rows;
+mod tables;
+pub(crate) mod wrapping;
 
-pub(crate) use block::{Block, Passage};
-
-use crate::draft::Draft;
+use crate::Place;
+use crate::parsed::Draft;
+use crate::table::Row;
 use ids::Ids;
 use reader::Reader;
 
 pub(crate) fn read(blocks: Vec<Block>) -> Draft {
     let ids = Ids::among(blocks.iter().flat_map(Block::texts));
-    Reader::read(&piece::pieces(blocks, &ids), &ids)
+    Reader::read(&list::pieces(blocks, &ids), &ids)
+}
+
+/// One piece of a document, in reading order.
+pub(crate) enum Block {
+    /// Its label is the section's number.
+    Heading(Passage),
+    /// Its label is a number or an id that the format keeps apart from the text.
+    Paragraph(Passage),
+    /// An item of a list, whose label is its bullet or counter. The outermost list has depth 0.
+    Item { passage: Passage, depth: usize },
+    /// No row is blank.
+    Table(Vec<Row>),
+    /// What is known to be no requirement, such as code or a table of contents.
+    Aside { place: Place, why: &'static str, text: String },
+}
+
+impl Block {
+    fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::Heading(passage) | Self::Paragraph(passage) | Self::Item { passage, .. } => {
+                vec![&passage.text]
+            }
+            Self::Table(rows) => rows.iter().flat_map(Row::filled).collect(),
+            Self::Aside { .. } => Vec::new(),
+        }
+    }
+}
+
+/// Running text, with its wrapping undone. An id that is typed at its start is left in the text.
+pub(crate) struct Passage {
+    pub(crate) label: Option<String>,
+    pub(crate) text: String,
+    /// Where it starts.
+    pub(crate) place: Place,
+    /// The byte offsets in the text at which another line or page starts, ascending.
+    pub(crate) breaks: Vec<(usize, Place)>,
+}
+
+impl Passage {
+    pub(crate) fn new(place: Place, text: impl Into<String>) -> Self {
+        Self { label: None, text: text.into(), place, breaks: Vec::new() }
+    }
+
+    /// Shortens the text to its last `length` bytes, and returns what stood before them.
+    fn keep_last(&mut self, length: usize) -> String {
+        let cut = self.text.len() - length;
+        self.breaks.iter_mut().for_each(|(start, _)| *start = start.saturating_sub(cut));
+        self.text.drain(..cut).collect()
+    }
+
+    /// Where the text at `offset` stands.
+    fn place_at(&self, offset: usize) -> Place {
+        let before = &self.breaks[..self.breaks.partition_point(|&(start, _)| start <= offset)];
+        before.last().map_or(&self.place, |(_, place)| place).clone()
+    }
 }

@@ -1,12 +1,12 @@
 //! Walks through a document, and keeps track of what its headings and captions say about the text below.
 
-use super::caption::{self, Caption};
 use super::ids::Ids;
-use super::piece::{Piece, Text};
-use super::{Block, Passage, grid};
-use crate::draft::{Draft, Entry};
+use super::list::{Piece, Text};
+use super::{Block, Passage, tables};
+use crate::Place;
+use crate::parsed::{Draft, Entry};
 use crate::table::{self, Role, Row};
-use crate::{Place, id, label, retired, sentence, wording};
+use crate::text::{deleted, id, label, sentence, wording};
 
 const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
 
@@ -131,9 +131,9 @@ impl<'a> Reader<'a> {
     fn labelled(&mut self, id: &str, text: &Text, rest: &[Piece]) {
         let Passage { text: words, place, .. } = &text.passage;
         let has_body = rest.first().and_then(Piece::text).is_some_and(|next| next.id.is_none());
-        if words.is_empty() || (text.is_named() && has_body && caption::is_title(words)) {
+        if words.is_empty() || (text.is_named() && has_body && is_title(words)) {
             self.replace_caption(Some(Caption::new(id, words, place)));
-        } else if retired::by_text(words) {
+        } else if deleted::is_placeholder(words) {
             self.skip(place.clone(), "deleted", &format!("{id} {words}"));
         } else if text.is_named() || self.is_numbered_list || wording::is_normative(words) {
             if text.is_named() {
@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
         let is_normative = wording::is_normative(words);
         let is_captioned =
             self.awaits_text() && (is_normative || (field.is_none() && self.is_only_body(rest)));
-        if self.awaits_text() && retired::by_text(words) {
+        if self.awaits_text() && deleted::is_placeholder(words) {
             self.skip(place.clone(), "deleted", words);
         } else if is_captioned || (is_normative && text.depth > 0) {
             self.keep(place.clone(), None, None, words);
@@ -194,11 +194,11 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, rows: &[Row]) {
         (self.lead_in, self.follows_entry) = (None, false);
-        let Some(mut draft) = grid::requirements(rows) else {
+        let Some(mut draft) = tables::requirements(rows) else {
             return rows.iter().for_each(|row| self.other_row(row));
         };
         for entry in &mut draft.entries {
-            grid::unpack(entry, self.ids);
+            tables::unpack(entry, self.ids);
             entry.section = entry.section.take().or_else(|| self.section.clone());
         }
         self.draft.append(draft);
@@ -269,4 +269,41 @@ impl<'a> Reader<'a> {
         self.draft.entries.push(entry);
         self.follows_entry = true;
     }
+}
+
+/// In words.
+const LONGEST_TITLE: usize = 10;
+
+/// An id that stands above its text, in a heading or on a line of its own.
+struct Caption {
+    id: String,
+    title: Option<String>,
+    place: Place,
+    /// The number of its heading, whose subsections it covers too.
+    number: Option<String>,
+    is_heading: bool,
+    is_used: bool,
+}
+
+impl Caption {
+    fn new(id: &str, title: &str, place: &Place) -> Self {
+        let title = Some(title.trim()).filter(|title| !title.is_empty()).map(str::to_owned);
+        Self {
+            id: id.to_owned(),
+            title,
+            place: place.clone(),
+            number: None,
+            is_heading: false,
+            is_used: false,
+        }
+    }
+}
+
+/// A few words that make no sentence.
+fn is_title(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+        && text.split_whitespace().count() <= LONGEST_TITLE
+        && !sentence::is_finished(text)
+        && !wording::is_normative(text)
+        && !deleted::is_placeholder(text)
 }

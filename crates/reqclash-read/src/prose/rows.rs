@@ -1,8 +1,8 @@
 //! A whole document that was exported with a paragraph to a row. Most rows explain, and lists span rows.
 
 use super::list::{self, Tie};
-use crate::draft::{Draft, Entry};
-use crate::{id, label, sentence, wording};
+use crate::parsed::{Draft, Entry};
+use crate::text::{id, label, sentence, wording};
 
 /// Fewer rows do not show what kind of table they make.
 const FEWEST_ROWS: usize = 20;

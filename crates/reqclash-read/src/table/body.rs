@@ -1,14 +1,14 @@
 //! Accounts for every row of a table whose header and columns are known.
 
-use super::Row;
-use super::grid::{Mark, Marks};
+use super::column::{is_statement, share};
+use super::exclusion::Standing;
 use super::header::Header;
-use super::heading::{self, Headings};
 use super::layout::Layout;
-use super::standing::Standing;
-use crate::draft::{Draft, Entry};
-use crate::reqif::xhtml;
-use crate::wording::is_requirement;
+use super::{Mark, Marks, Row, most_common, shortened};
+use crate::parsed::{Draft, Entry};
+use crate::syntax::xhtml;
+use crate::text::id;
+use crate::text::wording::is_requirement;
 use crate::{Options, Problem};
 
 /// `delimiter` is given where a cell may have been split by mistake.
@@ -105,7 +105,7 @@ fn entry(row: &Row, text: &str, layout: &Layout) -> Entry {
 
 /// What a row that is known to be a heading calls its section.
 fn name_of<'a>(row: &'a Row, layout: &Layout) -> Option<&'a str> {
-    let cell = |column: Option<usize>| row.cell(column?).filter(|name| heading::fits(name));
+    let cell = |column: Option<usize>| row.cell(column?).filter(|name| fits_heading(name));
     cell(layout.title).or_else(|| cell(Some(layout.text))).or_else(|| cell(layout.section))
 }
 
@@ -136,4 +136,98 @@ fn without_html(text: String) -> Option<String> {
 fn is_error(cell: &str) -> bool {
     let is_code = cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(' ');
     is_code || cell == "#N/A"
+}
+
+/// Recognises the rows that divide a table into sections, where no column says which they are. It holds
+/// what the ordinary rows look like.
+struct Headings<'a> {
+    layout: &'a Layout,
+    has_statements: bool,
+    has_numbered_texts: bool,
+    has_named_ids: bool,
+    has_ids: bool,
+    has_full_rows: bool,
+}
+
+impl<'a> Headings<'a> {
+    fn new(layout: &'a Layout, body: &[Row]) -> Self {
+        let rows: Vec<_> = body.iter().filter(|row| row.cell(layout.text).is_some()).collect();
+        let mostly = |column: Option<usize>, test: fn(&str) -> bool| {
+            share(&rows, |row| column.and_then(|column| row.cell(column)).is_some_and(test)) >= 0.5
+        };
+        let statements = rows.iter().filter(|row| row.cell(layout.text).is_some_and(is_statement));
+        Self {
+            layout,
+            has_statements: mostly(Some(layout.text), is_statement),
+            has_numbered_texts: mostly(Some(layout.text), |text| is_numbered(text) && is_statement(text)),
+            has_named_ids: mostly(layout.id, |id| !id::is_number(id)),
+            has_ids: mostly(layout.id, |_| true),
+            has_full_rows: most_common(statements.map(|row| row.filled().count()))
+                .is_some_and(|(cells, _)| cells > 1),
+        }
+    }
+
+    /// The name of the section that `row` opens, if it looks like a heading.
+    fn opened_by<'r>(&self, row: &'r Row, next: Option<&Row>) -> Option<&'r str> {
+        let cell = |column: Option<usize>| row.cell(column?);
+        let below = |column: Option<usize>| next?.cell(column?);
+        let (id, section) = (cell(self.layout.id), cell(self.layout.section));
+        let is_above_next = id.zip(below(self.layout.id)).is_some_and(|(id, next)| {
+            id::ancestors(next).any(|ancestor| ancestor == id.trim_end_matches('.'))
+        });
+        let is_outline = is_above_next || (self.has_named_ids && id.is_some_and(id::is_number));
+        let lacks_id = self.has_ids && id.is_none();
+        let is_alone = row.filled().count() == 1;
+
+        let name = match cell(Some(self.layout.text)) {
+            Some(text) => {
+                let stands_out = is_outline
+                    || lacks_id
+                    || (is_alone && self.has_full_rows)
+                    || (is_numbered(text) && !self.has_numbered_texts);
+                Some(text)
+                    .filter(|text| stands_out && self.has_statements && next.is_some() && is_title(text))
+            }
+            // A section that the next row repeats only says where an unwritten requirement belongs.
+            None if section.is_some() => {
+                section.filter(|_| is_alone || section != below(self.layout.section))
+            }
+            None if is_alone => {
+                row.filled().find(|cell| is_title(cell) && (id.is_none() || self.is_no_id(cell)))
+            }
+            None => cell(self.layout.title).filter(|_| is_outline || lacks_id),
+        };
+        name.filter(|name| fits_heading(name))
+    }
+
+    /// Whether a cell of the id column is a heading, which starts at the table's left edge.
+    fn is_no_id(&self, cell: &str) -> bool {
+        self.has_ids && !id::is_id(cell) && (cell.contains(' ') || cell.chars().all(char::is_alphabetic))
+    }
+}
+
+/// Whether a cell is short enough to name a section.
+fn fits_heading(name: &str) -> bool {
+    shortened(name) == name
+}
+
+/// Whether a cell names a topic, and is neither a sentence nor an item of a list.
+fn is_title(cell: &str) -> bool {
+    let is_item = cell.split_whitespace().next().is_some_and(|label| label.ends_with(')'));
+    cell.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+        && cell.contains(char::is_alphabetic)
+        && !cell.ends_with(['.', ',', ';'])
+        && !is_item
+        && !is_statement(cell)
+}
+
+/// As in "3.1 Firing" or "3. Firing", but not "3 shelves" or "2.5 kW elements".
+fn is_numbered(cell: &str) -> bool {
+    cell.split_once(' ').is_some_and(|(number, rest)| {
+        let word = rest.split_whitespace().next().unwrap_or_default();
+        id::is_number(number)
+            && number.contains('.')
+            && word.starts_with(char::is_uppercase)
+            && word.len() > 2
+    })
 }

@@ -1,13 +1,14 @@
 //! Describes a column by its name and its contents: the evidence on which columns are chosen.
 
-use std::{collections::HashSet, fmt};
+use std::collections::HashSet;
+use std::fmt;
 
 use itertools::Itertools;
 
 use super::Row;
 use super::names::{self, Role};
-use crate::id;
-use crate::wording::{self, is_requirement};
+use crate::text::id;
+use crate::text::wording::{self, is_requirement};
 
 /// How many cells, spread over the column, are enough to judge it.
 const SAMPLE: usize = 500;

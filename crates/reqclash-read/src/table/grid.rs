@@ -1,13 +1,15 @@
-//! A table whose cells cannot have been split by mistake: a sheet of a workbook, or a list of objects.
+//! Reads the sheets of a workbook or the lists of a JSON file. Some hold requirements, and others a cover,
+//! a history or a glossary.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::header::{Header, is_chosen};
 use super::names::{self, Role};
-use super::{Row, body};
-use crate::draft::Draft;
-use crate::wording::is_requirement;
-use crate::{Options, Place, Problem, id};
+use super::{Marks, Row, body};
+use crate::parsed::Draft;
+use crate::text::id;
+use crate::text::wording::{self, is_requirement};
+use crate::{Options, Place, Problem};
 
 /// This many numbered requirements show a specification, however much explanation surrounds them.
 const CONVINCING: usize = 3;
@@ -24,29 +26,17 @@ pub(crate) struct Grid {
     pub(crate) marks: Marks,
 }
 
-/// By the index of the row and of the column.
-pub(crate) type Marks = HashMap<(usize, usize), Mark>;
-
-/// What a cell's text does not show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mark {
-    /// It repeats the cell above, with which it is merged.
-    Merged,
-    /// It is a formula whose result the file does not hold.
-    Uncomputed,
-}
-
 impl Grid {
-    pub(super) fn read(&self, options: &Options) -> Result<Draft, Problem> {
+    fn read(&self, options: &Options) -> Result<Draft, Problem> {
         body::read(&self.header(options), None, &self.marks, options)
     }
 
-    pub(super) fn column_names(&self, options: &Options) -> Vec<String> {
+    fn column_names(&self, options: &Options) -> Vec<String> {
         self.header(options).row.iter().flat_map(|row| row.filled()).map(names::squeezed).collect()
     }
 
     /// Whether its header or its sentences show requirements, whatever else may be wrong with it.
-    pub(super) fn shows_requirements(&self, options: &Options) -> bool {
+    fn shows_requirements(&self, options: &Options) -> bool {
         let Header { row: header, body, .. } = self.header(options);
         let names = || header.into_iter().flat_map(Row::filled);
         let has = |roles: &[Role]| names().filter_map(names::role).any(|role| roles.contains(&role));
@@ -72,4 +62,118 @@ impl Grid {
             _ => Header::find(&self.rows, options),
         }
     }
+}
+
+/// A name made of these words alone is that of a table about the specification.
+#[rustfmt::skip]
+const APPARATUS: &[&str] = &[
+    "cover", "title", "front", "page", "sheet", "document", "info", "about", "readme", "instructions", "legend",
+    "contents", "toc", "table", "of", "and", "history", "revision", "revisions", "version", "versions", "change",
+    "changes", "changelog", "log", "record", "glossary", "terms", "definitions", "abbreviations", "acronyms",
+    "references", "approvals", "test", "tests", "cases", "risks", "comments", "notes",
+];
+/// Those of them that say nothing by themselves.
+const NEUTRAL: &[&str] = &["page", "sheet", "table", "of", "and", "log", "record", "cases", "document"];
+
+/// Reads the tables that hold requirements or, if the user has `chosen` them, all.
+/// `kind` is what the user calls one of them.
+pub(crate) fn read_grids(
+    grids: &[Grid],
+    kind: &'static str,
+    chosen: bool,
+    options: &Options,
+) -> Result<Draft, Problem> {
+    let wanted = if chosen { vec![true; grids.len()] } else { choose(grids, options) };
+    let mut draft = Draft::default();
+    let mut known = HashMap::new();
+    let mut first_lack = None;
+    for (grid, is_wanted) in grids.iter().zip(wanted) {
+        let locate = |problem: Problem| match problem.place() {
+            None if grids.len() > 1 => {
+                Problem::InTable { kind, name: grid.name.clone(), problem: problem.into() }
+            }
+            _ => problem,
+        };
+        let why = match is_wanted.then(|| grid.read(options)) {
+            Some(Ok(part)) if is_copy(&part, &known) => "that repeats requirements above",
+            Some(Ok(mut part)) => {
+                tell_apart(&mut part, &grid.name, &mut known);
+                draft.append(part);
+                continue;
+            }
+            Some(Err(problem)) if chosen || !lacks_text(&problem) => return Err(locate(problem)),
+            Some(Err(problem)) => {
+                first_lack.get_or_insert(locate(problem));
+                "without a column of requirement texts"
+            }
+            None => "without requirements",
+        };
+        draft.skip(grid.place.clone(), &format!("{kind} {why}"), &grid.name);
+    }
+    first_lack.filter(|_| draft.entries.is_empty()).map_or(Ok(draft), Err)
+}
+
+fn choose(grids: &[Grid], options: &Options) -> Vec<bool> {
+    let is_plain: Vec<_> = grids.iter().map(|grid| grids.len() == 1 || !is_apparatus(&grid.name)).collect();
+    if is_plain.iter().filter(|&&is_plain| is_plain).count() == 1
+        && !grids.iter().any(|grid| grid.shows_requirements(options))
+    {
+        return is_plain;
+    }
+    let shows: Vec<_> = grids.iter().map(|grid| grid.shows_requirements(options)).collect();
+    let is_clear: Vec<_> = shows.iter().zip(&is_plain).map(|(shows, is_plain)| shows & is_plain).collect();
+    if !is_clear.contains(&true) {
+        return shows;
+    }
+    // "History" may also be a feature, and then it is laid out like the other features.
+    let headers: Vec<_> = grids.iter().map(|grid| grid.column_names(options)).collect();
+    let clear: HashSet<_> = headers
+        .iter()
+        .zip(&is_clear)
+        .filter(|&(names, &is)| is && !names.is_empty())
+        .map(|(names, _)| names)
+        .collect();
+    headers.iter().zip(&is_clear).map(|(names, &is_clear)| is_clear || clear.contains(names)).collect()
+}
+
+fn is_apparatus(name: &str) -> bool {
+    let words = || wording::words(name).filter(|word| !id::is_number(word));
+    words().all(|word| wording::is_one_of(word, APPARATUS))
+        && !words().all(|word| wording::is_one_of(word, NEUTRAL))
+}
+
+fn lacks_text(problem: &Problem) -> bool {
+    matches!(
+        problem,
+        Problem::NoTextColumn { .. }
+            | Problem::EmptyTextColumn { .. }
+            | Problem::OnlyTitles { .. }
+            | Problem::UnknownColumn { flag: super::layout::TEXT_FLAG, .. }
+    )
+}
+
+/// Whether a table only lists known requirements again, as a traceability matrix does.
+fn is_copy(part: &Draft, known: &HashMap<String, String>) -> bool {
+    !part.entries.is_empty()
+        && part
+            .entries
+            .iter()
+            .all(|entry| entry.id.as_ref().and_then(|id| known.get(id)) == Some(&entry.text))
+}
+
+/// Tables are often numbered each by itself, so an id that an earlier one has taken becomes `Name:id`.
+fn tell_apart(part: &mut Draft, name: &str, known: &mut HashMap<String, String>) {
+    let own: HashSet<_> = part.entries.iter().filter_map(|entry| entry.id.clone()).collect();
+    let is_taken = |id: &str| own.contains(id) && known.contains_key(id);
+    let renamed = |id: &str| if is_taken(id) { format!("{name}:{id}") } else { id.to_owned() };
+    if own.iter().any(|id| is_taken(id)) {
+        for entry in &mut part.entries {
+            let implied = || id::ancestors(entry.id.as_deref()?).find(|&id| own.contains(id));
+            let parents = entry.parent.as_deref().or_else(implied);
+            entry.parent =
+                parents.map(|ids| ids.split(',').map(|id| renamed(id.trim())).collect::<Vec<_>>().join(", "));
+            entry.id = entry.id.as_deref().map(renamed);
+        }
+    }
+    known.extend(part.entries.iter().filter_map(|entry| Some((entry.id.clone()?, entry.text.clone()))));
 }

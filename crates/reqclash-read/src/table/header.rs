@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::names::{self, Role};
 use super::{Row, most_common};
-use crate::wording::is_requirement;
-use crate::{Options, id};
+use crate::Options;
+use crate::text::id;
+use crate::text::wording::is_requirement;
 
 /// How far down a header is looked for.
 const DEPTH: usize = 50;

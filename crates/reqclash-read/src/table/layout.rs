@@ -1,10 +1,11 @@
 //! Decides which column holds what, and refuses to choose between equally good texts.
 
 use super::column::{Column, same_name};
+use super::exclusion::Marker;
 use super::names::Role;
-use super::standing::Marker;
 use super::{Mark, Marks, Row, most_common};
-use crate::{Options, Problem, id, wording};
+use crate::text::{id, wording};
+use crate::{Options, Problem};
 
 pub(super) const TEXT_FLAG: &str = "--text-column";
 const ID_FLAG: &str = "--id-column";

@@ -2,24 +2,24 @@
 
 mod body;
 mod column;
+mod exclusion;
+mod fields;
 mod grid;
 mod header;
-mod heading;
 mod layout;
 mod names;
-pub(crate) mod several;
-mod standing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use crate::draft::Draft;
+use crate::parsed::Draft;
 use crate::{Options, Place, Problem};
 pub(crate) use column::same_name;
-pub(crate) use grid::{Grid, Mark, Marks};
+pub(crate) use exclusion::Standing;
+pub(crate) use fields::flatten_fields;
+pub(crate) use grid::{Grid, read_grids};
 use header::Header;
 pub(crate) use header::known_names;
 pub(crate) use names::{Role, role, shortened};
-pub(crate) use standing::Standing;
 
 pub(crate) struct Table {
     /// No row is blank.
@@ -40,6 +40,11 @@ impl Row {
         names.iter().all(|name| self.filled().any(|cell| cell.eq_ignore_ascii_case(name)))
     }
 
+    /// Whether this is the header of reqclash's sheet of findings, with its columns in any order.
+    pub(crate) fn is_findings_header(&self) -> bool {
+        self.names_all(&["Fingerprint", "Decision", "Text A", "Text B"])
+    }
+
     /// The trimmed cell, unless it is blank or the row is too short to have it.
     pub(crate) fn cell(&self, column: usize) -> Option<&str> {
         self.cells.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
@@ -57,6 +62,18 @@ impl Row {
     pub(crate) fn summary(&self) -> String {
         self.filled().collect::<Vec<_>>().join(" | ")
     }
+}
+
+/// By the index of the row and of the column.
+pub(crate) type Marks = HashMap<(usize, usize), Mark>;
+
+/// What a cell's text does not show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// It repeats the cell above, with which it is merged.
+    Merged,
+    /// It is a formula whose result the file does not hold.
+    Uncomputed,
 }
 
 pub(crate) fn read(table: &Table, options: &Options) -> Result<Draft, Problem> {

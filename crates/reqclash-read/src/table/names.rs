@@ -1,6 +1,7 @@
 //! What a column's name says about it, in the vocabulary of spreadsheets, Jira, DOORS and Polarion.
 
-use crate::{limit, wording};
+use crate::limit;
+use crate::text::wording;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {

@@ -1,20 +1,11 @@
 //! The reader as its caller sees it: a file goes in, and records or a message come out.
 
 mod characters;
-mod delimited;
-mod docx;
-mod doorstop;
-mod json;
-mod markdown;
-mod pdf;
-mod plain_text;
+mod errors;
+mod formats;
 mod properties;
 mod prose;
-mod refusals;
-mod reqif;
-mod strictdoc;
 mod tables;
-mod workbook;
 
 use std::path::Path;
 

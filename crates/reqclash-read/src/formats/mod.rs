@@ -1,0 +1,68 @@
+//! One module for each file format, and the choice between them.
+//!
+//! A new format needs a module here, a variant of `Format` with its extensions in `detect`, and an arm in
+//! `parse` below.
+
+pub(crate) mod delimited;
+pub(crate) mod detect;
+mod docx;
+mod doorstop;
+mod json;
+mod markdown;
+mod pdf;
+mod plain_text;
+mod reqif;
+mod strictdoc;
+pub(crate) mod workbook;
+
+use std::path::Path;
+
+use crate::parsed::Draft;
+use crate::text::{decode, language};
+use crate::{Document, Options, Problem, Rows, prose, table};
+use detect::Format;
+
+pub(crate) fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Document, Problem> {
+    let format = Format::of(path, bytes)?;
+    let draft = draft(format, path, bytes, options)?;
+    let has_rows = matches!(format, Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json);
+    let (draft, notice) = if has_rows { by_rows(draft, options.rows) } else { (draft, None) };
+    let mut document = draft.finish()?;
+    document.notices.extend(notice.into_iter().chain(language::warning(&document.records)));
+    Ok(document)
+}
+
+fn draft(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+    match format {
+        Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
+        Format::Workbook => workbook::read(bytes, options),
+        Format::ReqIf => reqif::read(bytes, options),
+        Format::Docx => Ok(prose::read(docx::blocks(bytes)?)),
+        Format::Pdf => pdf::read(bytes),
+        Format::Markdown if let Some(item) = doorstop::read_markdown(path, bytes) => Ok(item),
+        Format::Markdown => markdown::read(&decode::text(bytes)?),
+        Format::PlainText => match decode::text(bytes)? {
+            // Spreadsheets also export tables under the name `.txt`.
+            text if delimited::opens_with_header(&text, options) => {
+                table::read(&delimited::parse(&text, options)?, options)
+            }
+            text => Ok(plain_text::read(&text)),
+        },
+        Format::StrictDoc => strictdoc::read(&decode::text(bytes)?),
+        Format::Doorstop => doorstop::read(path, &decode::text(bytes)?),
+        Format::Json => json::read(&decode::text(bytes)?, options),
+    }
+}
+
+/// The draft as the rows are meant, and a notice if that was a guess.
+fn by_rows(draft: Draft, rows: Rows) -> (Draft, Option<String>) {
+    match rows {
+        Rows::Prose => (prose::rows::read(draft), None),
+        Rows::Auto if prose::rows::is_document(&draft.entries) => {
+            let notice = "most rows explain, so only those with a word such as \"shall\" are read, with their \
+                lists; --rows requirements reads every row";
+            (prose::rows::read(draft), Some(notice.to_owned()))
+        }
+        Rows::Auto | Rows::Requirements => (draft, None),
+    }
+}

@@ -1,0 +1,78 @@
+//! What is drawn on each page: words and ruled lines, with their positions.
+
+mod content;
+mod encoding;
+mod font;
+mod geometry;
+mod page_builder;
+mod text;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use lopdf::Document;
+
+use super::file::Leaf;
+use crate::{Limit, Place, Problem};
+use content::Interpreter;
+
+/// A scanner may stamp a date or a page number on its picture, but no more words than this.
+const STAMP: usize = 12;
+
+/// Positions are in points, rightwards and downwards with the page turned so that its text is upright.
+#[derive(Default)]
+pub(super) struct Page {
+    pub(super) number: u32,
+    pub(super) words: Vec<Word>,
+    /// Text that runs in another direction, as a watermark does.
+    pub(super) slanted: String,
+    pub(super) horizontals: Vec<Rule>,
+    pub(super) verticals: Vec<Rule>,
+    pub(super) fault: Option<Fault>,
+    has_image: bool,
+}
+
+impl Page {
+    pub(super) fn is_picture(&self) -> bool {
+        self.has_image && self.words.len() <= STAMP
+    }
+}
+
+pub(super) struct Word {
+    /// Never empty.
+    pub(super) text: String,
+    pub(super) left: f32,
+    pub(super) right: f32,
+    pub(super) baseline: f32,
+    pub(super) size: f32,
+    pub(super) is_bold: bool,
+}
+
+/// A straight line that lies `at` one coordinate and runs along the other.
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    pub(super) at: f32,
+    pub(super) from: f32,
+    pub(super) to: f32,
+}
+
+/// Why some of a page's text may be missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("the data of this page is corrupt")]
+    Corrupt,
+    #[error("its drawing instructions are broken")]
+    Content,
+    #[error("a font does not say which letters its shapes stand for")]
+    Font,
+}
+
+pub(super) fn pages<'a>(file: &'a Document, leaves: &[Leaf<'a>]) -> Result<Vec<Page>, Problem> {
+    let mut interpreter = Interpreter::new(file);
+    let draw = |(number, leaf)| {
+        let page = catch_unwind(AssertUnwindSafe(|| interpreter.page(leaf)))
+            .unwrap_or_else(|_| Ok(Page { fault: Some(Fault::Content), ..Page::default() }))
+            .map_err(|limit: Limit| Problem::Beyond { limit, place: Some(Place::Page(number)) })?;
+        Ok(Page { number, ..page })
+    };
+    (1..).zip(leaves).map(draw).collect()
+}

@@ -1,0 +1,156 @@
+//! From the positions of words to what a reader sees: tables, columns, headings, lists and paragraphs.
+
+mod columns;
+mod contents;
+mod line;
+mod page_edges;
+mod paragraph;
+mod role;
+mod ruled;
+mod table;
+mod unruled;
+
+use std::mem;
+
+use itertools::Itertools;
+
+use super::drawing::Page;
+use crate::Place;
+use crate::prose::Block;
+use line::Line;
+use paragraph::{Habits, Paragraph};
+use role::Roles;
+use table::Table;
+
+/// This many lines show where the margin is better than a header does, which may be wider.
+const FULL_BODY: usize = 8;
+
+/// What stands on a page, one below the other.
+enum Piece {
+    Line(Line),
+    Table(Table),
+}
+
+impl Piece {
+    fn line(&self) -> Option<&Line> {
+        match self {
+            Self::Line(line) => Some(line),
+            Self::Table(_) => None,
+        }
+    }
+
+    fn line_mut(&mut self) -> Option<&mut Line> {
+        match self {
+            Self::Line(line) => Some(line),
+            Self::Table(_) => None,
+        }
+    }
+
+    fn into_line(self) -> Option<Line> {
+        match self {
+            Self::Line(line) => Some(line),
+            Self::Table(_) => None,
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Line> {
+        let table = match self {
+            Self::Line(_) => None,
+            Self::Table(table) => Some(table),
+        };
+        self.line().into_iter().chain(table.into_iter().flat_map(Table::lines))
+    }
+
+    /// The baseline of its first line.
+    fn level(&self) -> f32 {
+        self.lines().next().map_or(0.0, |line| line.baseline)
+    }
+
+    fn text(&self) -> String {
+        self.lines().map(|line| &line.text).join(" ")
+    }
+
+    fn aside(&self, why: &'static str) -> Option<Block> {
+        Some(Block::Aside { place: Place::Page(self.lines().next()?.page), why, text: self.text() })
+    }
+}
+
+/// What runs on over columns and pages.
+enum Part {
+    Paragraph(Paragraph),
+    Table(Table),
+}
+
+/// The asides come first, so that a footer never stands between a lead-in and its list.
+pub(super) fn blocks(pages: Vec<Page>) -> Vec<Block> {
+    let mut blocks: Vec<Block> = pages.iter().flat_map(left_unread).collect();
+    let mut pages: Vec<Vec<Piece>> = pages.into_iter().map(pieces).collect();
+    blocks.extend(page_edges::remove(&mut pages).iter().filter_map(|it| it.aside("page header or footer")));
+    blocks.extend(contents::remove(&mut pages).iter().filter_map(|it| it.aside("table of contents")));
+
+    for page in &mut pages {
+        let body = page.iter_mut().filter_map(Piece::line_mut).collect_vec();
+        if body.len() >= FULL_BODY {
+            line::share_margin(body);
+        }
+    }
+    let pieces = unruled::find(pages.into_iter().flat_map(columns::in_reading_order).collect());
+    let habits = Habits::of(&pieces.iter().flat_map(Piece::lines).collect_vec());
+    let parts = parts(pieces, &habits);
+    let mut roles = Roles::new(parts.iter().filter_map(|part| match part {
+        Part::Paragraph(paragraph) => Some(paragraph),
+        Part::Table(_) => None,
+    }));
+    blocks.extend(parts.into_iter().map(|part| match part {
+        Part::Paragraph(paragraph) => roles.block(paragraph),
+        Part::Table(table) => Block::Table(table.into_rows(&habits)),
+    }));
+    blocks
+}
+
+fn left_unread(page: &Page) -> impl Iterator<Item = Block> + use<> {
+    let aside = |why, text| Block::Aside { place: Place::Page(page.number), why, text };
+    let whole = match page.fault {
+        Some(fault) => Some(aside("page not read in full", fault.to_string())),
+        None if page.is_picture() => Some(aside("picture", "no text in it is read".into())),
+        None if page.words.is_empty() => Some(aside("page without text", "blank, or only a drawing".into())),
+        None => None,
+    };
+    let slanted = (!page.slanted.is_empty()).then(|| aside("text at an angle", page.slanted.clone()));
+    whole.into_iter().chain(slanted)
+}
+
+fn pieces(mut page: Page) -> Vec<Piece> {
+    let tables = ruled::take_tables(&mut page);
+    let lines = line::gather(mem::take(&mut page.words), page.number);
+    let mut pieces: Vec<_> =
+        lines.into_iter().map(Piece::Line).chain(tables.into_iter().map(Piece::Table)).collect();
+    pieces.sort_by(|a, b| a.level().total_cmp(&b.level()));
+    pieces
+}
+
+fn parts(pieces: Vec<Piece>, habits: &Habits) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for piece in pieces {
+        match (piece, parts.last_mut()) {
+            (Piece::Table(table), Some(Part::Table(start))) if start.runs_on_in(&table) => {
+                start.append(table)
+            }
+            (Piece::Table(table), _) => parts.push(Part::Table(table)),
+            (Piece::Line(line), _) => match open_paragraph(&mut parts, &line) {
+                Some(paragraph) if paragraph.runs_on_in(&line, habits) => paragraph.append(line, habits),
+                _ => parts.push(Part::Paragraph(Paragraph::new(line))),
+            },
+        }
+    }
+    parts
+}
+
+/// The paragraph that `line` might continue: the last one, footnotes of the page before aside.
+fn open_paragraph<'a>(parts: &'a mut [Part], line: &Line) -> Option<&'a mut Paragraph> {
+    let is_footnote = |last: &Line| last.page + 1 == line.page && last.is_smaller_than(line.size);
+    match parts.iter_mut().rfind(|part| !matches!(part, Part::Paragraph(it) if is_footnote(&it.last)))? {
+        Part::Paragraph(paragraph) => Some(paragraph),
+        Part::Table(_) => None,
+    }
+}

@@ -1,0 +1,234 @@
+//! Undoes the wrapping of lines: decides whether a line continues the paragraph before it.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::line::{Kind, Line, Marker};
+use crate::Place;
+use crate::prose::Passage;
+use crate::table::most_common;
+use crate::text::{sentence, wording};
+
+/// In ems: the step from line to line where a document has no wrapped line to show its own.
+const SINGLE_SPACING: f32 = 1.25;
+/// In ems: by how much more than the usual step paragraphs are set apart.
+const PARAGRAPH_SPACE: f32 = 0.25;
+/// Steps are tallied in these parts of an em.
+const GRAIN: f32 = 20.0;
+
+/// How this document is set.
+pub(super) struct Habits {
+    /// The step from one line of a paragraph to the next, in ems.
+    step: f32,
+    spelling: Spelling,
+}
+
+impl Habits {
+    pub(super) fn of(lines: &[&Line]) -> Self {
+        let wrapped = lines.iter().tuple_windows().filter(|(_, next)| next.starts_in_lower_case());
+        let steps =
+            wrapped.filter_map(|(line, next)| step(line, next)).filter(|step| (0.9..3.0).contains(step));
+        let usual = most_common(steps.map(|step| (step * GRAIN).round() as usize));
+        Self {
+            step: usual.map_or(SINGLE_SPACING, |(grains, _)| grains as f32 / GRAIN),
+            spelling: Spelling::of(lines),
+        }
+    }
+}
+
+/// In ems, unless `next` opens another column or page.
+fn step(line: &Line, next: &Line) -> Option<f32> {
+    (line.page == next.page && next.baseline > line.baseline)
+        .then(|| (next.baseline - line.baseline) / next.size)
+}
+
+pub(super) struct Paragraph {
+    /// The marker is still part of its text.
+    pub(super) passage: Passage,
+    pub(super) marker: Option<Marker>,
+    /// Where its first line starts.
+    pub(super) left: f32,
+    pub(super) is_bold: bool,
+    pub(super) lines: usize,
+    pub(super) last: Line,
+}
+
+impl Paragraph {
+    pub(super) fn new(line: Line) -> Self {
+        Self {
+            passage: Passage::new(Place::Page(line.page), &line.text),
+            marker: Marker::of(&line),
+            left: line.left,
+            is_bold: line.is_bold,
+            lines: 1,
+            last: line,
+        }
+    }
+
+    pub(super) fn append(&mut self, line: Line, habits: &Habits) {
+        let text = &mut self.passage.text;
+        match habits.spelling.joint(&self.last.text, &line.text) {
+            Joint::Space => text.push(' '),
+            Joint::Nothing => {}
+            Joint::DropHyphen => _ = text.pop(),
+        }
+        if line.page != self.last.page {
+            self.passage.breaks.push((text.len(), Place::Page(line.page)));
+        }
+        text.push_str(&line.text);
+        self.is_bold &= line.is_bold;
+        self.lines += 1;
+        self.last = line;
+    }
+
+    pub(super) fn runs_on_in(&self, line: &Line, habits: &Habits) -> bool {
+        let last = &self.last;
+        let is_closed = sentence::is_finished(&last.text) || last.text.ends_with([':', ';']);
+        let is_mid_sentence = !is_closed && line.starts_in_lower_case();
+        let step = step(last, line);
+        if line.page > last.page + 1 || step.is_some_and(|step| step > 2.0 * habits.step) {
+            return false;
+        }
+        if Marker::of(line).is_some_and(|marker| self.ends_at(marker, line, is_closed)) {
+            return false;
+        }
+        let is_spaced = step.is_some_and(|step| step > habits.step + PARAGRAPH_SPACE);
+        if is_mid_sentence {
+            let is_fragment = self.lines == 1
+                && (self.is_bold || self.marker.is_none())
+                && !wording::is_normative(&last.text);
+            return !(self.is_short(line) && (is_spaced || is_fragment));
+        }
+        // A tag such as "(TBC)" may be wrapped onto a line of its own, in any type.
+        if line.words.len() == 1 && line.text.starts_with('(') && !is_spaced {
+            return true;
+        }
+        let is_restyled = last.is_smaller_than(line.size)
+            || last.is_larger_than(line.size)
+            || (self.is_bold != line.is_bold && (self.is_bold || is_closed));
+        if is_restyled || is_spaced {
+            return false;
+        }
+        if !is_closed {
+            return !self.is_short(line);
+        }
+        // Between two sentences, only a full line and a matching indent show that they belong together.
+        let is_at = |left: f32| (line.left - left).abs() < line.size / 2.0;
+        let hangs = self.marker.is_some_and(|marker| is_at(marker.indent));
+        let is_aligned =
+            is_at(last.left) || (self.lines == 1 && line.left < last.left && self.marker.is_none());
+        self.room_left(line) < 0.0
+            && (hangs
+                || (is_aligned && step.is_some())
+                || (step.is_none() && sentence::is_sequel(&line.text)))
+    }
+
+    /// Whether `marker` opens something new, rather than being a word that was wrapped onto `line`.
+    fn ends_at(&self, marker: Marker, line: &Line, is_closed: bool) -> bool {
+        let is_sibling =
+            self.marker.is_some_and(|own| own.kind == marker.kind) && (line.left - self.left).abs() < 1.0;
+        let opens_sentence = line.text[marker.length..].trim_start().starts_with(char::is_uppercase);
+        match marker.kind {
+            _ if marker.is_set_off => true,
+            Kind::Bullet => true,
+            Kind::Dash | Kind::Counter => is_closed || is_sibling || self.room_left(line) > 0.0,
+            Kind::Id => opens_sentence && (is_closed || is_sibling || self.is_short(line)),
+        }
+    }
+
+    /// What would be left of the last line, in ems, if the first word of `next` were added to it.
+    fn room_left(&self, next: &Line) -> f32 {
+        let word = next.words.first().map_or(0.0, |word| word.right - word.left);
+        (self.last.margin - self.last.right - word) / self.last.size - 1.0
+    }
+
+    /// Whether the last line stops well before the margin, even if the paragraph is indented on the right.
+    fn is_short(&self, next: &Line) -> bool {
+        self.room_left(next) * self.last.size > (self.last.margin - self.last.left) / 5.0
+    }
+}
+
+/// Words that make compounds, and seldom start or end a longer word.
+const FIRST_HALVES: &[&str] = &[
+    "self", "non", "anti", "cross", "well", "half", "high", "low", "real", "fail", "built", "long", "short",
+    "full",
+];
+const SECOND_HALVES: &[&str] = &[
+    "based", "only", "free", "safe", "time", "level", "specific", "defined", "critical", "related", "up",
+    "off",
+];
+/// Syllables that end many words and start few.
+const ENDINGS: &[&str] = &[
+    "tion", "sion", "ment", "ture", "ing", "ity", "ities", "able", "ible", "ance", "ence", "ness", "tive",
+    "ally", "ous", "ler",
+];
+
+/// What stands between two lines once they are joined.
+enum Joint {
+    Space,
+    /// `self-` and `test`
+    Nothing,
+    /// `tempera-` and `ture`
+    DropHyphen,
+}
+
+/// How the document spells its words, which tells whether a hyphen at the end of a line belongs to a word.
+struct Spelling {
+    /// In lower case, without the halves of those that are split.
+    words: HashSet<String>,
+    /// Whether words are seen to be split, if the document shows either way.
+    splits_words: Option<bool>,
+}
+
+impl Spelling {
+    fn of(lines: &[&Line]) -> Self {
+        let mut words = HashSet::new();
+        let mut splits = Vec::new();
+        let mut tokens = lines.iter().flat_map(|line| line.text.split(' '));
+        while let Some(token) = tokens.next() {
+            match token.strip_suffix('-').filter(|head| !head.is_empty()) {
+                Some(head) => splits.extend(tokens.next().map(|tail| (key(head), key(tail)))),
+                None => _ = words.insert(key(token)),
+            }
+        }
+        let is_seen =
+            |joint| splits.iter().any(|(head, tail)| words.contains(&[head, tail].iter().join(joint)));
+        Self { splits_words: is_seen("").then_some(true).or(is_seen("-").then_some(false)), words }
+    }
+
+    fn joint(&self, before: &str, after: &str) -> Joint {
+        let last = before.rsplit(' ').next().unwrap_or_default();
+        let next = after.split(' ').next().unwrap_or_default();
+        match last.strip_suffix(['-', '/', '–', '—']) {
+            None | Some("") => Joint::Space,
+            // "pre- and post-firing"
+            Some(_) if ["and", "or"].contains(&next) && last.ends_with('-') => Joint::Space,
+            Some(head) if last.ends_with('-') && self.is_one_word(head, next) => Joint::DropHyphen,
+            Some(_) if last.ends_with(['–', '—']) && next.starts_with(char::is_uppercase) => Joint::Space,
+            Some(_) => Joint::Nothing,
+        }
+    }
+
+    fn is_one_word(&self, head: &str, tail: &str) -> bool {
+        let is_within_letters = head.ends_with(char::is_lowercase) && tail.starts_with(char::is_lowercase);
+        let (head, tail) = (key(head), key(tail));
+        if self.words.contains(&format!("{head}-{tail}")) {
+            return false;
+        }
+        let are_whole_words = head.len().min(tail.len()) > 3
+            && !head.ends_with(['a', 'i', 'o', 'u'])
+            && !ENDINGS.iter().any(|ending| tail.starts_with(ending));
+        let is_compound = !self.splits_words.unwrap_or(!are_whole_words)
+            || head.contains('-')
+            || tail.contains('-')
+            || wording::is_one_of(&head, FIRST_HALVES)
+            || wording::is_one_of(&tail, SECOND_HALVES)
+            || (self.words.contains(&head) && self.words.contains(&tail));
+        self.words.contains(&format!("{head}{tail}")) || (is_within_letters && !is_compound)
+    }
+}
+
+fn key(word: &str) -> String {
+    word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
+}

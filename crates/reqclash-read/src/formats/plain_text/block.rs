@@ -1,0 +1,160 @@
+//! Gathers lines into blocks: a paragraph with its wrapping undone, and the list that it introduces.
+
+use super::line::{Line, Margin, Mark, may_be_full};
+use crate::Place;
+use crate::text::{id, label, sentence, wording};
+
+pub(super) struct Block<'a> {
+    /// The paragraph; never empty.
+    lines: Vec<Line<'a>>,
+    /// The list, as written, with the lines that continue its items.
+    list: Vec<Line<'a>>,
+    /// How many of the list's items are numbered.
+    numbered: usize,
+    pub(super) is_underlined: bool,
+}
+
+pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
+    let lines: Vec<_> = (1..).zip(text.lines()).map(|(number, raw)| Line::new(number, raw)).collect();
+    let margin = Margin::of(&lines);
+    let mut blocks: Vec<Block> = Vec::new();
+    for line in lines {
+        if !blocks.last_mut().is_some_and(|block| block.absorb(line, margin))
+            && !matches!(line.mark, Mark::Blank | Mark::Rule)
+        {
+            blocks.push(Block { lines: vec![line], list: Vec::new(), numbered: 0, is_underlined: false });
+        }
+    }
+    blocks
+}
+
+impl<'a> Block<'a> {
+    pub(super) fn first(&self) -> &Line<'a> {
+        &self.lines[0]
+    }
+
+    pub(super) fn id(&self) -> Option<&'a str> {
+        match self.first().mark {
+            Mark::Id(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_wrapped(&self) -> bool {
+        self.lines.len() > 1
+    }
+
+    pub(super) fn has_list(&self) -> bool {
+        !self.list.is_empty()
+    }
+
+    /// The paragraph on one line, without its mark.
+    pub(super) fn paragraph(&self) -> String {
+        self.pieces().map(|(_, piece)| piece).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The list, with a line end before each item.
+    pub(super) fn list(&self) -> String {
+        self.list
+            .iter()
+            .flat_map(|line| [if line.mark == Mark::None { " " } else { "\n" }, line.whole])
+            .collect()
+    }
+
+    /// The offset in [`Self::paragraph`] at which each line starts.
+    pub(super) fn line_starts(&self) -> Vec<(usize, Place)> {
+        let start = |offset: &mut usize, (number, piece): (u64, &str)| {
+            let start = *offset;
+            *offset += piece.len() + 1;
+            Some((start, Place::Line(number)))
+        };
+        self.pieces().scan(0, start).collect()
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = (u64, &'a str)> {
+        self.lines.iter().map(|line| (line.number, line.text)).filter(|(_, text)| !text.is_empty())
+    }
+
+    fn last(&self) -> &Line<'a> {
+        self.list.last().unwrap_or(&self.lines[self.lines.len() - 1])
+    }
+
+    /// Takes `line` if it belongs to this block.
+    fn absorb(&mut self, line: Line<'a>, margin: Option<Margin>) -> bool {
+        let is_adjacent = line.number == self.last().number + 1;
+        if self.is_underlined || self.first().mark == Mark::Heading || line.mark == Mark::Blank {
+            return false;
+        }
+        if line.mark == Mark::Rule {
+            self.is_underlined = is_adjacent && !self.is_wrapped() && !self.has_list();
+        } else if self.takes_item(&line) {
+            self.numbered += usize::from(line.mark != Mark::Bullet);
+            self.list.push(line);
+        } else if is_adjacent && self.wraps_onto(&line, margin) {
+            let lines = if self.has_list() { &mut self.list } else { &mut self.lines };
+            lines.push(Line { mark: Mark::None, text: line.whole, ..line });
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn takes_item(&self, line: &Line) -> bool {
+        let is_next_number = matches!(line.mark, Mark::Id(id) if id.parse() == Ok(self.numbered + 1));
+        let is_sibling = self.first().mark == Mark::Bullet && line.indent <= self.first().indent;
+        if !(line.mark == Mark::Bullet || is_next_number) || is_sibling {
+            return false;
+        }
+        if let Some(first_item) = self.list.first() {
+            let is_same_kind = (first_item.mark == Mark::Bullet) == (line.mark == Mark::Bullet);
+            return line.indent > first_item.indent || (line.indent == first_item.indent && is_same_kind);
+        }
+        let paragraph = self.paragraph();
+        let lead_in = sentence::split(&paragraph).pop().map_or("", |last| &paragraph[last]);
+        let is_binding = wording::is_normative(lead_in) || self.id().is_some_and(|id| !id::is_number(id));
+        if lead_in.ends_with([':', ',']) {
+            is_binding || wording::is_condition(lead_in) || !wording::is_normative(line.text)
+        } else {
+            is_binding && line.mark == Mark::Bullet && !wording::is_normative(line.text)
+        }
+    }
+
+    fn wraps_onto(&self, line: &Line, margin: Option<Margin>) -> bool {
+        let last = self.last();
+        let dangles = last.whole.ends_with(',') || sentence::dangles(last.whole, line.whole);
+        match line.mark {
+            // "… within" followed by "2.5 V of the set point."
+            Mark::Id(id) => {
+                dangles && id::is_number(id) && line.whole.starts_with(id) && !self.takes_turns_with(id)
+            }
+            Mark::None if label::is_remark(line.text) => false,
+            Mark::None => {
+                dangles || margin.is_some_and(|margin| margin.forces_break(last, line)) || self.reads_on(line)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `id` is numbered like this block's own, and so opens the next one.
+    fn takes_turns_with(&self, id: &str) -> bool {
+        self.id().is_some_and(|own| id::is_number(own) && id::ancestors(own).eq(id::ancestors(id)))
+    }
+
+    /// Whether the words and the indentation say that `line` goes on from the last one.
+    fn reads_on(&self, line: &Line) -> bool {
+        let last = self.last();
+        let is_indented = line.indent > self.list.first().unwrap_or(self.first()).indent;
+        let starts_midway = !line.text.starts_with(char::is_uppercase);
+        if sentence::is_finished(last.whole) {
+            let is_own = self.id().is_some() && (self.is_wrapped() || sentence::is_sequel(line.text));
+            is_indented || (is_own && !self.has_list())
+        } else if wording::is_normative(line.text) && (self.has_list() || wording::is_normative(last.text)) {
+            // Most likely one requirement a line, written without full stops.
+            is_indented || (starts_midway && sentence::is_finished(line.text))
+        } else {
+            let is_begun = self.is_wrapped() || self.has_list() || wording::is_normative(last.text);
+            let is_tail = sentence::is_finished(line.text) && !wording::is_normative(line.text);
+            starts_midway || may_be_full(last) || (is_begun && (is_indented || is_tail))
+        }
+    }
+}

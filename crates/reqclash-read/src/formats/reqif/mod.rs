@@ -1,0 +1,93 @@
+//! ReqIF, in which DOORS, Polarion and their kind exchange requirements.
+//!
+//! The standard fixes the XML but not its meaning: any attribute may hold the text or the id, and
+//! a heading is an object like any other. So the objects are first loaded as they are, and judged
+//! once all of them are known.
+
+mod document;
+mod export;
+mod layout;
+mod outline;
+
+use crate::parsed::Draft;
+use crate::syntax::archive::Archive;
+use crate::{Options, Problem};
+use export::Export;
+use layout::Layout;
+
+const FORMAT: &str = "ReqIF";
+
+pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+    let export = load(bytes)?;
+    if export.objects.is_empty() {
+        let why = "the file holds no ReqIF objects; check that the export included them".to_owned();
+        return Err(Problem::NoSpecification { why });
+    }
+    let draft = outline::read(&export, &Layout::find(&export, options)?);
+    if draft.entries.is_empty() {
+        let why = format!(
+            "every object is a heading, deleted or without text ({} skipped); if an attribute holds the \
+             text, name it with --text-column. The attributes are {}",
+            draft.skipped.len(),
+            export.attribute_list().join(", ")
+        );
+        return Err(Problem::NoSpecification { why });
+    }
+    Ok(draft)
+}
+
+/// Archives inside one another. Tools go no deeper than an archive of archives.
+const NESTING: usize = 4;
+
+const OWN_EXTENSIONS: &[&str] = &[".reqif", ".reqifz"];
+/// Beside a member with one of ReqIF's own extensions, these are attachments.
+const GENERAL_EXTENSIONS: &[&str] = &[".xml", ".zip"];
+
+/// Loads the file itself, or the documents among the pictures and attachments of an archive.
+fn load(bytes: &[u8]) -> Result<Export, Problem> {
+    let mut export = Export::default();
+    add(&mut export, bytes, None, 0)?;
+    Ok(export)
+}
+
+/// `member` is the path inside the archive, where that is needed to tell documents apart.
+fn add(export: &mut Export, bytes: &[u8], member: Option<&str>, nesting: usize) -> Result<(), Problem> {
+    if !bytes.starts_with(b"PK") {
+        return document::load(export, bytes, member);
+    }
+    if nesting == NESTING {
+        return Err(Problem::Unsupported { format: "an archive inside many others", remedy: "unpack it" });
+    }
+    let mut archive = Archive::open(bytes, FORMAT)?;
+    let mut names = members(&archive, OWN_EXTENSIONS);
+    if names.is_empty() {
+        names = members(&archive, GENERAL_EXTENSIONS);
+    }
+    for name in &names {
+        let bytes = archive.member(name)?.unwrap_or_default();
+        export.spend(bytes.len())?;
+        let path = match member {
+            _ if names.len() == 1 => member.map(str::to_owned),
+            Some(outer) => Some(format!("{outer}/{name}")),
+            None => Some(name.clone()),
+        };
+        add(export, &bytes, path.as_deref(), nesting + 1).map_err(|problem| inside(name, problem))?;
+    }
+    Ok(())
+}
+
+fn members(archive: &Archive, extensions: &[&str]) -> Vec<String> {
+    let is_wanted = |name: &str| extensions.iter().any(|extension| name.ends_with(extension));
+    // macOS packs the metadata of `a.reqif` as `._a.reqif`.
+    let is_hidden = |name: &str| name.rsplit('/').next().is_some_and(|file| file.starts_with("._"));
+    archive.names().into_iter().filter(|name| is_wanted(&name.to_lowercase()) && !is_hidden(name)).collect()
+}
+
+/// A line of a member is not a line of the archive.
+fn inside(member: &str, problem: Problem) -> Problem {
+    match problem {
+        Problem::Damaged { format, detail, .. } => Problem::damaged(format, format!("in {member}: {detail}")),
+        Problem::Empty => Problem::damaged(FORMAT, format!("{member} is empty")),
+        problem => problem,
+    }
+}

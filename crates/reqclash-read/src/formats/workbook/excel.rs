@@ -1,0 +1,118 @@
+//! Excel's three formats, through calamine. Cells are taken one by one where it can give them so,
+//! since its ranges allocate every empty cell between the first and the last.
+
+use std::io::Cursor;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsb, Xlsx};
+
+use super::sheet::Sheet;
+use super::value::{self, Pattern};
+use super::{FORMAT, Tab};
+use crate::syntax::archive::Archive;
+use crate::{Limit, Problem, limit};
+
+pub(super) enum Excel<'a> {
+    Xlsx(Box<Xlsx<Cursor<&'a [u8]>>>),
+    Xlsb(Box<Xlsb<Cursor<&'a [u8]>>>),
+    Xls(Box<Xls<Cursor<&'a [u8]>>>),
+}
+
+impl<'a> Excel<'a> {
+    pub(super) fn zipped(bytes: &'a [u8], mut archive: Archive) -> Result<Self, Problem> {
+        // calamine would unpack any amount.
+        archive.verify()?;
+        let is_binary = archive.names().iter().any(|name| name.to_lowercase().ends_with("workbook.bin"));
+        Ok(match is_binary {
+            true => Self::Xlsb(Xlsb::new(Cursor::new(bytes)).map_err(damaged)?.into()),
+            false => Self::Xlsx(Xlsx::new(Cursor::new(bytes)).map_err(damaged)?.into()),
+        })
+    }
+
+    pub(super) fn legacy(bytes: &'a [u8]) -> Result<Self, Problem> {
+        let mut options = XlsOptions::default();
+        options.max_cells = limit::CELLS;
+        match Xls::new_with_options(Cursor::new(bytes), options) {
+            Ok(book) => Ok(Self::Xls(book.into())),
+            Err(XlsError::Password) => Err(Problem::Protected),
+            Err(XlsError::CellLimitExceeded { .. }) => Err(Limit::Cells.into()),
+            Err(error) => Err(damaged(error)),
+        }
+    }
+
+    pub(super) fn tabs(&self) -> Vec<Tab> {
+        let tab = |sheet: &calamine::Sheet| Tab {
+            name: sheet.name.clone(),
+            is_hidden: sheet.visible != SheetVisible::Visible,
+        };
+        self.sheets().iter().map(tab).collect()
+    }
+
+    pub(super) fn fill(&mut self, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
+        // A chart has a tab too, but no cells.
+        if self.sheets().iter().any(|sheet| sheet.name == name && sheet.typ != SheetType::WorkSheet) {
+            return Ok(());
+        }
+        let merges = match self {
+            Self::Xlsx(book) => {
+                let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
+                while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+                    match cell.value {
+                        DataRef::Empty if cell.formula.is_some() => sheet.put_uncomputed(cell.pos)?,
+                        value => sheet.put(cell.pos, &value::text(&value.into()))?,
+                    }
+                }
+                drop(cells);
+                show_patterns(book, sheet, name)?;
+                book.merge_cells_by_sheet_name(name).map_err(damaged)?
+            }
+            Self::Xlsb(book) => {
+                let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
+                while let Some(cell) = cells.next_cell().map_err(damaged)? {
+                    sheet.put(cell.get_position(), &value::text(&cell.get_value().clone().into()))?;
+                }
+                drop(cells);
+                book.merge_cells_by_sheet_name(name).map_err(damaged)?
+            }
+            Self::Xls(book) => {
+                let range = book.worksheet_range(name).map_err(damaged)?;
+                let (top, left) = range.start().unwrap_or_default();
+                for (row, column, value) in range.used_cells() {
+                    sheet.put((top + row as u32, left + column as u32), &value::text(value))?;
+                }
+                book.merge_cells_by_sheet_name(name).map_err(damaged)?
+            }
+        };
+        merges.into_iter().for_each(|range| sheet.merge(range.start, range.end.0));
+        Ok(())
+    }
+
+    fn sheets(&self) -> &[calamine::Sheet] {
+        match self {
+            Self::Xlsx(book) => book.sheets_metadata(),
+            Self::Xlsb(book) => book.sheets_metadata(),
+            Self::Xls(book) => book.sheets_metadata(),
+        }
+    }
+}
+
+/// A second pass, since calamine gives a cell either with its formula or with its style.
+fn show_patterns(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
+    let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
+    let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
+    let patterns: Vec<_> = formats.map(|format| Pattern::parse(&format?.format_code)).collect();
+    if patterns.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+        if let (&DataRef::Float(value), Some(Some(pattern))) = (cell.get_value(), patterns.get(style))
+            && let Some(id) = pattern.show(value)
+        {
+            sheet.put(cell.get_position(), &id)?;
+        }
+    }
+    Ok(())
+}
+
+fn damaged(error: impl ToString) -> Problem {
+    Problem::damaged(FORMAT, error)
+}

@@ -1,0 +1,131 @@
+//! XLSX, XLSB, XLS and ODS: each sheet is a table, and those that hold requirements are read.
+
+mod excel;
+mod ods;
+mod sheet;
+mod value;
+
+use super::delimited;
+use super::detect::COMPOUND;
+use crate::parsed::Draft;
+use crate::syntax::archive::Archive;
+use crate::table::{self, Row};
+use crate::text::{decode, normalize};
+use crate::{Options, Place, Problem};
+use excel::Excel;
+use sheet::{Allowance, Sheet};
+
+const FORMAT: &str = "spreadsheet";
+
+/// A sheet as the workbook lists it.
+struct Tab {
+    name: String,
+    is_hidden: bool,
+}
+
+/// Puts the cells of the tab at an index into a sheet.
+type Fill<'a> = &'a mut dyn FnMut(usize, &mut Sheet) -> Result<(), Problem>;
+
+pub(crate) fn is_container(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK") || bytes.starts_with(COMPOUND)
+}
+
+pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+    if !bytes.starts_with(b"PK") {
+        // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
+        match decode::text(bytes) {
+            Ok(text) => return table::read(&delimited::parse(&text, options)?, options),
+            Err(Problem::Empty) => return Err(Problem::Empty),
+            Err(_) => {}
+        }
+    }
+    open(bytes, |tabs, fill| read_sheets(tabs, fill, options))
+}
+
+/// The rows of each sheet, whatever they hold.
+pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Problem> {
+    open(bytes, |tabs, fill| {
+        let mut allowance = Allowance::default();
+        let rows = |(index, tab): (usize, &Tab)| {
+            let mut sheet = Sheet::new(&mut allowance);
+            fill(index, &mut sheet)?;
+            Ok(sheet.into_grid(&tab.name)?.map(|grid| grid.rows).unwrap_or_default())
+        };
+        tabs.iter().enumerate().map(rows).collect()
+    })
+}
+
+fn open<T>(bytes: &[u8], take: impl FnOnce(&[Tab], Fill<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
+    let mut book = if bytes.starts_with(b"PK") {
+        let mut archive = Archive::open(bytes, FORMAT)?;
+        if let Some(content) = ods::content(&mut archive)? {
+            let tree = ods::parse(&content)?;
+            let (tabs, tables): (Vec<_>, Vec<_>) = ods::tables(&tree).into_iter().unzip();
+            return take(&tabs, &mut |index, sheet| ods::fill(sheet, tables[index]));
+        }
+        Excel::zipped(bytes, archive)?
+    } else {
+        Excel::legacy(bytes)?
+    };
+    let tabs = book.tabs();
+    take(&tabs, &mut |index, sheet| book.fill(sheet, &tabs[index].name))
+}
+
+fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Draft, Problem> {
+    let chosen: Vec<_> = options.sheets.iter().map(|wanted| find(tabs, wanted)).collect::<Result<_, _>>()?;
+    let mut allowance = Allowance::default();
+    let mut grids = Vec::new();
+    let mut unread = Draft::default();
+    for (index, tab) in tabs.iter().enumerate() {
+        let name = normalize::text(&tab.name);
+        let why = if chosen.is_empty() && tab.is_hidden {
+            "hidden sheet"
+        } else if !chosen.is_empty() && !chosen.contains(&index) {
+            "sheet not chosen"
+        } else {
+            let mut sheet = Sheet::new(&mut allowance);
+            fill(index, &mut sheet)?;
+            grids.extend(sheet.into_grid(&name)?);
+            continue;
+        };
+        unread.skip(Place::Row { sheet: name.to_string(), row: 1 }, why, &name);
+    }
+
+    if grids.first().is_some_and(|grid| grid.rows.iter().any(Row::is_findings_header)) {
+        return Err(Problem::OwnOutput);
+    }
+    let mut draft = table::read_grids(&grids, "sheet", !chosen.is_empty(), options)?;
+    if draft.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
+        let why =
+            format!("no sheet that was read holds any; choose with --sheet from {}", list(tabs).join(", "));
+        return Err(Problem::NoSpecification { why });
+    }
+    for entry in &mut draft.entries {
+        if let Place::Row { sheet, .. } = &entry.place {
+            entry.attributes.push(("Sheet".to_owned(), sheet.clone()));
+        }
+    }
+    draft.append(unread);
+    draft.skipped.sort_by_cached_key(|skipped| match &skipped.place {
+        Place::Row { sheet, .. } => tabs.iter().position(|tab| normalize::text(&tab.name) == *sheet),
+        _ => None,
+    });
+    Ok(draft)
+}
+
+/// The index of the sheet that the user named or numbered.
+fn find(tabs: &[Tab], wanted: &str) -> Result<usize, Problem> {
+    let named =
+        tabs.iter().position(|tab| table::same_name(&normalize::text(&tab.name), &normalize::text(wanted)));
+    let numbered = || wanted.trim().parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < tabs.len());
+    named
+        .or_else(numbered)
+        .ok_or_else(|| Problem::UnknownSheet { wanted: wanted.to_owned(), sheets: list(tabs) })
+}
+
+fn list(tabs: &[Tab]) -> Vec<String> {
+    let describe = |(tab, number): (&Tab, usize)| {
+        format!("{number} {:?}{}", tab.name, if tab.is_hidden { " (hidden)" } else { "" })
+    };
+    tabs.iter().zip(1..).map(describe).collect()
+}

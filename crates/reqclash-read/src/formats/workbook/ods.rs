@@ -1,0 +1,99 @@
+//! OpenDocument spreadsheets, read from their XML: calamine gives no merged cells for them, and
+//! expands repeated cells to gigabytes before a caller can object.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use roxmltree::{Document, Node};
+
+use super::sheet::Sheet;
+use super::{FORMAT, Tab, value};
+use crate::Problem;
+use crate::syntax::archive::Archive;
+use crate::syntax::xml;
+use crate::text::{id, normalize};
+
+/// The XML of the sheets, if the archive is an OpenDocument.
+pub(super) fn content(archive: &mut Archive) -> Result<Option<String>, Problem> {
+    let manifest = archive.member("META-INF/manifest.xml")?.unwrap_or_default();
+    if xml::decode(&manifest).contains("encryption-data") {
+        return Err(Problem::Protected);
+    }
+    Ok(archive.member("content.xml")?.map(|bytes| xml::decode(&bytes).into_owned()))
+}
+
+pub(super) fn parse(content: &str) -> Result<Document<'_>, Problem> {
+    xml::parse(content, FORMAT)
+}
+
+pub(super) fn tables<'a>(tree: &'a Document) -> Vec<(Tab, Node<'a, 'a>)> {
+    let hidden_styles: HashSet<_> = (tree.descendants())
+        .filter(|&node| name(node) == "table-properties" && attribute(node, "display") == Some("false"))
+        .filter_map(|node| attribute(node.parent()?, "name"))
+        .collect();
+    let is_sheet = |node: &Node| name(*node) == "table" && node.parent().map(name) == Some("spreadsheet");
+    let tab = |table| Tab {
+        name: attribute(table, "name").unwrap_or_default().to_owned(),
+        is_hidden: attribute(table, "style-name").is_some_and(|style| hidden_styles.contains(style)),
+    };
+    tree.descendants().filter(is_sheet).map(|table| (tab(table), table)).collect()
+}
+
+pub(super) fn fill(sheet: &mut Sheet, table: Node) -> Result<(), Problem> {
+    let mut top = 0_u32;
+    for row in table.descendants().filter(|&node| name(node) == "table-row") {
+        let bottom = top.saturating_add(count(row, "number-rows-repeated"));
+        let mut left = 0_u32;
+        for cell in row.children().filter(|&node| name(node).ends_with("table-cell")) {
+            let right = left.saturating_add(count(cell, "number-columns-repeated"));
+            // A covered cell may keep what it held before the merge, which nobody sees.
+            let text = if name(cell) == "table-cell" { text(cell) } else { String::new() };
+            let has_result = attribute(cell, "value-type").is_some() || cell.has_children();
+            if !text.trim().is_empty() {
+                for position in itertools::iproduct!(top..bottom, left..right) {
+                    sheet.put(position, &text)?;
+                }
+                sheet.merge((top, left), top.saturating_add(count(cell, "number-rows-spanned") - 1));
+            } else if !has_result && attribute(cell, "formula").is_some() {
+                sheet.put_uncomputed((top, left))?;
+            }
+            left = right;
+        }
+        top = bottom;
+    }
+    Ok(())
+}
+
+fn text(cell: Node) -> String {
+    let paragraphs = cell.children().filter(|&node| matches!(name(node), "p" | "h" | "list"));
+    let shown = paragraphs.map(|node| node.descendants().map(characters).collect::<String>()).join("\n");
+    // A format may show the count 7 as the id SYS-007.
+    let is_shown_as_id = |number: &str| id::is_id(&shown) && shown.ends_with(number);
+    let number = attribute(cell, "value").and_then(|value| value.parse().ok()).map(value::number);
+    let date = || attribute(cell, "date-value").map(value::iso_date);
+    let truth = || attribute(cell, "boolean-value").map(str::to_owned);
+    normalize::field(
+        &number.filter(|number| !is_shown_as_id(number)).or_else(date).or_else(truth).unwrap_or(shown),
+    )
+}
+
+fn characters<'a>(node: Node<'a, '_>) -> &'a str {
+    match name(node) {
+        "s" | "tab" => " ",
+        "line-break" | "list-item" => "\n",
+        _ => node.text().filter(|_| node.is_text()).unwrap_or_default(),
+    }
+}
+
+fn name<'a>(node: Node<'a, '_>) -> &'a str {
+    node.tag_name().name()
+}
+
+fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
+}
+
+/// At least 1.
+fn count(node: Node, name: &str) -> u32 {
+    attribute(node, name).and_then(|count| count.parse().ok()).unwrap_or(1).max(1)
+}

@@ -1,0 +1,100 @@
+//! Gathers the cells of a sheet. Only rows with content take memory, however far apart they lie.
+
+use std::collections::BTreeMap;
+
+use crate::table::{Grid, Mark, Marks, Row};
+use crate::text::normalize;
+use crate::{Limit, Place, limit};
+
+/// A text of this many bytes takes the memory of another cell.
+const CELL_BYTES: usize = 32;
+/// A row takes the memory of this many cells besides its own.
+const ROW_CELLS: usize = 8;
+
+/// How many more cells a workbook may have. A few bytes of a file can repeat a cell a million times.
+pub(super) struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(limit::CELLS)
+    }
+}
+
+impl Allowance {
+    fn spend(&mut self, cells: usize) -> Result<(), Limit> {
+        self.0 = self.0.checked_sub(cells).ok_or(Limit::Cells)?;
+        Ok(())
+    }
+
+    fn put(&mut self, cells: &mut Vec<String>, column: usize, text: String) -> Result<(), Limit> {
+        if cells.is_empty() {
+            self.spend(ROW_CELLS)?;
+        }
+        self.spend(column.saturating_sub(cells.len()).saturating_add(1 + text.len() / CELL_BYTES))?;
+        if cells.len() <= column {
+            cells.resize(column + 1, String::new());
+        }
+        cells[column] = text;
+        Ok(())
+    }
+}
+
+/// A row and a column, counted from 0.
+pub(super) type Position = (u32, u32);
+
+pub(super) struct Sheet<'a> {
+    rows: BTreeMap<u32, Vec<String>>,
+    uncomputed: Vec<Position>,
+    /// The first cell and the last row of each merged range.
+    merges: Vec<(Position, u32)>,
+    allowance: &'a mut Allowance,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(allowance: &'a mut Allowance) -> Self {
+        Self { rows: BTreeMap::new(), uncomputed: Vec::new(), merges: Vec::new(), allowance }
+    }
+
+    pub(super) fn put(&mut self, (row, column): Position, text: &str) -> Result<(), Limit> {
+        let text = normalize::field(text);
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        self.allowance.put(self.rows.entry(row).or_default(), column as usize, text)
+    }
+
+    /// Notes a formula that was saved without its result, as programs other than spreadsheets do.
+    pub(super) fn put_uncomputed(&mut self, position: Position) -> Result<(), Limit> {
+        self.uncomputed.push(position);
+        self.put(position, "=?")
+    }
+
+    pub(super) fn merge(&mut self, first: Position, last_row: u32) {
+        if last_row > first.0 {
+            self.merges.push((first, last_row));
+        }
+    }
+
+    /// With each merged cell repeated in the rows that it spans. An empty sheet gives nothing.
+    pub(super) fn into_grid(self, name: &str) -> Result<Option<Grid>, Limit> {
+        let (numbers, mut rows): (Vec<u32>, Vec<Vec<String>>) = self.rows.into_iter().unzip();
+        let locate = |(row, column): Position| Some((numbers.binary_search(&row).ok()?, column as usize));
+        let mut marks: Marks =
+            self.uncomputed.into_iter().filter_map(locate).map(|cell| (cell, Mark::Uncomputed)).collect();
+        for (first, last_row) in self.merges {
+            let Some((top, column)) = locate(first) else { continue };
+            let Some(text) = rows[top].get(column).filter(|text| !text.is_empty()).cloned() else { continue };
+            let end = numbers.partition_point(|&row| row <= last_row);
+            for (index, cells) in rows.iter_mut().enumerate().take(end).skip(top + 1) {
+                self.allowance.put(cells, column, text.clone())?;
+                marks.insert((index, column), Mark::Merged);
+            }
+        }
+
+        self.allowance.spend(rows.len().saturating_mul(name.len() / CELL_BYTES))?;
+        let place = |row: u32| Place::Row { sheet: name.to_owned(), row: u64::from(row) + 1 };
+        let rows = numbers.iter().zip(rows).map(|(&row, cells)| Row { place: place(row), cells }).collect();
+        let grid = |&top| Grid { name: name.to_owned(), place: place(top), rows, has_header: false, marks };
+        Ok(numbers.first().map(grid))
+    }
+}

@@ -1,0 +1,69 @@
+//! A cell's value as a person would write it.
+
+use calamine::{Data, ExcelDateTime};
+
+/// The serial number of the day after 31 December 9999, where spreadsheets' dates end.
+const END_OF_DATES: f64 = 2_958_466.0;
+
+pub(super) fn text(value: &Data) -> String {
+    match value {
+        Data::Float(value) => number(*value),
+        Data::DateTime(moment) => date(moment),
+        Data::DateTimeIso(moment) => iso_date(moment),
+        _ => value.to_string(),
+    }
+}
+
+/// To the 15 digits that a spreadsheet shows, so that 1.1 + 0.1 is 1.2.
+pub(super) fn number(value: f64) -> String {
+    format!("{value:.14e}").parse().unwrap_or(value).to_string()
+}
+
+pub(super) fn iso_date(moment: &str) -> String {
+    moment.trim_end_matches("T00:00:00").replace('T', " ")
+}
+
+fn date(moment: &ExcelDateTime) -> String {
+    let days = moment.as_f64();
+    if !(0.0..END_OF_DATES).contains(&days) {
+        return number(days);
+    }
+    if moment.is_duration() || days < 1.0 {
+        let seconds = (days * 86_400.0).round() as u64;
+        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    iso_date(&format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}"))
+}
+
+/// A number format that shows a count as an id: with `"SYS-"000`, the cell holds 7 and shows SYS-007.
+pub(super) struct Pattern {
+    prefix: String,
+    digits: usize,
+}
+
+impl Pattern {
+    /// Any other format changes how a number looks, but not what it is called.
+    pub(super) fn parse(code: &str) -> Option<Self> {
+        let literal = code.trim_end_matches(['0', '#']);
+        let digits = code[literal.len()..].matches('0').count();
+        let mut prefix = String::new();
+        let mut characters = literal.chars();
+        while let Some(character) = characters.next() {
+            match character {
+                '"' => prefix.extend(characters.by_ref().take_while(|&c| c != '"')),
+                '\\' => prefix.extend(characters.next()),
+                '-' => prefix.push('-'),
+                _ => return None,
+            }
+        }
+        let is_id = prefix.starts_with(char::is_alphabetic) || (prefix.is_empty() && digits > 1);
+        (is_id && literal.len() < code.len()).then_some(Self { prefix, digits })
+    }
+
+    pub(super) fn show(&self, value: f64) -> Option<String> {
+        let Self { prefix, digits } = self;
+        let digits = (*digits).min(f64::DIGITS as usize);
+        (value >= 0.0 && value.fract() == 0.0).then(|| format!("{prefix}{value:0digits$}"))
+    }
+}

@@ -1,0 +1,192 @@
+//! What a format's reader finds, and the last step that all formats share: giving every
+//! requirement a unique id and a parent that exists.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::text::id;
+use crate::{Document, Limit, Place, Problem, Record, Skipped, limit};
+
+/// How much of a skipped text is quoted, in characters.
+const EXCERPT: usize = 48;
+
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) skipped: Vec<Skipped>,
+    /// Whether a repeated id gets a number, as suits a document, where in a database it is a fault.
+    pub(crate) numbers_repeats: bool,
+}
+
+/// A requirement whose id may be missing and whose parent is unchecked.
+pub(crate) struct Entry {
+    pub(crate) id: Option<String>,
+    /// Other keys by which a child may name this entry.
+    pub(crate) aliases: Vec<String>,
+    pub(crate) text: String,
+    pub(crate) title: Option<String>,
+    pub(crate) section: Option<String>,
+    /// One id, or several with commas between them.
+    pub(crate) parent: Option<String>,
+    pub(crate) attributes: Vec<(String, String)>,
+    pub(crate) place: Place,
+}
+
+impl Entry {
+    /// `text` is not blank.
+    pub(crate) fn new(place: Place, text: &str) -> Self {
+        Self {
+            id: None,
+            aliases: Vec::new(),
+            text: text.trim().to_owned(),
+            title: None,
+            section: None,
+            parent: None,
+            attributes: Vec::new(),
+            place,
+        }
+    }
+}
+
+impl Draft {
+    /// Notes that `text` was left out, quoting enough of it to be recognised.
+    pub(crate) fn skip(&mut self, place: Place, why: &str, text: &str) {
+        let mut excerpt = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some((end, _)) = excerpt.char_indices().nth(EXCERPT) {
+            excerpt.replace_range(end.., "…");
+        }
+        self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\"") });
+    }
+
+    /// Puts what a later pass skipped where it belongs.
+    pub(crate) fn order_skipped(&mut self) {
+        let mut parts = HashMap::new();
+        self.skipped.sort_by_cached_key(|skipped| {
+            let place = skipped.place.to_string();
+            let (part, number) = place.split_at(place.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+            let next = parts.len();
+            (*parts.entry(part.to_owned()).or_insert(next), number.parse::<u64>().ok())
+        });
+    }
+
+    /// Adds another part of the same file, such as the next sheet.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.entries.append(&mut other.entries);
+        self.skipped.append(&mut other.skipped);
+        self.numbers_repeats |= other.numbers_repeats;
+    }
+
+    pub(crate) fn finish(self) -> Result<Document, Problem> {
+        let Self { mut entries, skipped, numbers_repeats } = self;
+        if entries.is_empty() {
+            return Err(Problem::NoRequirement { skipped });
+        }
+        if let Some(entry) = entries.iter().find(|entry| entry.text.chars().nth(limit::CHARACTERS).is_some())
+        {
+            return Err(Problem::Beyond { limit: Limit::Length, place: Some(entry.place.clone()) });
+        }
+        if numbers_repeats {
+            number_repeats(&mut entries);
+        }
+        let index = index_by_id(&entries)?;
+        let ids = complete_ids(&entries, &index);
+        let mut parents = find_parents(&entries, &index);
+        break_cycles(&mut parents);
+
+        let records = entries.into_iter().zip(&ids).zip(parents).map(|((entry, id), parent)| Record {
+            id: id.clone(),
+            title: entry.title.filter(|title| title != id && *title != entry.text),
+            text: entry.text,
+            section: entry.section,
+            parent: parent.map(|parent| ids[parent].clone()),
+            links: entry
+                .parent
+                .iter()
+                .filter(|_| parent.is_none())
+                .flat_map(|it| names(it))
+                .map(str::to_owned)
+                .collect(),
+            attributes: entry.attributes,
+            place: entry.place,
+        });
+        Ok(Document { records: records.collect(), skipped, notices: Vec::new() })
+    }
+}
+
+/// The second `R-1` becomes `R-1 (2)`.
+fn number_repeats(entries: &mut [Entry]) {
+    let mut seen = HashMap::<String, usize>::new();
+    for id in entries.iter_mut().filter_map(|entry| entry.id.as_mut()) {
+        let count = seen.entry(id.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            *id = format!("{id} ({count})");
+        }
+    }
+}
+
+fn index_by_id(entries: &[Entry]) -> Result<HashMap<&str, usize>, Problem> {
+    let mut index = HashMap::new();
+    for (position, entry) in entries.iter().enumerate() {
+        if let Some(id) = &entry.id
+            && let Some(first) = index.insert(id.as_str(), position)
+        {
+            let (first, second) = (entries[first].place.clone(), entry.place.clone());
+            return Err(Problem::RepeatedId { id: id.clone(), first, second });
+        }
+    }
+    Ok(index)
+}
+
+fn complete_ids(entries: &[Entry], taken: &HashMap<&str, usize>) -> Vec<String> {
+    let mut copies = HashMap::<String, usize>::new();
+    let mut make = |text: &str| {
+        let stem = id::from_text(text);
+        let copy = copies.entry(stem.clone()).or_default();
+        loop {
+            *copy += 1;
+            let id = if *copy == 1 { stem.clone() } else { format!("{stem}-{copy}") };
+            if !taken.contains_key(id.as_str()) {
+                return id;
+            }
+        }
+    };
+    entries.iter().map(|entry| entry.id.clone().unwrap_or_else(|| make(&entry.text))).collect()
+}
+
+/// What may be an id in a cell that names one parent or several.
+fn names(cell: &str) -> impl Iterator<Item = &str> {
+    [cell].into_iter().chain(cell.split([',', ';', '\n']).map(str::trim)).dedup()
+}
+
+/// The stated parent if it is in this file, or else the nearest one that a dotted id implies.
+fn find_parents(entries: &[Entry], index: &HashMap<&str, usize>) -> Vec<Option<usize>> {
+    let aliases: HashMap<&str, usize> = (entries.iter().enumerate())
+        .flat_map(|(position, entry)| entry.aliases.iter().map(move |alias| (alias.as_str(), position)))
+        .collect();
+    let stated = |entry: &Entry| {
+        names(entry.parent.as_deref()?).find_map(|name| index.get(name).or(aliases.get(name)).copied())
+    };
+    let implied = |entry: &Entry| {
+        let mut ancestors = id::ancestors(entry.id.as_deref()?);
+        ancestors.find_map(|id| index.get(id).or_else(|| index.get(format!("{id}.").as_str())).copied())
+    };
+    entries.iter().map(|entry| stated(entry).or_else(|| implied(entry))).collect()
+}
+
+/// Drops the link that closes each loop, so that callers can follow parents without a guard.
+fn break_cycles(parents: &mut [Option<usize>]) {
+    let mut reached_from = vec![None; parents.len()];
+    for start in 0..parents.len() {
+        let mut child = start;
+        while reached_from[child].is_none() {
+            reached_from[child] = Some(start);
+            match parents[child] {
+                Some(parent) if reached_from[parent] == Some(start) => parents[child] = None,
+                Some(parent) => child = parent,
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds where sentences end, without being misled by "e.g." or "2.5 s".
+
+use std::ops::Range;
+
+use super::wording;
+
+const ABBREVIATIONS: &[&str] =
+    &["e.g", "i.e", "cf", "vs", "approx", "incl", "fig", "no", "ref", "sec", "sect", "rev", "para", "u.s"];
+
+/// Openings by which a sentence leans on the one before it, and makes no sense alone.
+const SEQUELS: &[&str] = &["it", "its", "they", "their", "otherwise", "else", "then"];
+
+/// No sentence or heading ends on one of these,
+#[rustfmt::skip]
+const NEVER_LAST: &[&str] = &[
+    "a", "an", "the", "each", "every", "and", "or", "of", "to", "that", "within", "than", "per", "shall", "must",
+    "should", "exceed",
+];
+/// and few on one of these, as "shall log in" does.
+#[rustfmt::skip]
+const SELDOM_LAST: &[&str] = &[
+    "in", "at", "by", "for", "from", "with", "is", "are", "be", "all", "any", "this", "least", "most", "see",
+    "section", "clause", "figure",
+];
+
+const CLOSERS: &[char] = &['"', '\'', ')', ']', '”', '’'];
+
+pub(crate) fn is_finished(text: &str) -> bool {
+    let last_word = text.split_whitespace().next_back().unwrap_or_default();
+    let stem = last_word.trim_start_matches('(').trim_end_matches(CLOSERS).strip_suffix(['.', '!', '?']);
+    stem.is_some_and(|stem| !wording::is_one_of(stem, ABBREVIATIONS))
+}
+
+/// Whether the last word of `line` shows that its sentence goes on in the `next`.
+pub(crate) fn dangles(line: &str, next: &str) -> bool {
+    let last_word = line.split_whitespace().next_back().unwrap_or_default();
+    let are_two =
+        || next.starts_with(char::is_uppercase) && [line, next].into_iter().all(wording::is_normative);
+    NEVER_LAST.contains(&last_word) || (SELDOM_LAST.contains(&last_word) && !are_two())
+}
+
+pub(crate) fn is_sequel(text: &str) -> bool {
+    wording::opens_with(text, SEQUELS) && wording::is_normative(text)
+}
+
+/// The byte ranges of the sentences of a paragraph. A normative sequel stays with what it follows.
+pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
+    let spaces = text.match_indices(' ').map(|(space, _)| space);
+    let starts_sentence =
+        |rest: &str| rest.starts_with(|c: char| !c.is_lowercase() && !c.is_numeric() && c != ' ');
+    let ends = spaces.filter(|&space| starts_sentence(&text[space + 1..]) && is_finished(&text[..space]));
+
+    let mut sentences: Vec<Range<usize>> = Vec::new();
+    let mut start = 0;
+    for end in ends.chain([text.len()]) {
+        match sentences.last_mut() {
+            Some(previous) if is_sequel(&text[start..end]) => previous.end = end,
+            _ => sentences.push(start..end),
+        }
+        start = end + 1;
+    }
+    sentences
+}
