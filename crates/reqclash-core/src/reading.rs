@@ -43,8 +43,8 @@ impl Reading {
                     reading.hashes.push((location, sha256));
                     reading.add(source.into(), document, &mut links);
                 }
-                Contents::PassedOver(reason) => reading.skipped.push(Skipped { location, reason }),
-                Contents::Faulty(problem) => {
+                Contents::Skipped(reason) => reading.skipped.push(Skipped { location, reason }),
+                Contents::Failed(problem) => {
                     reading.skipped.push(Skipped { location, reason: problem.to_string() });
                     reading.notices.push(format!("{}. This file is not checked", Error { path, problem }));
                 }

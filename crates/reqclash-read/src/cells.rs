@@ -1,4 +1,4 @@
-//! A table as bare cells, for one that holds something other than requirements.
+//! Reads the cells of a table that holds something other than requirements, such as a sheet of decisions.
 
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// The requirements of one file, and an account of the rest of it.
+/// The requirements of one file, and a list of what was left out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Document {
     /// The requirements in file order; never empty.
@@ -43,7 +43,7 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// A place in a file. Displays as what follows `path:` in a location.
+/// Where a person would look in a file. It displays as what follows `path:` in a location.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Place {
     /// A line, counted from 1.
@@ -62,7 +62,7 @@ pub enum Place {
 }
 
 impl Place {
-    /// As it reads inside a sentence.
+    /// The place as it is written inside a sentence.
     pub(crate) fn in_words(&self) -> String {
         match self {
             Self::Line(line) => format!("line {line}"),

@@ -1,4 +1,4 @@
-//! Why a file was refused. Each message gives the file, the place if there is one, and a remedy.
+//! Why a file could not be read. Each message gives the file, the place if there is one, and a remedy.
 
 use std::io;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub enum Problem {
         "no requirement found in this folder's {files} files, not counting hidden ones and those that git \
          ignores; name one of them to learn why"
     )]
-    BarrenFolder { files: usize },
+    NoRequirementInFolder { files: usize },
 
     #[error("--exclude takes a pattern as in .gitignore: {0}")]
     BadPattern(String),
@@ -73,7 +73,7 @@ pub enum Problem {
     UncomputedFormula { place: Place },
 
     #[error("{limit}")]
-    Beyond { limit: Limit, place: Option<Place> },
+    LimitExceeded { limit: Limit, place: Option<Place> },
 
     #[error("this is a binary file, not text; export the requirements as CSV")]
     Binary,
@@ -90,7 +90,7 @@ pub enum Problem {
     #[error(
         "no requirement found ({}); a table needs rows with text (see --text-column), and prose needs English \
          sentences with \"shall\", \"must\" or \"should\", or an id like \"REQ-1:\"",
-        tally(skipped)
+        count_by_reason(skipped)
     )]
     NoRequirement { skipped: Vec<Skipped> },
 
@@ -115,7 +115,7 @@ pub enum Problem {
     OnlyTitles { column: String, columns: Vec<String> },
 
     #[error(
-        "a quote opens here and is not closed, so it would swallow the rows below; close it, and \
+        "a quote opens here and is not closed, so the rows below would become part of this cell; close it, and \
          write a quote inside a cell as \"\""
     )]
     UnclosedQuote { place: Place },
@@ -152,8 +152,8 @@ impl Problem {
         Self::Damaged { format, place: None, detail: detail.to_string() }
     }
 
-    /// Whether the file is sound, and just holds no requirements.
-    pub(crate) fn is_absence(&self) -> bool {
+    /// Whether the file is intact and merely holds no requirements.
+    pub(crate) fn means_no_requirements(&self) -> bool {
         matches!(
             self,
             Self::OwnOutput
@@ -173,7 +173,7 @@ impl Problem {
             | Self::UncomputedFormula { place }
             | Self::SurplusCells { place, .. }
             | Self::RepeatedId { second: place, .. } => Some(place),
-            Self::Damaged { place, .. } | Self::Beyond { place, .. } => place.as_ref(),
+            Self::Damaged { place, .. } | Self::LimitExceeded { place, .. } => place.as_ref(),
             _ => None,
         }
     }
@@ -181,12 +181,12 @@ impl Problem {
 
 impl From<Limit> for Problem {
     fn from(limit: Limit) -> Self {
-        Self::Beyond { limit, place: None }
+        Self::LimitExceeded { limit, place: None }
     }
 }
 
-/// "3 skipped: 2 × heading, 1 × deleted"
-fn tally(skipped: &[Skipped]) -> String {
+/// Counts the reasons, as in "3 skipped: 1 × deleted; 2 × heading".
+fn count_by_reason(skipped: &[Skipped]) -> String {
     let reasons = skipped
         .iter()
         .map(|it| it.reason.split(": \"").next().unwrap_or_default())

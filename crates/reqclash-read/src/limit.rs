@@ -1,9 +1,10 @@
-//! Bounds on what is read. They lie far above real use, and turn a hostile file into a quick refusal.
+//! Limits on what is read. They are far above real use, and make a hostile file fail quickly.
 
 use std::time::Duration;
 
 const MEBIBYTE: u64 = 1 << 20;
 
+/// The size of one file, which is held in memory whole.
 pub(crate) const FILE_BYTES: u64 = 512 * MEBIBYTE;
 /// All that is unpacked from one file.
 pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
@@ -11,21 +12,27 @@ pub(crate) const UNPACKED_BYTES: u64 = 1024 * MEBIBYTE;
 pub(crate) const PAGE_BYTES: usize = 64 << 20;
 /// Elements, lists or objects inside one another.
 pub(crate) const DEPTH: usize = 256;
-/// In all the sheets of a workbook, or as values of a JSON or YAML file.
+/// The cells in all the sheets of a workbook, or the values in a JSON or YAML file.
 pub(crate) const CELLS: usize = 10_000_000;
 /// All that the anchors and aliases of a YAML file copy.
 pub(crate) const ALIASED_BYTES: usize = 16 << 20;
-/// In one requirement. A spreadsheet's cell holds 32,767.
+/// The length of one requirement. A spreadsheet's cell holds 32,767.
 pub(crate) const CHARACTERS: usize = 50_000;
-/// In a heading or an id that every requirement under it holds a copy of.
+/// The length of a heading or an id that is copied to every requirement under it.
 pub(crate) const INHERITED_CHARACTERS: usize = 200;
 
+/// A file may take this long to parse, and as long again for each mebibyte. A slow machine needs far less.
+const TIMEOUT_STEP_SECONDS: u64 = 30;
+/// The time-out stops growing at this size, so that a stuck parser is given up after about ten minutes.
+const TIMEOUT_MAX_MEBIBYTES: u64 = 20;
+
 /// How long a file of this size may take to parse.
-pub(crate) fn patience(bytes: usize) -> Duration {
-    Duration::from_secs(30 + 30 * (bytes as u64).div_ceil(MEBIBYTE).min(20))
+pub(crate) fn timeout(bytes: usize) -> Duration {
+    let mebibytes = (bytes as u64).div_ceil(MEBIBYTE).min(TIMEOUT_MAX_MEBIBYTES);
+    Duration::from_secs(TIMEOUT_STEP_SECONDS * (1 + mebibytes))
 }
 
-/// A bound that a file goes beyond.
+/// A limit that a file exceeds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Limit {

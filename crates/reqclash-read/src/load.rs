@@ -26,7 +26,7 @@ pub(crate) fn parse_file<T: Send + 'static>(
     parse: impl FnOnce(&[u8]) -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     let bytes = read_bytes(path)?;
-    run_isolated(limit::patience(bytes.len()), move || parse(&bytes))
+    run_isolated(limit::timeout(bytes.len()), move || parse(&bytes))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
@@ -47,16 +47,16 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     if bytes.len() as u64 > limit::FILE_BYTES { Err(Limit::FileSize.into()) } else { Ok(bytes) }
 }
 
-/// Runs `parse` on a thread of its own, which is left behind if it outlasts `patience`.
+/// Runs `parse` on a thread of its own, which is detached if it takes longer than `timeout`.
 fn run_isolated<T: Send + 'static>(
-    patience: Duration,
+    timeout: Duration,
     parse: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     let (sender, receiver) = mpsc::channel();
     let builder = thread::Builder::new().name(READER_THREAD.to_owned()).stack_size(STACK_BYTES);
     builder.spawn(move || _ = sender.send(parse())).map_err(Problem::Unreadable)?;
-    receiver.recv_timeout(patience).map_err(|error| match error {
-        RecvTimeoutError::Timeout => Problem::from(Limit::Time(patience.as_secs())),
+    receiver.recv_timeout(timeout).map_err(|error| match error {
+        RecvTimeoutError::Timeout => Problem::from(Limit::Time(timeout.as_secs())),
         RecvTimeoutError::Disconnected => Problem::Unparsable,
     })?
 }
@@ -66,15 +66,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_is_a_problem_of_the_file() {
+    fn a_panic_in_a_parser_becomes_an_error() {
         let outcome = run_isolated::<()>(Duration::from_secs(600), || panic!("inside a library"));
         assert!(matches!(outcome, Err(Problem::Unparsable)));
     }
 
     #[test]
-    fn a_parser_that_never_ends_is_given_up() {
+    fn a_parser_that_never_ends_times_out() {
         let (_never, wait) = mpsc::channel::<()>();
         let outcome = run_isolated(Duration::ZERO, move || Ok(wait.recv()));
-        assert!(matches!(outcome, Err(Problem::Beyond { limit: Limit::Time(_), .. })));
+        assert!(matches!(outcome, Err(Problem::LimitExceeded { limit: Limit::Time(_), .. })));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// What the user knows better than the reader can guess.
+/// Settings that override what the reader would detect.
 ///
 /// A format ignores the settings that mean nothing to it, without an error. That lets one
 /// `Options` serve several files of which only some are tables.
@@ -16,7 +16,7 @@ pub struct Options {
     pub sheets: Vec<String>,
     /// What the rows of a table are.
     pub rows: Rows,
-    /// Files to pass over, as patterns in the syntax of `.gitignore`.
+    /// Files to skip, as patterns in the syntax of `.gitignore`.
     pub exclude: Vec<String>,
 }
 

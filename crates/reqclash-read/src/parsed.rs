@@ -9,14 +9,15 @@ use crate::text::id;
 use crate::{Document, Limit, Place, Problem, Record, Skipped, limit};
 
 /// How much of a skipped text is quoted, in characters.
-const EXCERPT: usize = 48;
+const EXCERPT_CHARACTERS: usize = 48;
 
+/// What a format's reader returns. [`Parsed::finish`] makes it a [`Document`].
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct Parsed {
     pub(crate) entries: Vec<Entry>,
     pub(crate) skipped: Vec<Skipped>,
-    /// Whether a repeated id gets a number, as suits a document, where in a database it is a fault.
-    pub(crate) numbers_repeats: bool,
+    /// Whether a repeated id gets a suffix, as suits a document. Otherwise it is an error, as in a database.
+    pub(crate) renames_repeated_ids: bool,
 }
 
 /// A requirement whose id may be missing and whose parent is unchecked.
@@ -49,17 +50,17 @@ impl Entry {
     }
 }
 
-impl Draft {
+impl Parsed {
     /// Notes that `text` was left out, quoting enough of it to be recognised.
     pub(crate) fn skip(&mut self, place: Place, why: &str, text: &str) {
         let mut excerpt = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if let Some((end, _)) = excerpt.char_indices().nth(EXCERPT) {
+        if let Some((end, _)) = excerpt.char_indices().nth(EXCERPT_CHARACTERS) {
             excerpt.replace_range(end.., "…");
         }
         self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\"") });
     }
 
-    /// Puts what a later pass skipped where it belongs.
+    /// Restores file order after a later pass has skipped more.
     pub(crate) fn order_skipped(&mut self) {
         let mut parts = HashMap::new();
         self.skipped.sort_by_cached_key(|skipped| {
@@ -74,20 +75,20 @@ impl Draft {
     pub(crate) fn append(&mut self, mut other: Self) {
         self.entries.append(&mut other.entries);
         self.skipped.append(&mut other.skipped);
-        self.numbers_repeats |= other.numbers_repeats;
+        self.renames_repeated_ids |= other.renames_repeated_ids;
     }
 
     pub(crate) fn finish(self) -> Result<Document, Problem> {
-        let Self { mut entries, skipped, numbers_repeats } = self;
+        let Self { mut entries, skipped, renames_repeated_ids } = self;
         if entries.is_empty() {
             return Err(Problem::NoRequirement { skipped });
         }
         if let Some(entry) = entries.iter().find(|entry| entry.text.chars().nth(limit::CHARACTERS).is_some())
         {
-            return Err(Problem::Beyond { limit: Limit::Length, place: Some(entry.place.clone()) });
+            return Err(Problem::LimitExceeded { limit: Limit::Length, place: Some(entry.place.clone()) });
         }
-        if numbers_repeats {
-            number_repeats(&mut entries);
+        if renames_repeated_ids {
+            rename_repeated_ids(&mut entries);
         }
         let index = index_by_id(&entries)?;
         let ids = complete_ids(&entries, &index);
@@ -104,7 +105,7 @@ impl Draft {
                 .parent
                 .iter()
                 .filter(|_| parent.is_none())
-                .flat_map(|it| names(it))
+                .flat_map(|it| parent_ids(it))
                 .map(str::to_owned)
                 .collect(),
             attributes: entry.attributes,
@@ -115,7 +116,7 @@ impl Draft {
 }
 
 /// The second `R-1` becomes `R-1 (2)`.
-fn number_repeats(entries: &mut [Entry]) {
+fn rename_repeated_ids(entries: &mut [Entry]) {
     let mut seen = HashMap::<String, usize>::new();
     for id in entries.iter_mut().filter_map(|entry| entry.id.as_mut()) {
         let count = seen.entry(id.clone()).or_default();
@@ -156,7 +157,7 @@ fn complete_ids(entries: &[Entry], taken: &HashMap<&str, usize>) -> Vec<String> 
 }
 
 /// What may be an id in a cell that names one parent or several.
-fn names(cell: &str) -> impl Iterator<Item = &str> {
+fn parent_ids(cell: &str) -> impl Iterator<Item = &str> {
     [cell].into_iter().chain(cell.split([',', ';', '\n']).map(str::trim)).dedup()
 }
 
@@ -166,7 +167,7 @@ fn find_parents(entries: &[Entry], index: &HashMap<&str, usize>) -> Vec<Option<u
         .flat_map(|(position, entry)| entry.aliases.iter().map(move |alias| (alias.as_str(), position)))
         .collect();
     let stated = |entry: &Entry| {
-        names(entry.parent.as_deref()?).find_map(|name| index.get(name).or(aliases.get(name)).copied())
+        parent_ids(entry.parent.as_deref()?).find_map(|name| index.get(name).or(aliases.get(name)).copied())
     };
     let implied = |entry: &Entry| {
         let mut ancestors = id::ancestors(entry.id.as_deref()?);
@@ -175,7 +176,7 @@ fn find_parents(entries: &[Entry], index: &HashMap<&str, usize>) -> Vec<Option<u
     entries.iter().map(|entry| stated(entry).or_else(|| implied(entry))).collect()
 }
 
-/// Drops the link that closes each loop, so that callers can follow parents without a guard.
+/// Drops the link that closes each loop, so that callers can follow parents without checking for loops.
 fn break_cycles(parents: &mut [Option<usize>]) {
     let mut reached_from = vec![None; parents.len()];
     for start in 0..parents.len() {

@@ -1,4 +1,4 @@
-//! From the paths that a user names to the files to read, and an account of those passed over.
+//! Finds and reads the files under the paths that a user names, and lists those that are skipped.
 
 mod skip;
 
@@ -14,10 +14,10 @@ use crate::formats::detect::Format;
 use crate::text::normalize;
 use crate::{Document, Error, Options, Problem, formats, load};
 
-/// What became of one file.
+/// The outcome of reading one file.
 #[derive(Debug)]
 pub struct Source {
-    /// As it was named, or from the folder that was named.
+    /// The path as it was given, or starting with the folder that was given.
     pub path: PathBuf,
     /// What it holds.
     pub contents: Contents,
@@ -30,13 +30,13 @@ pub enum Contents {
     Read {
         /// What was read.
         document: Document,
-        /// Of the file's bytes, in hexadecimal.
+        /// The hash of the file's bytes, in hexadecimal.
         sha256: String,
     },
     /// Nothing to check, for this reason.
-    PassedOver(String),
-    /// Perhaps requirements, but it cannot be read. Only a file that was found in a folder ends so.
-    Faulty(Problem),
+    Skipped(String),
+    /// The file was found in a folder and cannot be read. A named file gives an error instead.
+    Failed(Problem),
 }
 
 /// Reads files, folders and `-` for standard input; each file once, however often it is reached.
@@ -55,26 +55,29 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
     for path in paths.iter().unique_by(|path| identity(path)) {
         if !path.is_dir() {
             let contents = match excluded.reason(path, Path::new("")) {
-                Some(reason) => Contents::PassedOver(reason),
+                Some(reason) => Contents::Skipped(reason),
                 None => read(path, options).map_err(|problem| Error { path: path.clone(), problem })?,
             };
             sources.push(Source { path: path.clone(), contents });
             continue;
         }
-        let (first, mut repeats) = (sources.len(), false);
-        for (file, fault) in walk(path) {
+        let (first, mut has_seen_files) = (sources.len(), false);
+        for (file, failure) in walk(path) {
             if !seen.insert(identity(&file)) {
-                repeats = true;
+                has_seen_files = true;
                 continue;
             }
-            let passed_over = || excluded.reason(&file, path).map(Contents::PassedOver);
-            let contents =
-                fault.map(Contents::Faulty).or_else(passed_over).unwrap_or_else(|| found(&file, options));
+            let skipped = || excluded.reason(&file, path).map(Contents::Skipped);
+            let contents = failure
+                .map(Contents::Failed)
+                .or_else(skipped)
+                .unwrap_or_else(|| read_from_folder(&file, options));
             sources.push(Source { path: file, contents });
         }
-        if !repeats && !sources[first..].iter().any(|source| matches!(source.contents, Contents::Read { .. }))
+        if !has_seen_files
+            && !sources[first..].iter().any(|source| matches!(source.contents, Contents::Read { .. }))
         {
-            return Err(barren(path, sources.split_off(first)));
+            return Err(empty_folder_error(path, sources.split_off(first)));
         }
     }
     Ok(sources)
@@ -121,32 +124,35 @@ fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Option<Problem>)> {
     })
 }
 
-/// A folder holds much that is no specification, and that is no fault.
-fn found(path: &Path, options: &Options) -> Contents {
+/// A folder may hold many files that are no specification, so these are skipped without an error.
+fn read_from_folder(path: &Path, options: &Options) -> Contents {
     if let Some(reason) = skip::by_name(path) {
-        return Contents::PassedOver(reason.to_owned());
+        return Contents::Skipped(reason.to_owned());
     }
     if !path.is_file() {
-        return Contents::PassedOver("not a regular file; a link to a folder is not followed".to_owned());
+        return Contents::Skipped("not a regular file; a link to a folder is not followed".to_owned());
     }
     if matches!(Format::by_name(path), Ok(None)) {
-        return Contents::PassedOver("no known extension; name the file to read it".to_owned());
+        return Contents::Skipped("no known extension; name the file to read it".to_owned());
     }
     match read(path, options) {
         Ok(contents) => contents,
-        Err(problem) if problem.is_absence() => Contents::PassedOver(problem.to_string()),
-        Err(problem) => Contents::Faulty(problem),
+        Err(problem) if problem.means_no_requirements() => Contents::Skipped(problem.to_string()),
+        Err(problem) => Contents::Failed(problem),
     }
 }
 
-/// Why a folder gave nothing: the first file's fault, if one has any.
-fn barren(folder: &Path, sources: Vec<Source>) -> Error {
+/// Why a folder gave nothing: the problem of the first file that failed, if any did.
+fn empty_folder_error(folder: &Path, sources: Vec<Source>) -> Error {
     let files = sources.len();
-    let fault = sources.into_iter().find_map(|Source { path, contents }| match contents {
-        Contents::Faulty(problem) => Some(Error { path, problem }),
+    let failure = sources.into_iter().find_map(|Source { path, contents }| match contents {
+        Contents::Failed(problem) => Some(Error { path, problem }),
         _ => None,
     });
-    fault.unwrap_or_else(|| Error { path: folder.to_owned(), problem: Problem::BarrenFolder { files } })
+    failure.unwrap_or_else(|| Error {
+        path: folder.to_owned(),
+        problem: Problem::NoRequirementInFolder { files },
+    })
 }
 
 /// The user's patterns, which work as the lines of a `.gitignore` do.

@@ -1,6 +1,6 @@
 //! CSV and TSV to a table. The file does not say which delimiter it uses, so each is tried.
 
-use crate::table::{self, Row, Table};
+use crate::table::{self, FEWEST_KNOWN_NAMES, Row, Table};
 use crate::text::id;
 use crate::{Options, Place, Problem};
 
@@ -11,7 +11,11 @@ const DELIMITERS: [char; 3] = [',', ';', '\t'];
 const NO_DELIMITER: char = '\n';
 
 /// How many rows are enough to judge a delimiter.
-const SAMPLE: usize = 200;
+const SAMPLE_ROWS: usize = 200;
+
+/// Without a header, a delimiter must split more than this share of the rows into equally many cells.
+/// Titles and headings may make up the rest.
+const LEAST_REGULAR_PERCENT: usize = 33;
 
 pub(crate) fn parse(text: &str, options: &Options) -> Result<Table, Problem> {
     collect(match declared_delimiter(text) {
@@ -20,11 +24,11 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Table, Problem> {
     })
 }
 
-/// The rows by the delimiter that reveals a known header, or none.
+/// The rows, split at the first delimiter that gives a header which `is_header` accepts. Empty if none does.
 pub(crate) fn with_header(text: &str, is_header: impl Fn(&Row) -> bool) -> Result<Vec<Row>, Problem> {
-    let reveals =
-        |&delimiter: &char| RowSplitter::new(text, delimiter).take(SAMPLE).any(|row| is_header(&row));
-    let Some(delimiter) = DELIMITERS.into_iter().find(reveals) else { return Ok(Vec::new()) };
+    let gives_header =
+        |&delimiter: &char| RowSplitter::new(text, delimiter).take(SAMPLE_ROWS).any(|row| is_header(&row));
+    let Some(delimiter) = DELIMITERS.into_iter().find(gives_header) else { return Ok(Vec::new()) };
     Ok(collect(RowSplitter::new(text, delimiter))?.rows)
 }
 
@@ -39,7 +43,10 @@ fn collect(mut rows: RowSplitter<'_>) -> Result<Table, Problem> {
 /// Whether the first row names columns, which marks a table whatever the file is called.
 pub(crate) fn opens_with_header(text: &str, options: &Options) -> bool {
     let first_row = |delimiter| RowSplitter::new(text, delimiter).next();
-    DELIMITERS.into_iter().filter_map(first_row).any(|row| table::known_names(&row, options) >= 2)
+    DELIMITERS
+        .into_iter()
+        .filter_map(first_row)
+        .any(|row| table::known_names(&row, options) >= FEWEST_KNOWN_NAMES)
 }
 
 /// Excel's `sep=;` line. Its line end is left in the rest, to keep the numbering.
@@ -49,16 +56,17 @@ fn declared_delimiter(text: &str) -> Option<(char, &str)> {
     rest.as_str().starts_with('\n').then_some((delimiter, rest.as_str()))
 }
 
-/// The delimiter that reveals the best header or, failing that, the most regular rows.
+/// The delimiter that gives the best header or, failing that, the most regular rows.
 fn sniff(text: &str, options: &Options) -> char {
     let fit = |delimiter| {
-        let sample: Vec<Row> = RowSplitter::new(text, delimiter).take(SAMPLE).collect();
+        let sample: Vec<Row> = RowSplitter::new(text, delimiter).take(SAMPLE_ROWS).collect();
         let split: Vec<&Row> = sample.iter().filter(|row| row.cells.len() > 1).collect();
         let names = split.iter().map(|row| table::known_names(row, options)).max()?;
         let divided = split.iter().filter(|row| !is_punctuated(row, delimiter));
         let (_, regular) = table::most_common(divided.map(|row| row.cells.len())).unwrap_or_default();
         let percent_regular = regular * 100 / sample.len();
-        (names >= 2 || percent_regular > 33).then_some((names.min(2), percent_regular))
+        (names >= FEWEST_KNOWN_NAMES || percent_regular > LEAST_REGULAR_PERCENT)
+            .then_some((names.min(FEWEST_KNOWN_NAMES), percent_regular))
     };
     let fits = DELIMITERS.into_iter().filter_map(|delimiter| Some((fit(delimiter)?, delimiter)));
     fits.max_by_key(|&(fit, _)| fit).map_or(NO_DELIMITER, |(_, delimiter)| delimiter)
@@ -119,7 +127,7 @@ impl<'a> RowSplitter<'a> {
         let line_ends = content.matches('\n').count() as u64;
         self.rest = match after {
             Some(after) if after.is_empty() || after.starts_with([self.delimiter, '\n']) => after,
-            // Left open on the last line, the quote swallows nothing.
+            // Left open on the last line, the quote takes in no other row.
             None if line_ends == 0 => "",
             Some(_) if line_ends == 0 => return None,
             _ => {

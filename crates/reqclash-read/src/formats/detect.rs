@@ -1,4 +1,4 @@
-//! Tells which reader a file needs, so that a format without one is refused rather than misread.
+//! Tells which reader a file needs, so that a format without one is rejected rather than misread.
 
 use std::path::Path;
 
@@ -32,7 +32,7 @@ const EXTENSIONS: &[(Format, &[&str])] = &[
     (Format::Json, &["json", "jsonl", "ndjson"]),
 ];
 
-/// Formats that may well hold a specification, and what to make of them.
+/// Formats that may hold a specification but cannot be read: the name, the remedy and the extensions.
 const UNSUPPORTED: &[(&str, &str, &[&str])] = &[
     (LEGACY_WORD, "save as .docx", &["doc"]),
     ("an RTF document", "save as .docx", &["rtf"]),
@@ -41,10 +41,10 @@ const UNSUPPORTED: &[(&str, &str, &[&str])] = &[
 ];
 const LEGACY_WORD: &str = "a legacy Word document";
 
-/// How the container of Office's older formats starts, which also wraps a newer file that has a password.
-pub(crate) const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
-/// How much of a text is searched for what gives its format away.
-const OPENING: usize = 2048;
+/// The first bytes of Office's older formats, and of a newer file that has a password.
+pub(crate) const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
+/// How much of the start of a file is searched for signs of its format.
+const SNIFFED_BYTES: usize = 2048;
 
 impl Format {
     /// The contents overrule the name, since exports are often misnamed, and standard input has none.
@@ -53,13 +53,13 @@ impl Format {
         if bytes.starts_with(b"%PDF-") {
             return Ok(Self::Pdf);
         }
-        if bytes.starts_with(COMPOUND) {
+        if bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
             return Self::of_compound(bytes);
         }
         if let Some(format) = Self::of_archive(bytes) {
             return Ok(format);
         }
-        let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(OPENING)]).to_lowercase();
+        let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(SNIFFED_BYTES)]).to_lowercase();
         let opening = opening.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let opens_with = |marks: &[&str]| marks.iter().any(|mark| opening.starts_with(mark));
         match named {
@@ -77,7 +77,7 @@ impl Format {
         }
     }
 
-    /// What the extension promises: a format, one that cannot be read, or nothing.
+    /// The format that the extension names, if any. It is an error if that format cannot be read.
     pub(crate) fn by_name(path: &Path) -> Result<Option<Self>, Problem> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if UNSUPPORTED.iter().any(|(_, _, known)| known.contains(&extension.as_str())) {
@@ -100,14 +100,15 @@ impl Format {
                 _ => None,
             })
             .or_else(|| {
-                holds(&bytes[..bytes.len().min(OPENING)], b"opendocument.spreadsheet")
+                contains_bytes(&bytes[..bytes.len().min(SNIFFED_BYTES)], b"opendocument.spreadsheet")
                     .then_some(Self::Workbook)
             })
     }
 
     fn of_compound(bytes: &[u8]) -> Result<Self, Problem> {
-        let has_stream =
-            |name: &str| holds(bytes, &name.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        let has_stream = |name: &str| {
+            contains_bytes(bytes, &name.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        };
         if has_stream("EncryptedPackage") {
             Err(Problem::Protected)
         } else if has_stream("WordDocument") {
@@ -139,6 +140,6 @@ fn unsupported(extension: &str) -> Problem {
     Problem::Unsupported { format, remedy }
 }
 
-fn holds(bytes: &[u8], part: &[u8]) -> bool {
+fn contains_bytes(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
 }

@@ -2,34 +2,34 @@
 
 use std::path::Path;
 
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::syntax::tree::{Node, yaml};
-use crate::table::{self, Standing};
+use crate::table::{self, Exclusion};
 use crate::text::{decode, id, markup, normalize};
 use crate::{Place, Problem};
 
 /// The fields that Doorstop writes into every item, besides the text and the header.
 const FIELDS: &[&str] = &["active", "derived", "level", "links", "normative", "ref", "reviewed"];
 /// This many of them mark an item, where other YAML may have one or two by chance.
-const TELLING: usize = 3;
+const FEWEST_FIELDS: usize = 3;
 
-pub(crate) fn read(path: &Path, text: &str) -> Result<Draft, Problem> {
+pub(crate) fn read(path: &Path, text: &str) -> Result<Parsed, Problem> {
     let is_item = |item: &Node| match item.get("text") {
         Some(_) => own_fields(item) > 0 || id::is_id(&uid(path)),
-        None => own_fields(item) >= TELLING,
+        None => own_fields(item) >= FEWEST_FIELDS,
     };
     let item = yaml::parse(text)?.filter(is_item).ok_or_else(|| Problem::NoSpecification {
         why: "this YAML file is not a Doorstop item; export other requirements as JSON or CSV".to_owned(),
     })?;
     let place = item.get("text").unwrap_or(&item).place();
-    Ok(draft(path, &item, item.text_of("header"), item.text_of("text").unwrap_or_default(), place))
+    Ok(parse_item(path, &item, item.text_of("header"), item.text_of("text").unwrap_or_default(), place))
 }
 
 /// The item that a Markdown file is, if its front matter is Doorstop's. Its first heading is the header.
-pub(crate) fn read_markdown(path: &Path, bytes: &[u8]) -> Option<Draft> {
+pub(crate) fn read_markdown(path: &Path, bytes: &[u8]) -> Option<Parsed> {
     let file = decode::text(bytes).ok()?;
     let (front_matter, rest) = file.trim_start().strip_prefix("---")?.split_once("\n---")?;
-    let item = yaml::parse(front_matter).ok()?.filter(|item| own_fields(item) >= TELLING)?;
+    let item = yaml::parse(front_matter).ok()?.filter(|item| own_fields(item) >= FEWEST_FIELDS)?;
     let body = rest.trim_start_matches('-').trim_start();
     let (header, text) = match body.strip_prefix("# ").map(|body| body.split_once('\n').unwrap_or((body, "")))
     {
@@ -37,7 +37,7 @@ pub(crate) fn read_markdown(path: &Path, bytes: &[u8]) -> Option<Draft> {
         None => (item.text_of("header"), body),
     };
     let line = file[..file.len() - text.len()].matches('\n').count() as u64 + 1;
-    Some(draft(path, &item, header, text, Place::Line(line)))
+    Some(parse_item(path, &item, header, text, Place::Line(line)))
 }
 
 fn own_fields(item: &Node) -> usize {
@@ -48,32 +48,32 @@ fn uid(path: &Path) -> String {
     normalize::text(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
-fn draft(path: &Path, item: &Node, header: Option<&str>, text: &str, place: Place) -> Draft {
+fn parse_item(path: &Path, item: &Node, header: Option<&str>, text: &str, place: Place) -> Parsed {
     let text = markup::plain(text);
     let is_attribute = |name: &str| !["text", "links"].iter().any(|own| own.eq_ignore_ascii_case(name));
     let mut attributes = table::flatten_fields(item.fields().iter().filter(|(name, _)| is_attribute(name)));
-    let mut draft = Draft::default();
-    let why = match Standing::of(&attributes, &text) {
-        Some(Standing::Informative) if item.text_of("level").is_some_and(|level| level.ends_with(".0")) => {
+    let mut parsed = Parsed::default();
+    let why = match Exclusion::of(&attributes, &text) {
+        Some(Exclusion::Informative) if item.text_of("level").is_some_and(|level| level.ends_with(".0")) => {
             "heading"
         }
-        Some(standing) => standing.reason(),
+        Some(exclusion) => exclusion.reason(),
         None if text.is_empty() => "item without text",
         None => {
             let parents = parents(item);
             attributes.extend(parents.iter().map(|&parent| ("links".to_owned(), parent.to_owned())));
-            draft.entries.push(Entry {
+            parsed.entries.push(Entry {
                 id: Some(uid(path)),
                 title: header.map(str::to_owned),
                 parent: Some(parents.join(", ")).filter(|parents| !parents.is_empty()),
                 attributes,
                 ..Entry::new(place, &text)
             });
-            return draft;
+            return parsed;
         }
     };
-    draft.skip(place, why, &format!("{} {} {text}", uid(path), header.unwrap_or_default()));
-    draft
+    parsed.skip(place, why, &format!("{} {} {text}", uid(path), header.unwrap_or_default()));
+    parsed
 }
 
 /// A link is a parent's id, alone or as the key of the fingerprint that it had when last reviewed.

@@ -17,22 +17,22 @@ pub(crate) mod workbook;
 
 use std::path::Path;
 
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::text::{decode, language};
 use crate::{Document, Options, Problem, Rows, prose, table};
 use detect::Format;
 
 pub(crate) fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Document, Problem> {
     let format = Format::of(path, bytes)?;
-    let draft = draft(format, path, bytes, options)?;
+    let parsed = parse(format, path, bytes, options)?;
     let has_rows = matches!(format, Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json);
-    let (draft, notice) = if has_rows { by_rows(draft, options.rows) } else { (draft, None) };
-    let mut document = draft.finish()?;
+    let (parsed, notice) = if has_rows { interpret_rows(parsed, options.rows) } else { (parsed, None) };
+    let mut document = parsed.finish()?;
     document.notices.extend(notice.into_iter().chain(language::warning(&document.records)));
     Ok(document)
 }
 
-fn draft(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+fn parse(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result<Parsed, Problem> {
     match format {
         Format::Delimited => table::read(&delimited::parse(&decode::text(bytes)?, options)?, options),
         Format::Workbook => workbook::read(bytes, options),
@@ -54,15 +54,15 @@ fn draft(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result
     }
 }
 
-/// The draft as the rows are meant, and a notice if that was a guess.
-fn by_rows(draft: Draft, rows: Rows) -> (Draft, Option<String>) {
+/// Reads the rows again as prose if they are a document, with a notice if that was detected and not chosen.
+fn interpret_rows(parsed: Parsed, rows: Rows) -> (Parsed, Option<String>) {
     match rows {
-        Rows::Prose => (prose::rows::read(draft), None),
-        Rows::Auto if prose::rows::is_document(&draft.entries) => {
+        Rows::Prose => (prose::rows::read(parsed), None),
+        Rows::Auto if prose::rows::is_document(&parsed.entries) => {
             let notice = "most rows explain, so only those with a word such as \"shall\" are read, with their \
                 lists; --rows requirements reads every row";
-            (prose::rows::read(draft), Some(notice.to_owned()))
+            (prose::rows::read(parsed), Some(notice.to_owned()))
         }
-        Rows::Auto | Rows::Requirements => (draft, None),
+        Rows::Auto | Rows::Requirements => (parsed, None),
     }
 }

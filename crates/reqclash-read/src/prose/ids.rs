@@ -1,14 +1,20 @@
-//! Tells an id from a name with digits in it, such as "RS-232", by the company that it keeps.
+//! Tells an id from a name with digits in it, such as "RS-232", by how many others share its prefix.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::text::{id, label};
 
+/// A first word without punctuation after it is an id if this many share its prefix. Two may be product names.
+const FEWEST_BARE_IDS: usize = 3;
+/// A word in brackets or in a heading is an id if this many share its prefix.
+const FEWEST_MARKED_IDS: usize = 2;
+
 /// The words that open or close a document's passages and might be ids.
 #[derive(Default)]
 pub(super) struct Ids {
-    /// By what stands before their first digit.
-    families: HashMap<String, HashSet<String>>,
+    /// The candidates by their prefix, which is what precedes the first digit.
+    by_prefix: HashMap<String, HashSet<String>>,
+    /// How many passages each candidate closes.
     closings: HashMap<String, usize>,
 }
 
@@ -20,7 +26,7 @@ impl Ids {
             for (id, _) in
                 [label::leading_id(text).or_else(|| label::bare_id(text)), closing].into_iter().flatten()
             {
-                ids.families.entry(family(id).to_owned()).or_default().insert(id.to_owned());
+                ids.by_prefix.entry(prefix(id).to_owned()).or_default().insert(id.to_owned());
             }
             if let Some((id, _)) = closing {
                 *ids.closings.entry(id.to_owned()).or_default() += 1;
@@ -31,28 +37,32 @@ impl Ids {
 
     /// The id that opens `text`, and the rest.
     pub(super) fn leading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
-        let found =
-            label::leading_id(text).or_else(|| label::bare_id(text).filter(|(id, _)| self.kin(id) >= 3));
+        let found = label::leading_id(text)
+            .or_else(|| label::bare_id(text).filter(|(id, _)| self.count_with_prefix(id) >= FEWEST_BARE_IDS));
         found.map(|(id, rest)| (id, rest.trim_start()))
     }
 
     /// The id that closes `text`, and the rest. One that closes several passages is a reference.
     pub(super) fn trailing<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
-        label::trailing_id(text).filter(|(id, _)| self.kin(id) >= 2 && self.closings.get(*id) == Some(&1))
+        label::trailing_id(text).filter(|(id, _)| {
+            self.count_with_prefix(id) >= FEWEST_MARKED_IDS && self.closings.get(*id) == Some(&1)
+        })
     }
 
     /// The requirement that a heading names, and its title. "RS-232 Interface" names none.
     pub(super) fn in_heading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
         let is_set_off = |id: &str| text.strip_prefix(id).is_none_or(|rest| rest.starts_with(':'));
         let leading = self.leading(text).filter(|(id, _)| !id::is_section_number(id));
-        leading.filter(|(id, _)| self.kin(id) >= 2 || is_set_off(id)).or_else(|| self.trailing(text))
+        leading
+            .filter(|(id, _)| self.count_with_prefix(id) >= FEWEST_MARKED_IDS || is_set_off(id))
+            .or_else(|| self.trailing(text))
     }
 
-    fn kin(&self, id: &str) -> usize {
-        self.families.get(family(id)).map_or(0, HashSet::len)
+    fn count_with_prefix(&self, id: &str) -> usize {
+        self.by_prefix.get(prefix(id)).map_or(0, HashSet::len)
     }
 }
 
-fn family(id: &str) -> &str {
+fn prefix(id: &str) -> &str {
     id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id)
 }

@@ -85,7 +85,7 @@ impl Text {
     fn take_list(&mut self, rest: &mut VecDeque<Piece>) {
         let has_list = self.passage.text.contains('\n');
         let is_item = |text: &&Text| {
-            // Typed lists have no depth, so there "a)" belongs to "2." by being of another kind.
+            // Typed lists have no depth, so "a)" is taken to be under "2." because its marker differs.
             let is_deeper = text.depth > self.depth
                 || (text.depth == self.depth
                     && self.counter().is_some()
@@ -99,20 +99,21 @@ impl Text {
         let Some(depth) = items.first().map(|first| first.depth).filter(|_| !has_list) else { return };
         let outermost =
             items.iter().filter(|item| item.depth <= depth).map(|item| item.passage.text.as_str());
-        match tie(&self.passage.text, outermost) {
-            Tie::Joined => {
+        match relation(&self.passage.text, outermost) {
+            ListRelation::Joined => {
                 let lines = items.iter().map(|item| line(item.passage.label.as_deref(), &item.passage.text));
                 self.passage.text.extend(lines);
                 rest.drain(..items.len());
             }
-            Tie::Children => self.has_children = true,
-            Tie::Unrelated => {}
+            ListRelation::Children => self.has_children = true,
+            ListRelation::Unrelated => {}
         }
     }
 }
 
+/// Whether a list completes the sentence before it, or its items are independent of that sentence.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tie {
+pub(super) enum ListRelation {
     /// The lead-in and its list are one statement.
     Joined,
     /// Each item is a requirement, which refines the lead-in.
@@ -120,22 +121,25 @@ pub(super) enum Tie {
     Unrelated,
 }
 
-/// `items` are those of the outermost level, and not none.
-pub(super) fn tie<'t>(paragraph: &str, mut items: impl Iterator<Item = &'t str> + Clone) -> Tie {
+/// `items` are those of the outermost level. There is at least one.
+pub(super) fn relation<'t>(
+    paragraph: &str,
+    mut items: impl Iterator<Item = &'t str> + Clone,
+) -> ListRelation {
     let lead_in = sentence::split(paragraph).pop().map_or("", |last| &paragraph[last]);
     let is_open = !sentence::is_finished(lead_in);
     let is_binding = wording::is_normative(lead_in);
     let is_sentence = |item: &str| wording::is_normative(item) && !item.starts_with(char::is_lowercase);
     if is_open && !is_binding && wording::is_condition(lead_in) && lead_in.ends_with([':', ',']) {
-        Tie::Joined
+        ListRelation::Joined
     } else if !is_binding {
-        Tie::Unrelated
+        ListRelation::Unrelated
     } else if is_open {
-        if items.all(is_sentence) { Tie::Children } else { Tie::Joined }
+        if items.all(is_sentence) { ListRelation::Children } else { ListRelation::Joined }
     } else if items.any(wording::is_normative) {
-        Tie::Unrelated
+        ListRelation::Unrelated
     } else {
-        Tie::Joined
+        ListRelation::Joined
     }
 }
 

@@ -9,12 +9,12 @@ mod tables;
 pub(crate) mod wrapping;
 
 use crate::Place;
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::table::Row;
 use ids::Ids;
 use reader::Reader;
 
-pub(crate) fn read(blocks: Vec<Block>) -> Draft {
+pub(crate) fn read(blocks: Vec<Block>) -> Parsed {
     let ids = Ids::among(blocks.iter().flat_map(Block::texts));
     Reader::read(&list::pieces(blocks, &ids), &ids)
 }
@@ -30,7 +30,7 @@ pub(crate) enum Block {
     /// No row is blank.
     Table(Vec<Row>),
     /// What is known to be no requirement, such as code or a table of contents.
-    Aside { place: Place, why: &'static str, text: String },
+    Skipped { place: Place, why: &'static str, text: String },
 }
 
 impl Block {
@@ -40,7 +40,7 @@ impl Block {
                 vec![&passage.text]
             }
             Self::Table(rows) => rows.iter().flat_map(Row::filled).collect(),
-            Self::Aside { .. } => Vec::new(),
+            Self::Skipped { .. } => Vec::new(),
         }
     }
 }

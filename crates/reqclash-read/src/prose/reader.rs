@@ -4,17 +4,17 @@ use super::ids::Ids;
 use super::list::{Piece, Text};
 use super::{Block, Passage, tables};
 use crate::Place;
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::table::{self, Role, Row};
 use crate::text::{deleted, id, label, sentence, wording};
 
 const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
 
-/// A document with this many ids gives them to whatever it means as a requirement.
+/// A document with this many ids is taken to give one to each of its requirements.
 const MANY_IDS: usize = 10;
 
 pub(super) struct Reader<'a> {
-    draft: Draft,
+    parsed: Parsed,
     ids: &'a Ids,
     section: Option<String>,
     caption: Option<Caption>,
@@ -22,17 +22,17 @@ pub(super) struct Reader<'a> {
     lead_in: Option<(usize, String)>,
     /// Whether the last thing read was a requirement, which the fields below it describe.
     follows_entry: bool,
-    /// Where next to every paragraph has a number, the numbers are ids.
+    /// Whether every paragraph has a number, in which case the numbers are ids.
     is_numbered_list: bool,
-    /// Lists that each count from 1 give no ids.
+    /// Whether several lists count from 1, in which case their numbers are no ids.
     numbering_restarts: bool,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn read(pieces: &[Piece], ids: &'a Ids) -> Draft {
+    pub(super) fn read(pieces: &[Piece], ids: &'a Ids) -> Parsed {
         let texts = || pieces.iter().filter_map(Piece::text);
         let mut reader = Self {
-            draft: Draft { numbers_repeats: true, ..Draft::default() },
+            parsed: Parsed { renames_repeated_ids: true, ..Parsed::default() },
             ids,
             section: None,
             caption: None,
@@ -46,31 +46,31 @@ impl<'a> Reader<'a> {
                 Piece::Text(text) => reader.text(text, &pieces[at + 1..]),
                 Piece::Other(Block::Heading(heading)) => reader.heading(heading),
                 Piece::Other(Block::Table(rows)) => reader.table(rows),
-                Piece::Other(Block::Aside { place, why, text }) => {
-                    reader.draft.skip(place.clone(), why, text)
+                Piece::Other(Block::Skipped { place, why, text }) => {
+                    reader.parsed.skip(place.clone(), why, text)
                 }
                 Piece::Other(Block::Paragraph(_) | Block::Item { .. }) => {}
             }
         }
         reader.replace_caption(None);
         reader.drop_narrative();
-        reader.draft
+        reader.parsed
     }
 
-    /// Beside requirements with ids, a sentence with none and a mere "will", "may" or "should" explains.
+    /// In a document with many ids, a sentence with no id and only "will", "may" or "should" is explanation.
     fn drop_narrative(&mut self) {
-        if self.draft.entries.iter().filter(|entry| entry.id.is_some()).count() < MANY_IDS {
+        if self.parsed.entries.iter().filter(|entry| entry.id.is_some()).count() < MANY_IDS {
             return;
         }
         let is_narrative = |entry: &mut Entry| entry.id.is_none() && !wording::is_mandatory(&entry.text);
-        for entry in self.draft.entries.extract_if(.., is_narrative).collect::<Vec<_>>() {
-            self.draft.skip(
+        for entry in self.parsed.entries.extract_if(.., is_narrative).collect::<Vec<_>>() {
+            self.parsed.skip(
                 entry.place,
                 "no id, unlike others here, and no \"shall\" or \"must\"",
                 &entry.text,
             );
         }
-        self.draft.order_skipped();
+        self.parsed.order_skipped();
     }
 
     fn heading(&mut self, heading: &Passage) {
@@ -89,9 +89,9 @@ impl<'a> Reader<'a> {
             && (named.is_some() || sentence::is_finished(title) || title.contains(" shall "))
         {
             self.replace_caption(None);
-            return self.keep(heading.place.clone(), id.map(str::to_owned), None, title);
+            return self.add_entry(heading.place.clone(), id.map(str::to_owned), None, title);
         }
-        self.draft.skip(heading.place.clone(), "heading", &whole);
+        self.parsed.skip(heading.place.clone(), "heading", &whole);
         if let Some((id, title)) = named {
             let caption = Caption::new(id, title, &heading.place);
             return self.replace_caption(Some(Caption {
@@ -109,11 +109,11 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self, text: &Text, rest: &[Piece]) {
         self.lead_in.take_if(|(depth, _)| text.depth <= *depth);
-        let entries = self.draft.entries.len();
+        let entries = self.parsed.entries.len();
         let Passage { text: words, place, .. } = &text.passage;
         if label::is_remark(words) {
-            self.describe(words);
-            self.draft.skip(place.clone(), "remark", words);
+            self.add_field(words);
+            self.parsed.skip(place.clone(), "remark", words);
         } else if let Some(id) =
             text.id.as_ref().filter(|_| text.counter().is_none() || !self.numbering_restarts)
         {
@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
         } else {
             self.unlabelled(text, rest);
         }
-        if let Some(entry) = self.draft.entries[entries..].last_mut().filter(|_| text.has_children) {
+        if let Some(entry) = self.parsed.entries[entries..].last_mut().filter(|_| text.has_children) {
             let alias = format!("\0{entries}");
             entry.aliases.push(alias.clone());
             self.lead_in = Some((text.depth, alias));
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
             }
             let (title, words) =
                 label::title(words).map_or((None, &**words), |(title, rest)| (Some(title), rest));
-            self.keep(place.clone(), Some(id.to_owned()), title.map(str::to_owned), words);
+            self.add_entry(place.clone(), Some(id.to_owned()), title.map(str::to_owned), words);
         } else {
             self.skip(place.clone(), "no word such as \"shall\"", &format!("{id} {words}"));
         }
@@ -156,23 +156,23 @@ impl<'a> Reader<'a> {
             }
             Some((Some(Role::Title), title)) if !wording::is_normative(title) => {
                 self.caption.iter_mut().for_each(|caption| caption.title = Some(title.to_owned()));
-                return self.draft.skip(place.clone(), "title", words);
+                return self.parsed.skip(place.clone(), "title", words);
             }
-            Some((Some(Role::Text), value)) if self.awaits_text() || wording::is_normative(value) => {
-                return self.keep(place.clone(), None, None, value);
+            Some((Some(Role::Text), value)) if self.has_unused_caption() || wording::is_normative(value) => {
+                return self.add_entry(place.clone(), None, None, value);
             }
-            Some((_, value)) if !wording::is_normative(value) && self.describe(words) => {
-                return self.draft.skip(place.clone(), "field", words);
+            Some((_, value)) if !wording::is_normative(value) && self.add_field(words) => {
+                return self.parsed.skip(place.clone(), "field", words);
             }
             _ => {}
         }
         let is_normative = wording::is_normative(words);
         let is_captioned =
-            self.awaits_text() && (is_normative || (field.is_none() && self.is_only_body(rest)));
-        if self.awaits_text() && deleted::is_placeholder(words) {
+            self.has_unused_caption() && (is_normative || (field.is_none() && self.is_only_body(rest)));
+        if self.has_unused_caption() && deleted::is_placeholder(words) {
             self.skip(place.clone(), "deleted", words);
         } else if is_captioned || (is_normative && text.depth > 0) {
-            self.keep(place.clone(), None, None, words);
+            self.add_entry(place.clone(), None, None, words);
         } else {
             self.sentences(&text.passage);
         }
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
             let end = if range.end == paragraph.len() { passage.text.len() } else { range.end };
             let (place, sentence) = (passage.place_at(range.start), &passage.text[range.start..end]);
             if wording::is_normative(sentence) {
-                self.keep(place, None, None, sentence);
+                self.add_entry(place, None, None, sentence);
             } else if !sentence.trim().is_empty() {
                 self.skip(place, NOT_NORMATIVE, sentence);
             }
@@ -194,14 +194,14 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, rows: &[Row]) {
         (self.lead_in, self.follows_entry) = (None, false);
-        let Some(mut draft) = tables::requirements(rows) else {
+        let Some(mut parsed) = tables::requirements(rows) else {
             return rows.iter().for_each(|row| self.other_row(row));
         };
-        for entry in &mut draft.entries {
+        for entry in &mut parsed.entries {
             tables::unpack(entry, self.ids);
             entry.section = entry.section.take().or_else(|| self.section.clone());
         }
-        self.draft.append(draft);
+        self.parsed.append(parsed);
     }
 
     /// A row of a table about something else may still hold a normative sentence.
@@ -210,18 +210,18 @@ impl<'a> Reader<'a> {
         let mut cells =
             row.filled().filter(|cell| cell.contains(' ') && wording::is_normative(cell)).peekable();
         if is_remark || cells.peek().is_none() {
-            return self.draft.skip(row.place.clone(), "table row", &row.summary());
+            return self.parsed.skip(row.place.clone(), "table row", &row.summary());
         }
         for cell in cells {
             self.text(&Text::new(Passage::new(row.place.clone(), cell), 0, self.ids), &[]);
         }
     }
 
-    fn awaits_text(&self) -> bool {
+    fn has_unused_caption(&self) -> bool {
         self.caption.as_ref().is_some_and(|caption| !caption.is_used)
     }
 
-    /// Whether the caption can expect no normative text from what follows.
+    /// Whether the current text is the caption's only candidate, since no normative one follows for it.
     fn is_only_body(&self, rest: &[Piece]) -> bool {
         let mut texts = rest.iter().map_while(|piece| piece.text().filter(|text| text.id.is_none()));
         let is_better =
@@ -232,8 +232,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds a field to the requirement above it, if there is one.
-    fn describe(&mut self, words: &str) -> bool {
-        let entry = self.draft.entries.last_mut().filter(|_| self.follows_entry);
+    fn add_field(&mut self, words: &str) -> bool {
+        let entry = self.parsed.entries.last_mut().filter(|_| self.follows_entry);
         let (Some(entry), Some((name, value))) = (entry, label::field(words)) else { return false };
         match table::role(name) {
             Some(Role::Parent) => entry.parent = Some(value.to_owned()),
@@ -246,16 +246,16 @@ impl<'a> Reader<'a> {
         self.follows_entry = false;
         let old = std::mem::replace(&mut self.caption, caption);
         if let Some(old) = old.filter(|old| !old.is_used && !old.is_heading) {
-            self.draft.skip(old.place, "id without text", &old.id);
+            self.parsed.skip(old.place, "id without text", &old.id);
         }
     }
 
     fn skip(&mut self, place: Place, why: &str, text: &str) {
         self.follows_entry = false;
-        self.draft.skip(place, why, text);
+        self.parsed.skip(place, why, text);
     }
 
-    fn keep(&mut self, place: Place, id: Option<String>, title: Option<String>, text: &str) {
+    fn add_entry(&mut self, place: Place, id: Option<String>, title: Option<String>, text: &str) {
         let mut entry = Entry { id, title, section: self.section.clone(), ..Entry::new(place, text) };
         entry.parent = self.lead_in.as_ref().map(|(_, alias)| alias.clone());
         if let Some(caption) = self.caption.as_mut().filter(|_| entry.id.is_none()) {
@@ -266,12 +266,12 @@ impl<'a> Reader<'a> {
             caption.is_used = true;
             self.caption.take_if(|caption| !caption.is_heading);
         }
-        self.draft.entries.push(entry);
+        self.parsed.entries.push(entry);
         self.follows_entry = true;
     }
 }
 
-/// In words.
+/// The most words in the title of a caption.
 const LONGEST_TITLE: usize = 10;
 
 /// An id that stands above its text, in a heading or on a line of its own.
@@ -299,7 +299,7 @@ impl Caption {
     }
 }
 
-/// A few words that make no sentence.
+/// Whether `text` is a few words that make no sentence.
 fn is_title(text: &str) -> bool {
     text.starts_with(char::is_uppercase)
         && text.split_whitespace().count() <= LONGEST_TITLE

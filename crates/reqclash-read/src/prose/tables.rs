@@ -1,22 +1,24 @@
-//! Finds the tables of a document that hold requirements: one to a row, or one to a card of named fields.
+//! Finds the tables of a document that hold requirements: one to a row, or one to a card. A card is a
+//! group of rows that each hold the name and the value of a field.
 
 use super::ids::Ids;
 use crate::Options;
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::table::{self, Role, Row, Table};
 use crate::text::{label, sentence, wording};
 
 /// The requirements of a table, unless it is about something else.
-pub(super) fn requirements(rows: &[Row]) -> Option<Draft> {
+pub(super) fn requirements(rows: &[Row]) -> Option<Parsed> {
     let rows = cards_as_rows(rows).unwrap_or_else(|| rows.to_vec());
-    let is_announced = rows.first()?.filled().any(|name| wording::opens_with(name, &["req", "requirement"]));
-    let draft = table::read(&Table { rows, delimiter: ' ' }, &Options::default()).ok()?;
-    let normative = draft.entries.iter().filter(|entry| wording::is_normative(&entry.text)).count();
-    let has_ids = draft.entries.iter().any(|entry| entry.id.is_some());
+    let has_requirement_header =
+        rows.first()?.filled().any(|name| wording::opens_with(name, &["req", "requirement"]));
+    let parsed = table::read(&Table { rows, delimiter: ' ' }, &Options::default()).ok()?;
+    let normative = parsed.entries.iter().filter(|entry| wording::is_normative(&entry.text)).count();
+    let has_ids = parsed.entries.iter().any(|entry| entry.id.is_some());
     // A traceability matrix has ids too, but only the titles of its requirements.
-    let sentences = draft.entries.iter().filter(|entry| sentence::is_finished(&entry.text)).count();
-    let are_statements = normative > 0 || (is_announced && sentences * 2 > draft.entries.len());
-    (normative * 2 > draft.entries.len() || (has_ids && are_statements)).then_some(draft)
+    let sentences = parsed.entries.iter().filter(|entry| sentence::is_finished(&entry.text)).count();
+    let are_statements = normative > 0 || (has_requirement_header && sentences * 2 > parsed.entries.len());
+    (normative * 2 > parsed.entries.len() || (has_ids && are_statements)).then_some(parsed)
 }
 
 /// Takes the id, the title and the remarks out of a cell that holds them along with the text.
@@ -36,7 +38,7 @@ pub(super) fn unpack(entry: &mut Entry, ids: &Ids) {
     }
 }
 
-/// Turns a table whose first column names the fields on its side. A name that comes again opens the next card.
+/// Transposes a table whose first column names the fields. The first name starts each card.
 fn cards_as_rows(rows: &[Row]) -> Option<Vec<Row>> {
     let has = |roles: &[Role]| {
         rows.iter()

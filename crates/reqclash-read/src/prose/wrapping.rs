@@ -1,4 +1,4 @@
-//! Joins the lines of a marked-up paragraph, but for those that the author meant as paragraphs of their own.
+//! Joins the lines of a marked-up paragraph, except those that the author meant as paragraphs of their own.
 
 use super::Passage;
 use crate::Place;
@@ -13,7 +13,7 @@ pub(crate) struct Line {
     /// Trimmed, and not empty.
     pub(crate) text: String,
     /// Whether the author forced a break after it.
-    pub(crate) is_closed: bool,
+    pub(crate) has_hard_break: bool,
 }
 
 pub(crate) fn passages(lines: &[Line]) -> Vec<Passage> {
@@ -22,7 +22,7 @@ pub(crate) fn passages(lines: &[Line]) -> Vec<Passage> {
     let mut last = None;
     for line in lines {
         match passages.last_mut().zip(last.replace(line)) {
-            Some((passage, last)) if !starts_anew(&line.text, last, own_id) => {
+            Some((passage, last)) if !starts_passage(&line.text, last, own_id) => {
                 passage.text.push(' ');
                 passage.breaks.push((passage.text.len(), line.place.clone()));
                 passage.text += &line.text;
@@ -37,9 +37,9 @@ pub(crate) fn passages(lines: &[Line]) -> Vec<Passage> {
 }
 
 /// `own_id` is that of the passage which `last` belongs to.
-fn starts_anew(next: &str, last: &Line, own_id: Option<&str>) -> bool {
+fn starts_passage(next: &str, last: &Line, own_id: Option<&str>) -> bool {
     let is_finished = sentence::is_finished(&last.text);
-    let is_ended = is_finished || last.is_closed || last.text.ends_with([':', ';']);
+    let is_ended = is_finished || last.has_hard_break || last.text.ends_with([':', ';']);
     if let Some(id) = opening_id(next) {
         let is_sibling = own_id.is_some_and(|own| own.chars().next() == id.chars().next());
         let is_set_off = next.strip_prefix(id).is_some_and(|rest| rest.starts_with(':'));
@@ -58,8 +58,8 @@ fn starts_anew(next: &str, last: &Line, own_id: Option<&str>) -> bool {
     // After a full stop the sentences are told apart later, and those under one id stay together.
     let is_own = wording::opens_with(next, OPENINGS)
         || wording::is_condition(next)
-        || (wording::is_normative(next) && (last.is_closed || wording::is_normative(&last.text)));
-    is_own && !is_finished && !sentence::dangles(&last.text, next)
+        || (wording::is_normative(next) && (last.has_hard_break || wording::is_normative(&last.text)));
+    is_own && !is_finished && !sentence::ends_mid_sentence(&last.text, next)
 }
 
 fn opening_id(text: &str) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! The zip files that Office and ReqIF documents come in, unpacked within bounds.
+//! The zip files that Office and ReqIF documents come in, unpacked within the size limit.
 
 use std::io::{self, Cursor, Read, Write};
 
@@ -12,13 +12,13 @@ pub(crate) struct Archive<'a> {
     /// What the user calls this kind of file.
     format: &'static str,
     /// How many more bytes may be unpacked.
-    allowance: u64,
+    budget: u64,
 }
 
 impl<'a> Archive<'a> {
     pub(crate) fn open(bytes: &'a [u8], format: &'static str) -> Result<Self, Problem> {
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| problem(error, format))?;
-        Ok(Self { zip, format, allowance: limit::UNPACKED_BYTES })
+        Ok(Self { zip, format, budget: limit::UNPACKED_BYTES })
     }
 
     /// The paths of the members, in the order of the archive.
@@ -34,7 +34,7 @@ impl<'a> Archive<'a> {
         Ok(Some(bytes))
     }
 
-    /// Checks that the whole archive unpacks within bounds, before a library that has none is given it.
+    /// Checks that the whole archive is within the size limit, before it goes to a library without one.
     pub(crate) fn verify(&mut self) -> Result<(), Problem> {
         (0..self.zip.len()).try_for_each(|index| self.unpack(index, &mut io::sink()))
     }
@@ -42,7 +42,7 @@ impl<'a> Archive<'a> {
     fn unpack(&mut self, index: usize, into: &mut impl Write) -> Result<(), Problem> {
         let member = self.zip.by_index(index).map_err(|error| problem(error, self.format))?;
         let size = member.size();
-        self.allowance = self.allowance.checked_sub(size).ok_or(Limit::UnpackedSize)?;
+        self.budget = self.budget.checked_sub(size).ok_or(Limit::UnpackedSize)?;
         match io::copy(&mut member.take(size + 1), into) {
             Ok(copied) if copied <= size => Ok(()),
             Ok(_) => Err(Problem::damaged(self.format, "a part is longer than its header says")),

@@ -14,10 +14,10 @@ const BLOCKS: &[&str] = &[
     "table", "caption", "tr",
 ];
 
-/// With the blocks, these tell HTML from XML that a requirement quotes.
+/// Together with [`BLOCKS`], these tags tell HTML from XML that a requirement quotes.
 const OTHER_TAGS: &[&str] = &["li", "span", "font", "a", "b", "i", "u", "em", "strong", "sub", "sup"];
 
-/// What must come between the text so far and the next word. A wider gap swallows a narrower.
+/// What must come between the text so far and the next word. A wider gap replaces a narrower one.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     #[default]
@@ -72,7 +72,7 @@ impl Writer {
             "style" | "script" => {}
             "object" | "img" => self.words(&format!(" {EMBEDDED} ")),
             "sup" => self.words(&typography::superscript(&text(node))),
-            "sub" => self.words(&lowered(&text(node))),
+            "sub" => self.words(&subscript(&text(node))),
             "ul" | "ol" => self.list(node),
             "td" | "th" => self.cell(node),
             name if BLOCKS.contains(&name) => self.block(node),
@@ -154,7 +154,7 @@ fn marker(list: Node, number: u32) -> String {
     }
 }
 
-/// `CO2`, `T_max`.
-fn lowered(script: &str) -> String {
+/// Writes a subscript on the line, as in `CO2` and `T_max`.
+fn subscript(script: &str) -> String {
     if script.starts_with(char::is_alphabetic) { format!("_{script}") } else { script.to_owned() }
 }

@@ -1,4 +1,4 @@
-//! XML as a tree, within bounds. A document type is refused, so no entity is ever fetched or expanded.
+//! Decodes and parses XML within the depth limit. A DOCTYPE is rejected, so no entity is fetched or expanded.
 
 use std::borrow::Cow;
 
@@ -50,7 +50,7 @@ fn check_depth(text: &str) -> Result<(), Limit> {
     }
 }
 
-/// The only names that XML knows.
+/// The only named entities that XML defines.
 const PREDEFINED: [&str; 5] = ["lt", "gt", "amp", "quot", "apos"];
 
 /// Like [`decode`], but also repairs the ways in which exporters are known to break XML. Every line keeps
@@ -58,7 +58,7 @@ const PREDEFINED: [&str; 5] = ["lt", "gt", "amp", "quot", "apos"];
 pub(crate) fn decode_repaired(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = repair_characters(decode(bytes));
     if let Some(start) = late_declaration(&text) {
-        // Under another name it is an instruction like any other, which may stand anywhere.
+        // Renaming it makes it an ordinary processing instruction, which is allowed anywhere.
         text.to_mut().insert(start + "<?".len(), '_');
     }
     text
@@ -75,21 +75,21 @@ fn late_declaration(text: &str) -> Option<usize> {
 
 /// Spells out HTML's entities, and blanks the control characters that pasting from Word brings in.
 pub(crate) fn repair_characters(text: Cow<'_, str>) -> Cow<'_, str> {
-    let mut mended = String::new();
+    let mut repaired = String::new();
     let mut copied = 0;
     for (start, byte) in text.bytes().enumerate() {
-        let fault = match byte {
+        let repair = match byte {
             b'&' => reference(&text[start..]),
             ..b' ' if is_forbidden(byte.into()) => Some((1, " ".to_owned())),
             _ => None,
         };
-        if let Some((length, replacement)) = fault {
-            mended.push_str(&text[copied..start]);
-            mended.push_str(&replacement);
+        if let Some((length, replacement)) = repair {
+            repaired.push_str(&text[copied..start]);
+            repaired.push_str(&replacement);
             copied = start + length;
         }
     }
-    if copied == 0 { text } else { Cow::Owned(mended + &text[copied..]) }
+    if copied == 0 { text } else { Cow::Owned(repaired + &text[copied..]) }
 }
 
 /// The length of the reference that opens `text` and what to put for it, unless XML allows it.

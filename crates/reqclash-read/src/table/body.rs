@@ -1,11 +1,11 @@
-//! Accounts for every row of a table whose header and columns are known.
+//! Reads each row of a table as a requirement or a heading, or skips it with a reason.
 
 use super::column::{is_statement, share};
-use super::exclusion::Standing;
+use super::exclusion::Exclusion;
 use super::header::Header;
 use super::layout::Layout;
 use super::{Mark, Marks, Row, most_common, shortened};
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::syntax::xhtml;
 use crate::text::id;
 use crate::text::wording::is_requirement;
@@ -17,16 +17,16 @@ pub(super) fn read(
     delimiter: Option<char>,
     marks: &Marks,
     options: &Options,
-) -> Result<Draft, Problem> {
-    let mut draft = Draft::default();
+) -> Result<Parsed, Problem> {
+    let mut parsed = Parsed::default();
     for row in header.above {
-        draft.skip(row.place.clone(), "title above the table", &row.summary());
+        parsed.skip(row.place.clone(), "title above the table", &row.summary());
     }
     if let Some(row) = header.row.filter(|_| header.is_guess) {
-        draft.skip(row.place.clone(), "taken for the header", &row.summary());
+        parsed.skip(row.place.clone(), "taken for the header", &row.summary());
     }
     if header.body.is_empty() {
-        return Ok(draft);
+        return Ok(parsed);
     }
 
     let layout = Layout::find(header.row, header.body, marks, delimiter.is_some(), options)?;
@@ -34,10 +34,10 @@ pub(super) fn read(
     let names: Vec<_> = header.row.iter().flat_map(|row| row.filled()).collect();
     let first = header.above.len() + usize::from(header.row.is_some());
     let mut section = None;
-    let mut sharing_id = 0;
+    let mut rows_with_same_id = 0;
     for (index, row) in header.body.iter().enumerate() {
         let is_marked = |column, mark| marks.get(&(first + index, column)) == Some(&mark);
-        let mut skip = |why| draft.skip(row.place.clone(), why, &row.summary());
+        let mut skip = |why| parsed.skip(row.place.clone(), why, &row.summary());
         if row.filled().eq(names.iter().copied()) {
             skip("repeats the header");
             continue;
@@ -46,39 +46,40 @@ pub(super) fn read(
             return Err(Problem::UncomputedFormula { place: row.place.clone() });
         }
         if !layout.id.is_some_and(|column| is_marked(column, Mark::Merged)) {
-            sharing_id = 0;
+            rows_with_same_id = 0;
         }
 
         let text = text_of(row, &layout, delimiter)?.and_then(without_html);
-        let markers = (0..row.cells.len()).filter_map(|c| Some(((*layout.markers.get(c)?)?, row.cell(c)?)));
-        let standing = Standing::marked(markers, text.as_deref().unwrap_or_default());
-        let heading = match standing {
-            Some(Standing::Heading) => name_of(row, &layout),
-            Some(Standing::Informative) if text.is_none() => name_of(row, &layout),
+        let exclusion_fields =
+            (0..row.cells.len()).filter_map(|c| Some(((*layout.exclusion_fields.get(c)?)?, row.cell(c)?)));
+        let exclusion = Exclusion::from_fields(exclusion_fields, text.as_deref().unwrap_or_default());
+        let heading = match exclusion {
+            Some(Exclusion::Heading) => name_of(row, &layout),
+            Some(Exclusion::Informative) if text.is_none() => name_of(row, &layout),
             Some(_) => None,
             None => headings.opened_by(row, header.body.get(index + 1)),
         };
-        match (text, standing) {
+        match (text, exclusion) {
             _ if is_marked(layout.text, Mark::Merged) => skip("shares the merged text above"),
             _ if heading.is_some() => {
                 section = heading;
                 skip("heading");
             }
-            (_, Some(standing)) => skip(standing.reason()),
+            (_, Some(exclusion)) => skip(exclusion.reason()),
             (None, _) => skip("row without text"),
             (Some(text), _) if is_error(&text) => skip("a formula's error in place of the text"),
             (Some(text), _) => {
                 let mut entry = entry(row, &text, &layout);
                 entry.section = entry.section.or_else(|| section.map(str::to_owned));
-                sharing_id += 1;
-                if sharing_id > 1 {
-                    entry.id = entry.id.map(|id| format!("{id} ({sharing_id})"));
+                rows_with_same_id += 1;
+                if rows_with_same_id > 1 {
+                    entry.id = entry.id.map(|id| format!("{id} ({rows_with_same_id})"));
                 }
-                draft.entries.push(entry);
+                parsed.entries.push(entry);
             }
         }
     }
-    Ok(draft)
+    Ok(parsed)
 }
 
 fn entry(row: &Row, text: &str, layout: &Layout) -> Entry {
@@ -88,10 +89,11 @@ fn entry(row: &Row, text: &str, layout: &Layout) -> Entry {
     };
     let others = layout.names.iter().enumerate().take(row.cells.len()).filter(|&(c, _)| c != layout.text);
     let parents = present(&layout.parents);
-    let parents = parents.iter().flat_map(|cell| cell.lines()).map(|link| match layout.has_stamped_links {
-        true => link.split_once(':').map_or(link, |(id, _stamp)| id),
-        false => link,
-    });
+    let parents =
+        parents.iter().flat_map(|cell| cell.lines()).map(|link| match layout.has_link_fingerprints {
+            true => link.split_once(':').map_or(link, |(id, _fingerprint)| id),
+            false => link,
+        });
     Entry {
         id: cell(layout.id),
         aliases: present(&layout.aliases),
@@ -115,10 +117,10 @@ fn text_of(row: &Row, layout: &Layout, delimiter: Option<char>) -> Result<Option
     let (cells, columns) = (row.width(), layout.names.len());
     match delimiter.filter(|_| cells > columns) {
         None => {
-            let stand_ins = layout.stand_ins.iter().take_while(|&&column| column < cells);
-            let stand_in =
-                || stand_ins.filter_map(|&column| row.cell(column)).find(|cell| is_requirement(cell));
-            Ok(row.cell(layout.text).or_else(stand_in).map(str::to_owned))
+            let fallback_texts = layout.fallback_texts.iter().take_while(|&&column| column < cells);
+            let fallback =
+                || fallback_texts.filter_map(|&column| row.cell(column)).find(|cell| is_requirement(cell));
+            Ok(row.cell(layout.text).or_else(fallback).map(str::to_owned))
         }
         Some(delimiter) if layout.text + 1 == columns => {
             Ok(Some(row.cells[layout.text..cells].join(&delimiter.to_string()).trim().to_owned()))
@@ -221,13 +223,16 @@ fn is_title(cell: &str) -> bool {
         && !is_statement(cell)
 }
 
-/// As in "3.1 Firing" or "3. Firing", but not "3 shelves" or "2.5 kW elements".
+/// A shorter capitalised word after a number is likely to be a unit, such as "V" or "Hz".
+const SHORTEST_HEADING_WORD: usize = 3;
+
+/// Whether a cell is numbered as in "3.1 Firing" or "3. Firing", but not "3 shelves" or "2.5 kW elements".
 fn is_numbered(cell: &str) -> bool {
     cell.split_once(' ').is_some_and(|(number, rest)| {
         let word = rest.split_whitespace().next().unwrap_or_default();
         id::is_number(number)
             && number.contains('.')
             && word.starts_with(char::is_uppercase)
-            && word.len() > 2
+            && word.len() >= SHORTEST_HEADING_WORD
     })
 }

@@ -11,10 +11,16 @@ use crate::text::id;
 use crate::text::wording::{self, is_requirement};
 
 /// How many cells, spread over the column, are enough to judge it.
-const SAMPLE: usize = 500;
+const SAMPLE_CELLS: usize = 500;
 
 /// A cell with this many words reads as a sentence rather than a label.
-const SENTENCE_WORDS: usize = 4;
+pub(crate) const SENTENCE_WORDS: usize = 4;
+
+/// A normative cell counts this much in a text score, and a mere sentence 1, since notes are sentences too.
+pub(crate) const NORMATIVE_WEIGHT: f64 = 2.0;
+
+/// A column holds ids if more than this share of its cells look like one. The rest may be headings.
+const LEAST_ID_SHARE: f64 = 0.7;
 
 /// A cell with more words than this is too long for a title.
 const LONGEST_TITLE: usize = 8;
@@ -57,7 +63,7 @@ impl<'a> Column<'a> {
         cells.into_iter().enumerate().map(column).collect()
     }
 
-    /// What `--where` calls it: its name on one line, or else its number.
+    /// Its name as an attribute of a record: its name on one line, or else its number.
     pub(super) fn attribute_name(&self) -> String {
         match self.name {
             Some(name) => names::shortened(name).split_whitespace().join(" "),
@@ -76,7 +82,7 @@ impl<'a> Column<'a> {
         };
         let sentences = self.share(|cell| cell.split_whitespace().count() >= SENTENCE_WORDS);
         let normative = self.share(is_requirement);
-        name + self.filled * (sentences + 2.0 * normative)
+        name + self.filled * (sentences + NORMATIVE_WEIGHT * normative)
     }
 
     /// Whether the header does not call this the text, and most cells only name a topic.
@@ -85,7 +91,7 @@ impl<'a> Column<'a> {
     }
 
     pub(super) fn holds_ids(&self) -> bool {
-        self.share(id::is_id) > 0.7
+        self.share(id::is_id) > LEAST_ID_SHARE
     }
 
     pub(super) fn holds_numbers(&self) -> bool {
@@ -104,12 +110,12 @@ impl<'a> Column<'a> {
 }
 
 /// The share of cells or rows that pass a test, judged by a sample.
-pub(super) fn share<T>(all: &[T], test: impl Fn(&T) -> bool) -> f64 {
-    let sample = all.iter().step_by(all.len() / SAMPLE + 1);
+pub(crate) fn share<T>(all: &[T], test: impl Fn(&T) -> bool) -> f64 {
+    let sample = all.iter().step_by(all.len() / SAMPLE_CELLS + 1);
     ratio(sample.clone().filter(|one| test(one)).count(), sample.len())
 }
 
-/// As the user can name it: `3 "Description"`, or only `3`.
+/// The column as the user can name it: `3 "Description"`, or only `3`.
 impl fmt::Display for Column<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.index + 1)?;
@@ -122,7 +128,7 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
 }
 
-/// Whether a cell says something, where "Return to home on low battery" only names it.
+/// Whether a cell is a statement, and not a title such as "Return to home on low battery".
 pub(super) fn is_statement(cell: &str) -> bool {
     let words = cell.split_whitespace().count();
     words > LONGEST_TITLE

@@ -1,4 +1,4 @@
-//! Tells an entry that is in force from one that is deleted or only informs, by what it says of itself.
+//! Tells from an entry's fields and text that it is deleted, inactive, a heading or only informative.
 
 use super::names;
 use crate::text::deleted;
@@ -6,16 +6,16 @@ use crate::text::wording::{self, is_one_of};
 
 /// Why an entry is no requirement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum Exclusion {
     Deleted,
     Inactive,
     Heading,
     Informative,
 }
 
-/// A column or field that can take an entry out of force.
+/// A column or field that can exclude an entry.
 #[derive(Clone, Copy)]
-pub(super) enum Marker {
+pub(super) enum ExclusionField {
     Status,
     /// What the row is: a requirement, a heading, a note.
     Kind,
@@ -27,16 +27,16 @@ pub(super) enum Marker {
     IsNormative,
 }
 
-/// Whole names, as [`names::squeezed`] gives them.
+/// Whole names, as [`names::normalized`] gives them.
 #[rustfmt::skip]
-const MARKERS: &[(Marker, &[&str])] = &[
-    (Marker::Status, &["status", "state", "requirementstatus", "reqstatus", "objectstatus", "lifecyclestatus", "systemstate"]),
-    (Marker::Kind, &["type", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "rowtype", "entrytype"]),
-    (Marker::Category, &["category", "class", "classification", "requirementtype", "reqtype"]),
-    (Marker::IsDeleted, &["deleted", "isdeleted", "obsolete"]),
-    (Marker::IsActive, &["active", "isactive"]),
-    (Marker::IsHeading, &["isheading"]),
-    (Marker::IsNormative, &["normative", "isrequirement"]),
+const FIELD_NAMES: &[(ExclusionField, &[&str])] = &[
+    (ExclusionField::Status, &["status", "state", "requirementstatus", "reqstatus", "objectstatus", "lifecyclestatus", "systemstate"]),
+    (ExclusionField::Kind, &["type", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "rowtype", "entrytype"]),
+    (ExclusionField::Category, &["category", "class", "classification", "requirementtype", "reqtype"]),
+    (ExclusionField::IsDeleted, &["deleted", "isdeleted", "obsolete"]),
+    (ExclusionField::IsActive, &["active", "isactive"]),
+    (ExclusionField::IsHeading, &["isheading"]),
+    (ExclusionField::IsNormative, &["normative", "isrequirement"]),
 ];
 
 const YES: &[&str] = &["true", "yes", "y", "x", "1"];
@@ -48,18 +48,21 @@ const INFORMATION: &[&str] = &[
     "rationale", "figure",
 ];
 
-impl Standing {
-    /// What the named fields of an entry and its text say, if they take it out of force.
+impl Exclusion {
+    /// Why the named fields of an entry or its text exclude it, if they do.
     pub(crate) fn of(fields: &[(String, String)], text: &str) -> Option<Self> {
-        Self::marked(
-            fields.iter().filter_map(|(name, value)| Some((Marker::named(name)?, value.as_str()))),
+        Self::from_fields(
+            fields.iter().filter_map(|(name, value)| Some((ExclusionField::named(name)?, value.as_str()))),
             text,
         )
     }
 
-    pub(super) fn marked<'a>(fields: impl Iterator<Item = (Marker, &'a str)>, text: &str) -> Option<Self> {
-        let marked = fields.filter_map(|(marker, value)| marker.standing(value.trim(), text));
-        marked.chain(deleted::is_placeholder(text).then_some(Self::Deleted)).min()
+    pub(super) fn from_fields<'a>(
+        fields: impl Iterator<Item = (ExclusionField, &'a str)>,
+        text: &str,
+    ) -> Option<Self> {
+        let exclusions = fields.filter_map(|(field, value)| field.exclusion(value.trim(), text));
+        exclusions.chain(deleted::is_placeholder(text).then_some(Self::Deleted)).min()
     }
 
     pub(crate) fn reason(self) -> &'static str {
@@ -72,22 +75,22 @@ impl Standing {
     }
 }
 
-impl Marker {
+impl ExclusionField {
     pub(super) fn named(name: &str) -> Option<Self> {
-        let name = names::squeezed(name);
-        MARKERS.iter().find(|(_, names)| names.contains(&name.as_str())).map(|&(marker, _)| marker)
+        let name = names::normalized(name);
+        FIELD_NAMES.iter().find(|(_, names)| names.contains(&name.as_str())).map(|&(field, _)| field)
     }
 
-    fn standing(self, value: &str, text: &str) -> Option<Standing> {
+    fn exclusion(self, value: &str, text: &str) -> Option<Exclusion> {
         let without_level = value.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
         let kind = match self {
-            Self::Status => return deleted::is_status(value).then_some(Standing::Deleted),
-            Self::IsDeleted => return is_one_of(value, YES).then_some(Standing::Deleted),
-            Self::IsActive => return is_one_of(value, NO).then_some(Standing::Inactive),
-            Self::IsHeading => return is_one_of(value, YES).then_some(Standing::Heading),
-            Self::IsNormative => return is_one_of(value, NO).then_some(Standing::Informative),
-            _ if is_one_of(without_level, HEADINGS) => Standing::Heading,
-            _ if is_one_of(value, INFORMATION) => Standing::Informative,
+            Self::Status => return deleted::is_status(value).then_some(Exclusion::Deleted),
+            Self::IsDeleted => return is_one_of(value, YES).then_some(Exclusion::Deleted),
+            Self::IsActive => return is_one_of(value, NO).then_some(Exclusion::Inactive),
+            Self::IsHeading => return is_one_of(value, YES).then_some(Exclusion::Heading),
+            Self::IsNormative => return is_one_of(value, NO).then_some(Exclusion::Informative),
+            _ if is_one_of(without_level, HEADINGS) => Exclusion::Heading,
+            _ if is_one_of(value, INFORMATION) => Exclusion::Informative,
             _ => return None,
         };
         (matches!(self, Self::Kind) || !wording::is_normative(text)).then_some(kind)

@@ -51,7 +51,7 @@ fn add(flat: &mut Vec<(String, String)>, name: &str, node: &Node) {
 fn rich_text(node: &Node) -> String {
     let inner = || node.get("content").into_iter().flat_map(Node::elements).map(rich_text);
     match node.text_of("type") {
-        Some("text") => node.get("text").map(Node::spaced).unwrap_or_default().to_owned(),
+        Some("text") => node.get("text").map(Node::untrimmed).unwrap_or_default().to_owned(),
         Some("hardBreak") => "\n".to_owned(),
         Some("listItem") => format!("- {}", inner().collect::<String>()),
         Some("paragraph" | "heading" | "codeBlock") => inner().chain(["\n".to_owned()]).collect(),

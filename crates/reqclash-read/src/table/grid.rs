@@ -6,14 +6,15 @@ use std::collections::{HashMap, HashSet};
 use super::header::{Header, is_chosen};
 use super::names::{self, Role};
 use super::{Marks, Row, body};
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::text::id;
 use crate::text::wording::{self, is_requirement};
 use crate::{Options, Place, Problem};
 
 /// This many numbered requirements show a specification, however much explanation surrounds them.
-const CONVINCING: usize = 3;
+const FEWEST_NUMBERED: usize = 3;
 
+/// A table whose cells cannot have been split by mistake: a sheet of a workbook, or a list of objects.
 pub(crate) struct Grid {
     /// The name of the sheet or the list.
     pub(crate) name: String,
@@ -27,12 +28,12 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    fn read(&self, options: &Options) -> Result<Draft, Problem> {
+    fn read(&self, options: &Options) -> Result<Parsed, Problem> {
         body::read(&self.header(options), None, &self.marks, options)
     }
 
     fn column_names(&self, options: &Options) -> Vec<String> {
-        self.header(options).row.iter().flat_map(|row| row.filled()).map(names::squeezed).collect()
+        self.header(options).row.iter().flat_map(|row| row.filled()).map(names::normalized).collect()
     }
 
     /// Whether its header or its sentences show requirements, whatever else may be wrong with it.
@@ -42,7 +43,7 @@ impl Grid {
         let has = |roles: &[Role]| names().filter_map(names::role).any(|role| roles.contains(&role));
         let names_requirement = |name| {
             is_chosen(name, options)
-                || (names::role(name) == Some(Role::Text) && names::squeezed(name).starts_with("req"))
+                || (names::role(name) == Some(Role::Text) && names::normalized(name).starts_with("req"))
         };
         let normative: Vec<_> = body.iter().filter(|row| row.filled().any(is_requirement)).collect();
         let numbered = normative.iter().filter(|row| row.filled().any(id::is_id)).count();
@@ -51,7 +52,7 @@ impl Grid {
         names().any(names_requirement)
             || (has(&[Role::Id, Role::RequirementId]) && has(&[Role::Text, Role::Title]))
             || (is_mostly_normative && (normative.len() > 1 || numbered > 0 || has(&[Role::Text])))
-            || numbered >= CONVINCING
+            || numbered >= FEWEST_NUMBERED
     }
 
     fn header(&self, options: &Options) -> Header<'_> {
@@ -66,14 +67,14 @@ impl Grid {
 
 /// A name made of these words alone is that of a table about the specification.
 #[rustfmt::skip]
-const APPARATUS: &[&str] = &[
+const AUXILIARY_WORDS: &[&str] = &[
     "cover", "title", "front", "page", "sheet", "document", "info", "about", "readme", "instructions", "legend",
     "contents", "toc", "table", "of", "and", "history", "revision", "revisions", "version", "versions", "change",
     "changes", "changelog", "log", "record", "glossary", "terms", "definitions", "abbreviations", "acronyms",
     "references", "approvals", "test", "tests", "cases", "risks", "comments", "notes",
 ];
-/// Those of them that say nothing by themselves.
-const NEUTRAL: &[&str] = &["page", "sheet", "table", "of", "and", "log", "record", "cases", "document"];
+/// The auxiliary words that do not mark a table by themselves, as in "Sheet 1".
+const NEUTRAL_WORDS: &[&str] = &["page", "sheet", "table", "of", "and", "log", "record", "cases", "document"];
 
 /// Reads the tables that hold requirements or, if the user has `chosen` them, all.
 /// `kind` is what the user calls one of them.
@@ -82,11 +83,11 @@ pub(crate) fn read_grids(
     kind: &'static str,
     chosen: bool,
     options: &Options,
-) -> Result<Draft, Problem> {
+) -> Result<Parsed, Problem> {
     let wanted = if chosen { vec![true; grids.len()] } else { choose(grids, options) };
-    let mut draft = Draft::default();
+    let mut parsed = Parsed::default();
     let mut known = HashMap::new();
-    let mut first_lack = None;
+    let mut first_missing_text = None;
     for (grid, is_wanted) in grids.iter().zip(wanted) {
         let locate = |problem: Problem| match problem.place() {
             None if grids.len() > 1 => {
@@ -97,31 +98,31 @@ pub(crate) fn read_grids(
         let why = match is_wanted.then(|| grid.read(options)) {
             Some(Ok(part)) if is_copy(&part, &known) => "that repeats requirements above",
             Some(Ok(mut part)) => {
-                tell_apart(&mut part, &grid.name, &mut known);
-                draft.append(part);
+                qualify_repeated_ids(&mut part, &grid.name, &mut known);
+                parsed.append(part);
                 continue;
             }
             Some(Err(problem)) if chosen || !lacks_text(&problem) => return Err(locate(problem)),
             Some(Err(problem)) => {
-                first_lack.get_or_insert(locate(problem));
+                first_missing_text.get_or_insert(locate(problem));
                 "without a column of requirement texts"
             }
             None => "without requirements",
         };
-        draft.skip(grid.place.clone(), &format!("{kind} {why}"), &grid.name);
+        parsed.skip(grid.place.clone(), &format!("{kind} {why}"), &grid.name);
     }
-    first_lack.filter(|_| draft.entries.is_empty()).map_or(Ok(draft), Err)
+    first_missing_text.filter(|_| parsed.entries.is_empty()).map_or(Ok(parsed), Err)
 }
 
 fn choose(grids: &[Grid], options: &Options) -> Vec<bool> {
-    let is_plain: Vec<_> = grids.iter().map(|grid| grids.len() == 1 || !is_apparatus(&grid.name)).collect();
-    if is_plain.iter().filter(|&&is_plain| is_plain).count() == 1
+    let is_main: Vec<_> = grids.iter().map(|grid| grids.len() == 1 || !is_auxiliary(&grid.name)).collect();
+    if is_main.iter().filter(|&&is_main| is_main).count() == 1
         && !grids.iter().any(|grid| grid.shows_requirements(options))
     {
-        return is_plain;
+        return is_main;
     }
     let shows: Vec<_> = grids.iter().map(|grid| grid.shows_requirements(options)).collect();
-    let is_clear: Vec<_> = shows.iter().zip(&is_plain).map(|(shows, is_plain)| shows & is_plain).collect();
+    let is_clear: Vec<_> = shows.iter().zip(&is_main).map(|(shows, is_main)| shows & is_main).collect();
     if !is_clear.contains(&true) {
         return shows;
     }
@@ -136,10 +137,10 @@ fn choose(grids: &[Grid], options: &Options) -> Vec<bool> {
     headers.iter().zip(&is_clear).map(|(names, &is_clear)| is_clear || clear.contains(names)).collect()
 }
 
-fn is_apparatus(name: &str) -> bool {
+fn is_auxiliary(name: &str) -> bool {
     let words = || wording::words(name).filter(|word| !id::is_number(word));
-    words().all(|word| wording::is_one_of(word, APPARATUS))
-        && !words().all(|word| wording::is_one_of(word, NEUTRAL))
+    words().all(|word| wording::is_one_of(word, AUXILIARY_WORDS))
+        && !words().all(|word| wording::is_one_of(word, NEUTRAL_WORDS))
 }
 
 fn lacks_text(problem: &Problem) -> bool {
@@ -153,7 +154,7 @@ fn lacks_text(problem: &Problem) -> bool {
 }
 
 /// Whether a table only lists known requirements again, as a traceability matrix does.
-fn is_copy(part: &Draft, known: &HashMap<String, String>) -> bool {
+fn is_copy(part: &Parsed, known: &HashMap<String, String>) -> bool {
     !part.entries.is_empty()
         && part
             .entries
@@ -162,7 +163,7 @@ fn is_copy(part: &Draft, known: &HashMap<String, String>) -> bool {
 }
 
 /// Tables are often numbered each by itself, so an id that an earlier one has taken becomes `Name:id`.
-fn tell_apart(part: &mut Draft, name: &str, known: &mut HashMap<String, String>) {
+fn qualify_repeated_ids(part: &mut Parsed, name: &str, known: &mut HashMap<String, String>) {
     let own: HashSet<_> = part.entries.iter().filter_map(|entry| entry.id.clone()).collect();
     let is_taken = |id: &str| own.contains(id) && known.contains_key(id);
     let renamed = |id: &str| if is_taken(id) { format!("{name}:{id}") } else { id.to_owned() };

@@ -9,10 +9,13 @@ use crate::text::id;
 use crate::text::wording::is_requirement;
 
 /// How far down a header is looked for.
-const DEPTH: usize = 50;
+const SEARCHED_ROWS: usize = 50;
 
 /// A cell with more words than this is not a column's name.
 const LONGEST_NAME: usize = 5;
+
+/// A row with this many known names is a header. One may be a word in a title.
+pub(crate) const FEWEST_KNOWN_NAMES: usize = 2;
 
 /// A table's rows, divided at the header.
 pub(super) struct Header<'a> {
@@ -25,7 +28,7 @@ pub(super) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(super) fn find(rows: &'a [Row], options: &Options) -> Self {
-        let top = &rows[..rows.len().min(DEPTH)];
+        let top = &rows[..rows.len().min(SEARCHED_ROWS)];
         let at = |index: usize, is_guess| Self {
             above: &rows[..index],
             row: Some(&rows[index]),
@@ -34,8 +37,10 @@ impl<'a> Header<'a> {
         };
 
         let before_data = top.iter().take_while(|row| !is_data(row));
-        let known =
-            before_data.map(|row| known_names(row, options)).enumerate().filter(|&(_, names)| names >= 2);
+        let known = before_data
+            .map(|row| known_names(row, options))
+            .enumerate()
+            .filter(|&(_, names)| names >= FEWEST_KNOWN_NAMES);
         // A title block may have more known names, as in "Author, Date, Version", but none for a text.
         let names_text = |index: usize| {
             rows[index].filled().any(|cell| is_name(cell) && names::role(cell) == Some(Role::Text))
@@ -69,7 +74,7 @@ pub(crate) fn known_names(row: &Row, options: &Options) -> usize {
         .count()
 }
 
-/// Names, none of which is an id unless they all could be, as in `Col1,Col2`.
+/// Whether all cells are names. None may be an id unless they all could be, as in `Col1,Col2`.
 fn looks_like_header(row: &Row) -> bool {
     let is_numbered_name = |cell| id::is_id(cell) && !id::is_number(cell);
     row.filled().all(|cell| is_name(cell) && !id::is_id(cell)) || row.filled().all(is_numbered_name)

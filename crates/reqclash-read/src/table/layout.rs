@@ -1,7 +1,7 @@
-//! Decides which column holds what, and refuses to choose between equally good texts.
+//! Decides which column holds what, and reports an error if two fit the text equally well.
 
 use super::column::{Column, same_name};
-use super::exclusion::Marker;
+use super::exclusion::ExclusionField;
 use super::names::Role;
 use super::{Mark, Marks, Row, most_common};
 use crate::text::{id, wording};
@@ -13,14 +13,19 @@ const ID_FLAG: &str = "--id-column";
 /// A runner-up with this share of the best text score is as plausible as the best.
 const TIE: f64 = 0.85;
 
+/// An unnamed column before the text holds the ids if more than this share of its values are distinct.
+const DISTINCT_IDS: f64 = 0.5;
+/// Bare numbers have to be more distinct, since they may also be priorities or levels.
+const DISTINCT_NUMBERS: f64 = 0.8;
+
 /// Column indices, counted from 0.
 pub(super) struct Layout {
-    /// Of every column.
+    /// The name of every column.
     pub(super) names: Vec<String>,
-    pub(super) markers: Vec<Option<Marker>>,
+    pub(super) exclusion_fields: Vec<Option<ExclusionField>>,
     pub(super) text: usize,
-    /// Where a requirement may stand if the text is blank: in Jira, a short one is only a summary.
-    pub(super) stand_ins: Vec<usize>,
+    /// The columns to try if the text is blank: in Jira, a short one is only a summary.
+    pub(super) fallback_texts: Vec<usize>,
     pub(super) id: Option<usize>,
     /// Other keys of a row: Jira's "Parent id" refers to "Issue id", not to the "Issue key".
     pub(super) aliases: Vec<usize>,
@@ -29,7 +34,7 @@ pub(super) struct Layout {
     /// Several only where the name is repeated, with a value in each.
     pub(super) parents: Vec<usize>,
     /// Doorstop exports the parents as "links", each perhaps with a colon and a fingerprint.
-    pub(super) has_stamped_links: bool,
+    pub(super) has_link_fingerprints: bool,
 }
 
 impl Layout {
@@ -43,7 +48,7 @@ impl Layout {
     ) -> Result<Self, Problem> {
         let width = match header {
             Some(header) if may_split => header.cells.len(),
-            None if may_split => headless_width(body),
+            None if may_split => width_without_header(body),
             _ => body.iter().chain(header).map(|row| row.cells.len()).max().unwrap_or_default(),
         };
         let mut columns = Column::all(width, header, body);
@@ -56,7 +61,7 @@ impl Layout {
         let chosen_id = options.id_column.as_deref().map(|id| chosen(&columns, id, ID_FLAG)).transpose()?;
         let text = match &options.text_column {
             Some(wanted) => chosen(&columns, wanted, TEXT_FLAG)?,
-            None if header.is_none() && sentences_spill(body, width) => width - 1,
+            None if header.is_none() && sentences_overflow(body, width) => width - 1,
             None => text_column(&columns, chosen_id)?,
         };
         let id = chosen_id.or_else(|| id_column(&columns, text));
@@ -64,7 +69,7 @@ impl Layout {
         let others = columns.iter().filter(|c| c.index != text && Some(c.index) != id && !c.cells.is_empty());
         let named = |role| others.clone().find(|column| column.role == Some(role)).map(|column| column.index);
         let keys = others.clone().filter(|column| matches!(column.role, Some(Role::Id | Role::Number)));
-        let stand_ins = (others.clone()).filter(|column| {
+        let fallback_texts = (others.clone()).filter(|column| {
             options.text_column.is_none() && matches!(column.role, Some(Role::Text | Role::Title))
         });
         let called = |wanted| others.clone().find_map(|c| c.name.filter(|name| same_name(name, wanted)));
@@ -72,9 +77,9 @@ impl Layout {
         let parent = links.or_else(|| columns[named(Role::Parent)?].name);
         Ok(Self {
             names: columns.iter().map(Column::attribute_name).collect(),
-            markers: columns.iter().map(|column| Marker::named(column.name?)).collect(),
+            exclusion_fields: columns.iter().map(|column| ExclusionField::named(column.name?)).collect(),
             text,
-            stand_ins: stand_ins.map(|column| column.index).collect(),
+            fallback_texts: fallback_texts.map(|column| column.index).collect(),
             id,
             aliases: keys.filter(|column| column.distinct() == 1.0).map(|column| column.index).collect(),
             title: named(Role::Title),
@@ -84,14 +89,14 @@ impl Layout {
                 .filter(|c| parent.is_some() && c.name == parent)
                 .map(|c| c.index)
                 .collect(),
-            has_stamped_links: links.is_some(),
+            has_link_fingerprints: links.is_some(),
         })
     }
 }
 
 /// Without a header, the usual width of a row is the table's, not counting the cells at its end
 /// that only continue a sentence after an unquoted comma.
-fn headless_width(body: &[Row]) -> usize {
+fn width_without_header(body: &[Row]) -> usize {
     let continues = |cell: &str| cell.starts_with(' ') && !id::is_id(cell.trim());
     let width = |row: &Row| {
         let is_cut = |pair: &&[String]| pair[0].trim().contains(' ') && continues(&pair[1]);
@@ -101,10 +106,10 @@ fn headless_width(body: &[Row]) -> usize {
     usual
 }
 
-/// Whether most rows have the heart of their sentence beyond the last column, cut off by a comma.
-fn sentences_spill(body: &[Row], width: usize) -> bool {
-    let spills = |row: &&Row| row.cells.iter().skip(width).any(|cell| wording::is_normative(cell));
-    body.iter().filter(spills).count() * 2 > body.len()
+/// Whether most rows have the normative part of their sentence beyond the last column, cut off by a comma.
+fn sentences_overflow(body: &[Row], width: usize) -> bool {
+    let overflows = |row: &&Row| row.cells.iter().skip(width).any(|cell| wording::is_normative(cell));
+    body.iter().filter(overflows).count() * 2 > body.len()
 }
 
 /// The column that the user named or numbered.
@@ -149,14 +154,14 @@ fn no_text(columns: &[Column], titles: Option<&Column>) -> Problem {
 }
 
 /// A column that is plainly named as the id is taken even if it repeats itself, so that the
-/// repeat is reported. The less the name says, the more the contents have to.
+/// repeat is reported. A vaguer name needs more evidence from the contents.
 fn id_column(columns: &[Column], text: usize) -> Option<usize> {
     let is_complete = |column: &Column| column.cells.len() * 2 > columns[text].cells.len();
     let looks_like_ids = |column: &Column| {
         column.holds_ids()
             && match (column.index < text, column.holds_numbers()) {
-                (true, false) => column.distinct() > 0.5,
-                (true, true) => column.distinct() > 0.8,
+                (true, false) => column.distinct() > DISTINCT_IDS,
+                (true, true) => column.distinct() > DISTINCT_NUMBERS,
                 (false, false) => column.distinct() == 1.0,
                 (false, true) => false,
             }

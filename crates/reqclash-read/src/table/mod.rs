@@ -1,4 +1,4 @@
-//! Rows of cells to requirements: finds the header and the columns, then accounts for every row.
+//! Rows of cells to requirements: finds the header and the columns, then reads or skips every row.
 
 mod body;
 mod column;
@@ -11,20 +11,20 @@ mod names;
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::{Options, Place, Problem};
-pub(crate) use column::same_name;
-pub(crate) use exclusion::Standing;
+pub(crate) use column::{NORMATIVE_WEIGHT, SENTENCE_WORDS, same_name, share};
+pub(crate) use exclusion::Exclusion;
 pub(crate) use fields::flatten_fields;
 pub(crate) use grid::{Grid, read_grids};
 use header::Header;
-pub(crate) use header::known_names;
+pub(crate) use header::{FEWEST_KNOWN_NAMES, known_names};
 pub(crate) use names::{Role, role, shortened};
 
 pub(crate) struct Table {
     /// No row is blank.
     pub(crate) rows: Vec<Row>,
-    /// What stood between the cells, for mending a text that was split by mistake.
+    /// What stood between the cells, for rejoining a text that was split by mistake.
     pub(crate) delimiter: char,
 }
 
@@ -76,7 +76,7 @@ pub(crate) enum Mark {
     Uncomputed,
 }
 
-pub(crate) fn read(table: &Table, options: &Options) -> Result<Draft, Problem> {
+pub(crate) fn read(table: &Table, options: &Options) -> Result<Parsed, Problem> {
     body::read(&Header::find(&table.rows, options), Some(table.delimiter), &Marks::new(), options)
 }
 

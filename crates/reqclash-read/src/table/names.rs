@@ -30,7 +30,7 @@ const NAMES: &[(Role, &[&str])] = &[
     (Role::Parent, &["parent", "parents", "parentid", "parentkey", "parentuid", "parentreq", "parentreqid", "parentrequirement", "parentrequirementid", "parentids", "derivedfrom", "refines"]),
 ];
 
-/// Words that give away any other name. The first role that matches wins.
+/// Words that show the role of any other name. The first role that matches wins.
 #[rustfmt::skip]
 const WORDS: &[(Role, &[&str])] = &[
     (Role::Remark, &[
@@ -64,12 +64,12 @@ fn camel_words(name: &str) -> Vec<String> {
     words(&spaced.collect::<String>())
 }
 
-/// In lower case and without spaces or punctuation.
-pub(super) fn squeezed(name: &str) -> String {
+/// The name in lower case and without spaces or punctuation.
+pub(super) fn normalized(name: &str) -> String {
     words(name).concat()
 }
 
-/// A name is copied to every row, so it needs a bound.
+/// Cuts a name to a limited length, since it is copied to every row.
 pub(crate) fn shortened(name: &str) -> &str {
     name.char_indices().nth(limit::INHERITED_CHARACTERS).map_or(name, |(end, _)| &name[..end])
 }

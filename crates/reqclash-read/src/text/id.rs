@@ -2,11 +2,12 @@
 
 use std::iter;
 
-const LONGEST: usize = 48;
+/// The most bytes in an id. A longer word is more likely a path or a hash.
+const LONGEST_ID: usize = 48;
 
 /// Whether `word` has the shape of `17`, `3.2.1`, `R1` or `SYS-BRK_004`.
 pub(crate) fn is_id(word: &str) -> bool {
-    word.len() <= LONGEST
+    word.len() <= LONGEST_ID
         && word.starts_with(char::is_alphanumeric)
         && word.ends_with(char::is_alphanumeric)
         && word.contains(|c: char| c.is_ascii_digit())

@@ -13,13 +13,19 @@ const REMARKS: &[&str] = &[
     "verification",
 ];
 
-/// In words.
+/// The most words in a title before a dash. More are likely to be the start of a sentence.
 const LONGEST_TITLE: usize = 6;
+/// The most words in the name of a field.
 const LONGEST_FIELD_NAME: usize = 3;
+/// The most words in the label of a remark, as in "Note 2".
+const LONGEST_REMARK_LABEL: usize = 2;
+/// A name such as "CO2" or "IP67" has at most this many digits, and an id such as "REQ001" more.
+const MOST_DIGITS_IN_NAME: usize = 2;
 
 pub(crate) fn is_remark(text: &str) -> bool {
-    text.split_once(':')
-        .is_some_and(|(label, _)| wording::words(label).count() <= 2 && wording::opens_with(label, REMARKS))
+    text.split_once(':').is_some_and(|(label, _)| {
+        wording::words(label).count() <= LONGEST_REMARK_LABEL && wording::opens_with(label, REMARKS)
+    })
 }
 
 /// The name and the value in `Status: Approved`.
@@ -75,8 +81,8 @@ pub(crate) fn leading_id(line: &str) -> Option<(&str, &str)> {
     }
     // With nothing to set it off, "RS-232 links shall" and "CO2 Sensors shall" are just subjects.
     let is_set_off = id != word && !rest.is_empty();
-    let is_compound =
-        id.contains(['-', '_', '.']) || (!id::is_number(id) && id.matches(char::is_numeric).count() > 2);
+    let is_compound = id.contains(['-', '_', '.'])
+        || (!id::is_number(id) && id.matches(char::is_numeric).count() > MOST_DIGITS_IN_NAME);
     let starts_sentence = !rest.trim_start().starts_with(char::is_lowercase);
     (is_set_off || (is_compound && starts_sentence)).then_some((id, rest))
 }

@@ -1,11 +1,11 @@
-//! Notices requirements that are not in English, whose conflicts would go unfound without a word.
+//! Warns of requirements that are not in English, whose conflicts would otherwise be missed silently.
 
 use whatlang::Lang;
 
 use super::wording;
 use crate::Record;
 
-/// Few English requirements do without all of these, and other languages have none of them.
+/// Nearly every English requirement has one of these words, and texts in other languages do not.
 const ENGLISH: &[&str] = &["the", "shall", "must", "should", "and", "with", "when", "that", "be"];
 
 /// How many texts are enough to tell their language.
@@ -29,7 +29,7 @@ pub(crate) fn warning(records: &[Record]) -> Option<String> {
 /// The name of the language, if it is surely not English.
 fn other_than_english(text: &str) -> Option<&'static str> {
     let found = whatlang::detect(text).filter(|found| found.lang() != Lang::Eng)?.lang();
-    // Related languages are hard to tell apart, but that is not the question.
+    // Related languages are hard to tell apart, so reliability is measured against English alone.
     let against_english = whatlang::Detector::with_allowlist(vec![found, Lang::Eng]).detect(text)?;
     (against_english.lang() == found && against_english.is_reliable()).then(|| found.eng_name())
 }

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Parser};
 
-/// With a line for each paragraph and list item, and without the marks of bold and literal text.
+/// The text with a line for each paragraph and list item, and without the marks of bold and literal text.
 pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     let mut continues = false;
@@ -34,7 +34,7 @@ fn list_item(line: &str) -> Option<String> {
     }
 }
 
-/// A mark without a partner, as in `2**8`, is part of the text.
+/// Removes each pair of `mark`. An unpaired one, as in `2**8`, is part of the text.
 fn without_pairs(text: &str, mark: &str) -> String {
     let mut plain = String::new();
     let mut rest = text;
@@ -54,7 +54,7 @@ fn without_pairs(text: &str, mark: &str) -> String {
     plain + rest
 }
 
-/// In bytes. The longest name of an entity in HTML fits.
+/// How many bytes are searched for the end of an entity. HTML's longest name fits.
 const LONGEST_ENTITY: usize = 34;
 
 /// The `&…;` that opens `text`, whether or not it means anything.

@@ -19,7 +19,7 @@ pub(crate) fn field(value: &str) -> String {
 /// `text` in composed form (NFC), with plain spaces for no-break ones and no invisible break hints.
 pub(crate) fn text(text: &str) -> Cow<'_, str> {
     let is_plain = |c: char| c.is_ascii() || !(INVISIBLE.contains(&c) || NO_BREAK_SPACES.contains(&c));
-    if text.is_ascii() || text.chars().all(is_plain) && is_nfc(text) {
+    if text.is_ascii() || (text.chars().all(is_plain) && is_nfc(text)) {
         return Cow::Borrowed(text);
     }
     // Composing comes last, as an invisible character would keep an accent from its letter.

@@ -7,16 +7,16 @@ use super::wording;
 const ABBREVIATIONS: &[&str] =
     &["e.g", "i.e", "cf", "vs", "approx", "incl", "fig", "no", "ref", "sec", "sect", "rev", "para", "u.s"];
 
-/// Openings by which a sentence leans on the one before it, and makes no sense alone.
-const SEQUELS: &[&str] = &["it", "its", "they", "their", "otherwise", "else", "then"];
+/// Openings by which a sentence refers to the one before it, and makes no sense alone.
+const CONTINUATIONS: &[&str] = &["it", "its", "they", "their", "otherwise", "else", "then"];
 
-/// No sentence or heading ends on one of these,
+/// No sentence or heading ends on one of these words.
 #[rustfmt::skip]
 const NEVER_LAST: &[&str] = &[
     "a", "an", "the", "each", "every", "and", "or", "of", "to", "that", "within", "than", "per", "shall", "must",
     "should", "exceed",
 ];
-/// and few on one of these, as "shall log in" does.
+/// Few sentences end on one of these words, though "shall log in" does.
 #[rustfmt::skip]
 const SELDOM_LAST: &[&str] = &[
     "in", "at", "by", "for", "from", "with", "is", "are", "be", "all", "any", "this", "least", "most", "see",
@@ -32,18 +32,18 @@ pub(crate) fn is_finished(text: &str) -> bool {
 }
 
 /// Whether the last word of `line` shows that its sentence goes on in the `next`.
-pub(crate) fn dangles(line: &str, next: &str) -> bool {
+pub(crate) fn ends_mid_sentence(line: &str, next: &str) -> bool {
     let last_word = line.split_whitespace().next_back().unwrap_or_default();
-    let are_two =
+    let are_separate_requirements =
         || next.starts_with(char::is_uppercase) && [line, next].into_iter().all(wording::is_normative);
-    NEVER_LAST.contains(&last_word) || (SELDOM_LAST.contains(&last_word) && !are_two())
+    NEVER_LAST.contains(&last_word) || (SELDOM_LAST.contains(&last_word) && !are_separate_requirements())
 }
 
-pub(crate) fn is_sequel(text: &str) -> bool {
-    wording::opens_with(text, SEQUELS) && wording::is_normative(text)
+pub(crate) fn is_continuation(text: &str) -> bool {
+    wording::opens_with(text, CONTINUATIONS) && wording::is_normative(text)
 }
 
-/// The byte ranges of the sentences of a paragraph. A normative sequel stays with what it follows.
+/// The byte ranges of the sentences of a paragraph. A normative continuation joins the one before it.
 pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     let spaces = text.match_indices(' ').map(|(space, _)| space);
     let starts_sentence =
@@ -54,7 +54,7 @@ pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     let mut start = 0;
     for end in ends.chain([text.len()]) {
         match sentences.last_mut() {
-            Some(previous) if is_sequel(&text[start..end]) => previous.end = end,
+            Some(previous) if is_continuation(&text[start..end]) => previous.end = end,
             _ => sentences.push(start..end),
         }
         start = end + 1;

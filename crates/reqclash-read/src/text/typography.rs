@@ -24,9 +24,10 @@ pub(crate) fn superscript(text: &str) -> String {
 /// Windows puts the codes of a symbol font at this offset, in the private use area.
 pub(crate) const SYMBOL_FONT_OFFSET: u32 = 0xf000;
 
-/// Adobe's Symbol encoding, from 0x20 and from 0xa0.
+/// Adobe's Symbol encoding from 0x20.
 const SYMBOL_LOW: &str =
     " !∀#∃%&∋()*+,-./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}~";
+/// Adobe's Symbol encoding from 0xa0.
 const SYMBOL_HIGH: &str = "€ϒ′≤/∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√·¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑";
 
 /// What the font Symbol draws for a code: `£` is ≤ and `m` is µ.

@@ -19,6 +19,9 @@ const WISHES: &[&str] = &["want", "need", "can", "would", "wish", "expect"];
 const CONDITIONS: &[&str] =
     &["when", "whenever", "while", "if", "upon", "on", "in", "after", "before", "during", "unless"];
 
+/// A requirement has at least a subject, a modal and a verb.
+const FEWEST_WORDS: usize = 3;
+
 pub(crate) fn is_condition(text: &str) -> bool {
     opens_with(text, CONDITIONS)
 }
@@ -55,7 +58,7 @@ pub(crate) fn is_normative(text: &str) -> bool {
 
 /// Whether a cell or a field is normative. A lone "Must" is a priority.
 pub(crate) fn is_requirement(text: &str) -> bool {
-    text.split_whitespace().nth(2).is_some() && is_normative(text)
+    text.split_whitespace().nth(FEWEST_WORDS - 1).is_some() && is_normative(text)
 }
 
 #[cfg(test)]
@@ -76,7 +79,7 @@ mod tests {
     }
 
     #[test]
-    fn explanation_is_not() {
+    fn explanation_is_not_normative() {
         for text in [
             "The tray is shallow.",
             "Issued in May 2031.",

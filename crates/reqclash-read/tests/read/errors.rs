@@ -31,7 +31,7 @@ fn nothing_to_check() {
 }
 
 #[test]
-fn titles_do_not_stand_in_for_missing_texts() {
+fn titles_are_not_read_in_place_of_missing_texts() {
     for (first, second) in [
         ("Lid", "Fan speed"),
         ("Lid", "Fan speed when hot"),
@@ -85,7 +85,7 @@ fn a_repeated_id() {
 }
 
 #[test]
-fn a_quote_that_would_swallow_rows() {
+fn an_unclosed_quote() {
     assert_refused("a.csv", "id,text\n1,\"The lid shall lock.\n2,The fan shall run.\n", &[":2:", "quote"]);
     assert_refused(
         "a.csv",

@@ -24,7 +24,7 @@ fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<
     let path = folder.path().join(name);
     std::fs::write(&path, content).unwrap();
     let outcome = read(&path, options);
-    // The reader turns a panic into this problem, and no test should pass by it.
+    // The reader turns a panic into this problem, which must not count as an expected error.
     assert!(!matches!(outcome, Err(Error { problem: Problem::Unparsable, .. })), "the reader panicked");
     outcome
 }

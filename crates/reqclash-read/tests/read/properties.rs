@@ -45,7 +45,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_refused_or_gives_sound_records(
+    fn any_text_is_refused_or_gives_valid_records(
         fragments in vec(select(FRAGMENTS), 0..40),
         name in select(["a.csv", "a.txt"].as_slice()),
     ) {

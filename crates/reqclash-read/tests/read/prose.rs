@@ -9,7 +9,7 @@ fn md(content: &str) -> Document {
 }
 
 #[test]
-fn a_heading_lends_its_id_and_title_to_the_text_below() {
+fn a_heading_gives_its_id_and_title_to_the_text_below() {
     let document = md("## K-1: Locking\n\nThe lid shall lock.\n\nStatus: Approved\n\n\
         ## 2 Venting (K-2)\n\n### 2.1 Fan\n\nThe fan shall run.\n\n## RS-232 Link\n\nThe link shall be isolated.\n");
     assert_eq!(ids(&document)[..2], ["K-1", "K-2"]);
@@ -63,7 +63,7 @@ fn cards_and_tables_of_requirements_are_read_and_a_glossary_is_not() {
 }
 
 #[test]
-fn beside_many_ids_a_mere_will_is_narrative() {
+fn in_a_document_with_many_ids_a_sentence_with_only_will_is_skipped() {
     let numbered: String = (1..=10).map(|n| format!("K-{n}: Zone {n} shall heat.\n\n")).collect();
     let document = md(&format!("This chapter will list the zones.\n\n{numbered}The lid must lock.\n"));
     assert_eq!((document.records.len(), document.skipped.len()), (11, 1));

@@ -17,7 +17,7 @@ fn a_text_in_html_is_read_as_it_is_shown() {
 }
 
 #[test]
-fn a_summary_that_is_a_requirement_stands_in_for_a_blank_text() {
+fn a_summary_that_is_a_requirement_replaces_a_blank_text() {
     let document =
         csv("Key,Summary,Description\nK-1,Lid,The lid shall lock.\nK-2,The fan shall run.,\nK-3,Lamp,\n");
     assert_eq!(texts(&document), ["The lid shall lock.", "The fan shall run."]);
@@ -51,7 +51,7 @@ fn a_placeholder_is_deleted_but_a_requirement_about_deleting_is_not() {
 }
 
 #[test]
-fn a_column_can_take_a_row_out_of_force() {
+fn a_column_can_exclude_a_row() {
     for (name, kept, left, why) in [
         ("Status", "Approved", "OBSOLETE", "deleted"),
         ("active", "True", "False", "inactive"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::element::Element;
 use super::numbering::{Number, Numbering};
 use super::paragraph::Paragraph;
-use super::style::{Layout, Styles};
+use super::style::{ParagraphLayout, Styles};
 use super::table::{self, Grid};
 use super::text::{DELETED, Fields, Text};
 use crate::prose::{Block, Passage};
@@ -19,22 +19,22 @@ pub(super) struct Body<'a> {
     fields: Fields,
     position: Position,
     /// The row or the text box that is being read, in which paragraphs are not counted.
-    frame: Option<Place>,
-    /// The ranks of the last item and of those that it lies under.
+    container: Option<Place>,
+    /// The ranks of the last list item and of the items that it is nested in.
     ranks: Vec<(i32, usize)>,
     blocks: Vec<Block>,
-    /// These wait for the end of the section, so as not to part a lead-in from its list.
-    asides: Vec<Block>,
+    /// These are held back until the section ends, so that none comes between a lead-in and its list.
+    skipped: Vec<Block>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(styles: Styles<'a>, numbering: Numbering<'a>) -> Self {
-        let (fields, position, frame, ranks, blocks, asides) = Default::default();
-        Self { styles, numbering, fields, position, frame, ranks, blocks, asides }
+        let (fields, position, container, ranks, blocks, skipped) = Default::default();
+        Self { styles, numbering, fields, position, container, ranks, blocks, skipped }
     }
 
     pub(super) fn finish(mut self) -> Vec<Block> {
-        self.blocks.append(&mut self.asides);
+        self.blocks.append(&mut self.skipped);
         self.blocks
     }
 
@@ -45,19 +45,23 @@ impl<'a> Body<'a> {
             match element.name() {
                 "p" => {
                     let style = self.styles.of_paragraph(element);
-                    text.add(element, style.look, &self.styles, &mut self.fields);
-                    let is_unmarked = is_deleted(element.child("pPr").and_then(|it| it.child("rPr")));
+                    text.add(element, style.format, &self.styles, &mut self.fields);
+                    let is_mark_deleted = is_deleted(element.child("pPr").and_then(|it| it.child("rPr")));
                     // Without its mark a paragraph has no number, and what is left of it runs on into the next.
-                    if is_unmarked && text.is_blank() {
-                        self.paragraph(mem::take(&mut text), Layout::default(), Layout::default());
-                    } else if !is_unmarked || children.peek().is_none_or(|next| next.name() != "p") {
-                        self.paragraph(mem::take(&mut text), Layout::of(element), style.layout);
+                    if is_mark_deleted && text.is_blank() {
+                        self.paragraph(
+                            mem::take(&mut text),
+                            ParagraphLayout::default(),
+                            ParagraphLayout::default(),
+                        );
+                    } else if !is_mark_deleted || children.peek().is_none_or(|next| next.name() != "p") {
+                        self.paragraph(mem::take(&mut text), ParagraphLayout::of(element), style.layout);
                     }
                 }
                 "tbl" => self.table(element),
                 "altChunk" => {
                     let text = "open the document in Word and save it, to have this part read".to_owned();
-                    self.aside(self.unseen(), "embedded file", text);
+                    self.skip(self.place_of_invisible(), "embedded file", text);
                 }
                 "sdtPr" if element.switch("showingPlcHdr") == Some(true) => break,
                 _ => self.read(element),
@@ -65,7 +69,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn paragraph(&mut self, mut text: Text<'a>, own: Layout<'a>, inherited: Layout<'a>) {
+    fn paragraph(&mut self, mut text: Text<'a>, own: ParagraphLayout<'a>, inherited: ParagraphLayout<'a>) {
         let layout = own.over(inherited);
         let number = self
             .numbering
@@ -74,27 +78,27 @@ impl<'a> Body<'a> {
         let hidden_id = text.take_hidden_id();
         let left_out: Vec<_> = text.left_out().collect();
         let paragraph =
-            Paragraph { text: text.shown(), layout, number, hidden_id, is_strong: !text.has_light_type };
+            Paragraph { text: text.shown(), layout, number, hidden_id, is_strong: !text.has_regular_text };
 
         let is_bare_id =
             paragraph.has_id() && left_out.is_empty() && !layout.is_heading() && !text.has_hidden_mark;
         let place = if paragraph.text.is_empty() && !is_bare_id {
-            self.unseen()
+            self.place_of_invisible()
         } else if layout.is_contents || text.is_contents {
             let place = Place::Named("contents".to_owned());
-            self.aside(place.clone(), "table of contents", paragraph.text);
+            self.skip(place.clone(), "table of contents", paragraph.text);
             place
-        } else if paragraph.is_heading() && self.frame.is_none() {
+        } else if paragraph.is_heading() && self.container.is_none() {
             self.heading(&paragraph)
         } else {
             self.running_text(&paragraph)
         };
         for (why, text) in left_out {
-            self.aside(place.clone(), why, text);
+            self.skip(place.clone(), why, text);
         }
         for text_box in text.text_boxes {
-            let place = self.frame.clone().unwrap_or_else(|| Place::Named(format!("{place}, text box")));
-            let blocks = self.framed(text_box, place);
+            let place = self.container.clone().unwrap_or_else(|| Place::Named(format!("{place}, text box")));
+            let blocks = self.read_container(text_box, place);
             self.blocks.extend(blocks);
         }
     }
@@ -104,13 +108,13 @@ impl<'a> Body<'a> {
         let place = self.position.heading(heading.section_number(), &title);
         let label = heading.label().map(str::to_owned);
         self.ranks.clear();
-        self.blocks.append(&mut self.asides);
+        self.blocks.append(&mut self.skipped);
         self.blocks.push(Block::Heading(Passage { label, ..Passage::new(place.clone(), title) }));
         place
     }
 
     fn running_text(&mut self, paragraph: &Paragraph) -> Place {
-        let place = self.frame.clone().unwrap_or_else(|| self.position.paragraph());
+        let place = self.container.clone().unwrap_or_else(|| self.position.paragraph());
         let rank = paragraph.rank();
         self.ranks.retain(|&above| rank.is_some_and(|rank| above < rank));
         let depth = rank.map(|_| self.ranks.len());
@@ -123,21 +127,22 @@ impl<'a> Body<'a> {
     }
 
     fn table(&mut self, table: Element<'a>) {
-        let place = self.frame.clone().unwrap_or_else(|| self.position.table());
+        let place = self.container.clone().unwrap_or_else(|| self.position.table());
         let rows = table.parts("tr");
         if table::is_layout(&rows, &self.styles) {
             return rows.into_iter().for_each(|row| self.read(row));
         }
         let mut grid = Grid::default();
         for (number, row) in (1..).zip(rows) {
-            let place = self.frame.clone().unwrap_or_else(|| Place::Named(format!("{place}, row {number}")));
+            let place =
+                self.container.clone().unwrap_or_else(|| Place::Named(format!("{place}, row {number}")));
             if is_deleted(row.child("trPr")) {
-                self.aside(place, DELETED, row.parts("p").into_iter().map(Element::raw_text).join(" "));
+                self.skip(place, DELETED, row.parts("p").into_iter().map(Element::raw_text).join(" "));
             } else {
                 let cells = row
                     .parts("tc")
                     .into_iter()
-                    .map(|cell| (cell, self.framed(cell, place.clone())))
+                    .map(|cell| (cell, self.read_container(cell, place.clone())))
                     .collect();
                 grid.add(row, cells, place);
             }
@@ -146,20 +151,20 @@ impl<'a> Body<'a> {
     }
 
     /// The blocks of a cell or a text box, which all have one place.
-    fn framed(&mut self, frame: Element<'a>, place: Place) -> Vec<Block> {
+    fn read_container(&mut self, container: Element<'a>, place: Place) -> Vec<Block> {
         let (blocks, ranks) = (mem::take(&mut self.blocks), mem::take(&mut self.ranks));
-        let outer = self.frame.replace(place);
-        self.read(frame);
-        (self.frame, self.ranks) = (outer, ranks);
+        let outer = self.container.replace(place);
+        self.read(container);
+        (self.container, self.ranks) = (outer, ranks);
         mem::replace(&mut self.blocks, blocks)
     }
 
-    fn unseen(&self) -> Place {
-        self.frame.clone().unwrap_or_else(|| self.position.between_paragraphs())
+    fn place_of_invisible(&self) -> Place {
+        self.container.clone().unwrap_or_else(|| self.position.between_paragraphs())
     }
 
-    fn aside(&mut self, place: Place, why: &'static str, text: String) {
-        self.asides.push(Block::Aside { place, why, text });
+    fn skip(&mut self, place: Place, why: &'static str, text: String) {
+        self.skipped.push(Block::Skipped { place, why, text });
     }
 }
 
@@ -169,7 +174,7 @@ fn is_deleted(properties: Option<Element>) -> bool {
 }
 
 /// How much of a heading without a number is quoted, in characters.
-const EXCERPT: usize = 40;
+const EXCERPT_CHARACTERS: usize = 40;
 
 /// Says where a paragraph is. The file has no pages, so a person finds the heading and counts from there.
 #[derive(Default)]
@@ -184,7 +189,10 @@ impl Position {
         let section = match number {
             Some(number) if number.contains(' ') => number.to_owned(),
             Some(number) => format!("section {number}"),
-            None => format!("section \"{}\"", title.chars().take(EXCERPT).collect::<String>().trim_end()),
+            None => format!(
+                "section \"{}\"",
+                title.chars().take(EXCERPT_CHARACTERS).collect::<String>().trim_end()
+            ),
         };
         *self = Self { section: Some(section.clone()), ..Self::default() };
         Place::Named(section)
@@ -195,7 +203,7 @@ impl Position {
         self.named(format!("paragraph {}", self.paragraphs))
     }
 
-    /// For what a reader would not count, since it does not show.
+    /// The place of invisible content, which a person would not count as a paragraph.
     fn between_paragraphs(&self) -> Place {
         match self.paragraphs {
             0 => self.named("at the start".to_owned()),

@@ -1,4 +1,4 @@
-//! WordprocessingML's way of writing things, in both its transitional and its strict namespace.
+//! The elements and properties of WordprocessingML, in its transitional or its strict namespace.
 
 use std::str::FromStr;
 
@@ -23,16 +23,16 @@ impl<'a> Element<'a> {
     }
 
     /// Whether this is Word's own element rather than, say, a drawing's of the same name.
-    pub(super) fn is_words(self) -> bool {
+    pub(super) fn is_in_word_namespace(self) -> bool {
         self.0.tag_name().namespace().is_some_and(|namespace| NAMESPACES.contains(&namespace))
     }
 
     /// Where the file holds the same content in a new and an old form, only one is followed.
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         self.elements().flat_map(|child| {
-            let is_twofold = child.name() == "AlternateContent";
-            let chosen = is_twofold.then(|| child.alternative()).flatten();
-            chosen.into_iter().flat_map(Self::elements).chain((!is_twofold).then_some(child))
+            let has_alternatives = child.name() == "AlternateContent";
+            let chosen = has_alternatives.then(|| child.alternative()).flatten();
+            chosen.into_iter().flat_map(Self::elements).chain((!has_alternatives).then_some(child))
         })
     }
 

@@ -35,7 +35,7 @@ pub(crate) fn blocks(bytes: &[u8]) -> Result<Vec<Block>, Problem> {
     Ok(blocks)
 }
 
-/// A line inside the zip file is no place that the user could look at.
+/// Parses a part. Line numbers are dropped from errors, since the user cannot look inside the zip file.
 fn parse(part: &str) -> Result<roxmltree::Document<'_>, Problem> {
     xml::parse(part, FORMAT).map_err(|problem| match problem {
         Problem::Damaged { format, detail, .. } => Problem::Damaged { format, place: None, detail },
@@ -45,7 +45,7 @@ fn parse(part: &str) -> Result<roxmltree::Document<'_>, Problem> {
 
 fn notes(part: Element, kind: &'static str) -> impl Iterator<Item = Block> {
     let texts = part.all(kind).map(Element::raw_text).filter(|text| !text.trim().is_empty());
-    (1..).zip(texts).map(move |(number, text)| Block::Aside {
+    (1..).zip(texts).map(move |(number, text)| Block::Skipped {
         place: Place::Named(format!("{kind} {number}")),
         why: kind,
         text: normalize::text(&text).into_owned(),

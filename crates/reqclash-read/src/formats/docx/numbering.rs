@@ -1,4 +1,4 @@
-//! Automatic numbers are not in the file: Word counts them out as it shows the text, and so must we.
+//! Automatic numbers are not in the file: Word computes them when it shows the text, as this does.
 //!
 //! A paragraph names a *list*, which is a *scheme* of nine levels with some of them overridden.
 //! Lists of one scheme share its counters, so that one goes on from another unless it says to restart.
@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 
 use super::element::Element;
-use super::style::Layout;
+use super::style::ParagraphLayout;
 use crate::text::normalize;
 
+/// A list in Word has this many levels.
 const LEVELS: usize = 9;
 
-/// In characters; a pattern is copied for every paragraph of its list.
+/// A pattern is cut to this many characters, since it is copied for every paragraph of its list.
 const LONGEST_PATTERN: usize = 100;
 
 type Levels<'a> = [Option<Level<'a>>; LEVELS];
@@ -75,7 +76,7 @@ impl<'a> Numbering<'a> {
     }
 
     /// Counts a paragraph, if it is in a list.
-    pub(super) fn next(&mut self, layout: Layout) -> Option<Number> {
+    pub(super) fn next(&mut self, layout: ParagraphLayout) -> Option<Number> {
         let list = self.lists.get_mut(layout.list?)?;
         let is_linked = |level: &Option<Level>| level.is_some_and(|level| level.style == layout.list_style);
         let linked = layout.list_style.and_then(|_| list.levels.iter().position(is_linked));
@@ -96,7 +97,7 @@ impl<'a> Level<'a> {
             restarted_by: level.number("lvlRestart"),
             is_legal: level.switch("isLgl") == Some(true),
             style: level.value("pStyle"),
-            indent: Layout::of(level).indent,
+            indent: ParagraphLayout::of(level).indent,
         }
     }
 }
@@ -155,9 +156,11 @@ const ROMAN: [(u32, &str); 13] = [
     (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
 ];
 
-/// Word counts no further in letters, each round of which is one letter longer.
+/// Word's last counter in letters. Each pass through the alphabet is one letter longer.
 const LAST_LETTERS: u32 = 780;
+/// The largest number that Roman numerals can write.
 const LAST_ROMAN: u32 = 3999;
+/// A counter has at most this many digits, so wider padding is ignored.
 const MOST_DIGITS: usize = 10;
 
 /// The way in which a list writes its counter.

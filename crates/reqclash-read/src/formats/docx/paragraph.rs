@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::numbering::Number;
-use super::style::Layout;
+use super::style::ParagraphLayout;
 use crate::Place;
 use crate::prose::Passage;
 use crate::prose::wrapping::{self, Line};
 use crate::text::{id, sentence, wording};
 
-/// In words, of a heading that is made by hand.
+/// The most words in a heading that has no heading style.
 const LONGEST_HEADING: usize = 12;
 
 const APPENDICES: &[&str] = &["appendix", "annex"];
@@ -17,7 +17,7 @@ const APPENDICES: &[&str] = &["appendix", "annex"];
 pub(super) struct Paragraph<'a> {
     /// Trimmed, with its tabs and line breaks.
     pub(super) text: String,
-    pub(super) layout: Layout<'a>,
+    pub(super) layout: ParagraphLayout<'a>,
     pub(super) number: Option<Number>,
     pub(super) hidden_id: Option<String>,
     pub(super) is_strong: bool,
@@ -35,17 +35,17 @@ impl Paragraph<'_> {
             .is_some_and(|label| label.contains(char::is_numeric) && label.parse::<u32>().is_err())
     }
 
-    /// By its style, or made by hand: a number and a few words in bold or capitals.
+    /// Whether it has a heading style, or is a number and a few words in bold or capitals.
     pub(super) fn is_heading(&self) -> bool {
-        let is_handmade = self.is_strong
+        let is_manual_heading = self.is_strong
             && (self.opening_number().is_some_and(id::is_section_number)
                 || wording::opens_with(&self.text, APPENDICES))
             && self.text.split_whitespace().count() <= LONGEST_HEADING
             && !(sentence::is_finished(&self.text) || wording::is_normative(&self.text));
-        !self.text.is_empty() && (self.layout.is_heading() || is_handmade)
+        !self.text.is_empty() && (self.layout.is_heading() || is_manual_heading)
     }
 
-    /// A lone number in a heading made by hand is likely to be that of a real chapter too.
+    /// A heading without a style counts only with a dotted number, since "3" may also be a real chapter's.
     pub(super) fn section_number(&self) -> Option<&str> {
         self.opening_number().filter(|number| self.layout.is_heading() || number.contains('.'))
     }
@@ -55,16 +55,17 @@ impl Paragraph<'_> {
         self.bare_label().or(first_word.filter(|word| id::is_id(word)))
     }
 
-    /// For an item, what orders it among the items around: the greater, the deeper.
+    /// The indent and level of a list item. A greater rank means deeper nesting.
     pub(super) fn rank(&self) -> Option<(i32, usize)> {
         let number = self.number.as_ref().filter(|_| self.label().is_some() && !self.has_id())?;
         Some((number.indent.unwrap_or(0), number.level))
     }
 
-    /// Several, where line breaks stand in for paragraph marks. The first has the label.
+    /// Its passages: several, where line breaks are used as paragraph marks. The first has the label.
     pub(super) fn passages(&self, place: &Place) -> Vec<Passage> {
         let texts = self.text.lines().map(respaced).filter(|text| !text.is_empty());
-        let lines: Vec<_> = texts.map(|text| Line { place: place.clone(), text, is_closed: true }).collect();
+        let lines: Vec<_> =
+            texts.map(|text| Line { place: place.clone(), text, has_hard_break: true }).collect();
         let mut passages = wrapping::passages(&lines).into_iter();
         let first = passages.next().unwrap_or_else(|| Passage::new(place.clone(), ""));
         // "Requirement 12:" is one id.
@@ -79,7 +80,7 @@ impl Paragraph<'_> {
     }
 }
 
-/// With single spaces, but for a tab that sets off an id.
+/// The line with single spaces, except for a tab that sets off an id.
 fn respaced(line: &str) -> String {
     let tab = line.trim().split_once('\t').filter(|(id, _)| id::is_id(id));
     match tab {

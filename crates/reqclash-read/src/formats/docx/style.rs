@@ -5,22 +5,23 @@ use std::iter;
 
 use super::element::Element;
 
-/// A longer line of styles based on one another is a loop.
-const GENERATIONS: usize = 32;
+/// A longer chain of styles based on one another is taken for a loop.
+const LONGEST_STYLE_CHAIN: usize = 32;
 
 /// The outline level of text that is no heading.
 const BODY_TEXT: u8 = 9;
 
-/// In half points.
-const LEAST_LIFT: i32 = 5;
+/// Text that is moved up by this many half points is a superscript. Less only adjusts the baseline.
+const LEAST_RAISE: i32 = 5;
+/// A raised run of more characters than this is positioned text, and no exponent.
 const LONGEST_EXPONENT: usize = 4;
 
 /// Built-in styles have these English names in the file, whatever the language of Word and of their ids.
 const CONTENTS: &[&str] = &["toc ", "index ", "table of figures", "contents "];
 
-/// What is stated of a paragraph.
+/// The properties that are set for a paragraph.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Layout<'a> {
+pub(super) struct ParagraphLayout<'a> {
     outline: Option<u8>,
     pub(super) is_contents: bool,
     pub(super) list: Option<&'a str>,
@@ -30,7 +31,7 @@ pub(super) struct Layout<'a> {
     pub(super) indent: Option<i32>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ParagraphLayout<'a> {
     /// What the `pPr` of `owner` says.
     pub(super) fn of(owner: Element<'a>) -> Self {
         let Some(properties) = owner.child("pPr") else { return Self::default() };
@@ -65,9 +66,9 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// What is stated of a run of characters.
+/// The properties that are set for a run of characters.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Look<'a> {
+pub(super) struct RunFormat<'a> {
     pub(super) hidden: Option<bool>,
     pub(super) struck: Option<bool>,
     /// In bold or in capitals.
@@ -76,7 +77,7 @@ pub(super) struct Look<'a> {
     pub(super) font: Option<&'a str>,
 }
 
-impl<'a> Look<'a> {
+impl<'a> RunFormat<'a> {
     /// What the `rPr` of `owner` says.
     fn of(owner: Element<'a>) -> Self {
         owner.child("rPr").map_or_else(Self::default, |properties| Self {
@@ -86,7 +87,7 @@ impl<'a> Look<'a> {
             raised: properties
                 .value("vertAlign")
                 .map(|alignment| alignment == "superscript")
-                .max(is_lifted(properties, owner)),
+                .max(is_raised_by_position(properties, owner)),
             font: properties.child("rFonts").and_then(|fonts| fonts.attribute("ascii")),
         })
     }
@@ -103,40 +104,40 @@ impl<'a> Look<'a> {
 }
 
 /// Whether a few characters are moved up by hand, as LibreOffice and PDF converters write an exponent.
-fn is_lifted(properties: Element, run: Element) -> Option<bool> {
-    let lift = properties.number::<i32>("position")?;
-    (lift >= LEAST_LIFT && (1..=LONGEST_EXPONENT).contains(&run.raw_text().chars().count())).then_some(true)
+fn is_raised_by_position(properties: Element, run: Element) -> Option<bool> {
+    let raise = properties.number::<i32>("position")?;
+    (raise >= LEAST_RAISE && (1..=LONGEST_EXPONENT).contains(&run.raw_text().chars().count())).then_some(true)
 }
 
 #[derive(Default, Clone, Copy)]
 pub(super) struct Style<'a> {
-    pub(super) layout: Layout<'a>,
-    pub(super) look: Look<'a>,
+    pub(super) layout: ParagraphLayout<'a>,
+    pub(super) format: RunFormat<'a>,
     based_on: Option<&'a str>,
 }
 
 impl<'a> Style<'a> {
     fn of(id: &'a str, style: Element<'a>) -> Self {
-        let stated = Layout::of(style);
-        let layout = Layout { list_style: stated.list.and(Some(id)), ..stated };
-        Self { layout, look: Look::of(style), based_on: style.value("basedOn") }
+        let stated = ParagraphLayout::of(style);
+        let layout = ParagraphLayout { list_style: stated.list.and(Some(id)), ..stated };
+        Self { layout, format: RunFormat::of(style), based_on: style.value("basedOn") }
             .over(Self::built_in(style.value("name").unwrap_or(id)))
     }
 
-    /// What Word knows of a style by its name alone.
+    /// The properties that a built-in style has by its name alone.
     fn built_in(name: &str) -> Self {
         let name = name.to_lowercase();
         let is_heading = name.strip_prefix("heading").is_some_and(|level| level.trim().parse::<u8>().is_ok());
-        let layout = Layout {
+        let layout = ParagraphLayout {
             outline: (is_heading || name == "title").then_some(0),
             is_contents: CONTENTS.iter().any(|opening| name.starts_with(opening)),
-            ..Layout::default()
+            ..ParagraphLayout::default()
         };
         Self { layout, ..Self::default() }
     }
 
     fn over(self, base: Self) -> Self {
-        Self { layout: self.layout.over(base.layout), look: self.look.over(base.look), ..self }
+        Self { layout: self.layout.over(base.layout), format: self.format.over(base.format), ..self }
     }
 }
 
@@ -149,8 +150,8 @@ impl<'a> Styles<'a> {
             .filter_map(|style| style.attribute("styleId").map(|id| (id, Style::of(id, style))))
             .collect();
         let inherit = |style| {
-            let line = iter::successors(Some(style), |style: &Style| stated.get(style.based_on?).copied());
-            line.take(GENERATIONS).fold(style, Style::over)
+            let chain = iter::successors(Some(style), |style: &Style| stated.get(style.based_on?).copied());
+            chain.take(LONGEST_STYLE_CHAIN).fold(style, Style::over)
         };
         Self(stated.iter().map(|(&id, &style)| (id, inherit(style))).collect())
     }
@@ -160,9 +161,9 @@ impl<'a> Styles<'a> {
         self.named(paragraph.child("pPr").and_then(|properties| properties.value("pStyle")))
     }
 
-    pub(super) fn of_run(&self, run: Element<'a>, paragraph: Look<'a>) -> Look<'a> {
+    pub(super) fn of_run(&self, run: Element<'a>, paragraph: RunFormat<'a>) -> RunFormat<'a> {
         let style = self.named(run.child("rPr").and_then(|properties| properties.value("rStyle")));
-        Look::of(run).over(style.look).over(paragraph)
+        RunFormat::of(run).over(style.format).over(paragraph)
     }
 
     fn named(&self, id: Option<&str>) -> Style<'a> {

@@ -1,22 +1,23 @@
 //! Lays the cells of a table out in columns, whatever is merged or nested in it.
 
 use super::element::Element;
-use super::style::{Layout, Styles};
+use super::style::{ParagraphLayout, Styles};
 use crate::Place;
 use crate::prose::{Block, Passage};
 use crate::table::Row;
 use crate::text::{id, wording};
 
-/// A table in Word has no more.
-const COLUMNS: usize = 63;
+/// The most columns that a table in Word can have.
+const MOST_COLUMNS: usize = 63;
 
-/// In bytes. A longer text is no id or category that each row of a merged cell would need.
+/// A merged cell is repeated in each of its rows up to this many bytes. A longer text is no id or category.
 const LONGEST_SHARED: usize = 200;
 
 /// Whether a table only frames part of the document: a single cell, or a single column with headings.
 pub(super) fn is_layout(rows: &[Element], styles: &Styles) -> bool {
-    let is_heading =
-        |paragraph: Element| Layout::of(paragraph).over(styles.of_paragraph(paragraph).layout).is_heading();
+    let is_heading = |paragraph: Element| {
+        ParagraphLayout::of(paragraph).over(styles.of_paragraph(paragraph).layout).is_heading()
+    };
     rows.iter().all(|row| row.parts("tc").len() == 1)
         && (rows.len() == 1 || rows.iter().flat_map(|row| row.parts("p")).any(is_heading))
 }
@@ -34,7 +35,7 @@ impl Grid {
         let mut texts = Vec::new();
         let mut gap = row.child("trPr").and_then(|properties| properties.number("gridBefore")).unwrap_or(0);
         for (cell, blocks) in cells {
-            texts.resize(texts.len() + COLUMNS.saturating_sub(texts.len()).min(gap), String::new());
+            texts.resize(texts.len() + MOST_COLUMNS.saturating_sub(texts.len()).min(gap), String::new());
             let properties = cell.child("tcPr");
             let merge = properties.and_then(|properties| properties.child("vMerge"));
             let is_merged_up = merge.is_some_and(|merge| merge.attribute("val") != Some("restart"));
@@ -78,7 +79,7 @@ impl Grid {
     }
 }
 
-/// As it would be typed, with its label.
+/// A passage as it would be typed, with its label.
 fn line(Passage { label, text, .. }: Passage) -> String {
     let Some(label) = label else { return text };
     let bare = label.trim_matches(|c: char| !c.is_alphanumeric());

@@ -7,9 +7,12 @@ use crate::text::wording::{self, is_requirement};
 
 /// Names of fields that hold the items below an item.
 #[rustfmt::skip]
-const BELOW: &[&str] = &[
+const CHILD_FIELDS: &[&str] = &[
     "children", "requirements", "subrequirements", "items", "sections", "subsections", "chapters", "issues",
 ];
+
+/// A string of fewer words is a label or a value, and no item.
+const FEWEST_WORDS: usize = 3;
 
 /// A requirement or a section: an object, a sentence, or a row of cells.
 pub(super) struct Item<'a> {
@@ -21,7 +24,7 @@ pub(super) struct Item<'a> {
 /// The items of a list, or of a map that is keyed by id. Other values have none.
 pub(super) fn collection(node: &Node) -> Vec<Item<'_>> {
     let is_item = |node: &Node| match &node.value {
-        Value::Scalar(text) => text.split_whitespace().nth(2).is_some(),
+        Value::Scalar(text) => text.split_whitespace().nth(FEWEST_WORDS - 1).is_some(),
         Value::List(cells) => cells.iter().any(|cell| cell.text().is_some_and(is_requirement)),
         Value::Map(_) => true,
     };
@@ -30,7 +33,7 @@ pub(super) fn collection(node: &Node) -> Vec<Item<'_>> {
     }
     let is_keyed = |(key, node): &&Field| match &node.value {
         Value::Scalar(text) => {
-            table::role(key).is_none() && (is_requirement(text) || id::is_id(key) && is_item(node))
+            table::role(key).is_none() && (is_requirement(text) || (id::is_id(key) && is_item(node)))
         }
         Value::List(_) => false,
         Value::Map(_) => {
@@ -61,7 +64,7 @@ pub(super) fn holds_children((name, node): &Field) -> bool {
 }
 
 fn names_children(name: &str) -> bool {
-    wording::is_one_of(&name.replace(['_', '-', ' '], ""), BELOW)
+    wording::is_one_of(&name.replace(['_', '-', ' '], ""), CHILD_FIELDS)
 }
 
 impl<'a> Item<'a> {

@@ -9,13 +9,13 @@ use crate::{Limit, Place};
 
 type Fields = Vec<(String, String)>;
 
-/// `allowance` is how many cells may be made: items that share no field make very many.
-pub(super) fn grid(name: &str, place: Place, items: &[Item], allowance: &mut usize) -> Result<Grid, Limit> {
+/// `budget` is how many cells may be made: items that share no field make very many.
+pub(super) fn grid(name: &str, place: Place, items: &[Item], budget: &mut usize) -> Result<Grid, Limit> {
     let has_header = items.iter().all(|item| item.node.elements().is_empty());
     let mut rows = if has_header {
         let mut flat = Vec::new();
         gather(items, None, None, &mut flat);
-        align(flat, place.clone(), allowance)?
+        align(flat, place.clone(), budget)?
     } else {
         let cell = |cell: &Node| cell.text().unwrap_or_default().to_owned();
         let row = |node: &Node| match node.elements() {
@@ -26,7 +26,7 @@ pub(super) fn grid(name: &str, place: Place, items: &[Item], allowance: &mut usi
     };
     rows.retain(|row| row.filled().next().is_some());
 
-    // In a file that is all one line, a line is of no help.
+    // In a file that is all one line, a line number does not locate an item.
     let name = table::shortened(name);
     let body = rows.get_mut(usize::from(has_header)..).unwrap_or_default();
     if matches!(&*body, [first, .., last] if first.place == last.place) {
@@ -63,7 +63,7 @@ fn gather(items: &[Item], parent: Option<&str>, section: Option<&str>, flat: &mu
 }
 
 /// The header and the rows. A name that an item repeats gets a column for each value.
-fn align(flat: Vec<(Place, Fields)>, place: Place, allowance: &mut usize) -> Result<Vec<Row>, Limit> {
+fn align(flat: Vec<(Place, Fields)>, place: Place, budget: &mut usize) -> Result<Vec<Row>, Limit> {
     let mut header = Row { place, cells: Vec::new() };
     let mut columns = HashMap::<(String, usize), usize>::new();
     let mut rows = Vec::new();
@@ -80,7 +80,7 @@ fn align(flat: Vec<(Place, Fields)>, place: Place, allowance: &mut usize) -> Res
             cells.resize(cells.len().max(column + 1), String::new());
             cells[column] = value;
         }
-        *allowance = allowance.checked_sub(cells.len()).ok_or(Limit::Cells)?;
+        *budget = budget.checked_sub(cells.len()).ok_or(Limit::Cells)?;
         rows.push(Row { place, cells });
     }
     rows.insert(0, header);

@@ -5,42 +5,42 @@ mod item;
 mod list;
 mod sphinx_needs;
 
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::syntax::tree::{self, Node, Value};
 use crate::table::{Grid, read_grids};
 use crate::text::wording::is_requirement;
 use crate::{Options, Problem, limit};
 use item::Item;
 
-pub(crate) fn read(text: &str, options: &Options) -> Result<Draft, Problem> {
+pub(crate) fn read(text: &str, options: &Options) -> Result<Parsed, Problem> {
     let root = match <[Node; 1]>::try_from(tree::json::parse(text)?) {
         Ok([root]) if root.text().is_none() => root,
         Ok(line) => Node { line: 1, value: Value::List(line.into()) },
         Err(lines) => Node { line: 1, value: Value::List(lines) },
     };
-    if let Some(draft) = sphinx_needs::read(&root, options) {
-        return Some(draft).filter(|draft| !draft.entries.is_empty()).ok_or_else(|| Problem::NoSpecification {
+    if let Some(parsed) = sphinx_needs::read(&root, options) {
+        return Some(parsed).filter(|parsed| !parsed.entries.is_empty()).ok_or_else(|| Problem::NoSpecification {
             why: "every need is external, deleted or without text; to read titles, give --text-column title".to_owned(),
         });
     }
 
-    let mut search = Search { grids: Vec::new(), rest: Draft::default(), allowance: limit::CELLS };
+    let mut search = Search { grids: Vec::new(), rest: Parsed::default(), budget: limit::CELLS };
     search.visit("", &root)?;
-    let draft = read_grids(&search.grids, "list", false, options)?;
-    if draft.entries.is_empty() && search.grids.len() != 1 {
+    let parsed = read_grids(&search.grids, "list", false, options)?;
+    if parsed.entries.is_empty() && search.grids.len() != 1 {
         let why = "this JSON holds no list of sentences, nor of objects with a text";
         return Err(Problem::NoSpecification { why: why.to_owned() });
     }
-    search.rest.append(draft);
+    search.rest.append(parsed);
     Ok(search.rest)
 }
 
 /// Looks for lists through the objects that wrap them.
 struct Search {
     grids: Vec<Grid>,
-    rest: Draft,
+    rest: Parsed,
     /// How many more cells the grids may have.
-    allowance: usize,
+    budget: usize,
 }
 
 impl Search {
@@ -48,7 +48,7 @@ impl Search {
         let lone = Item { key: None, node };
         let items = if lone.stands_alone() { vec![lone] } else { item::collection(node) };
         if !items.is_empty() {
-            self.grids.push(list::grid(name, node.place(), &items, &mut self.allowance)?);
+            self.grids.push(list::grid(name, node.place(), &items, &mut self.budget)?);
         } else if let Some(text) = node.text().filter(|text| is_requirement(text)) {
             self.rest.skip(node.place(), "outside the lists of requirements", text);
         } else {

@@ -17,7 +17,7 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
 pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
     let mut outline = Outline::default();
     let (front_matter, text) = file.split_at(front_matter_length(file).unwrap_or(0));
-    outline.set_aside(Place::Line(1), "front matter", front_matter.trim_matches(['-', '+', '\n']).to_owned());
+    outline.skip(Place::Line(1), "front matter", front_matter.trim_matches(['-', '+', '\n']).to_owned());
 
     let line_ends: Vec<_> = file.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut html_block: Option<(u64, String)> = None;
@@ -60,7 +60,7 @@ pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
     Ok(outline.finish())
 }
 
-/// The parser's own option for this would also take any two rules further down for front matter.
+/// The length of the front matter. The parser's own option would also match any two rules further down.
 fn front_matter_length(file: &str) -> Option<usize> {
     let mut lines = file.split_inclusive('\n');
     let fence = lines.next().filter(|line| matches!(line.trim_end(), "---" | "+++"))?;

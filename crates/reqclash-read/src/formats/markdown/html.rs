@@ -40,7 +40,7 @@ pub(super) fn read(mut html: &str, outline: &mut Outline) -> Result<(), Limit> {
 fn apply(markup: Markup, outline: &mut Outline) -> Result<(), Limit> {
     match markup {
         Markup::Comment(text) => {
-            outline.set_aside(Place::Line(outline.line), "comment", text.to_owned());
+            outline.skip(Place::Line(outline.line), "comment", text.to_owned());
             outline.suspended = openfasttrace::suspension(text).unwrap_or(outline.suspended);
         }
         Markup::Open(span) => outline.open(span)?,

@@ -6,11 +6,11 @@ mod openfasttrace;
 mod outline;
 
 use crate::Problem;
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::prose::{self, Block, wrapping};
 use outline::{Part, Role};
 
-pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
+pub(crate) fn read(text: &str) -> Result<Parsed, Problem> {
     let parts = events::parts(text)?;
     Ok(if openfasttrace::has_items(&parts) {
         openfasttrace::read(parts)
@@ -23,7 +23,7 @@ fn blocks(part: Part) -> Vec<Block> {
     let (role, lines) = match part {
         Part::Text(role, lines) => (role, lines),
         Part::Table(rows) => return vec![Block::Table(rows)],
-        Part::Aside { place, why, text } => return vec![Block::Aside { place, why, text }],
+        Part::Skipped { place, why, text } => return vec![Block::Skipped { place, why, text }],
     };
     let mut passages = wrapping::passages(&lines).into_iter();
     let first = passages.next().map(|passage| match role {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::outline::{Part, Role};
 use crate::Place;
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::prose::wrapping::Line;
 use crate::table::Row;
 use crate::text::deleted;
@@ -12,9 +12,9 @@ use crate::text::deleted;
 const DESCRIPTION: &str = "Description";
 const COVERS: &str = "Covers";
 const STATUS: &str = "Status";
-/// Their values are paragraphs.
+/// The fields whose values are paragraphs.
 const PROSE_FIELDS: &[&str] = &[DESCRIPTION, "Rationale", "Comment"];
-/// Their values are words, on the keyword's line or in a list below it.
+/// The fields whose values are words, on the keyword's line or in a list below it.
 const LIST_FIELDS: &[&str] = &[STATUS, COVERS, "Depends", "Needs", "Tags"];
 
 const OUTSIDE: &str = "outside the OpenFastTrace items";
@@ -32,23 +32,23 @@ pub(super) fn suspension(comment: &str) -> Option<Option<&'static str>> {
     })
 }
 
-pub(super) fn read(parts: Vec<Part>) -> Draft {
+pub(super) fn read(parts: Vec<Part>) -> Parsed {
     let mut reader = Reader::default();
-    reader.draft.numbers_repeats = true;
+    reader.parsed.renames_repeated_ids = true;
     for part in parts {
         match part {
             Part::Text(Role::Heading, lines) => reader.heading(&lines),
             Part::Text(role, lines) => reader.text(&role, &lines),
             Part::Table(rows) => rows.iter().for_each(|row| reader.row(row)),
-            Part::Aside { place, why, text } => reader.draft.skip(place, why, &text),
+            Part::Skipped { place, why, text } => reader.parsed.skip(place, why, &text),
         }
     }
     reader.end_item();
     reader.take_heading_as_section();
-    reader.draft
+    reader.parsed
 }
 
-/// `type~name~revision`
+/// Whether `text` has the form `type~name~revision`.
 fn is_id(text: &str) -> bool {
     text.split('~').collect_tuple().is_some_and(|(kind, name, revision)| {
         !kind.is_empty()
@@ -61,7 +61,7 @@ fn is_id(text: &str) -> bool {
 
 #[derive(Default)]
 struct Reader {
-    draft: Draft,
+    parsed: Parsed,
     section: Option<String>,
     /// The heading just read: the title of an item if one follows, or else a section.
     heading: Option<(Place, String)>,
@@ -100,12 +100,12 @@ impl Reader {
 
     fn skip_outside(&mut self, place: Place, text: &str) {
         self.take_heading_as_section();
-        self.draft.skip(place, OUTSIDE, text);
+        self.parsed.skip(place, OUTSIDE, text);
     }
 
     fn take_heading_as_section(&mut self) {
         if let Some((place, heading)) = self.heading.take() {
-            self.draft.skip(place, "heading", &heading);
+            self.parsed.skip(place, "heading", &heading);
             self.section = Some(heading);
         }
     }
@@ -115,11 +115,11 @@ impl Reader {
         let text = item.field(DESCRIPTION).or_else(|| item.title.clone());
         match text {
             _ if item.field(STATUS).is_some_and(|status| status.eq_ignore_ascii_case("rejected")) => {
-                self.draft.skip(item.place, "rejected", &item.id);
+                self.parsed.skip(item.place, "rejected", &item.id);
             }
-            None => self.draft.skip(item.place, "id without text", &item.id),
-            Some(text) if deleted::is_placeholder(&text) => self.draft.skip(item.place, "deleted", &item.id),
-            Some(text) => self.draft.entries.push(Entry {
+            None => self.parsed.skip(item.place, "id without text", &item.id),
+            Some(text) if deleted::is_placeholder(&text) => self.parsed.skip(item.place, "deleted", &item.id),
+            Some(text) => self.parsed.entries.push(Entry {
                 parent: item.field(COVERS),
                 attributes: item.attributes(),
                 id: Some(item.id),

@@ -13,7 +13,7 @@ pub(super) enum Part {
     /// There is at least one line.
     Text(Role, Vec<Line>),
     Table(Vec<Row>),
-    Aside {
+    Skipped {
         place: Place,
         why: &'static str,
         text: String,
@@ -43,7 +43,7 @@ pub(super) enum Span {
     Row,
     Cell,
     Raised,
-    /// All inside is set aside, for this reason.
+    /// Everything inside is skipped, for this reason.
     LeftOut(&'static str),
 }
 
@@ -54,11 +54,11 @@ pub(super) const FOOTNOTE: Span = Span::LeftOut("footnote");
 #[derive(Default)]
 pub(super) struct Outline {
     parts: Vec<Part>,
-    /// These wait for the end of the section, so as not to part a lead-in from its list.
-    asides: Vec<Part>,
+    /// These are held back until the section ends, so that none comes between a lead-in and its list.
+    skipped: Vec<Part>,
     /// The line of the file that is being read.
     pub(super) line: u64,
-    /// Why everything is set aside for now, if it is.
+    /// Why all text is being skipped, while a comment has switched reading off.
     pub(super) suspended: Option<&'static str>,
     role: Role,
     lines: Vec<Line>,
@@ -68,7 +68,7 @@ pub(super) struct Outline {
     lists: Vec<Option<u64>>,
     tables: Vec<Vec<Row>>,
     /// The raised or left-out span that is open, where it starts, and its text so far.
-    inset: Option<(Span, u64, String)>,
+    open_inline: Option<(Span, u64, String)>,
 }
 
 impl Outline {
@@ -77,11 +77,11 @@ impl Outline {
             return Err(Limit::Depth);
         }
         match span {
-            _ if matches!(self.inset, Some((FOOTNOTE, ..))) => {}
-            Span::Raised | Span::LeftOut(_) if matches!(self.inset, Some((Span::LeftOut(_), ..))) => {}
+            _ if matches!(self.open_inline, Some((FOOTNOTE, ..))) => {}
+            Span::Raised | Span::LeftOut(_) if matches!(self.open_inline, Some((Span::LeftOut(_), ..))) => {}
             Span::Raised | Span::LeftOut(_) => {
-                self.end_inset();
-                self.inset = Some((span, self.line, String::new()));
+                self.end_inline();
+                self.open_inline = Some((span, self.line, String::new()));
             }
             _ => {
                 self.end_text();
@@ -93,10 +93,10 @@ impl Outline {
 
     pub(super) fn close(&mut self, span: Span) {
         match span {
-            _ if self.inset.as_ref().is_some_and(|(open, ..)| *open == span) => self.end_inset(),
+            _ if self.open_inline.as_ref().is_some_and(|(open, ..)| *open == span) => self.end_inline(),
             Span::Raised | Span::LeftOut(_) => {}
-            // Any other inset ends with its paragraph, so that a tag left open does not swallow the file.
-            _ if matches!(self.inset, Some((FOOTNOTE, ..))) => self.write(" "),
+            // Any other inline span ends with its paragraph, so that an unclosed tag does not hide the rest.
+            _ if matches!(self.open_inline, Some((FOOTNOTE, ..))) => self.write(" "),
             _ => {
                 self.end_text();
                 match span {
@@ -110,15 +110,15 @@ impl Outline {
     }
 
     pub(super) fn write(&mut self, text: &str) {
-        match &mut self.inset {
-            Some((_, _, inset)) => inset.push_str(text),
+        match &mut self.open_inline {
+            Some((_, _, inline)) => inline.push_str(text),
             None if self.text.is_none() && text.trim().is_empty() => {}
             None => self.text.get_or_insert((self.line, String::new())).1.push_str(text),
         }
     }
 
-    pub(super) fn break_line(&mut self, is_closed: bool) {
-        if self.inset.is_some() {
+    pub(super) fn break_line(&mut self, has_hard_break: bool) {
+        if self.open_inline.is_some() {
             return self.write(" ");
         }
         if let Some((number, text)) = self.text.take() {
@@ -126,14 +126,14 @@ impl Outline {
             self.lines.extend((!text.is_empty()).then_some(Line {
                 place: Place::Line(number),
                 text,
-                is_closed,
+                has_hard_break,
             }));
         }
     }
 
-    pub(super) fn set_aside(&mut self, place: Place, why: &'static str, text: String) {
+    pub(super) fn skip(&mut self, place: Place, why: &'static str, text: String) {
         if !text.trim().is_empty() {
-            self.asides.push(Part::Aside { place, why, text });
+            self.skipped.push(Part::Skipped { place, why, text });
         }
     }
 
@@ -142,7 +142,7 @@ impl Outline {
         while !self.tables.is_empty() {
             self.end_table();
         }
-        self.parts.append(&mut self.asides);
+        self.parts.append(&mut self.skipped);
         self.parts
     }
 
@@ -150,7 +150,7 @@ impl Outline {
         let place = Place::Line(self.line);
         match span {
             Span::Heading => {
-                self.parts.append(&mut self.asides);
+                self.parts.append(&mut self.skipped);
                 self.role = Role::Heading;
             }
             Span::List(first) => self.lists.push(first),
@@ -175,29 +175,29 @@ impl Outline {
         self.tables.last_mut()?.last_mut()
     }
 
-    fn end_inset(&mut self) {
-        match self.inset.take() {
-            Some((Span::LeftOut(why), line, text)) => self.set_aside(Place::Line(line), why, text),
+    fn end_inline(&mut self) {
+        match self.open_inline.take() {
+            Some((Span::LeftOut(why), line, text)) => self.skip(Place::Line(line), why, text),
             Some((_, _, text)) => self.write(&typography::superscript(&text)),
             None => {}
         }
     }
 
     fn end_text(&mut self) {
-        self.end_inset();
+        self.end_inline();
         self.break_line(true);
         let lines = mem::take(&mut self.lines);
         let Some(first) = lines.first() else { return };
         let role = mem::take(&mut self.role);
         let mut texts = lines.iter().map(|line| &line.text);
         if let Some(why) = self.suspended {
-            self.set_aside(first.place.clone(), why, texts.join(" "));
+            self.skip(first.place.clone(), why, texts.join(" "));
         } else if let Some(cell) = self.row().and_then(|row| row.cells.last_mut()) {
             if let Role::Item { marker, .. } = role {
                 cell.extend([&marker, " "]);
             }
             for line in &lines {
-                cell.extend([line.text.as_str(), if line.is_closed { "\n" } else { " " }]);
+                cell.extend([line.text.as_str(), if line.has_hard_break { "\n" } else { " " }]);
             }
         } else {
             self.parts.push(Part::Text(role, lines));

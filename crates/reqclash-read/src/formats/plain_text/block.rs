@@ -19,7 +19,7 @@ pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
     let margin = Margin::of(&lines);
     let mut blocks: Vec<Block> = Vec::new();
     for line in lines {
-        if !blocks.last_mut().is_some_and(|block| block.absorb(line, margin))
+        if !blocks.last_mut().is_some_and(|block| block.try_append(line, margin))
             && !matches!(line.mark, Mark::Blank | Mark::Rule)
         {
             blocks.push(Block { lines: vec![line], list: Vec::new(), numbered: 0, is_underlined: false });
@@ -79,8 +79,8 @@ impl<'a> Block<'a> {
         self.list.last().unwrap_or(&self.lines[self.lines.len() - 1])
     }
 
-    /// Takes `line` if it belongs to this block.
-    fn absorb(&mut self, line: Line<'a>, margin: Option<Margin>) -> bool {
+    /// Appends `line` if it belongs to this block.
+    fn try_append(&mut self, line: Line<'a>, margin: Option<Margin>) -> bool {
         let is_adjacent = line.number == self.last().number + 1;
         if self.is_underlined || self.first().mark == Mark::Heading || line.mark == Mark::Blank {
             return false;
@@ -121,32 +121,34 @@ impl<'a> Block<'a> {
 
     fn wraps_onto(&self, line: &Line, margin: Option<Margin>) -> bool {
         let last = self.last();
-        let dangles = last.whole.ends_with(',') || sentence::dangles(last.whole, line.whole);
+        let is_unfinished = last.whole.ends_with(',') || sentence::ends_mid_sentence(last.whole, line.whole);
         match line.mark {
             // "… within" followed by "2.5 V of the set point."
             Mark::Id(id) => {
-                dangles && id::is_number(id) && line.whole.starts_with(id) && !self.takes_turns_with(id)
+                is_unfinished && id::is_number(id) && line.whole.starts_with(id) && !self.is_sibling_id(id)
             }
             Mark::None if label::is_remark(line.text) => false,
             Mark::None => {
-                dangles || margin.is_some_and(|margin| margin.forces_break(last, line)) || self.reads_on(line)
+                is_unfinished
+                    || margin.is_some_and(|margin| margin.forces_break(last, line))
+                    || self.is_continued_by(line)
             }
             _ => false,
         }
     }
 
     /// Whether `id` is numbered like this block's own, and so opens the next one.
-    fn takes_turns_with(&self, id: &str) -> bool {
+    fn is_sibling_id(&self, id: &str) -> bool {
         self.id().is_some_and(|own| id::is_number(own) && id::ancestors(own).eq(id::ancestors(id)))
     }
 
     /// Whether the words and the indentation say that `line` goes on from the last one.
-    fn reads_on(&self, line: &Line) -> bool {
+    fn is_continued_by(&self, line: &Line) -> bool {
         let last = self.last();
         let is_indented = line.indent > self.list.first().unwrap_or(self.first()).indent;
         let starts_midway = !line.text.starts_with(char::is_uppercase);
         if sentence::is_finished(last.whole) {
-            let is_own = self.id().is_some() && (self.is_wrapped() || sentence::is_sequel(line.text));
+            let is_own = self.id().is_some() && (self.is_wrapped() || sentence::is_continuation(line.text));
             is_indented || (is_own && !self.has_list())
         } else if wording::is_normative(line.text) && (self.has_list() || wording::is_normative(last.text)) {
             // Most likely one requirement a line, written without full stops.

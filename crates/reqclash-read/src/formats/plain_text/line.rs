@@ -1,9 +1,13 @@
 //! What a line opens with, and whether it reaches the margin.
 
+use std::ops::RangeInclusive;
+
 use crate::text::label::{after_bullet, leading_id};
 use crate::text::wording;
 
 const RULES: &[char] = &['=', '-', '_', '*', '~'];
+/// A rule has at least this many characters. Fewer are a bullet or a dash.
+const SHORTEST_RULE: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -35,7 +39,7 @@ impl<'a> Line<'a> {
         let whole = raw.trim();
         let (mark, text) = if whole.is_empty() {
             (Mark::Blank, "")
-        } else if whole.len() >= 3 && whole.chars().all(|c| RULES.contains(&c)) {
+        } else if whole.len() >= SHORTEST_RULE && whole.chars().all(|c| RULES.contains(&c)) {
             (Mark::Rule, "")
         } else if let Some(text) = after_hashes(whole) {
             (Mark::Heading, text)
@@ -57,6 +61,14 @@ fn after_hashes(line: &str) -> Option<&str> {
 
 /// Text is not wrapped wider than this.
 const WIDEST: usize = 132;
+/// The widths at which text is usually wrapped.
+const USUAL_WIDTHS: RangeInclusive<usize> = 50..=100;
+/// A line is full if the next word would take it past this share of the margin. People wrap unevenly.
+const FULL_PERCENT: usize = 90;
+/// A text is wrapped only if this many full lines break off in a sentence. One may be chance.
+const FEWEST_BROKEN_LINES: usize = 2;
+/// In a wrapped text, at least one in this many full lines breaks off in a sentence.
+const FULL_LINES_PER_BROKEN: usize = 4;
 
 /// The margin of hard-wrapped text, which tells a line that was wrapped from one that its author ended.
 #[derive(Clone, Copy)]
@@ -70,17 +82,19 @@ impl Margin {
         let is_midway =
             |line: &Line| line.text.starts_with(char::is_lowercase) && !wording::is_normative(line.text);
         let broken = full.clone().filter(|pair| is_midway(&pair[1])).count();
-        (broken >= 2 && broken * 4 >= full.count()).then_some(margin)
+        (broken >= FEWEST_BROKEN_LINES && broken * FULL_LINES_PER_BROKEN >= full.count()).then_some(margin)
     }
 
     /// Whether `next` is plain text whose first word would hardly have fitted on `line`.
     pub(super) fn forces_break(self, line: &Line, next: &Line) -> bool {
         let word = next.whole.split_whitespace().next().map_or(0, |word| word.chars().count());
-        next.mark == Mark::None && line.width() <= self.0 && (line.width() + 1 + word) * 10 > self.0 * 9
+        next.mark == Mark::None
+            && line.width() <= self.0
+            && (line.width() + 1 + word) * 100 > self.0 * FULL_PERCENT
     }
 }
 
 /// Whether `line` has the length of a wrapped one, for a text too short to show its margin.
 pub(super) fn may_be_full(line: &Line) -> bool {
-    (50..=100).contains(&line.width())
+    USUAL_WIDTHS.contains(&line.width())
 }

@@ -4,7 +4,7 @@ mod block;
 mod line;
 
 use crate::Place;
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::prose::{self, Passage};
 use crate::text::{id, sentence, wording};
 use block::Block;
@@ -16,7 +16,10 @@ const LONGEST_HEADING: usize = 10;
 /// A numbered line of at most this many words is a heading even with nothing under it.
 const SHORT_HEADING: usize = 3;
 
-pub(crate) fn read(text: &str) -> Draft {
+/// A title leaves words of up to this many letters in lower case, such as "of" and "the".
+const LONGEST_MINOR_WORD: usize = 3;
+
+pub(crate) fn read(text: &str) -> Parsed {
     let blocks = block::blocks(text);
     let is_list = is_one_per_line(&blocks);
     let convert = |(at, block): (usize, &Block)| {
@@ -64,13 +67,15 @@ fn is_heading(block: &Block, next: Option<&Block>) -> bool {
     match block.first().mark {
         Mark::Heading => !wording::is_normative(text) || text.split_whitespace().count() <= SHORT_HEADING,
         Mark::None => is_label(block) && !text.contains(": ") && !text.starts_with(char::is_lowercase),
-        // "3.2 Braking" is a heading; "3.2 Mass under 2 kg" among its like is a requirement.
+        // "3.2 Braking" is a heading; "3.2 Mass under 2 kg" among similar lines is a requirement.
         Mark::Id(id) if id::is_number(id) && is_label(block) && !text.is_empty() => {
             let is_child = |next: &str| !id::is_number(next) || id::ancestors(next).any(|above| above == id);
+            let is_title_case = !text
+                .split_whitespace()
+                .any(|word| word.len() > LONGEST_MINOR_WORD && word.starts_with(char::is_lowercase));
             block.is_underlined
                 || text.split_whitespace().count() <= SHORT_HEADING
-                || !text.split_whitespace().any(|word| word.len() > 3 && word.starts_with(char::is_lowercase))
-                    && !text.contains(char::is_numeric)
+                || (is_title_case && !text.contains(char::is_numeric))
                 || next.is_some_and(|next| next.id().is_none_or(is_child))
         }
         _ => false,

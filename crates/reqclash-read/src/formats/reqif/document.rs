@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
             values.extend(self.named_value(name, Form::Plain, text)?);
         }
         let kind = self.long_name(type_identifier).unwrap_or(type_identifier);
-        values.extend(self.named_value(TYPE, Form::Datum, kind)?);
+        values.extend(self.named_value(TYPE, Form::Data, kind)?);
 
         self.export.spend(place.len() + position.as_ref().map_or(0, |position| position.id_prefix.len()))?;
         let (identifier, kind, place) = (identifier.to_owned(), kind.to_owned(), Place::Named(place));
@@ -106,7 +106,7 @@ impl<'a> Loader<'a> {
         let kind = self.definitions.get(type_identifier).copied();
         let mut defaults = Vec::new();
         for definition in kind.into_iter().flat_map(|kind| below(kind, "SPEC-ATTRIBUTES")) {
-            for value in below(definition, "DEFAULT-VALUE").filter(|&value| form(value) == Form::Datum) {
+            for value in below(definition, "DEFAULT-VALUE").filter(|&value| form(value) == Form::Data) {
                 defaults.extend(self.value(value, definition.attribute("IDENTIFIER").unwrap_or_default())?);
             }
         }
@@ -143,7 +143,7 @@ impl<'a> Loader<'a> {
     /// The short text that a specification has for the attribute of this name.
     fn setting(&self, specification: Node<'a, 'a>, name: &str) -> Option<String> {
         let name_of = |value| self.long_name(reference(value, "DEFINITION")?);
-        let mut texts = below(specification, "VALUES").filter(|&value| form(value) != Form::Datum);
+        let mut texts = below(specification, "VALUES").filter(|&value| form(value) != Form::Data);
         tidy(&self.text(texts.find(|&value| name_of(value) == Some(name))?))
     }
 
@@ -156,7 +156,7 @@ fn form(value: Node) -> Form {
     match value.tag_name().name() {
         "ATTRIBUTE-VALUE-STRING" => Form::Plain,
         "ATTRIBUTE-VALUE-XHTML" => Form::Rich,
-        _ => Form::Datum,
+        _ => Form::Data,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The objects of all the documents in a file, with references resolved and nothing yet judged.
+//! The objects of all the documents in a file, with references resolved and nothing yet classified.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::{Limit, Place, limit};
 
 #[derive(Default)]
 pub(super) struct Export {
-    /// Only those that have a value somewhere. Definitions of the same name are one attribute.
+    /// The attributes that have a value somewhere. Definitions of the same name are one attribute.
     pub(super) attributes: Vec<Attribute>,
     /// In reading order. Those outside any hierarchy come last in their document.
     pub(super) objects: Vec<Object>,
@@ -47,7 +47,7 @@ pub(super) enum Form {
     Plain,
     Rich,
     /// A number, a date, a truth value or a choice.
-    Datum,
+    Data,
 }
 
 impl Export {
@@ -60,7 +60,7 @@ impl Export {
         })
     }
 
-    /// As the user can name them: `3 "ReqIF.Text"`.
+    /// The attributes as the user can name them: `3 "ReqIF.Text"`.
     pub(super) fn attribute_list(&self) -> Vec<String> {
         self.attributes.iter().zip(1..).map(|(known, number)| format!("{number} {:?}", known.name)).collect()
     }
@@ -125,9 +125,13 @@ impl Attribute {
     }
 }
 
-/// What to call an attribute that has no name. DOORS ends the identifiers of its own in a telling word.
+/// A shorter ending of an identifier may be a random run of capitals.
+const SHORTEST_NAME: usize = 4;
+
+/// What to call an attribute that has no name. DOORS ends its generated identifiers in a word for it.
 pub(super) fn name_from_identifier(identifier: &str) -> &str {
-    let is_word = |word: &&str| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let is_word =
+        |word: &&str| word.len() >= SHORTEST_NAME && word.bytes().all(|byte| byte.is_ascii_uppercase());
     let generated = identifier.strip_prefix('_');
     generated.and_then(|rest| rest.rsplit('_').next()).filter(is_word).unwrap_or(identifier)
 }

@@ -5,21 +5,17 @@ use std::collections::{BTreeMap, HashMap};
 use itertools::Itertools;
 
 use super::export::{Export, Form, Meaning, Object, Value};
-use crate::table::{Role, same_name};
+use crate::table::{self, NORMATIVE_WEIGHT, Role, SENTENCE_WORDS, same_name};
 use crate::text::{id, wording};
 use crate::{Options, Problem};
 
-/// How many values, spread over the objects, are enough to judge an attribute.
-const SAMPLE: usize = 500;
-/// A value with this many words reads as a sentence rather than a label.
-const SENTENCE_WORDS: usize = 4;
 /// Where a text is exported both plain and formatted, the plain one has no remnants of fields and pictures.
 const PLAIN_ADVANTAGE: f64 = 1.15;
 
 /// Indices into [`Export::attributes`].
 pub(super) struct Layout<'a> {
     text_by_kind: HashMap<&'a str, usize>,
-    /// The best first.
+    /// The attributes that may hold the id, the best first.
     ids: Vec<usize>,
     pub(super) is_text_chosen: bool,
     pub(super) is_id_chosen: bool,
@@ -113,27 +109,27 @@ impl Column<'_> {
     fn text_score(&self, is_conventional: bool) -> f64 {
         let name = match self.meaning {
             Meaning::Text => return f64::INFINITY,
-            _ if self.is_all(Form::Datum) => return 0.0,
+            _ if self.is_all(Form::Data) => return 0.0,
             Meaning::Column(Role::Text) => 1.0,
             Meaning::Unknown if !is_conventional || self.normative() > 0.0 => 0.0,
             _ => return 0.0,
         };
         let sentences = self.share(|text| text.split_whitespace().count() >= SENTENCE_WORDS);
-        let score = name + self.filled * (sentences + 2.0 * self.normative());
+        let score = name + self.filled * (sentences + NORMATIVE_WEIGHT * self.normative());
         if self.is_all(Form::Plain) { score * PLAIN_ADVANTAGE } else { score }
     }
 
-    /// Requirements under a name such as "Notes", or failing that whatever is written in words.
+    /// Used if no attribute has a text score: prefers requirements under any name, then any text with spaces.
     fn last_resort_score(&self) -> f64 {
         match self.meaning {
-            _ if self.is_all(Form::Datum) => 0.0,
+            _ if self.is_all(Form::Data) => 0.0,
             Meaning::Unknown => self.filled * self.share(|text| text.contains(' ')),
             _ if self.normative() > 0.5 => 1.0 + self.filled,
             _ => 0.0,
         }
     }
 
-    /// The lower the better. The less the name says, the more the values have to.
+    /// How likely this is the id; lower is better. A vaguer name needs more evidence from the values.
     fn id_rank(&self) -> Option<(bool, u8)> {
         let distinct = self.values.iter().map(|value| &value.text).unique().count();
         let are_keys = || distinct == self.values.len() && self.filled > 0.5 && self.share(id::is_id) == 1.0;
@@ -160,7 +156,6 @@ impl Column<'_> {
     }
 
     fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
-        let sample = self.values.iter().step_by(self.values.len() / SAMPLE + 1);
-        sample.clone().filter(|value| test(&value.text)).count() as f64 / sample.len() as f64
+        table::share(&self.values, |value| test(&value.text))
     }
 }

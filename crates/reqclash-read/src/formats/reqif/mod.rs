@@ -1,7 +1,7 @@
-//! ReqIF, in which DOORS, Polarion and their kind exchange requirements.
+//! ReqIF, in which DOORS, Polarion and similar tools exchange requirements.
 //!
 //! The standard fixes the XML but not its meaning: any attribute may hold the text or the id, and
-//! a heading is an object like any other. So the objects are first loaded as they are, and judged
+//! a heading is an object like any other. So the objects are first loaded as they are, and classified
 //! once all of them are known.
 
 mod document;
@@ -9,7 +9,7 @@ mod export;
 mod layout;
 mod outline;
 
-use crate::parsed::Draft;
+use crate::parsed::Parsed;
 use crate::syntax::archive::Archive;
 use crate::{Options, Problem};
 use export::Export;
@@ -17,27 +17,27 @@ use layout::Layout;
 
 const FORMAT: &str = "ReqIF";
 
-pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Parsed, Problem> {
     let export = load(bytes)?;
     if export.objects.is_empty() {
         let why = "the file holds no ReqIF objects; check that the export included them".to_owned();
         return Err(Problem::NoSpecification { why });
     }
-    let draft = outline::read(&export, &Layout::find(&export, options)?);
-    if draft.entries.is_empty() {
+    let parsed = outline::read(&export, &Layout::find(&export, options)?);
+    if parsed.entries.is_empty() {
         let why = format!(
             "every object is a heading, deleted or without text ({} skipped); if an attribute holds the \
              text, name it with --text-column. The attributes are {}",
-            draft.skipped.len(),
+            parsed.skipped.len(),
             export.attribute_list().join(", ")
         );
         return Err(Problem::NoSpecification { why });
     }
-    Ok(draft)
+    Ok(parsed)
 }
 
-/// Archives inside one another. Tools go no deeper than an archive of archives.
-const NESTING: usize = 4;
+/// The most archives inside one another. Tools go no deeper than an archive of archives.
+const MOST_NESTING: usize = 4;
 
 const OWN_EXTENSIONS: &[&str] = &[".reqif", ".reqifz"];
 /// Beside a member with one of ReqIF's own extensions, these are attachments.
@@ -55,7 +55,7 @@ fn add(export: &mut Export, bytes: &[u8], member: Option<&str>, nesting: usize) 
     if !bytes.starts_with(b"PK") {
         return document::load(export, bytes, member);
     }
-    if nesting == NESTING {
+    if nesting == MOST_NESTING {
         return Err(Problem::Unsupported { format: "an archive inside many others", remedy: "unpack it" });
     }
     let mut archive = Archive::open(bytes, FORMAT)?;
@@ -83,7 +83,7 @@ fn members(archive: &Archive, extensions: &[&str]) -> Vec<String> {
     archive.names().into_iter().filter(|name| is_wanted(&name.to_lowercase()) && !is_hidden(name)).collect()
 }
 
-/// A line of a member is not a line of the archive.
+/// Names the member in a problem, and drops its line number, which would be taken for one of the archive.
 fn inside(member: &str, problem: Problem) -> Problem {
     match problem {
         Problem::Damaged { format, detail, .. } => Problem::damaged(format, format!("in {member}: {detail}")),

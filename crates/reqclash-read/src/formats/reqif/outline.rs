@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::export::{Export, Meaning, Object};
 use super::layout::Layout;
 use crate::limit;
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::syntax::xhtml::EMBEDDED;
 use crate::table::{self, Role};
 use crate::text::wording::{self, is_requirement};
@@ -18,7 +18,10 @@ const HEADING_TYPES: &[&str] = &["heading", "headline", "section", "chapter", "f
 /// An identifier that is longer than this was generated, and no user has seen it.
 const LONGEST_TYPED_IDENTIFIER: usize = 20;
 
-/// An object, with its attributes put to their uses.
+/// A title of fewer words is kept even if the text starts with it, since it may just name the subject.
+const SHORTEST_GENERATED_TITLE: usize = 4;
+
+/// An object, with the values of its id, text and title.
 struct Item<'a> {
     object: &'a Object,
     id: Option<String>,
@@ -32,13 +35,13 @@ struct Item<'a> {
 #[derive(Default, Clone)]
 struct Scope {
     depth: usize,
-    /// A heading without children, as in a flat document, stands over the objects that follow it.
+    /// A heading without children, as in a flat document, applies to the objects that follow it.
     covers_siblings: bool,
     section: Option<String>,
     parent: Option<String>,
 }
 
-pub(super) fn read(export: &Export, layout: &Layout) -> Draft {
+pub(super) fn read(export: &Export, layout: &Layout) -> Parsed {
     let items = export.objects.iter().map(|object| Item::new(object, export, layout)).collect_vec();
     let id_counts = items.iter().filter_map(|item| item.id.as_deref()).counts();
     let has_heading_type = items.iter().any(Item::has_heading_type);
@@ -46,8 +49,8 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Draft {
     let placed: HashSet<_> = placed.filter_map(|item| layout.id(item.object).zip(item.text)).collect();
 
     // DOORS counts the objects of each module from 1.
-    let numbers_repeats = id_counts.values().any(|&count| count > 1);
-    let mut draft = Draft { numbers_repeats, ..Draft::default() };
+    let renames_repeated_ids = id_counts.values().any(|&count| count > 1);
+    let mut parsed = Parsed { renames_repeated_ids, ..Parsed::default() };
     let mut scopes = Vec::<Scope>::new();
     for (index, item) in items.iter().enumerate() {
         let Item { object, .. } = item;
@@ -65,7 +68,7 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Draft {
         let is_copy = object.position.is_none()
             && layout.id(object).zip(item.text).is_some_and(|content| placed.contains(&content));
 
-        let mut skip = |why| draft.skip(object.place.clone(), why, &item.summary());
+        let mut skip = |why| parsed.skip(object.place.clone(), why, &item.summary());
         match item.text {
             _ if item.is_deleted => skip("deleted"),
             _ if is_heading => {
@@ -86,7 +89,7 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Draft {
                 entry.aliases.push(key.clone());
                 entry.parent = scope.parent.replace(key);
                 entry.section.clone_from(&scope.section);
-                draft.entries.push(entry);
+                parsed.entries.push(entry);
                 if item.is_chapter && !has_heading_type {
                     scope.section = item.heading();
                 }
@@ -94,7 +97,7 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Draft {
         }
         scopes.push(scope);
     }
-    draft
+    parsed
 }
 
 impl<'a> Item<'a> {
@@ -150,7 +153,8 @@ impl<'a> Item<'a> {
         let others = self.object.values.iter().filter(|value| Some(value.attribute) != text_attribute);
         // DOORS Next names an artifact after the start of its text.
         let title = self.title.filter(|title| {
-            title.split_whitespace().count() < 4 || !text.starts_with(title.trim_end_matches(['.', '…']))
+            title.split_whitespace().count() < SHORTEST_GENERATED_TITLE
+                || !text.starts_with(title.trim_end_matches(['.', '…']))
         });
         Entry {
             id: self.id.clone(),

@@ -5,7 +5,7 @@ mod node;
 
 use itertools::Itertools;
 
-use crate::parsed::{Draft, Entry};
+use crate::parsed::{Entry, Parsed};
 use crate::text::{deleted, markup};
 use crate::{Limit, Problem, limit};
 use node::{Bracket, Node};
@@ -20,13 +20,13 @@ struct Scope<'a> {
     parent: Option<String>,
 }
 
-pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
+pub(crate) fn read(text: &str) -> Result<Parsed, Problem> {
     let nodes = node::parse(text)?;
     let children =
         nodes.iter().flat_map(|node| node.related("Child").zip(node.field("UID").into_iter().cycle()));
     let parents_by_child = children.into_group_map();
 
-    let mut draft = Draft::default();
+    let mut parsed = Parsed::default();
     let mut scopes = Vec::<Scope>::new();
     for node in nodes.iter().filter(|node| !node.is_preamble()) {
         if node.bracket == Bracket::Closing {
@@ -39,7 +39,7 @@ pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
         let summary =
             [node.field("UID"), node.field("TITLE").or(statement.as_ref().map(|(_, text)| text.as_str()))];
         let summary = summary.into_iter().flatten().join(" ");
-        let mut skip = |why, text: &str| draft.skip(node.place.clone(), why, text);
+        let mut skip = |why, text: &str| parsed.skip(node.place.clone(), why, text);
         match (node.tag, statement) {
             ("SECTION", _) => {
                 skip("heading", &summary);
@@ -60,11 +60,12 @@ pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
             (_, Some((field, text))) => {
                 let id = node.field("UID");
                 let key = inherited("UID").map_or_else(|| node.place.in_words(), str::to_owned);
-                let claims = id.and_then(|id| parents_by_child.get(id)).into_iter().flatten().copied();
+                let named_as_child_by =
+                    id.and_then(|id| parents_by_child.get(id)).into_iter().flatten().copied();
                 let composite = scope.parent.replace(key.clone());
-                let stated = node.related("Parent").chain(claims).map(str::to_owned);
+                let stated = node.related("Parent").chain(named_as_child_by).map(str::to_owned);
                 let parents = composite.into_iter().chain(stated).unique().join(", ");
-                draft.entries.push(Entry {
+                parsed.entries.push(Entry {
                     id: id.map(str::to_owned),
                     aliases: vec![key],
                     title: node.field("TITLE").map(str::to_owned),
@@ -77,20 +78,20 @@ pub(crate) fn read(text: &str) -> Result<Draft, Problem> {
         }
         if node.bracket == Bracket::Opening {
             if scopes.len() == limit::DEPTH {
-                return Err(Problem::Beyond { limit: Limit::Depth, place: Some(node.place.clone()) });
+                return Err(Problem::LimitExceeded { limit: Limit::Depth, place: Some(node.place.clone()) });
             }
             scopes.push(scope);
         }
     }
-    if draft.entries.is_empty() {
+    if parsed.entries.is_empty() {
         let why = format!(
             "no active node of this StrictDoc document has a STATEMENT, text nodes aside ({} skipped); if it \
              includes other documents, name their folder",
-            draft.skipped.len()
+            parsed.skipped.len()
         );
         return Err(Problem::NoSpecification { why });
     }
-    Ok(draft)
+    Ok(parsed)
 }
 
 /// The name of the field that holds the text, and the text.
@@ -99,7 +100,7 @@ fn statement(node: &Node) -> Option<(&'static str, String)> {
     texts.find(|(_, text)| !text.trim().is_empty())
 }
 
-/// Without its markup and its anchors, and with `K-1` for `[LINK: K-1]`.
+/// A field without its markup and its anchors, and with `K-1` for `[LINK: K-1]`.
 fn plain(field: &str) -> String {
     let mut lines =
         field.lines().map(|line| if line.trim_start().starts_with("[ANCHOR:") { "" } else { line });

@@ -2,7 +2,7 @@
 
 use crate::{Place, Problem};
 
-/// The fields that list relations, under their present name and their former.
+/// The fields that list relations, in current and in older versions of StrictDoc.
 const RELATION_LISTS: &[&str] = &["RELATIONS", "REFS"];
 
 pub(super) struct Node<'a> {
@@ -32,7 +32,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Problem> {
     let mut field = "";
     let mut relation_kind = "";
     while let Some((line, number)) = lines.next() {
-        let fault = |detail: String| Problem::Damaged {
+        let damaged = |detail: String| Problem::Damaged {
             format: "StrictDoc",
             place: Some(Place::Line(number)),
             detail,
@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Problem> {
                 }
                 body.extend([line, "\n"]);
             }
-            Err(fault(format!("the text that opens here has no closing {end}")))
+            Err(damaged(format!("the text that opens here has no closing {end}")))
         };
         if let Some(mut node) = Node::of_tag(line, number) {
             if line == "[FREETEXT]" {
@@ -74,7 +74,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Problem> {
             }
             // The settings of a document or a grammar are of no concern here, whatever their syntax.
             (Some(node), _) if node.is_preamble() => {}
-            _ => return Err(fault("this line is neither a [TAG] nor a FIELD: of one".to_owned())),
+            _ => return Err(damaged("this line is neither a [TAG] nor a FIELD: of one".to_owned())),
         }
     }
     Ok(nodes)
@@ -88,7 +88,7 @@ impl<'a> Node<'a> {
         let tag = double.unwrap_or(single);
         let (tag, bracket) = match tag.strip_prefix('/') {
             Some(tag) => (tag, Bracket::Closing),
-            // Before double brackets, it was the tag that told.
+            // Older versions have no double brackets, and only these tags have children.
             None if double.is_some() || tag == "SECTION" || tag.starts_with("COMPOSITE_") => {
                 (tag, Bracket::Opening)
             }

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsb, Xlsx};
 
 use super::sheet::Sheet;
-use super::value::{self, Pattern};
+use super::value::{self, IdFormat};
 use super::{FORMAT, Tab};
 use crate::syntax::archive::Archive;
 use crate::{Limit, Problem, limit};
@@ -62,7 +62,7 @@ impl<'a> Excel<'a> {
                     }
                 }
                 drop(cells);
-                show_patterns(book, sheet, name)?;
+                apply_id_formats(book, sheet, name)?;
                 book.merge_cells_by_sheet_name(name).map_err(damaged)?
             }
             Self::Xlsb(book) => {
@@ -96,16 +96,16 @@ impl<'a> Excel<'a> {
 }
 
 /// A second pass, since calamine gives a cell either with its formula or with its style.
-fn show_patterns(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
+fn apply_id_formats(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
     let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
-    let patterns: Vec<_> = formats.map(|format| Pattern::parse(&format?.format_code)).collect();
-    if patterns.iter().all(Option::is_none) {
+    let id_formats: Vec<_> = formats.map(|format| IdFormat::parse(&format?.format_code)).collect();
+    if id_formats.iter().all(Option::is_none) {
         return Ok(());
     }
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-        if let (&DataRef::Float(value), Some(Some(pattern))) = (cell.get_value(), patterns.get(style))
-            && let Some(id) = pattern.show(value)
+        if let (&DataRef::Float(value), Some(Some(id_format))) = (cell.get_value(), id_formats.get(style))
+            && let Some(id) = id_format.show(value)
         {
             sheet.put(cell.get_position(), &id)?;
         }

@@ -6,14 +6,14 @@ mod sheet;
 mod value;
 
 use super::delimited;
-use super::detect::COMPOUND;
-use crate::parsed::Draft;
+use super::detect::COMPOUND_FILE_SIGNATURE;
+use crate::parsed::Parsed;
 use crate::syntax::archive::Archive;
 use crate::table::{self, Row};
 use crate::text::{decode, normalize};
 use crate::{Options, Place, Problem};
 use excel::Excel;
-use sheet::{Allowance, Sheet};
+use sheet::{CellBudget, Sheet};
 
 const FORMAT: &str = "spreadsheet";
 
@@ -27,10 +27,10 @@ struct Tab {
 type Fill<'a> = &'a mut dyn FnMut(usize, &mut Sheet) -> Result<(), Problem>;
 
 pub(crate) fn is_container(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK") || bytes.starts_with(COMPOUND)
+    bytes.starts_with(b"PK") || bytes.starts_with(COMPOUND_FILE_SIGNATURE)
 }
 
-pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
+pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Parsed, Problem> {
     if !bytes.starts_with(b"PK") {
         // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
         match decode::text(bytes) {
@@ -45,9 +45,9 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Draft, Problem> {
 /// The rows of each sheet, whatever they hold.
 pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Problem> {
     open(bytes, |tabs, fill| {
-        let mut allowance = Allowance::default();
+        let mut budget = CellBudget::default();
         let rows = |(index, tab): (usize, &Tab)| {
-            let mut sheet = Sheet::new(&mut allowance);
+            let mut sheet = Sheet::new(&mut budget);
             fill(index, &mut sheet)?;
             Ok(sheet.into_grid(&tab.name)?.map(|grid| grid.rows).unwrap_or_default())
         };
@@ -71,11 +71,11 @@ fn open<T>(bytes: &[u8], take: impl FnOnce(&[Tab], Fill<'_>) -> Result<T, Proble
     take(&tabs, &mut |index, sheet| book.fill(sheet, &tabs[index].name))
 }
 
-fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Draft, Problem> {
+fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Parsed, Problem> {
     let chosen: Vec<_> = options.sheets.iter().map(|wanted| find(tabs, wanted)).collect::<Result<_, _>>()?;
-    let mut allowance = Allowance::default();
+    let mut budget = CellBudget::default();
     let mut grids = Vec::new();
-    let mut unread = Draft::default();
+    let mut unread = Parsed::default();
     for (index, tab) in tabs.iter().enumerate() {
         let name = normalize::text(&tab.name);
         let why = if chosen.is_empty() && tab.is_hidden {
@@ -83,7 +83,7 @@ fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Draft,
         } else if !chosen.is_empty() && !chosen.contains(&index) {
             "sheet not chosen"
         } else {
-            let mut sheet = Sheet::new(&mut allowance);
+            let mut sheet = Sheet::new(&mut budget);
             fill(index, &mut sheet)?;
             grids.extend(sheet.into_grid(&name)?);
             continue;
@@ -94,23 +94,23 @@ fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Draft,
     if grids.first().is_some_and(|grid| grid.rows.iter().any(Row::is_findings_header)) {
         return Err(Problem::OwnOutput);
     }
-    let mut draft = table::read_grids(&grids, "sheet", !chosen.is_empty(), options)?;
-    if draft.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
+    let mut parsed = table::read_grids(&grids, "sheet", !chosen.is_empty(), options)?;
+    if parsed.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
         let why =
             format!("no sheet that was read holds any; choose with --sheet from {}", list(tabs).join(", "));
         return Err(Problem::NoSpecification { why });
     }
-    for entry in &mut draft.entries {
+    for entry in &mut parsed.entries {
         if let Place::Row { sheet, .. } = &entry.place {
             entry.attributes.push(("Sheet".to_owned(), sheet.clone()));
         }
     }
-    draft.append(unread);
-    draft.skipped.sort_by_cached_key(|skipped| match &skipped.place {
+    parsed.append(unread);
+    parsed.skipped.sort_by_cached_key(|skipped| match &skipped.place {
         Place::Row { sheet, .. } => tabs.iter().position(|tab| normalize::text(&tab.name) == *sheet),
         _ => None,
     });
-    Ok(draft)
+    Ok(parsed)
 }
 
 /// The index of the sheet that the user named or numbered.

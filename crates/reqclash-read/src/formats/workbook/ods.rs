@@ -1,5 +1,5 @@
 //! OpenDocument spreadsheets, read from their XML: calamine gives no merged cells for them, and
-//! expands repeated cells to gigabytes before a caller can object.
+//! expands repeated cells to gigabytes before a limit can be checked.
 
 use std::collections::HashSet;
 
@@ -93,7 +93,7 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.attributes().find(|attribute| attribute.name() == name).map(|attribute| attribute.value())
 }
 
-/// At least 1.
+/// The number in an attribute of repeats or spans, which is at least 1.
 fn count(node: Node, name: &str) -> u32 {
     attribute(node, name).and_then(|count| count.parse().ok()).unwrap_or(1).max(1)
 }

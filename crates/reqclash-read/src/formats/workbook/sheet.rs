@@ -12,15 +12,15 @@ const CELL_BYTES: usize = 32;
 const ROW_CELLS: usize = 8;
 
 /// How many more cells a workbook may have. A few bytes of a file can repeat a cell a million times.
-pub(super) struct Allowance(usize);
+pub(super) struct CellBudget(usize);
 
-impl Default for Allowance {
+impl Default for CellBudget {
     fn default() -> Self {
         Self(limit::CELLS)
     }
 }
 
-impl Allowance {
+impl CellBudget {
     fn spend(&mut self, cells: usize) -> Result<(), Limit> {
         self.0 = self.0.checked_sub(cells).ok_or(Limit::Cells)?;
         Ok(())
@@ -47,12 +47,12 @@ pub(super) struct Sheet<'a> {
     uncomputed: Vec<Position>,
     /// The first cell and the last row of each merged range.
     merges: Vec<(Position, u32)>,
-    allowance: &'a mut Allowance,
+    budget: &'a mut CellBudget,
 }
 
 impl<'a> Sheet<'a> {
-    pub(super) fn new(allowance: &'a mut Allowance) -> Self {
-        Self { rows: BTreeMap::new(), uncomputed: Vec::new(), merges: Vec::new(), allowance }
+    pub(super) fn new(budget: &'a mut CellBudget) -> Self {
+        Self { rows: BTreeMap::new(), uncomputed: Vec::new(), merges: Vec::new(), budget }
     }
 
     pub(super) fn put(&mut self, (row, column): Position, text: &str) -> Result<(), Limit> {
@@ -60,7 +60,7 @@ impl<'a> Sheet<'a> {
         if text.trim().is_empty() {
             return Ok(());
         }
-        self.allowance.put(self.rows.entry(row).or_default(), column as usize, text)
+        self.budget.put(self.rows.entry(row).or_default(), column as usize, text)
     }
 
     /// Notes a formula that was saved without its result, as programs other than spreadsheets do.
@@ -75,7 +75,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// With each merged cell repeated in the rows that it spans. An empty sheet gives nothing.
+    /// The sheet with each merged cell repeated in the rows that it spans. An empty sheet gives nothing.
     pub(super) fn into_grid(self, name: &str) -> Result<Option<Grid>, Limit> {
         let (numbers, mut rows): (Vec<u32>, Vec<Vec<String>>) = self.rows.into_iter().unzip();
         let locate = |(row, column): Position| Some((numbers.binary_search(&row).ok()?, column as usize));
@@ -86,12 +86,12 @@ impl<'a> Sheet<'a> {
             let Some(text) = rows[top].get(column).filter(|text| !text.is_empty()).cloned() else { continue };
             let end = numbers.partition_point(|&row| row <= last_row);
             for (index, cells) in rows.iter_mut().enumerate().take(end).skip(top + 1) {
-                self.allowance.put(cells, column, text.clone())?;
+                self.budget.put(cells, column, text.clone())?;
                 marks.insert((index, column), Mark::Merged);
             }
         }
 
-        self.allowance.spend(rows.len().saturating_mul(name.len() / CELL_BYTES))?;
+        self.budget.spend(rows.len().saturating_mul(name.len() / CELL_BYTES))?;
         let place = |row: u32| Place::Row { sheet: name.to_owned(), row: u64::from(row) + 1 };
         let rows = numbers.iter().zip(rows).map(|(&row, cells)| Row { place: place(row), cells }).collect();
         let grid = |&top| Grid { name: name.to_owned(), place: place(top), rows, has_header: false, marks };

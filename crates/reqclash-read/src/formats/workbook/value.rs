@@ -14,7 +14,7 @@ pub(super) fn text(value: &Data) -> String {
     }
 }
 
-/// To the 15 digits that a spreadsheet shows, so that 1.1 + 0.1 is 1.2.
+/// Rounds to the 15 digits that a spreadsheet shows, so that 1.1 + 0.1 is 1.2.
 pub(super) fn number(value: f64) -> String {
     format!("{value:.14e}").parse().unwrap_or(value).to_string()
 }
@@ -37,13 +37,13 @@ fn date(moment: &ExcelDateTime) -> String {
 }
 
 /// A number format that shows a count as an id: with `"SYS-"000`, the cell holds 7 and shows SYS-007.
-pub(super) struct Pattern {
+pub(super) struct IdFormat {
     prefix: String,
     digits: usize,
 }
 
-impl Pattern {
-    /// Any other format changes how a number looks, but not what it is called.
+impl IdFormat {
+    /// Recognises a fixed prefix or padding with zeros. Any other format does not make a number an id.
     pub(super) fn parse(code: &str) -> Option<Self> {
         let literal = code.trim_end_matches(['0', '#']);
         let digits = code[literal.len()..].matches('0').count();

@@ -12,15 +12,18 @@ use crate::{Limit, Place, Problem, limit};
 /// One tree for a JSON file, and one for each line of JSON Lines.
 pub(crate) fn parse(text: &str) -> Result<Vec<Node>, Problem> {
     let progress = Progress::default();
-    let mut parser =
-        serde_json::Deserializer::from_reader(Feed { rest: text.as_bytes(), line: 1, progress: &progress });
+    let mut parser = serde_json::Deserializer::from_reader(ByteReader {
+        rest: text.as_bytes(),
+        line: 1,
+        progress: &progress,
+    });
     parser.disable_recursion_limit();
     let mut roots = Vec::new();
     loop {
         let root = Builder { progress: &progress, depth: 0 }.deserialize(&mut parser).map_err(|error| {
             let place = Some(Place::Line(progress.line.get()));
             match progress.exceeded.get() {
-                Some(limit) => Problem::Beyond { limit, place },
+                Some(limit) => Problem::LimitExceeded { limit, place },
                 None => Problem::Damaged { format: "JSON", place, detail: error.to_string() },
             }
         })?;
@@ -40,13 +43,13 @@ struct Progress {
 }
 
 /// Hands the parser one byte at a time, so that its position is known.
-struct Feed<'a> {
+struct ByteReader<'a> {
     rest: &'a [u8],
     line: u64,
     progress: &'a Progress,
 }
 
-impl io::Read for Feed<'_> {
+impl io::Read for ByteReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (Some(slot), Some((&byte, rest))) = (buffer.first_mut(), self.rest.split_first()) else {
             return Ok(0);

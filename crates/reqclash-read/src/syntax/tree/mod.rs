@@ -28,18 +28,18 @@ impl Node {
 
     /// The trimmed scalar, unless it is blank.
     pub(crate) fn text(&self) -> Option<&str> {
-        Some(self.spaced().trim()).filter(|text| !text.is_empty())
+        Some(self.untrimmed().trim()).filter(|text| !text.is_empty())
     }
 
     /// The scalar with the spaces around it, which matter where it is a part of a sentence.
-    pub(crate) fn spaced(&self) -> &str {
+    pub(crate) fn untrimmed(&self) -> &str {
         match &self.value {
             Value::Scalar(text) => text,
             _ => "",
         }
     }
 
-    /// None, unless this is a list.
+    /// The elements, which are none unless this is a list.
     pub(crate) fn elements(&self) -> &[Node] {
         match &self.value {
             Value::List(elements) => elements,
@@ -47,7 +47,7 @@ impl Node {
         }
     }
 
-    /// None, unless this is a map.
+    /// The fields, which are none unless this is a map.
     pub(crate) fn fields(&self) -> &[Field] {
         match &self.value {
             Value::Map(fields) => fields,

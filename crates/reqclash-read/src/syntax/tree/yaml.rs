@@ -21,7 +21,7 @@ struct Open {
 pub(crate) fn parse(text: &str) -> Result<Option<Node>, Problem> {
     let mut open: Vec<Open> = Vec::new();
     let mut anchors = HashMap::<usize, Node>::new();
-    let mut allowance = limit::ALIASED_BYTES;
+    let mut budget = limit::ALIASED_BYTES;
     for (count, event) in Parser::new_from_str(text).enumerate() {
         let (event, span) = event.map_err(|error| Problem::Damaged {
             format: "YAML",
@@ -29,12 +29,12 @@ pub(crate) fn parse(text: &str) -> Result<Option<Node>, Problem> {
             detail: error.info().to_owned(),
         })?;
         let line = span.start.line() as u64;
-        let beyond = |limit| Problem::Beyond { limit, place: Some(Place::Line(line)) };
+        let exceeded = |limit| Problem::LimitExceeded { limit, place: Some(Place::Line(line)) };
         let scalar = |text| Node { line, value: Value::Scalar(text) };
         let (node, anchor) = match event {
-            _ if count > limit::CELLS => return Err(beyond(Limit::Cells)),
+            _ if count > limit::CELLS => return Err(exceeded(Limit::Cells)),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == limit::DEPTH => {
-                return Err(beyond(Limit::Depth));
+                return Err(exceeded(Limit::Depth));
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 open.push(Open { line, anchor, nodes: Vec::new() });
@@ -50,13 +50,13 @@ pub(crate) fn parse(text: &str) -> Result<Option<Node>, Problem> {
             }
             Event::Scalar(text, _, anchor, _) => (scalar(normalize::field(&text)), anchor),
             Event::Alias(anchor) => match anchors.get(&anchor) {
-                Some(node) => (copy(node, open.len(), &mut allowance).map_err(beyond)?, 0),
+                Some(node) => (copy(node, open.len(), &mut budget).map_err(exceeded)?, 0),
                 None => (scalar(String::new()), 0),
             },
             _ => continue,
         };
         if anchor != 0 {
-            anchors.insert(anchor, copy(&node, 0, &mut allowance).map_err(beyond)?);
+            anchors.insert(anchor, copy(&node, 0, &mut budget).map_err(exceeded)?);
         }
         match open.last_mut() {
             Some(parent) => parent.nodes.push(node),
@@ -83,17 +83,17 @@ fn map(nodes: Vec<Node>) -> Value {
     Value::Map(fields)
 }
 
-fn copy(node: &Node, depth: usize, allowance: &mut usize) -> Result<Node, Limit> {
-    charge(node, depth, allowance).map(|()| node.clone())
+fn copy(node: &Node, depth: usize, budget: &mut usize) -> Result<Node, Limit> {
+    spend_on_copy(node, depth, budget).map(|()| node.clone())
 }
 
-fn charge(node: &Node, depth: usize, allowance: &mut usize) -> Result<(), Limit> {
+fn spend_on_copy(node: &Node, depth: usize, budget: &mut usize) -> Result<(), Limit> {
     if depth > limit::DEPTH {
         return Err(Limit::Depth);
     }
     let keys: usize = node.fields().iter().map(|(key, _)| key.len()).sum();
-    let bytes = size_of::<Node>() + keys + node.spaced().len();
-    *allowance = allowance.checked_sub(bytes).ok_or(Limit::Aliases)?;
+    let bytes = size_of::<Node>() + keys + node.untrimmed().len();
+    *budget = budget.checked_sub(bytes).ok_or(Limit::Aliases)?;
     let mut inner = node.elements().iter().chain(node.fields().iter().map(|(_, node)| node));
-    inner.try_for_each(|node| charge(node, depth + 1, allowance))
+    inner.try_for_each(|node| spend_on_copy(node, depth + 1, budget))
 }

@@ -55,7 +55,7 @@ fn a_tracker_export_gives_id_title_text_and_parent() {
 }
 
 #[test]
-fn contents_outweigh_names() {
+fn the_contents_of_a_column_outweigh_its_name() {
     let document =
         csv("Requirement,Summary,Description,MoSCoW\nK-1,The lid shall lock.,Asked for by the school,Must\n");
     assert_eq!((ids(&document), texts(&document)), (vec!["K-1"], vec!["The lid shall lock."]));
@@ -133,7 +133,7 @@ fn a_dotted_id_implies_the_nearest_ancestor_in_the_file() {
 }
 
 #[test]
-fn stated_parents_win_but_never_dangle_or_loop() {
+fn a_stated_parent_is_used_unless_it_is_missing_or_makes_a_loop() {
     let document = csv(
         "id,text,parent\nA,Lid shuts,B\nB,Lid locks,A\nA.1,Lid seals,B\nC,Fan runs,SYS-9\nD,Fan stops,D\n",
     );
@@ -148,7 +148,7 @@ fn a_heading_row_names_the_section_of_the_rows_below() {
 }
 
 #[test]
-fn made_ids_survive_reordering_and_tell_copies_apart() {
+fn generated_ids_survive_reordering_and_differ_for_copies() {
     let before = csv("text\nThe lid shall lock.\nThe fan shall run.\n");
     let after = csv("text\nThe fan shall run.\nThe lid shall lock.\nThe lid  shall lock.\n");
     let [lid, fan] = ids(&before)[..] else { panic!("{before:?}") };

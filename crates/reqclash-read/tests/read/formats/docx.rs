@@ -143,7 +143,7 @@ fn a_list_stays_with_its_lead_in() {
 }
 
 #[test]
-fn changes_are_accepted_and_what_goes_is_noted() {
+fn tracked_changes_are_accepted_and_removed_text_is_listed() {
     let gone = r#"<pStyle val="Req"/><rPr><del/></rPr>"#;
     let document = docx(&[
         paragraph(gone, &[format!("<moveFrom>{}</moveFrom>", run("", "The fan shall stop."))]),
@@ -214,7 +214,7 @@ fn fields_links_controls_and_symbols_read_as_they_print() {
 }
 
 #[test]
-fn contents_are_set_aside_and_a_text_box_is_read_once() {
+fn the_table_of_contents_is_skipped_and_a_text_box_is_read_once() {
     let text_box = format!("<x:shape><txbxContent>{}</txbxContent></x:shape>", plain("The lid shall lock."));
     let document = docx(&[
         styled("Verzeichnis1", "What the lid shall do"),

@@ -59,7 +59,7 @@ fn nesting_gives_sections_and_parents() {
 }
 
 #[test]
-fn a_tracker_keeps_its_fields_apart_and_its_text_in_pieces() {
+fn a_jira_export_gives_its_nested_fields_and_rich_text() {
     let document = json(
         "{'total': 1, 'issues': [{'id': '501', 'key': 'K-1', 'fields': {
             'summary': 'Lid', 'status': {'id': '3', 'name': 'Done'}, 'labels': ['a', 'b'], 'assignee': null,

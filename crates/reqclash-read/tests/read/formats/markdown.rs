@@ -32,7 +32,7 @@ fn wrapped_lines_are_joined_and_keep_their_numbers() {
 }
 
 #[test]
-fn lines_that_stand_alone_are_not() {
+fn lines_that_stand_alone_are_not_joined() {
     let document = md(
         "The lid shall lock\nFans shall run\n\n**K-1** The lamp shall glow\n**K-2** The bell shall ring.\n\
         The tone shall be low.\nRationale: Potters may doze.\n",
@@ -84,7 +84,7 @@ fn a_stray_bar_does_not_cut_a_cell_short() {
 }
 
 #[test]
-fn markup_goes_but_placeholders_and_arithmetic_stay() {
+fn markup_is_removed_but_placeholders_and_arithmetic_are_kept() {
     let document =
         md("<a id=\"k\"></a>The [**kiln**](kiln.md) shall `hold` ~~9~~ <TBD> or <MAX_LOAD> m<sup>3</sup> \
         for <time>, or 2*3*4 s.\n");
@@ -92,7 +92,7 @@ fn markup_goes_but_placeholders_and_arithmetic_stay() {
 }
 
 #[test]
-fn code_comments_and_front_matter_are_set_aside() {
+fn code_comments_and_front_matter_are_skipped() {
     let document =
         md("---\ntitle: It shall fire\n---\n```\nIt shall compile.\n```\n<!--\nIt shall hide.\n-->\n\n\
         ---\nK-1: The lid shall lock.\n\n---\n");

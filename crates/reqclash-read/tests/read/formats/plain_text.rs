@@ -101,7 +101,7 @@ fn numbering_that_restarts_is_not_a_repeated_id() {
 }
 
 #[test]
-fn a_line_that_reaches_the_margin_goes_on_whatever_comes_next() {
+fn a_line_that_reaches_the_margin_continues_on_the_next() {
     let document = txt("K-1: The kiln shall store each firing curve and the board\n\
         shall keep it through a power cut of any length, in sealed\nmemory.\n\
         K-2: The potter shall be able to copy a curve to any spare\nUSB stick, and shall see its name on the small front panel\n\
@@ -111,7 +111,7 @@ fn a_line_that_reaches_the_margin_goes_on_whatever_comes_next() {
 }
 
 #[test]
-fn a_line_of_a_list_that_opens_with_it_stands_alone() {
+fn in_a_list_a_line_that_opens_with_a_pronoun_is_its_own_requirement() {
     let lines = ["The lid shall lock.", "It shall be possible to vent the kiln."];
     assert_eq!(texts(&txt(&lines.join("\n"))), lines);
 }

@@ -169,7 +169,7 @@ proptest! {
     #![proptest_config(crate::seeded(300))]
 
     #[test]
-    fn lines_in_any_order_are_refused_or_give_sound_records(
+    fn lines_in_any_order_are_refused_or_give_valid_records(
         lines in vec(select(PRESENT.lines().chain(FORMER.lines()).collect::<Vec<_>>()), 0..20),
         cut in 0..12_usize,
     ) {

@@ -109,7 +109,7 @@ fn sheets_can_be_chosen_by_name_or_number() {
 }
 
 #[test]
-fn a_fault_in_a_sheet_of_requirements_is_an_error() {
+fn a_problem_in_a_sheet_of_requirements_is_an_error() {
     let twice = "ID|Old text|New text\nK-2|The fan shall run.|The fan shall spin.";
     assert_says(try_book(&[("Lid", LID), ("Fan", twice)], &[]), &["in the sheet \"Fan\"", "ambiguous"]);
     assert_says(
@@ -161,7 +161,7 @@ fn a_formula_without_its_result_is_refused_only_as_id_or_text() {
 }
 
 #[test]
-fn a_stray_cell_in_the_far_corner_costs_one_row() {
+fn a_stray_cell_in_the_far_corner_adds_only_one_row() {
     let document = book(&[("Lid", &format!("{LID}\n<c r='XFD1048576'><v>1</v></c>"))]);
     assert_eq!(skipped(&document), [r#"Lid:1048576 row without text: "1""#]);
 }

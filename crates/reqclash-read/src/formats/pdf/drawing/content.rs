@@ -9,16 +9,22 @@ use lopdf::{Dictionary, Document, Object, Stream};
 
 use super::font::Font;
 use super::geometry::{Matrix, Path};
-use super::page_builder::Ink;
+use super::page_builder::PageBuilder;
 use super::text::{Cursor, Style};
-use super::{Fault, Page};
-use crate::formats::pdf::file::{self, Leaf};
+use super::{Page, PageFault};
+use crate::formats::pdf::file::{self, PageObject};
 use crate::{Limit, limit};
 
-/// What is counted against the limits, in bytes, for things that cost more to keep than to write.
+/// The bytes counted against the limits for a glyph, which takes more in memory than in the file.
 const GLYPH_COST: usize = 64;
+/// The bytes counted for a saved graphics state.
 const STATE_COST: usize = 64;
+/// The bytes counted for drawing a page or a form, so that even empty ones cannot be drawn without end.
 const FORM_COST: usize = 1024;
+/// No filter makes data more than this many times longer, apart from its fixed overhead.
+const FILTER_MOST_GROWTH: usize = 3;
+/// The most bytes that a filter adds to empty data.
+const FILTER_OVERHEAD: usize = 32;
 
 /// What `q` saves and `Q` restores.
 #[derive(Clone, Default)]
@@ -32,9 +38,9 @@ pub(super) struct Interpreter<'a> {
     fonts: HashMap<*const Dictionary, Rc<Font>>,
     /// The forms that are being drawn, outermost first.
     forms: Vec<&'a Stream>,
-    ink: Ink,
-    page_allowance: usize,
-    file_allowance: u64,
+    builder: PageBuilder,
+    page_budget: usize,
+    file_budget: u64,
 }
 
 impl<'a> Interpreter<'a> {
@@ -43,17 +49,18 @@ impl<'a> Interpreter<'a> {
             file,
             fonts: HashMap::new(),
             forms: Vec::new(),
-            ink: Ink::default(),
-            page_allowance: 0,
-            file_allowance: limit::UNPACKED_BYTES,
+            builder: PageBuilder::default(),
+            page_budget: 0,
+            file_budget: limit::UNPACKED_BYTES,
         }
     }
 
-    pub(super) fn page(&mut self, leaf: &Leaf<'a>) -> Result<Page, Limit> {
-        (self.ink, self.forms, self.page_allowance) = (Ink::default(), Vec::new(), limit::PAGE_BYTES);
+    pub(super) fn page(&mut self, object: &PageObject<'a>) -> Result<Page, Limit> {
+        (self.builder, self.forms, self.page_budget) =
+            (PageBuilder::default(), Vec::new(), limit::PAGE_BYTES);
         self.spend(FORM_COST)?;
-        let parts = match file::array(self.file, leaf.page, b"Contents") {
-            [] => leaf.page.get(b"Contents").map_or(&[][..], std::slice::from_ref),
+        let parts = match file::array(self.file, object.page, b"Contents") {
+            [] => object.page.get(b"Contents").map_or(&[][..], std::slice::from_ref),
             parts => parts,
         };
         let mut content = Vec::new();
@@ -61,33 +68,32 @@ impl<'a> Interpreter<'a> {
             match file::resolve(self.file, part) {
                 Object::Stream(stream) => content.extend(self.unpack(stream)?),
                 Object::Array(parts) if parts.is_empty() => {}
-                _ => return Ok(Page { fault: Some(Fault::Corrupt), ..Page::default() }),
+                _ => return Ok(Page { fault: Some(PageFault::Corrupt), ..Page::default() }),
             }
             content.push(b'\n');
         }
-        self.run(&content, leaf.resources, State::default())?;
-        // A bad checksum alone proves nothing, for some producers write them.
-        if self.ink.fault.is_some() && parts.iter().any(|part| file::is_corrupt(self.file, part)) {
-            return Ok(Page { fault: Some(Fault::Corrupt), ..Page::default() });
+        self.run(&content, object.resources, State::default())?;
+        // A bad checksum alone is no sign of damage, since some producers write wrong ones.
+        if self.builder.fault.is_some() && parts.iter().any(|part| file::is_corrupt(self.file, part)) {
+            return Ok(Page { fault: Some(PageFault::Corrupt), ..Page::default() });
         }
-        Ok(mem::take(&mut self.ink).into_page())
+        Ok(mem::take(&mut self.builder).into_page())
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), Limit> {
-        self.page_allowance = self.page_allowance.checked_sub(bytes).ok_or(Limit::Page)?;
-        self.file_allowance = self.file_allowance.checked_sub(bytes as u64).ok_or(Limit::UnpackedSize)?;
+        self.page_budget = self.page_budget.checked_sub(bytes).ok_or(Limit::Page)?;
+        self.file_budget = self.file_budget.checked_sub(bytes as u64).ok_or(Limit::UnpackedSize)?;
         Ok(())
     }
 
     fn unpack(&mut self, stream: &Stream) -> Result<Vec<u8>, Limit> {
-        let content = match stream.get_plain_content_with_limit(self.page_allowance) {
+        let content = match stream.get_plain_content_with_limit(self.page_budget) {
             Err(error) if file::is_too_large(&error) => return Err(Limit::Page),
             content => content.unwrap_or_default(),
         };
-        // The library gives what it could unpack, and keeps quiet about the rest. No filter
-        // makes more than a few bytes out of nothing, or much more than doubles the rest.
-        if stream.content.len() > 3 * content.len() + 32 {
-            self.ink.fault = Some(Fault::Content);
+        // The library returns what it could unpack without an error, so too short a result shows damage.
+        if stream.content.len() > FILTER_MOST_GROWTH * content.len() + FILTER_OVERHEAD {
+            self.builder.fault = Some(PageFault::Content);
         }
         self.spend(content.len().max(stream.content.len()))?;
         Ok(content)
@@ -103,7 +109,7 @@ impl<'a> Interpreter<'a> {
         let mut is_in_text = false;
         for operation in Content::decode_iter(content) {
             let Ok(operation) = operation else {
-                self.ink.fault = Some(Fault::Content);
+                self.builder.fault = Some(PageFault::Content);
                 break;
             };
             let (operator, operands) = (operation.operator.as_str(), operation.operands.as_slice());
@@ -127,15 +133,15 @@ impl<'a> Interpreter<'a> {
                     }
                 }
                 ("S" | "s" | "B" | "B*" | "b" | "b*", _) => {
-                    self.ink.segments.extend(mem::take(&mut path).stroked())
+                    self.builder.segments.extend(mem::take(&mut path).stroked())
                 }
-                ("f" | "F" | "f*", _) => self.ink.segments.extend(mem::take(&mut path).filled()),
+                ("f" | "F" | "f*", _) => self.builder.segments.extend(mem::take(&mut path).filled()),
                 ("n", _) => path = Path::default(),
 
-                ("BI", _) => self.ink.has_image = true,
+                ("BI", _) => self.builder.has_image = true,
                 ("Do", _) => self.draw_object(operands, resources, &state)?,
-                ("BDC", _) => self.ink.actual_text = operands.last().and_then(actual_text),
-                ("EMC", _) => self.ink.actual_text = None,
+                ("BDC", _) => self.builder.actual_text = operands.last().and_then(actual_text),
+                ("EMC", _) => self.builder.actual_text = None,
 
                 ("BT", _) => (is_in_text, cursor) = (true, Cursor::default()),
                 ("ET", _) => is_in_text = false,
@@ -143,14 +149,14 @@ impl<'a> Interpreter<'a> {
                     (state.style.font, state.style.size) = (self.font(operands, resources)?, size)
                 }
                 ("Tj" | "TJ" | "'" | "\"", _) => {
-                    cursor.obey(operator, &numbers, &mut state.style);
+                    cursor.apply(operator, &numbers, &mut state.style);
                     self.show(operands, &state, &mut cursor)?;
                 }
-                _ => cursor.obey(operator, &numbers, &mut state.style),
+                _ => cursor.apply(operator, &numbers, &mut state.style),
             }
         }
         if is_in_text {
-            self.ink.fault = Some(Fault::Content);
+            self.builder.fault = Some(PageFault::Content);
         }
         Ok(())
     }
@@ -164,7 +170,7 @@ impl<'a> Interpreter<'a> {
         for part in parts {
             if let Ok(string) = part.as_str() {
                 self.spend(string.len().saturating_mul(GLYPH_COST))?;
-                cursor.show(string, &state.style, state.matrix, &mut self.ink);
+                cursor.show(string, &state.style, state.matrix, &mut self.builder);
             } else if let Ok(thousandths) = part.as_float() {
                 cursor.kern(thousandths, &state.style);
             }
@@ -194,7 +200,7 @@ impl<'a> Interpreter<'a> {
         let key = ptr::from_ref(entry);
         if !self.fonts.contains_key(&key) {
             let font = Font::load(self.file, entry)?;
-            self.spend(font.footprint())?;
+            self.spend(font.memory_bytes())?;
             self.fonts.insert(key, Rc::new(font));
         }
         Ok(self.fonts.get(&key).cloned())
@@ -207,11 +213,11 @@ impl<'a> Interpreter<'a> {
         state: &State,
     ) -> Result<(), Limit> {
         let Some(Object::Stream(object)) = self.resource(b"XObject", operands, resources) else {
-            self.ink.fault = Some(Fault::Content);
+            self.builder.fault = Some(PageFault::Content);
             return Ok(());
         };
         if file::name(self.file, &object.dict, b"Subtype") != b"Form" {
-            self.ink.has_image = true;
+            self.builder.has_image = true;
             return Ok(());
         }
         if self.forms.iter().any(|&form| ptr::eq(form, object)) {

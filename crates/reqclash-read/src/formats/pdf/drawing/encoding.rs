@@ -11,18 +11,22 @@ use crate::text::typography::{self, SYMBOL_FONT_OFFSET};
 use crate::{Limit, limit};
 
 /// No glyph stands for more characters than this.
-const LONGEST: usize = 16;
+const LONGEST_GLYPH_TEXT: usize = 16;
 
 pub(super) struct Encoding {
     to_unicode: Option<lopdf::Encoding<'static>>,
     /// The size of that map in the file.
     bytes: usize,
-    /// For the codes of one byte that the map leaves out.
+    /// The texts of the one-byte codes that the map leaves out.
     named: HashMap<u32, String>,
 }
 
 impl Encoding {
-    pub(super) fn load(file: &Document, font: &Dictionary, repertoire: Repertoire) -> Result<Self, Limit> {
+    pub(super) fn load(
+        file: &Document,
+        font: &Dictionary,
+        character_set: CharacterSet,
+    ) -> Result<Self, Limit> {
         let map = match font.get_deref(b"ToUnicode", file).and_then(Object::as_stream) {
             Ok(stream) => match stream.get_plain_content_with_limit(limit::PAGE_BYTES) {
                 Err(error) if file::is_too_large(&error) => return Err(Limit::Page),
@@ -33,18 +37,18 @@ impl Encoding {
         Ok(Self {
             bytes: map.as_ref().map_or(0, Vec::len),
             to_unicode: map.and_then(|map| parse_map(file, map)),
-            named: named(file, font, repertoire),
+            named: named(file, font, character_set),
         })
     }
 
-    pub(super) fn footprint(&self) -> usize {
+    pub(super) fn memory_bytes(&self) -> usize {
         self.bytes + self.named.len() * size_of::<(u32, String)>()
     }
 
     pub(super) fn text(&self, code: u32, length: usize) -> Option<String> {
         if let Some(lopdf::Encoding::UnicodeMapEncoding(map)) = &self.to_unicode
             && let Some(units) = map.get(code, 2).or_else(|| map.get(code, 1))
-            && units.len() <= LONGEST
+            && units.len() <= LONGEST_GLYPH_TEXT
             && units != [0]
         {
             return Some(String::from_utf16_lossy(&units));
@@ -61,9 +65,9 @@ fn parse_map(file: &Document, map: Vec<u8>) -> Option<lopdf::Encoding<'static>> 
     }
 }
 
-/// The library gives up on a whole font for one name that it does not know, so it is asked about
-/// the base encoding and about each name separately.
-fn named(file: &Document, font: &Dictionary, repertoire: Repertoire) -> HashMap<u32, String> {
+/// The library rejects a whole font for one unknown glyph name, so the base encoding and each name are
+/// decoded separately.
+fn named(file: &Document, font: &Dictionary, character_set: CharacterSet) -> HashMap<u32, String> {
     let changes = file::dictionary(file, font, b"Encoding");
     let base = match changes
         .map_or(file::name(file, font, b"Encoding"), |it| file::name(file, it, b"BaseEncoding"))
@@ -72,8 +76,8 @@ fn named(file: &Document, font: &Dictionary, repertoire: Repertoire) -> HashMap<
         [] => &b"StandardEncoding"[..],
         base => base,
     };
-    let mut named: HashMap<_, _> = match repertoire {
-        Repertoire::Letters => decode(file, Object::Name(base.into()), 0..=u8::MAX),
+    let mut named: HashMap<_, _> = match character_set {
+        CharacterSet::Letters => decode(file, Object::Name(base.into()), 0..=u8::MAX),
         _ => (0..=u8::MAX).map(|code| (code.into(), private_use_character(code).into())).collect(),
     };
     let mut code = 0_u32;
@@ -92,7 +96,7 @@ fn named(file: &Document, font: &Dictionary, repertoire: Repertoire) -> HashMap<
     named
 }
 
-/// By Adobe's conventions: `lessequal`, `uni2264`, `f_i`, `one.oldstyle`.
+/// The text of a glyph name, by Adobe's conventions: `lessequal`, `uni2264`, `f_i`, `one.oldstyle`.
 fn glyph_text(file: &Document, name: &str) -> Option<String> {
     let part_text = |part: &str| {
         let hex = part.strip_prefix("uni").and_then(|hex| u32::from_str_radix(hex, 16).ok());
@@ -101,7 +105,7 @@ fn glyph_text(file: &Document, name: &str) -> Option<String> {
             decode(file, changes.into(), 0..=0).remove(&0)
         })
     };
-    name.split('.').next()?.split('_').take(LONGEST).map(part_text).collect()
+    name.split('.').next()?.split('_').take(LONGEST_GLYPH_TEXT).map(part_text).collect()
 }
 
 fn decode(file: &Document, encoding: Object, codes: impl Iterator<Item = u8>) -> HashMap<u32, String> {
@@ -114,14 +118,14 @@ fn decode(file: &Document, encoding: Object, codes: impl Iterator<Item = u8>) ->
 const BULLET: char = '•';
 
 #[derive(Clone, Copy)]
-pub(super) enum Repertoire {
+pub(super) enum CharacterSet {
     Letters,
     Symbol,
     /// Pictures, which in a specification serve as bullets.
     Dingbats,
 }
 
-impl Repertoire {
+impl CharacterSet {
     /// `font` is a name in lower case.
     pub(super) fn of(font: &str) -> Self {
         let family = font.rsplit('+').next().unwrap_or(font);
@@ -138,7 +142,7 @@ impl Repertoire {
     pub(super) fn resolve(self, c: char) -> char {
         match (self, u32::from(c).wrapping_sub(SYMBOL_FONT_OFFSET)) {
             (_, 0x20) => ' ',
-            // Where another font stands in for a missing one, these codes are the bullets of Wingdings.
+            // Where another font replaces a missing one, these codes are the bullets of Wingdings.
             (Self::Dingbats, 0..=0xff) | (Self::Letters, 0x6c | 0x6e | 0x76 | 0xa7 | 0xa8 | 0xd8 | 0xfc) => {
                 BULLET
             }

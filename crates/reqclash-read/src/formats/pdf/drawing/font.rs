@@ -1,17 +1,19 @@
 //! What each code of a font stands for, and how wide it is.
 
+use std::ops::Range;
+
 use lopdf::{Dictionary, Document, Object};
 
-use super::encoding::{self, Encoding, Repertoire};
+use super::encoding::{self, CharacterSet, Encoding};
 use crate::Limit;
 use crate::formats::pdf::file;
 
-/// In ems, for a font that has no space of its own.
+/// The width of a space in ems, for a font that has none of its own.
 const SPACE: f32 = 0.25;
 const BOLD_NAMES: &[&str] = &["bold", "black", "heavy", "demi", "cmbx", "sfbx", "-medi"];
 
 pub(super) struct Font {
-    /// In bytes.
+    /// The bytes in one code.
     pub(super) code_length: usize,
     /// The width of a space, in units of the font's size.
     pub(super) space: f32,
@@ -19,7 +21,7 @@ pub(super) struct Font {
     pub(super) height: f32,
     pub(super) is_bold: bool,
     encoding: Encoding,
-    repertoire: Repertoire,
+    character_set: CharacterSet,
     widths: Widths,
 }
 
@@ -32,14 +34,14 @@ impl Font {
             Some(Object::Dictionary(descendant)) => (2, Widths::composite(file, descendant)),
             _ => (1, Widths::simple(file, entry, &name)),
         };
-        let repertoire = Repertoire::of(&name);
+        let character_set = CharacterSet::of(&name);
         let mut font = Self {
             code_length,
             space: SPACE,
             height: if file::name(file, entry, b"Subtype") == b"Type3" { widths.em() } else { 1.0 },
             is_bold: BOLD_NAMES.iter().any(|mark| name.contains(mark)),
-            encoding: Encoding::load(file, entry, repertoire)?,
-            repertoire,
+            encoding: Encoding::load(file, entry, character_set)?,
+            character_set,
             widths,
         };
         // TrueType fonts keep the space as their fourth glyph.
@@ -49,8 +51,8 @@ impl Font {
     }
 
     /// Roughly how many bytes it takes up.
-    pub(super) fn footprint(&self) -> usize {
-        self.encoding.footprint() + self.widths.footprint()
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.encoding.memory_bytes() + self.widths.memory_bytes()
     }
 
     /// The text of a code, and its width in units of the font's size.
@@ -58,15 +60,15 @@ impl Font {
         let number = code.iter().fold(0, |number, &byte| number << 8 | u32::from(byte));
         let text = match self.encoding.text(number, code.len()) {
             Some(text) => {
-                encoding::plain_text(&text.chars().map(|c| self.repertoire.resolve(c)).collect::<String>())
+                encoding::plain_text(&text.chars().map(|c| self.character_set.resolve(c)).collect::<String>())
             }
-            None => self.repertoire.unknown().into(),
+            None => self.character_set.unknown().into(),
         };
         (text, self.widths.of(number))
     }
 }
 
-/// A file may leave out the widths of the standard fonts. These run from the space to the tilde.
+/// Helvetica's widths from the space to the tilde. A file may leave out the widths of the standard fonts.
 #[rustfmt::skip]
 const HELVETICA: [u16; 95] = [
     278, 278, 355, 556, 556, 889, 667, 191, 333, 333, 389, 584, 278, 333, 278, 278, 556, 556, 556,
@@ -75,6 +77,7 @@ const HELVETICA: [u16; 95] = [
     667, 611, 278, 278, 278, 469, 556, 333, 556, 556, 500, 556, 556, 278, 556, 556, 222, 222, 500,
     222, 833, 556, 556, 556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
 ];
+/// The widths of the same characters in Times.
 #[rustfmt::skip]
 const TIMES: [u16; 95] = [
     250, 333, 408, 500, 500, 833, 778, 180, 333, 333, 500, 564, 250, 333, 250, 278, 500, 500, 500,
@@ -83,18 +86,24 @@ const TIMES: [u16; 95] = [
     722, 611, 333, 278, 333, 469, 500, 333, 444, 500, 444, 500, 444, 333, 500, 500, 278, 278, 500,
     278, 778, 500, 500, 500, 500, 333, 389, 278, 500, 500, 722, 500, 500, 444, 480, 200, 480, 541,
 ];
+/// The width of every glyph in Courier.
 const COURIER: f32 = 600.0;
+/// The width assumed for a glyph outside the tables.
 const TYPICAL: f32 = 500.0;
+/// Widths are in thousandths of the font's size, unless the font has its own matrix.
 const THOUSANDTH: f32 = 0.001;
 /// A font has no more codes than this.
 const CODES: usize = 1 << 16;
+
+/// An estimated em in this range of the font's size means that the font has the usual scale.
+const USUAL_EM: Range<f32> = 0.5..2.0;
 
 /// The first and the last code that have a width, and that width.
 type Run = (u32, u32, f32);
 
 /// How far each glyph advances, from which the gaps between words are judged.
 struct Widths {
-    /// Ascending.
+    /// Sorted by code.
     runs: Vec<Run>,
     default: f32,
     /// What a width of 1 is, as a share of the font's size.
@@ -138,15 +147,15 @@ impl Widths {
         run.map_or(self.default, |&(.., width)| width) * self.unit
     }
 
-    /// The size of an em. A font of drawn glyphs may use any scale, which only its widths betray.
+    /// The size of an em. A Type 3 font may use any scale, so this is estimated as twice the mean width.
     fn em(&self) -> f32 {
         let widths: Vec<_> =
             self.runs.iter().map(|&(.., width)| width).filter(|&width| width > 0.0).collect();
         let em = 2.0 * widths.iter().sum::<f32>() / widths.len().max(1) as f32 * self.unit.abs();
-        if em == 0.0 || (0.5..2.0).contains(&em) { 1.0 } else { em }
+        if em == 0.0 || USUAL_EM.contains(&em) { 1.0 } else { em }
     }
 
-    fn footprint(&self) -> usize {
+    fn memory_bytes(&self) -> usize {
         size_of_val(self.runs.as_slice())
     }
 }

@@ -15,8 +15,8 @@ impl Point {
         self.x.hypot(self.y)
     }
 
-    /// As seen by a reader of text that runs at `degrees`: `x` along the line, `y` down the page.
-    pub(super) fn facing(self, degrees: i16) -> Self {
+    /// The point in the coordinates of text that runs at `degrees`: `x` along the line, `y` down the page.
+    pub(super) fn rotated_to(self, degrees: i16) -> Self {
         let (sin, cos) = f32::from(degrees).to_radians().sin_cos();
         Self { x: self.x * cos + self.y * sin, y: self.x * sin - self.y * cos }
     }
@@ -68,11 +68,11 @@ impl Matrix {
 }
 
 /// A filled shape up to this thick, in points, is a line. A thicker one is shading.
-const THICKEST: f32 = 3.5;
+const THICKEST_LINE: f32 = 3.5;
 
 pub(super) type Segment = (Point, Point);
 
-/// The corners of each figure of the path that is being built.
+/// The corners of each figure of a path, whose straight lines may be the borders of a table.
 #[derive(Default)]
 pub(super) struct Path(Vec<Vec<Point>>);
 
@@ -102,7 +102,7 @@ impl Path {
             let (left, right) = figure.iter().map(|corner| corner.x).minmax().into_option()?;
             let (bottom, top) = figure.iter().map(|corner| corner.y).minmax().into_option()?;
             let (x, y) = (left.midpoint(right), bottom.midpoint(top));
-            match (right - left <= THICKEST, top - bottom <= THICKEST) {
+            match (right - left <= THICKEST_LINE, top - bottom <= THICKEST_LINE) {
                 (true, false) => Some((Point { x, y: bottom }, Point { x, y: top })),
                 (false, true) => Some((Point { x: left, y }, Point { x: right, y })),
                 _ => None,

@@ -11,12 +11,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lopdf::Document;
 
-use super::file::Leaf;
+use super::file::PageObject;
 use crate::{Limit, Place, Problem};
 use content::Interpreter;
 
 /// A scanner may stamp a date or a page number on its picture, but no more words than this.
-const STAMP: usize = 12;
+const MOST_STAMP_WORDS: usize = 12;
 
 /// Positions are in points, rightwards and downwards with the page turned so that its text is upright.
 #[derive(Default)]
@@ -24,16 +24,16 @@ pub(super) struct Page {
     pub(super) number: u32,
     pub(super) words: Vec<Word>,
     /// Text that runs in another direction, as a watermark does.
-    pub(super) slanted: String,
+    pub(super) rotated_text: String,
     pub(super) horizontals: Vec<Rule>,
     pub(super) verticals: Vec<Rule>,
-    pub(super) fault: Option<Fault>,
+    pub(super) fault: Option<PageFault>,
     has_image: bool,
 }
 
 impl Page {
     pub(super) fn is_picture(&self) -> bool {
-        self.has_image && self.words.len() <= STAMP
+        self.has_image && self.words.len() <= MOST_STAMP_WORDS
     }
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Rule {
 
 /// Why some of a page's text may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum PageFault {
     #[error("the data of this page is corrupt")]
     Corrupt,
     #[error("its drawing instructions are broken")]
@@ -66,13 +66,13 @@ pub(super) enum Fault {
     Font,
 }
 
-pub(super) fn pages<'a>(file: &'a Document, leaves: &[Leaf<'a>]) -> Result<Vec<Page>, Problem> {
+pub(super) fn pages<'a>(file: &'a Document, objects: &[PageObject<'a>]) -> Result<Vec<Page>, Problem> {
     let mut interpreter = Interpreter::new(file);
-    let draw = |(number, leaf)| {
-        let page = catch_unwind(AssertUnwindSafe(|| interpreter.page(leaf)))
-            .unwrap_or_else(|_| Ok(Page { fault: Some(Fault::Content), ..Page::default() }))
-            .map_err(|limit: Limit| Problem::Beyond { limit, place: Some(Place::Page(number)) })?;
+    let draw = |(number, object)| {
+        let page = catch_unwind(AssertUnwindSafe(|| interpreter.page(object)))
+            .unwrap_or_else(|_| Ok(Page { fault: Some(PageFault::Content), ..Page::default() }))
+            .map_err(|limit: Limit| Problem::LimitExceeded { limit, place: Some(Place::Page(number)) })?;
         Ok(Page { number, ..page })
     };
-    (1..).zip(leaves).map(draw).collect()
+    (1..).zip(objects).map(draw).collect()
 }

@@ -5,21 +5,35 @@ use std::mem;
 use itertools::Itertools;
 
 use super::geometry::{Point, Segment};
-use super::{Fault, Page, Rule, Word, encoding};
+use super::{Page, PageFault, Rule, Word, encoding};
 use crate::text::typography;
 
-/// A gap parts words from this share of a space's width. It takes more on a page that draws its
-/// spaces, and much less if one was drawn in the gap.
+/// A gap of this share of a space's width separates words.
 const GAP: f32 = 0.6;
+/// On a page that draws its spaces, a gap without one has to be wider to separate words.
 const GAP_WITHOUT_SPACE: f32 = 0.8;
+/// A gap in which a space was drawn separates words even if it is narrow.
 const GAP_WITH_SPACE: f32 = 0.15;
+/// A glyph of the same word is less than this many ems off its baseline, which allows for exponents.
+const MOST_RISE: f32 = 0.6;
+/// A glyph of the same word starts less than this many ems before the last one, as an accent may.
+const MOST_BACKSTEP: f32 = 0.3;
+/// The same glyph again within this many ems is overprinted to look bold.
+const OVERPRINT_DISTANCE: f32 = 0.05;
+/// An exponent is smaller than this share of its word's size.
+const EXPONENT_SIZE: f32 = 0.9;
+/// An exponent is raised by more than this many ems.
+const EXPONENT_RISE: f32 = 0.15;
+/// An exponent is cut at this many bytes, since it is written again for each of its glyphs.
 const LONGEST_EXPONENT: usize = 32;
+/// More unknown glyphs than this in one word mean unreadable text, and not just an odd symbol.
+const MOST_UNKNOWN_GLYPHS: usize = 2;
 /// The text that OCR lays over a scan leans by up to this many degrees.
-const SKEW: i16 = 3;
-/// A rule may be off the straight by this many points.
-const CROOKED: f32 = 1.0;
+const MOST_SKEW: i16 = 3;
+/// A rule may deviate from horizontal or vertical by this many points.
+const RULE_TOLERANCE: f32 = 1.0;
 
-/// Its position is as seen when facing its own direction.
+/// A drawn glyph. Its position is in the coordinates of its own direction.
 pub(super) struct Glyph {
     pub(super) text: String,
     pub(super) start: Point,
@@ -32,8 +46,8 @@ pub(super) struct Glyph {
 }
 
 #[derive(Default)]
-pub(super) struct Ink {
-    /// Each with the direction in which it runs.
+pub(super) struct PageBuilder {
+    /// The words, each with the direction in which it runs.
     words: Vec<(i16, Word)>,
     /// Where the last glyph started.
     last_start: f32,
@@ -45,10 +59,10 @@ pub(super) struct Ink {
     pub(super) actual_text: Option<String>,
     pub(super) segments: Vec<Segment>,
     pub(super) has_image: bool,
-    pub(super) fault: Option<Fault>,
+    pub(super) fault: Option<PageFault>,
 }
 
-impl Ink {
+impl PageBuilder {
     pub(super) fn add(&mut self, mut glyph: Glyph) {
         if let Some(text) = &mut self.actual_text {
             glyph.text = encoding::plain_text(&mem::take(text));
@@ -71,9 +85,13 @@ impl Ink {
         let last_start = mem::replace(&mut self.last_start, start.x);
         if let Some((_, word)) = self.words.last_mut().filter(|(direction, _)| *direction == degrees) {
             let (rise, em) = (word.baseline - start.y, word.size.max(size));
-            if rise.abs() < 0.6 * em && start.x > last_start - 0.3 * em && start.x - word.right < widest {
-                let is_overprint = (start.x - last_start).abs() < 0.05 * em && word.text.ends_with(&text);
-                if size < 0.9 * word.size && rise > 0.15 * em {
+            if rise.abs() < MOST_RISE * em
+                && start.x > last_start - MOST_BACKSTEP * em
+                && start.x - word.right < widest
+            {
+                let is_overprint =
+                    (start.x - last_start).abs() < OVERPRINT_DISTANCE * em && word.text.ends_with(&text);
+                if size < EXPONENT_SIZE * word.size && rise > EXPONENT_RISE * em {
                     let (stem, mut raised) = raised.unwrap_or((word.text.len(), String::new()));
                     raised.push_str(&text);
                     word.text.replace_range(stem.., &typography::superscript(&raised));
@@ -99,20 +117,20 @@ impl Ink {
         let up = counts.into_iter().max_by_key(|&(degrees, count)| (count, -degrees)).unwrap_or_default().0;
         let mut page = Page { has_image: self.has_image, fault: self.fault, ..Page::default() };
         for (degrees, word) in self.words {
-            if word.text.chars().filter(|&c| c == char::REPLACEMENT_CHARACTER).count() > 2 {
-                page.fault = Some(Fault::Font);
+            if word.text.chars().filter(|&c| c == char::REPLACEMENT_CHARACTER).count() > MOST_UNKNOWN_GLYPHS {
+                page.fault = Some(PageFault::Font);
             }
-            if (degrees - up + SKEW).rem_euclid(360) <= 2 * SKEW {
+            if (degrees - up + MOST_SKEW).rem_euclid(360) <= 2 * MOST_SKEW {
                 page.words.push(turned(word, degrees, up));
             } else {
-                page.slanted.extend([&word.text, " "]);
+                page.rotated_text.extend([&word.text, " "]);
             }
         }
         for (from, to) in self.segments {
-            let (from, to) = (from.facing(up), to.facing(up));
+            let (from, to) = (from.rotated_to(up), to.rotated_to(up));
             let rule = |at, from: f32, to: f32| Rule { at, from: from.min(to), to: from.max(to) };
             let extent = to - from;
-            match (extent.x.abs() <= CROOKED, extent.y.abs() <= CROOKED) {
+            match (extent.x.abs() <= RULE_TOLERANCE, extent.y.abs() <= RULE_TOLERANCE) {
                 _ if !extent.length().is_finite() => {}
                 (false, true) => page.horizontals.push(rule(from.y, from.x, to.x)),
                 (true, false) => page.verticals.push(rule(from.x, from.y, to.y)),
@@ -124,7 +142,7 @@ impl Ink {
 }
 
 fn turned(word: Word, from: i16, to: i16) -> Word {
-    // Facing the same way twice leads back to the page's own coordinates.
-    let start = Point { x: word.left, y: word.baseline }.facing(from).facing(to);
+    // `rotated_to` is its own inverse, so the first call gives the page's own coordinates.
+    let start = Point { x: word.left, y: word.baseline }.rotated_to(from).rotated_to(to);
     Word { left: start.x, right: start.x + (word.right - word.left), baseline: start.y, ..word }
 }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::Fault;
+use super::PageFault;
 use super::font::Font;
 use super::geometry::Matrix;
-use super::page_builder::{Glyph, Ink};
+use super::page_builder::{Glyph, PageBuilder};
 
 /// In a string of more glyphs than this, character spacing spreads a word. In a shorter one, some
-/// producers use it to leap to the next word or column.
-const LEAPING: usize = 3;
+/// producers use it to move to the next word or column.
+const LONGEST_POSITIONING_STRING: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Style {
@@ -45,7 +45,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     /// Carries out an operator that moves the cursor or sets the spacing, and ignores any other.
-    pub(super) fn obey(&mut self, operator: &str, numbers: &[f32], style: &mut Style) {
+    pub(super) fn apply(&mut self, operator: &str, numbers: &[f32], style: &mut Style) {
         match (operator, numbers) {
             ("Tc", &[spacing]) => style.character_spacing = spacing,
             ("Tw", &[spacing]) => style.word_spacing = spacing,
@@ -75,26 +75,26 @@ impl Cursor {
         self.advance -= thousandths / 1000.0 * style.size * style.stretch;
     }
 
-    pub(super) fn show(&mut self, string: &[u8], style: &Style, to_page: Matrix, ink: &mut Ink) {
+    pub(super) fn show(&mut self, string: &[u8], style: &Style, to_page: Matrix, builder: &mut PageBuilder) {
         let Some(font) = &style.font else {
-            ink.fault = Some(Fault::Font);
+            builder.fault = Some(PageFault::Font);
             return;
         };
         let matrix = self.line.then(to_page);
         let degrees = matrix.vector(style.size * style.stretch, 0.0).degrees();
-        let size = matrix.vector(0.0, style.size * font.height).facing(degrees).y.abs();
+        let size = matrix.vector(0.0, style.size * font.height).rotated_to(degrees).y.abs();
         let space = matrix.vector(font.space * style.size * style.stretch, 0.0).length();
         let codes = string.chunks(font.code_length);
-        let spread = if codes.len() > LEAPING { style.character_spacing } else { 0.0 };
+        let spread = if codes.len() > LONGEST_POSITIONING_STRING { style.character_spacing } else { 0.0 };
         for code in codes {
             let (text, width) = font.glyph(code);
             let width = width * style.size;
-            ink.add(Glyph {
+            builder.add(Glyph {
                 text,
-                start: matrix.point(self.advance, style.rise).facing(degrees),
+                start: matrix.point(self.advance, style.rise).rotated_to(degrees),
                 end: matrix
                     .point(self.advance + (width + spread) * style.stretch, style.rise)
-                    .facing(degrees)
+                    .rotated_to(degrees)
                     .x,
                 degrees,
                 size,

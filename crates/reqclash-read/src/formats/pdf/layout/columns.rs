@@ -5,12 +5,18 @@ use itertools::Itertools;
 use super::Piece;
 use super::line::{self, Line};
 
-/// A column has at least this many lines, of at least this many words, that nearly fill its width.
+/// A column of running text has at least this many full lines.
 const FEWEST_LINES: usize = 3;
+/// A full line has at least this many words, where a cell of a table often has fewer.
 const FEWEST_WORDS: usize = 4;
+/// A full line covers more than this share of its column's width.
 const FILLED: f32 = 0.7;
-/// In ems, on either side of the gutter's middle.
+/// A gutter is clear for this many ems on either side of its middle, which is wider than a space.
 const CLEARANCE: f32 = 0.4;
+/// The search for the gutter divides the width of the text into this many steps.
+const STEPS_PER_WIDTH: f32 = 200.0;
+/// The gutter is at most this many steps from the middle, since columns are about equally wide.
+const MOST_STEPS: i8 = 24;
 
 /// Stretches of the full width may stand above, between and below the columns.
 pub(super) fn in_reading_order(pieces: Vec<Piece>) -> Vec<Piece> {
@@ -20,9 +26,9 @@ pub(super) fn in_reading_order(pieces: Vec<Piece>) -> Vec<Piece> {
         return pieces;
     };
     // From the middle outwards, so that of equally clear places the most central wins.
-    let places = (0..=24_i8)
+    let places = (0..=MOST_STEPS)
         .flat_map(|step| [step, -step])
-        .map(|step| left + (right - left) * (0.5 + f32::from(step) / 200.0));
+        .map(|step| left + (right - left) * (0.5 + f32::from(step) / STEPS_PER_WIDTH));
     let gutter = places.min_by_key(|&x| lines.iter().filter(|line| crosses(line, x)).count()).unwrap_or(left);
 
     let mut ordered = Vec::new();

@@ -9,7 +9,9 @@ use super::line::{Line, is_roman};
 use crate::text::wording;
 
 /// The fewest dots that lead to a page number.
-const LEADER: usize = 4;
+const FEWEST_LEADER_DOTS: usize = 4;
+/// A table of contents ends after more lines than this without a page number. An entry may wrap over fewer.
+const MOST_LINES_BETWEEN_ENTRIES: usize = 2;
 const TITLES: &[&str] = &["contents", "table of contents", "list of figures", "list of tables"];
 
 pub(super) fn remove(pages: &mut [Vec<Piece>]) -> Vec<Piece> {
@@ -25,7 +27,7 @@ pub(super) fn remove(pages: &mut [Vec<Piece>]) -> Vec<Piece> {
                     || (is_open && has_page_column(line))
             });
             lines_since_entry = if is_entry { 0 } else { lines_since_entry + 1 };
-            is_open = is_entry || (is_open && lines_since_entry <= 2);
+            is_open = is_entry || (is_open && lines_since_entry <= MOST_LINES_BETWEEN_ENTRIES);
             entries.push(is_entry);
         }
         for (index, piece) in mem::take(page).into_iter().enumerate() {
@@ -45,7 +47,7 @@ fn has_leader(line: &Line) -> bool {
     let is_dot = |c: char| ".…·_".contains(c);
     let text: String = line.text.split(' ').collect();
     text.rsplit_once(is_dot).is_some_and(|(title, page)| {
-        is_page(page) && title.chars().rev().take_while(|&c| is_dot(c)).count() + 1 >= LEADER
+        is_page(page) && title.chars().rev().take_while(|&c| is_dot(c)).count() + 1 >= FEWEST_LEADER_DOTS
     })
 }
 

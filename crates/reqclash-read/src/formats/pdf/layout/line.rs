@@ -5,8 +5,12 @@ use itertools::Itertools;
 use crate::formats::pdf::drawing::Word;
 use crate::text::id;
 
-/// In ems: how far off the baseline a word of the line may stand, and the least gap that is a space.
+/// A word of a line is less than this many ems off its baseline.
 const OFF_BASELINE: f32 = 0.5;
+/// The em in that test is at most this many times the word's own size, so that a large initial does not
+/// take in the next line.
+const MOST_SIZE_RATIO: f32 = 2.0;
+/// The narrowest gap that is a space, in ems.
 const SPACE: f32 = 0.1;
 /// A gap of this many ems is a tab, or the space between two cells.
 const TAB: f32 = 1.0;
@@ -14,7 +18,7 @@ const TAB: f32 = 1.0;
 const SAME_SIZE: f32 = 1.07;
 
 pub(super) struct Line {
-    /// From the left, and at least one.
+    /// At least one word, from left to right.
     pub(super) words: Vec<Word>,
     pub(super) text: String,
     pub(super) page: u32,
@@ -52,7 +56,7 @@ impl Line {
         self.words.chunk_by(|word, next| next.left - word.right < TAB * self.size)
     }
 
-    /// Whether its first letter is, so that `500 ms` counts.
+    /// Whether its first letter is in lower case. Digits before it are ignored, so `500 ms` counts.
     pub(super) fn starts_in_lower_case(&self) -> bool {
         self.text.chars().find(|c| c.is_alphabetic()).is_some_and(char::is_lowercase)
     }
@@ -86,7 +90,8 @@ pub(super) fn gather(mut words: Vec<Word>, page: u32) -> Vec<Line> {
     for word in words {
         match rows.last_mut() {
             Some((baseline, size, row))
-                if word.baseline - *baseline < OFF_BASELINE * size.max(word.size).min(2.0 * word.size) =>
+                if word.baseline - *baseline
+                    < OFF_BASELINE * size.max(word.size).min(MOST_SIZE_RATIO * word.size) =>
             {
                 if word.size > *size {
                     (*baseline, *size) = (word.baseline, word.size);
@@ -108,12 +113,19 @@ pub(super) fn share_margin(lines: Vec<&mut Line>) {
     }
 }
 
+/// A gap after a marker is a tab if it is this many times the line's next space, which justified text widens.
+const MARKER_TAB_SPACES: f32 = 1.4;
+/// A tab after a marker is also wider than this many ems.
+const MARKER_TAB_EMS: f32 = 0.45;
+/// The letters in the longest Roman numeral that is taken for a counter or a page number.
+const LONGEST_ROMAN: usize = 6;
+
 const BULLETS: &str = "•◦▪▫■□●○◆◇♦❖‣⁃∙·➢➤►▶✓✔\u{fffd}";
 /// Bullets that may also be part of a sentence.
 const DASHES: &[&str] = &["-", "–", "—", "−", "*", "+", "→"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum MarkerKind {
     Bullet,
     /// `-`
     Dash,
@@ -126,8 +138,8 @@ pub(super) enum Kind {
 /// The bullet, counter or id with which a line opens.
 #[derive(Clone, Copy)]
 pub(super) struct Marker {
-    pub(super) kind: Kind,
-    /// In bytes.
+    pub(super) kind: MarkerKind,
+    /// Its length in bytes.
     pub(super) length: usize,
     /// Whether a tab rather than a space follows.
     pub(super) is_set_off: bool,
@@ -139,16 +151,17 @@ impl Marker {
     pub(super) fn of(line: &Line) -> Option<Self> {
         let [first, second, rest @ ..] = line.words.as_slice() else { return None };
         let space = rest.first().map_or(0.0, |third| (third.left - second.right).min(line.size));
-        let is_set_off = second.left - first.right > (1.4 * space).max(0.45 * line.size);
+        let is_set_off =
+            second.left - first.right > (MARKER_TAB_SPACES * space).max(MARKER_TAB_EMS * line.size);
         let word = first.text.as_str();
         let kind = if word.chars().count() == 1 && (BULLETS.contains(word) || word.starts_with(is_private)) {
-            Kind::Bullet
+            MarkerKind::Bullet
         } else if DASHES.contains(&word) || (word == "o" && is_set_off) {
-            Kind::Dash
+            MarkerKind::Dash
         } else if is_counter(word) {
-            Kind::Counter
+            MarkerKind::Counter
         } else if id::is_id(bare_id(word)) {
-            Kind::Id
+            MarkerKind::Id
         } else {
             return None;
         };
@@ -162,7 +175,7 @@ pub(super) fn bare_id(word: &str) -> &str {
 }
 
 pub(super) fn is_roman(word: &str) -> bool {
-    (1..=6).contains(&word.len())
+    (1..=LONGEST_ROMAN).contains(&word.len())
         && ["ivx", "IVX"].iter().any(|digits| word.chars().all(|c| digits.contains(c)))
 }
 

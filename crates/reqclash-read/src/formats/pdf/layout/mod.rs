@@ -18,14 +18,14 @@ use super::drawing::Page;
 use crate::Place;
 use crate::prose::Block;
 use line::Line;
-use paragraph::{Habits, Paragraph};
+use paragraph::{Paragraph, Typesetting};
 use role::Roles;
 use table::Table;
 
-/// This many lines show where the margin is better than a header does, which may be wider.
-const FULL_BODY: usize = 8;
+/// With this many lines, a page's margin is measured on its body alone, since a header may be wider.
+const FEWEST_BODY_LINES: usize = 8;
 
-/// What stands on a page, one below the other.
+/// A line or a table of one page.
 enum Piece {
     Line(Line),
     Table(Table),
@@ -62,7 +62,7 @@ impl Piece {
     }
 
     /// The baseline of its first line.
-    fn level(&self) -> f32 {
+    fn baseline(&self) -> f32 {
         self.lines().next().map_or(0.0, |line| line.baseline)
     }
 
@@ -70,54 +70,59 @@ impl Piece {
         self.lines().map(|line| &line.text).join(" ")
     }
 
-    fn aside(&self, why: &'static str) -> Option<Block> {
-        Some(Block::Aside { place: Place::Page(self.lines().next()?.page), why, text: self.text() })
+    fn to_skipped(&self, why: &'static str) -> Option<Block> {
+        Some(Block::Skipped { place: Place::Page(self.lines().next()?.page), why, text: self.text() })
     }
 }
 
-/// What runs on over columns and pages.
+/// A paragraph or a table, which may continue over columns and pages.
 enum Part {
     Paragraph(Paragraph),
     Table(Table),
 }
 
-/// The asides come first, so that a footer never stands between a lead-in and its list.
+/// The skipped blocks come first, so that a footer never comes between a lead-in and its list.
 pub(super) fn blocks(pages: Vec<Page>) -> Vec<Block> {
-    let mut blocks: Vec<Block> = pages.iter().flat_map(left_unread).collect();
+    let mut blocks: Vec<Block> = pages.iter().flat_map(unread_content).collect();
     let mut pages: Vec<Vec<Piece>> = pages.into_iter().map(pieces).collect();
-    blocks.extend(page_edges::remove(&mut pages).iter().filter_map(|it| it.aside("page header or footer")));
-    blocks.extend(contents::remove(&mut pages).iter().filter_map(|it| it.aside("table of contents")));
+    blocks.extend(
+        page_edges::remove(&mut pages).iter().filter_map(|it| it.to_skipped("page header or footer")),
+    );
+    blocks.extend(contents::remove(&mut pages).iter().filter_map(|it| it.to_skipped("table of contents")));
 
     for page in &mut pages {
         let body = page.iter_mut().filter_map(Piece::line_mut).collect_vec();
-        if body.len() >= FULL_BODY {
+        if body.len() >= FEWEST_BODY_LINES {
             line::share_margin(body);
         }
     }
     let pieces = unruled::find(pages.into_iter().flat_map(columns::in_reading_order).collect());
-    let habits = Habits::of(&pieces.iter().flat_map(Piece::lines).collect_vec());
-    let parts = parts(pieces, &habits);
+    let typesetting = Typesetting::of(&pieces.iter().flat_map(Piece::lines).collect_vec());
+    let parts = parts(pieces, &typesetting);
     let mut roles = Roles::new(parts.iter().filter_map(|part| match part {
         Part::Paragraph(paragraph) => Some(paragraph),
         Part::Table(_) => None,
     }));
     blocks.extend(parts.into_iter().map(|part| match part {
         Part::Paragraph(paragraph) => roles.block(paragraph),
-        Part::Table(table) => Block::Table(table.into_rows(&habits)),
+        Part::Table(table) => Block::Table(table.into_rows(&typesetting)),
     }));
     blocks
 }
 
-fn left_unread(page: &Page) -> impl Iterator<Item = Block> + use<> {
-    let aside = |why, text| Block::Aside { place: Place::Page(page.number), why, text };
+fn unread_content(page: &Page) -> impl Iterator<Item = Block> + use<> {
+    let skipped = |why, text| Block::Skipped { place: Place::Page(page.number), why, text };
     let whole = match page.fault {
-        Some(fault) => Some(aside("page not read in full", fault.to_string())),
-        None if page.is_picture() => Some(aside("picture", "no text in it is read".into())),
-        None if page.words.is_empty() => Some(aside("page without text", "blank, or only a drawing".into())),
+        Some(fault) => Some(skipped("page not read in full", fault.to_string())),
+        None if page.is_picture() => Some(skipped("picture", "no text in it is read".into())),
+        None if page.words.is_empty() => {
+            Some(skipped("page without text", "blank, or only a drawing".into()))
+        }
         None => None,
     };
-    let slanted = (!page.slanted.is_empty()).then(|| aside("text at an angle", page.slanted.clone()));
-    whole.into_iter().chain(slanted)
+    let rotated_text =
+        (!page.rotated_text.is_empty()).then(|| skipped("text at an angle", page.rotated_text.clone()));
+    whole.into_iter().chain(rotated_text)
 }
 
 fn pieces(mut page: Page) -> Vec<Piece> {
@@ -125,20 +130,22 @@ fn pieces(mut page: Page) -> Vec<Piece> {
     let lines = line::gather(mem::take(&mut page.words), page.number);
     let mut pieces: Vec<_> =
         lines.into_iter().map(Piece::Line).chain(tables.into_iter().map(Piece::Table)).collect();
-    pieces.sort_by(|a, b| a.level().total_cmp(&b.level()));
+    pieces.sort_by(|a, b| a.baseline().total_cmp(&b.baseline()));
     pieces
 }
 
-fn parts(pieces: Vec<Piece>, habits: &Habits) -> Vec<Part> {
+fn parts(pieces: Vec<Piece>, typesetting: &Typesetting) -> Vec<Part> {
     let mut parts = Vec::new();
     for piece in pieces {
         match (piece, parts.last_mut()) {
-            (Piece::Table(table), Some(Part::Table(start))) if start.runs_on_in(&table) => {
+            (Piece::Table(table), Some(Part::Table(start))) if start.is_continued_by(&table) => {
                 start.append(table)
             }
             (Piece::Table(table), _) => parts.push(Part::Table(table)),
             (Piece::Line(line), _) => match open_paragraph(&mut parts, &line) {
-                Some(paragraph) if paragraph.runs_on_in(&line, habits) => paragraph.append(line, habits),
+                Some(paragraph) if paragraph.is_continued_by(&line, typesetting) => {
+                    paragraph.append(line, typesetting)
+                }
                 _ => parts.push(Part::Paragraph(Paragraph::new(line))),
             },
         }
@@ -146,7 +153,7 @@ fn parts(pieces: Vec<Piece>, habits: &Habits) -> Vec<Part> {
     parts
 }
 
-/// The paragraph that `line` might continue: the last one, footnotes of the page before aside.
+/// The paragraph that `line` might continue: the last one that is no footnote of the page before.
 fn open_paragraph<'a>(parts: &'a mut [Part], line: &Line) -> Option<&'a mut Paragraph> {
     let is_footnote = |last: &Line| last.page + 1 == line.page && last.is_smaller_than(line.size);
     match parts.iter_mut().rfind(|part| !matches!(part, Part::Paragraph(it) if is_footnote(&it.last)))? {

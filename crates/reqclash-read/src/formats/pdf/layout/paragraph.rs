@@ -1,43 +1,52 @@
 //! Undoes the wrapping of lines: decides whether a line continues the paragraph before it.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::line::{Kind, Line, Marker};
+use super::line::{Line, Marker, MarkerKind};
 use crate::Place;
 use crate::prose::Passage;
 use crate::table::most_common;
 use crate::text::{sentence, wording};
 
-/// In ems: the step from line to line where a document has no wrapped line to show its own.
+/// The step from line to line, in ems, for a document that has no wrapped line to measure.
 const SINGLE_SPACING: f32 = 1.25;
-/// In ems: by how much more than the usual step paragraphs are set apart.
+/// Paragraphs are set apart by this many ems more than the usual step.
 const PARAGRAPH_SPACE: f32 = 0.25;
-/// Steps are tallied in these parts of an em.
-const GRAIN: f32 = 20.0;
+/// Steps are rounded to this many parts of an em to find the most common one.
+const BINS_PER_EM: f32 = 20.0;
+/// The steps, in ems, that can be line spacing: from tight to more than double.
+const LINE_STEPS: Range<f32> = 0.9..3.0;
+/// A step of more than this many usual ones ends a paragraph even in the middle of a sentence.
+const MOST_STEPS: f32 = 2.0;
+/// The markers of one list start within this many points of each other.
+const MARKER_ALIGNMENT: f32 = 1.0;
+/// A line is short if it leaves more than one in this many parts of its width empty.
+const SHORT_LINE_PARTS: f32 = 5.0;
 
-/// How this document is set.
-pub(super) struct Habits {
+/// The line spacing and hyphenation of a document.
+pub(super) struct Typesetting {
     /// The step from one line of a paragraph to the next, in ems.
     step: f32,
     spelling: Spelling,
 }
 
-impl Habits {
+impl Typesetting {
     pub(super) fn of(lines: &[&Line]) -> Self {
         let wrapped = lines.iter().tuple_windows().filter(|(_, next)| next.starts_in_lower_case());
         let steps =
-            wrapped.filter_map(|(line, next)| step(line, next)).filter(|step| (0.9..3.0).contains(step));
-        let usual = most_common(steps.map(|step| (step * GRAIN).round() as usize));
+            wrapped.filter_map(|(line, next)| step(line, next)).filter(|step| LINE_STEPS.contains(step));
+        let usual = most_common(steps.map(|step| (step * BINS_PER_EM).round() as usize));
         Self {
-            step: usual.map_or(SINGLE_SPACING, |(grains, _)| grains as f32 / GRAIN),
+            step: usual.map_or(SINGLE_SPACING, |(bins, _)| bins as f32 / BINS_PER_EM),
             spelling: Spelling::of(lines),
         }
     }
 }
 
-/// In ems, unless `next` opens another column or page.
+/// The step between two baselines in ems, unless `next` opens another column or page.
 fn step(line: &Line, next: &Line) -> Option<f32> {
     (line.page == next.page && next.baseline > line.baseline)
         .then(|| (next.baseline - line.baseline) / next.size)
@@ -66,12 +75,12 @@ impl Paragraph {
         }
     }
 
-    pub(super) fn append(&mut self, line: Line, habits: &Habits) {
+    pub(super) fn append(&mut self, line: Line, typesetting: &Typesetting) {
         let text = &mut self.passage.text;
-        match habits.spelling.joint(&self.last.text, &line.text) {
-            Joint::Space => text.push(' '),
-            Joint::Nothing => {}
-            Joint::DropHyphen => _ = text.pop(),
+        match typesetting.spelling.line_join(&self.last.text, &line.text) {
+            LineJoin::Space => text.push(' '),
+            LineJoin::Nothing => {}
+            LineJoin::DropHyphen => _ = text.pop(),
         }
         if line.page != self.last.page {
             self.passage.breaks.push((text.len(), Place::Page(line.page)));
@@ -82,18 +91,18 @@ impl Paragraph {
         self.last = line;
     }
 
-    pub(super) fn runs_on_in(&self, line: &Line, habits: &Habits) -> bool {
+    pub(super) fn is_continued_by(&self, line: &Line, typesetting: &Typesetting) -> bool {
         let last = &self.last;
         let is_closed = sentence::is_finished(&last.text) || last.text.ends_with([':', ';']);
         let is_mid_sentence = !is_closed && line.starts_in_lower_case();
         let step = step(last, line);
-        if line.page > last.page + 1 || step.is_some_and(|step| step > 2.0 * habits.step) {
+        if line.page > last.page + 1 || step.is_some_and(|step| step > MOST_STEPS * typesetting.step) {
             return false;
         }
         if Marker::of(line).is_some_and(|marker| self.ends_at(marker, line, is_closed)) {
             return false;
         }
-        let is_spaced = step.is_some_and(|step| step > habits.step + PARAGRAPH_SPACE);
+        let is_spaced = step.is_some_and(|step| step > typesetting.step + PARAGRAPH_SPACE);
         if is_mid_sentence {
             let is_fragment = self.lines == 1
                 && (self.is_bold || self.marker.is_none())
@@ -115,25 +124,25 @@ impl Paragraph {
         }
         // Between two sentences, only a full line and a matching indent show that they belong together.
         let is_at = |left: f32| (line.left - left).abs() < line.size / 2.0;
-        let hangs = self.marker.is_some_and(|marker| is_at(marker.indent));
+        let has_hanging_indent = self.marker.is_some_and(|marker| is_at(marker.indent));
         let is_aligned =
             is_at(last.left) || (self.lines == 1 && line.left < last.left && self.marker.is_none());
         self.room_left(line) < 0.0
-            && (hangs
+            && (has_hanging_indent
                 || (is_aligned && step.is_some())
-                || (step.is_none() && sentence::is_sequel(&line.text)))
+                || (step.is_none() && sentence::is_continuation(&line.text)))
     }
 
     /// Whether `marker` opens something new, rather than being a word that was wrapped onto `line`.
     fn ends_at(&self, marker: Marker, line: &Line, is_closed: bool) -> bool {
-        let is_sibling =
-            self.marker.is_some_and(|own| own.kind == marker.kind) && (line.left - self.left).abs() < 1.0;
+        let is_sibling = self.marker.is_some_and(|own| own.kind == marker.kind)
+            && (line.left - self.left).abs() < MARKER_ALIGNMENT;
         let opens_sentence = line.text[marker.length..].trim_start().starts_with(char::is_uppercase);
         match marker.kind {
             _ if marker.is_set_off => true,
-            Kind::Bullet => true,
-            Kind::Dash | Kind::Counter => is_closed || is_sibling || self.room_left(line) > 0.0,
-            Kind::Id => opens_sentence && (is_closed || is_sibling || self.is_short(line)),
+            MarkerKind::Bullet => true,
+            MarkerKind::Dash | MarkerKind::Counter => is_closed || is_sibling || self.room_left(line) > 0.0,
+            MarkerKind::Id => opens_sentence && (is_closed || is_sibling || self.is_short(line)),
         }
     }
 
@@ -145,7 +154,7 @@ impl Paragraph {
 
     /// Whether the last line stops well before the margin, even if the paragraph is indented on the right.
     fn is_short(&self, next: &Line) -> bool {
-        self.room_left(next) * self.last.size > (self.last.margin - self.last.left) / 5.0
+        self.room_left(next) * self.last.size > (self.last.margin - self.last.left) / SHORT_LINE_PARTS
     }
 }
 
@@ -164,8 +173,11 @@ const ENDINGS: &[&str] = &[
     "ally", "ous", "ler",
 ];
 
+/// Both halves of a split must be longer than this to pass for words of their own.
+const LONGEST_SYLLABLE: usize = 3;
+
 /// What stands between two lines once they are joined.
-enum Joint {
+enum LineJoin {
     Space,
     /// `self-` and `test`
     Nothing,
@@ -175,9 +187,9 @@ enum Joint {
 
 /// How the document spells its words, which tells whether a hyphen at the end of a line belongs to a word.
 struct Spelling {
-    /// In lower case, without the halves of those that are split.
+    /// The document's words in lower case, without the halves of those that are split.
     words: HashSet<String>,
-    /// Whether words are seen to be split, if the document shows either way.
+    /// Whether the document hyphenates words at line ends, if there is evidence either way.
     splits_words: Option<bool>,
 }
 
@@ -192,21 +204,24 @@ impl Spelling {
                 None => _ = words.insert(key(token)),
             }
         }
-        let is_seen =
-            |joint| splits.iter().any(|(head, tail)| words.contains(&[head, tail].iter().join(joint)));
+        let is_seen = |separator| {
+            splits.iter().any(|(head, tail)| words.contains(&[head, tail].iter().join(separator)))
+        };
         Self { splits_words: is_seen("").then_some(true).or(is_seen("-").then_some(false)), words }
     }
 
-    fn joint(&self, before: &str, after: &str) -> Joint {
+    fn line_join(&self, before: &str, after: &str) -> LineJoin {
         let last = before.rsplit(' ').next().unwrap_or_default();
         let next = after.split(' ').next().unwrap_or_default();
         match last.strip_suffix(['-', '/', '–', '—']) {
-            None | Some("") => Joint::Space,
+            None | Some("") => LineJoin::Space,
             // "pre- and post-firing"
-            Some(_) if ["and", "or"].contains(&next) && last.ends_with('-') => Joint::Space,
-            Some(head) if last.ends_with('-') && self.is_one_word(head, next) => Joint::DropHyphen,
-            Some(_) if last.ends_with(['–', '—']) && next.starts_with(char::is_uppercase) => Joint::Space,
-            Some(_) => Joint::Nothing,
+            Some(_) if ["and", "or"].contains(&next) && last.ends_with('-') => LineJoin::Space,
+            Some(head) if last.ends_with('-') && self.is_one_word(head, next) => LineJoin::DropHyphen,
+            Some(_) if last.ends_with(['–', '—']) && next.starts_with(char::is_uppercase) => {
+                LineJoin::Space
+            }
+            Some(_) => LineJoin::Nothing,
         }
     }
 
@@ -216,7 +231,7 @@ impl Spelling {
         if self.words.contains(&format!("{head}-{tail}")) {
             return false;
         }
-        let are_whole_words = head.len().min(tail.len()) > 3
+        let are_whole_words = head.len().min(tail.len()) > LONGEST_SYLLABLE
             && !head.ends_with(['a', 'i', 'o', 'u'])
             && !ENDINGS.iter().any(|ending| tail.starts_with(ending));
         let is_compound = !self.splits_words.unwrap_or(!are_whole_words)

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::iter;
 
-use super::line::{Kind, bare_id};
+use super::line::{MarkerKind, bare_id};
 use super::paragraph::Paragraph;
 use crate::prose::{Block, Passage};
 use crate::table::most_common;
 use crate::text::{id, sentence, wording};
 
 const CAPTIONS: &[&str] = &["table", "figure", "fig"];
-/// In words.
+/// The most words in a heading that is bold or large.
 const LONGEST_HEADING: usize = 20;
-/// For a heading that only its number marks out.
+/// The most words in a heading that only its number marks.
 const LONGEST_PLAIN_HEADING: usize = 9;
-/// In points: items whose markers are further apart are at different depths.
+/// Items whose markers are more than this many points apart are at different depths.
 const INDENT: f32 = 8.0;
 
 pub(super) struct Roles {
@@ -48,8 +48,8 @@ impl Roles {
             });
         }
         match (paragraph.marker, opening(&paragraph)) {
-            (Some(marker), word) if marker.kind != Kind::Id => {
-                let label = if marker.kind == Kind::Counter { word } else { "•" };
+            (Some(marker), word) if marker.kind != MarkerKind::Id => {
+                let label = if marker.kind == MarkerKind::Counter { word } else { "•" };
                 Block::Item {
                     depth: self.depth(paragraph.left),
                     passage: labelled(label.to_owned(), paragraph),
@@ -72,8 +72,9 @@ impl Roles {
     fn is_heading(&self, paragraph: &Paragraph) -> bool {
         let text = &paragraph.passage.text;
         let words = text.split(' ').count();
-        let is_bulleted =
-            paragraph.marker.is_some_and(|marker| matches!(marker.kind, Kind::Bullet | Kind::Dash));
+        let is_bulleted = paragraph
+            .marker
+            .is_some_and(|marker| matches!(marker.kind, MarkerKind::Bullet | MarkerKind::Dash));
         if is_bulleted || words > LONGEST_HEADING || wording::is_normative(text) {
             return false;
         }

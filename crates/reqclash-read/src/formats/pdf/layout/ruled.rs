@@ -6,13 +6,14 @@ use super::line;
 use super::table::Table;
 use crate::formats::pdf::drawing::{Page, Rule, Word};
 
-/// In points: rules this close meet, and parallel ones this close are one double border.
-const TOUCH: f32 = 3.0;
-const DOUBLE: f32 = 5.0;
-/// In points: a narrower column holds no text.
-const SLIVER: f32 = 10.0;
+/// Rules that come within this many points of each other meet.
+const TOUCH_DISTANCE: f32 = 3.0;
+/// Parallel rules within this many points are one double border.
+const DOUBLE_BORDER: f32 = 5.0;
+/// A column narrower than this many points holds no text.
+const NARROWEST_COLUMN: f32 = 10.0;
 /// A cell of the full width that is taller than this, in points, is a frame around the page.
-const FRAME: f32 = 450.0;
+const PAGE_FRAME_HEIGHT: f32 = 450.0;
 /// More rules than this in one direction make a drawing.
 const MOST_RULES: usize = 400;
 
@@ -24,7 +25,7 @@ struct Grid {
 
 /// Takes the words that stand in tables off the page.
 pub(super) fn take_tables(page: &mut Page) -> Vec<Table> {
-    let (mut horizontals, mut verticals) = (mended(&page.horizontals), mended(&page.verticals));
+    let (mut horizontals, mut verticals) = (joined(&page.horizontals), joined(&page.verticals));
     if horizontals.len().max(verticals.len()) > MOST_RULES {
         return Vec::new();
     }
@@ -38,22 +39,27 @@ pub(super) fn take_tables(page: &mut Page) -> Vec<Table> {
 }
 
 /// Joins the borders of single cells into whole rules.
-fn mended(rules: &[Rule]) -> Vec<Rule> {
+fn joined(rules: &[Rule]) -> Vec<Rule> {
     let mut rules = rules.to_vec();
     rules.sort_by(|a, b| a.at.total_cmp(&b.at));
     let join = |a: Rule, b: Rule| {
-        if b.from <= a.to + DOUBLE { Ok(Rule { to: a.to.max(b.to), ..a }) } else { Err((a, b)) }
+        if b.from <= a.to + DOUBLE_BORDER { Ok(Rule { to: a.to.max(b.to), ..a }) } else { Err((a, b)) }
     };
     let mut whole = Vec::new();
-    for aligned in rules.chunk_by_mut(|a, b| b.at - a.at < TOUCH / 2.0) {
+    for aligned in rules.chunk_by_mut(|a, b| b.at - a.at < TOUCH_DISTANCE / 2.0) {
         aligned.sort_by(|a, b| a.from.total_cmp(&b.from));
         whole.extend(aligned.iter().copied().coalesce(join));
     }
     whole
 }
 
+/// The height of the middle of a word's letters, which is about a third of an em above the baseline.
+fn middle_height(word: &Word) -> f32 {
+    word.baseline - word.size / 3.0
+}
+
 fn passes(rule: &Rule, position: f32) -> bool {
-    (rule.from - TOUCH..=rule.to + TOUCH).contains(&position)
+    (rule.from - TOUCH_DISTANCE..=rule.to + TOUCH_DISTANCE).contains(&position)
 }
 
 impl Grid {
@@ -80,20 +86,22 @@ impl Grid {
 
     fn take_table(&self, page: &mut Page) -> Option<Table> {
         let (xs, ys) = (
-            edges(&self.verticals, &self.horizontals, SLIVER),
-            edges(&self.horizontals, &self.verticals, DOUBLE),
+            edges(&self.verticals, &self.horizontals, NARROWEST_COLUMN),
+            edges(&self.horizontals, &self.verticals, DOUBLE_BORDER),
         );
         let (&[left, _, .., right], &[top, .., bottom]) = (xs.as_slice(), ys.as_slice()) else { return None };
         let is_frame = |(&above, &below): (&f32, &f32)| {
-            let mut inner =
-                self.verticals.iter().filter(|rule| (left + DOUBLE..right - DOUBLE).contains(&rule.at));
-            below - above > FRAME && !inner.any(|rule| passes(rule, above.midpoint(below)))
+            let mut inner = self
+                .verticals
+                .iter()
+                .filter(|rule| (left + DOUBLE_BORDER..right - DOUBLE_BORDER).contains(&rule.at));
+            below - above > PAGE_FRAME_HEIGHT && !inner.any(|rule| passes(rule, above.midpoint(below)))
         };
         if ys.iter().tuple_windows().any(is_frame) {
             return None;
         }
 
-        let centre = |word: &Word| (word.left.midpoint(word.right), word.baseline - word.size / 3.0);
+        let centre = |word: &Word| (word.left.midpoint(word.right), middle_height(word));
         let is_inside = |(x, y)| (left..right).contains(&x) && (top..bottom).contains(&y);
         let by_row = page.words.extract_if(.., |word| is_inside(centre(word))).into_group_map_by(|word| {
             // A cell that spans rows counts in its first.
@@ -117,12 +125,13 @@ impl Grid {
     /// The edges at which a row's cells start. Some styles rule only every other row, so a border
     /// that is left out merges two cells only if text runs across it.
     fn cell_starts(&self, xs: &[f32], row: &[Word]) -> Vec<f32> {
-        let is_ruled =
-            |x: f32, y| self.verticals.iter().any(|rule| (rule.at - x).abs() < SLIVER && passes(rule, y));
+        let is_ruled = |x: f32, y| {
+            self.verticals.iter().any(|rule| (rule.at - x).abs() < NARROWEST_COLUMN && passes(rule, y))
+        };
         let runs_across = |x: f32, word: &Word| {
-            word.left - TOUCH < x
-                && x < word.right + TOUCH / 2.0
-                && !is_ruled(x, word.baseline - word.size / 3.0)
+            word.left - TOUCH_DISTANCE < x
+                && x < word.right + TOUCH_DISTANCE / 2.0
+                && !is_ruled(x, middle_height(word))
         };
         let starts = xs.iter().dropping_back(1).enumerate();
         starts

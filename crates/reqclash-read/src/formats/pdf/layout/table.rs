@@ -1,12 +1,15 @@
-//! A table as lines in cells, which may run on over a page break.
+//! A table as lines in cells, which may continue over a page break.
 
 use itertools::Itertools;
 
 use super::line::Line;
-use super::paragraph::{Habits, Paragraph};
+use super::paragraph::{Paragraph, Typesetting};
 use crate::Place;
 use crate::table::Row;
 use crate::text::sentence;
+
+/// A cell that ends in a line of at most this many words is a label, and no sentence that a page break cut.
+const LONGEST_LABEL: usize = 3;
 
 type Cell = Vec<Line>;
 
@@ -21,13 +24,13 @@ impl Table {
         self.rows.iter().flatten().flatten()
     }
 
-    pub(super) fn runs_on_in(&self, next: &Self) -> bool {
+    pub(super) fn is_continued_by(&self, next: &Self) -> bool {
         let last_page = self.rows.last().into_iter().flatten().flatten().map(|line| line.page).max();
-        let is_overleaf = last_page < next.lines().next().map(|line| line.page);
-        is_overleaf && self.rows.first().map(Vec::len) == next.rows.first().map(Vec::len)
+        let is_on_later_page = last_page < next.lines().next().map(|line| line.page);
+        is_on_later_page && self.rows.first().map(Vec::len) == next.rows.first().map(Vec::len)
     }
 
-    /// Leaves out a repeated header, and mends a row that the page break has cut in two.
+    /// Leaves out a repeated header, and joins a row that the page break has cut in two.
     pub(super) fn append(&mut self, next: Self) {
         let mut rows = next.rows.into_iter().peekable();
         rows.next_if(|row| self.rows.first().is_some_and(|header| texts(header).eq(texts(row))));
@@ -39,10 +42,10 @@ impl Table {
         self.rows.extend(rows);
     }
 
-    pub(super) fn into_rows(self, habits: &Habits) -> Vec<Row> {
+    pub(super) fn into_rows(self, typesetting: &Typesetting) -> Vec<Row> {
         let row = |cells: Vec<Cell>| Row {
             place: Place::Page(cells.iter().flatten().map(|line| line.page).min().unwrap_or_default()),
-            cells: cells.into_iter().map(|cell| cell_text(cell, habits)).collect(),
+            cells: cells.into_iter().map(|cell| cell_text(cell, typesetting)).collect(),
         };
         self.rows.into_iter().map(row).collect()
     }
@@ -54,19 +57,23 @@ fn texts(row: &[Cell]) -> impl Iterator<Item = &String> {
 
 fn is_rest_of(start: &[Cell], row: &[Cell]) -> bool {
     let is_cut = |(start, rest): (&Cell, &Cell)| {
-        start.last().is_some_and(|line| line.words.len() > 3 && !sentence::is_finished(&line.text))
+        start
+            .last()
+            .is_some_and(|line| line.words.len() > LONGEST_LABEL && !sentence::is_finished(&line.text))
             && rest.first().is_some_and(|line| line.text.starts_with(char::is_lowercase))
     };
     let lacks_key = |row: &[Cell]| row.first().is_some_and(Vec::is_empty);
     (lacks_key(row) && !lacks_key(start)) || start.iter().zip(row).any(is_cut)
 }
 
-/// One paragraph a line.
-fn cell_text(cell: Cell, habits: &Habits) -> String {
+/// The text of a cell, with a line for each paragraph.
+fn cell_text(cell: Cell, typesetting: &Typesetting) -> String {
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     for line in cell {
         match paragraphs.last_mut() {
-            Some(paragraph) if paragraph.runs_on_in(&line, habits) => paragraph.append(line, habits),
+            Some(paragraph) if paragraph.is_continued_by(&line, typesetting) => {
+                paragraph.append(line, typesetting)
+            }
             _ => paragraphs.push(Paragraph::new(line)),
         }
     }

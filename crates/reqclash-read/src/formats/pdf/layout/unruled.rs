@@ -1,7 +1,7 @@
 //! Finds tables without borders by the alignment of their cells.
 //!
-//! Two columns are left alone, for an id with text beside it reads well as a paragraph. A third
-//! column would land in the middle of the text's sentences.
+//! Two columns are not made a table, since an id with text beside it reads well as a paragraph. Read that
+//! way, a third column would end up in the middle of the text's sentences.
 
 use std::collections::VecDeque;
 
@@ -13,10 +13,11 @@ use super::table::Table;
 use crate::formats::pdf::drawing::Word;
 
 const FEWEST_COLUMNS: usize = 3;
+/// More columns than this are widely spaced words or the labels of a drawing.
 const MOST_COLUMNS: usize = 24;
-/// In points: how well the cells of a column line up.
-const ALIGNED: f32 = 1.5;
-/// In ems: the widest step from one line of a table to the next.
+/// The cells of a column line up within this many points.
+const ALIGNMENT: f32 = 1.5;
+/// The widest step from one line of a table to the next, in ems.
 const WIDEST_STEP: f32 = 4.0;
 
 pub(super) fn find(pieces: Vec<Piece>) -> Vec<Piece> {
@@ -46,11 +47,13 @@ fn table_at_start(pieces: &[Piece]) -> Option<(Vec<f32>, usize)> {
     let (mut length, mut rows, mut baseline) = (0, 0, first.baseline);
     for line in pieces.iter().map_while(Piece::line) {
         let straddles =
-            |word: &Word| edges.iter().any(|edge| word.left < edge - ALIGNED && word.right > *edge);
-        let starts = |edge: &&f32| line.words.iter().any(|word| (word.left - **edge).abs() < ALIGNED);
+            |word: &Word| edges.iter().any(|edge| word.left < edge - ALIGNMENT && word.right > *edge);
+        let starts = |edge: &&f32| line.words.iter().any(|word| (word.left - **edge).abs() < ALIGNMENT);
         let cells = edges.iter().filter(starts).count();
-        let is_astray = opens_row(line, &edges) && cells < 2;
-        if is_astray || line.words.iter().any(straddles) || line.baseline - baseline > WIDEST_STEP * line.size
+        let is_outside_table = opens_row(line, &edges) && cells < 2;
+        if is_outside_table
+            || line.words.iter().any(straddles)
+            || line.baseline - baseline > WIDEST_STEP * line.size
         {
             break;
         }
@@ -61,7 +64,7 @@ fn table_at_start(pieces: &[Piece]) -> Option<(Vec<f32>, usize)> {
 }
 
 fn column(left: f32, edges: &[f32]) -> usize {
-    edges.partition_point(|&edge| edge - ALIGNED <= left).saturating_sub(1)
+    edges.partition_point(|&edge| edge - ALIGNMENT <= left).saturating_sub(1)
 }
 
 fn opens_row(line: &Line, edges: &[f32]) -> bool {

@@ -17,7 +17,7 @@ fn one_page() -> lopdf::Document {
 }
 
 #[test]
-fn a_scan_is_called_one_even_with_a_stamp() {
+fn a_scan_is_recognised_even_with_a_stamp() {
     let pages = ["/Picture Do".into(), lines(72, 20, "Scanned on Monday") + "/Picture Do"];
     assert!(matches!(problem(plain(&pages)), Problem::Scan));
 }
@@ -89,13 +89,13 @@ fn a_form_that_draws_itself_is_read_once() {
 }
 
 #[test]
-fn forms_that_multiply_and_streams_that_swell_meet_a_limit() {
+fn nested_forms_and_large_streams_exceed_the_page_limit() {
     let [a, b, c] = ["/B Do ", "/C Do ", "/D Do "].map(|call| call.repeat(100));
     let forms = build(&["/A Do".into()], Dictionary::new(), &[("A", &a), ("B", &b), ("C", &c), ("D", "")]);
-    let mut swelling = plain(&[" ".repeat(65 << 20)]);
-    swelling.compress();
-    for file in [forms, swelling] {
-        assert!(matches!(problem(file), Problem::Beyond { limit: Limit::Page, .. }));
+    let mut large = plain(&[" ".repeat(65 << 20)]);
+    large.compress();
+    for file in [forms, large] {
+        assert!(matches!(problem(file), Problem::LimitExceeded { limit: Limit::Page, .. }));
     }
 }
 

@@ -9,7 +9,7 @@ fn shown(fonts: Dictionary, instructions: &str) -> String {
 }
 
 #[test]
-fn gaps_part_words_and_kerning_does_not() {
+fn gaps_separate_words_and_kerning_does_not() {
     assert_eq!(shown(Dictionary::new(), "[(w) 40 (ar) -30 (m) -600 (enough)] TJ"), "warm enough");
 }
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 
 #[test]
-fn a_split_word_is_mended_and_a_real_hyphen_kept() {
+fn a_split_word_is_joined_and_a_real_hyphen_kept() {
     let text = "K-1: The kiln shall log its tempera-\nture and the result of its self-\ntest, as in section\n4.2 of the manual.";
     assert_eq!(
         texts(&pdf(&[lines(72, 700, text)])),
@@ -16,7 +16,7 @@ fn a_split_word_is_mended_and_a_real_hyphen_kept() {
 }
 
 #[test]
-fn a_sentence_runs_on_past_footer_and_header() {
+fn a_sentence_continues_past_footer_and_header() {
     let page = |number, body: String| {
         lines(72, 780, "Kiln manual") + &body + &lines(72, 40, &format!("Issue C, sheet {number}"))
     };
@@ -70,7 +70,7 @@ fn grid(ys: &[u32]) -> String {
 }
 
 #[test]
-fn a_ruled_table_runs_on_under_its_repeated_header() {
+fn a_ruled_table_continues_under_its_repeated_header() {
     let header = lines(75, 700, "ID") + &lines(135, 700, "Requirement");
     let first = lines(75, 668, "K-1")
         + &lines(
