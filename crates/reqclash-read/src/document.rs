@@ -62,6 +62,14 @@ pub enum Place {
 }
 
 impl Place {
+    /// The number of the line, counted from 1, if the place is a line of a text file.
+    pub fn line(&self) -> Option<u64> {
+        match *self {
+            Self::Line(line @ 1..) => Some(line),
+            _ => None,
+        }
+    }
+
     /// The place as it is written inside a sentence.
     pub(crate) fn in_words(&self) -> String {
         match self {

@@ -1,11 +1,13 @@
 //! Why a file could not be read. Each message gives the file, the place if there is one, and a remedy.
+//!
+//! A remedy names no command-line flag. [`Problem::options`] lists the options that it speaks of.
 
 use std::io;
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use crate::{Limit, Place, Skipped};
+use crate::{Limit, OptionName, Place, Skipped};
 
 /// A file that could not be read as a specification.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +17,13 @@ pub struct Error {
     pub path: PathBuf,
     /// What is wrong with it.
     pub problem: Problem,
+}
+
+impl Error {
+    /// The options that the remedy in the message speaks of.
+    pub fn options(&self) -> &'static [OptionName] {
+        self.problem.options()
+    }
 }
 
 /// What is wrong with a file.
@@ -34,7 +43,7 @@ pub enum Problem {
     )]
     NoRequirementInFolder { files: usize },
 
-    #[error("--exclude takes a pattern as in .gitignore: {0}")]
+    #[error("this pattern of files to exclude is not valid ({0}); write it as a line of .gitignore")]
     BadPattern(String),
 
     #[error("this is a report by reqclash, not a specification; name the files that it reports on")]
@@ -60,7 +69,29 @@ pub enum Problem {
     #[error("no requirement found: {why}")]
     NoSpecification { why: String },
 
-    #[error("there is no sheet \"{wanted}\"; give --sheet a name or number from {}", sheets.join(", "))]
+    #[error(
+        "no requirement found: no sheet that was read holds any; choose a sheet from {}",
+        sheets.join(", ")
+    )]
+    NoRequirementInSheets { sheets: Vec<String> },
+
+    #[error(
+        "no requirement found: every object is a heading, deleted or without text ({skipped} skipped); if an \
+         attribute holds the texts, name it as the text column. The attributes are {}",
+        attributes.join(", ")
+    )]
+    NoTextAttribute { skipped: usize, attributes: Vec<String> },
+
+    #[error(
+        "no requirement found: every need is external, deleted or without text; to read the titles, name \
+         \"title\" as the text column"
+    )]
+    NoNeedWithText,
+
+    #[error(
+        "there is no sheet \"{wanted}\"; choose a sheet by name or number from {}",
+        sheets.join(", ")
+    )]
     UnknownSheet { wanted: String, sheets: Vec<String> },
 
     #[error("in the {kind} \"{name}\", {problem}")]
@@ -88,28 +119,29 @@ pub enum Problem {
     Empty,
 
     #[error(
-        "no requirement found ({}); a table needs rows with text (see --text-column), and prose needs English \
-         sentences with \"shall\", \"must\" or \"should\", or an id like \"REQ-1:\"",
+        "no requirement found ({}); prose needs English sentences with \"shall\", \"must\" or \"should\", or \
+         an id like \"REQ-1:\", and a table needs rows with text: name the column that holds the texts",
         count_by_reason(skipped)
     )]
     NoRequirement { skipped: Vec<Skipped> },
 
     #[error(
-        "no requirement found: no column holds sentences; name one with --text-column. The columns are {}",
+        "no requirement found: no column holds sentences; name the column that holds the texts. The \
+         columns are {}",
         columns.join(", ")
     )]
     NoTextColumn { columns: Vec<String> },
 
     #[error(
         "no requirement found: the text column, {column}, is empty in every row; check that the export \
-         included it, or name another with --text-column. The columns are {}",
+         included it, or name the column that holds the texts. The columns are {}",
         columns.join(", ")
     )]
     EmptyTextColumn { column: String, columns: Vec<String> },
 
     #[error(
         "no requirement found: column {column} holds titles rather than sentences; export the \
-         requirement texts too, or name the column to read with --text-column. The columns are {}",
+         requirement texts too, or name the column that holds them. The columns are {}",
         columns.join(", ")
     )]
     OnlyTitles { column: String, columns: Vec<String> },
@@ -126,21 +158,29 @@ pub enum Problem {
     )]
     SurplusCells { place: Place, cells: usize, columns: usize, delimiter: char },
 
-    #[error("the column is ambiguous: {first} and {second} fit equally well; choose one with {flag} NUMBER")]
-    AmbiguousColumn { first: String, second: String, flag: &'static str },
-
-    #[error("there is no column \"{wanted}\"; give {flag} a name or number from {}", columns.join(", "))]
-    UnknownColumn { wanted: String, flag: &'static str, columns: Vec<String> },
+    #[error(
+        "the column is ambiguous: {first} and {second} fit equally well; choose the {} column by its number",
+        content(*option)
+    )]
+    AmbiguousColumn { first: String, second: String, option: OptionName },
 
     #[error(
-        "no object has an attribute \"{wanted}\"; give {flag} a name or number from {}",
+        "there is no column \"{wanted}\"; choose the {} column by name or number from {}",
+        content(*option),
+        columns.join(", ")
+    )]
+    UnknownColumn { wanted: String, option: OptionName, columns: Vec<String> },
+
+    #[error(
+        "no object has an attribute \"{wanted}\"; choose the {} attribute by name or number from {}",
+        content(*option),
         attributes.join(", ")
     )]
-    UnknownAttribute { wanted: String, flag: &'static str, attributes: Vec<String> },
+    UnknownAttribute { wanted: String, option: OptionName, attributes: Vec<String> },
 
     #[error(
         "the id \"{id}\" is repeated, at {} and {}; give each requirement its own id, or in a table \
-         choose another column with --id-column",
+         choose another column for the ids",
         first.in_words(),
         second.in_words()
     )]
@@ -148,6 +188,29 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// The options that the remedy in the message speaks of.
+    pub fn options(&self) -> &'static [OptionName] {
+        match self {
+            Self::InTable { problem, .. } => problem.options(),
+            Self::BadPattern(_) => &[OptionName::Exclude],
+            Self::UnknownSheet { .. } | Self::NoRequirementInSheets { .. } => &[OptionName::Sheet],
+            Self::RepeatedId { .. }
+            | Self::AmbiguousColumn { option: OptionName::IdColumn, .. }
+            | Self::UnknownColumn { option: OptionName::IdColumn, .. }
+            | Self::UnknownAttribute { option: OptionName::IdColumn, .. } => &[OptionName::IdColumn],
+            Self::NoRequirement { .. }
+            | Self::NoTextColumn { .. }
+            | Self::EmptyTextColumn { .. }
+            | Self::OnlyTitles { .. }
+            | Self::NoTextAttribute { .. }
+            | Self::NoNeedWithText
+            | Self::AmbiguousColumn { .. }
+            | Self::UnknownColumn { .. }
+            | Self::UnknownAttribute { .. } => &[OptionName::TextColumn],
+            _ => &[],
+        }
+    }
+
     pub(crate) fn damaged(format: &'static str, detail: impl ToString) -> Self {
         Self::Damaged { format, place: None, detail: detail.to_string() }
     }
@@ -159,6 +222,9 @@ impl Problem {
             Self::OwnOutput
                 | Self::Empty
                 | Self::NoSpecification { .. }
+                | Self::NoRequirementInSheets { .. }
+                | Self::NoTextAttribute { .. }
+                | Self::NoNeedWithText
                 | Self::NoRequirement { .. }
                 | Self::NoTextColumn { .. }
                 | Self::OnlyTitles { .. }
@@ -183,6 +249,11 @@ impl From<Limit> for Problem {
     fn from(limit: Limit) -> Self {
         Self::LimitExceeded { limit, place: None }
     }
+}
+
+/// What the column holds that an option chooses.
+fn content(option: OptionName) -> &'static str {
+    if option == OptionName::IdColumn { "id" } else { "text" }
 }
 
 /// Counts the reasons, as in "3 skipped: 1 × deleted; 2 × heading".

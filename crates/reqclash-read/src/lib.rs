@@ -27,4 +27,4 @@ pub use document::{Document, Place, Record, Skipped};
 pub use error::{Error, Problem};
 pub use limit::Limit;
 pub use load::READER_THREAD;
-pub use options::{Options, Rows};
+pub use options::{OptionName, Options, Rows};

@@ -1,7 +1,5 @@
 //! The caller's choices about how files are read.
 
-use std::fmt;
-
 /// Settings that override what the reader would detect.
 ///
 /// A format ignores the settings that mean nothing to it, without an error. That lets one
@@ -20,26 +18,35 @@ pub struct Options {
     pub exclude: Vec<String>,
 }
 
+/// A field of [`Options`]. An error lists those that its remedy speaks of, so that a caller can say how to
+/// set them in its own interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionName {
+    /// [`Options::id_column`]
+    IdColumn,
+    /// [`Options::text_column`]
+    TextColumn,
+    /// [`Options::sheets`]
+    Sheet,
+    /// [`Options::rows`]
+    Rows,
+    /// [`Options::exclude`]
+    Exclude,
+}
+
 /// What the rows of a table, or the objects of a ReqIF file, are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// `Auto` takes a table for a document if most of its rows explain, and there are lists or notes among them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Rows {
-    /// Requirements, unless most of them explain, and there are lists or notes among them.
+    /// Requirements, unless the table is plainly a whole document.
     #[default]
     Auto,
     /// Each row with text is a requirement.
     Requirements,
-    /// The paragraphs of a document: a normative one is a requirement, with the list that it introduces.
+    /// Paragraphs: only the normative ones are read, with their lists.
     Prose,
-}
-
-/// As the value of its flag.
-impl fmt::Display for Rows {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Requirements => "requirements",
-            Self::Prose => "prose",
-        })
-    }
 }

@@ -170,7 +170,7 @@ impl Excluded {
                 .add_line(None, pattern.trim_start_matches("./"))
                 .map_err(|cause| error(pattern, cause))?;
         }
-        builder.build().map(Self).map_err(|cause| error("--exclude", cause))
+        builder.build().map(Self).map_err(|cause| error(&patterns.join(", "), cause))
     }
 
     /// A pattern with a slash may start at the working folder or at the folder that was named.

@@ -60,7 +60,7 @@ fn interpret_rows(parsed: Parsed, rows: Rows) -> (Parsed, Option<String>) {
         Rows::Prose => (prose::rows::read(parsed), None),
         Rows::Auto if prose::rows::is_document(&parsed.entries) => {
             let notice = "most rows explain, so only those with a word such as \"shall\" are read, with their \
-                lists; --rows requirements reads every row";
+                lists; to read every row, set the rows option to \"requirements\"";
             (prose::rows::read(parsed), Some(notice.to_owned()))
         }
         Rows::Auto | Rows::Requirements => (parsed, None),

@@ -9,7 +9,7 @@ use super::{Marks, Row, body};
 use crate::parsed::Parsed;
 use crate::text::id;
 use crate::text::wording::{self, is_requirement};
-use crate::{Options, Place, Problem};
+use crate::{OptionName, Options, Place, Problem};
 
 /// This many numbered requirements show a specification, however much explanation surrounds them.
 const FEWEST_NUMBERED: usize = 3;
@@ -149,7 +149,7 @@ fn lacks_text(problem: &Problem) -> bool {
         Problem::NoTextColumn { .. }
             | Problem::EmptyTextColumn { .. }
             | Problem::OnlyTitles { .. }
-            | Problem::UnknownColumn { flag: super::layout::TEXT_FLAG, .. }
+            | Problem::UnknownColumn { option: OptionName::TextColumn, .. }
     )
 }
 

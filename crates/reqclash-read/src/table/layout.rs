@@ -5,10 +5,7 @@ use super::exclusion::ExclusionField;
 use super::names::Role;
 use super::{Mark, Marks, Row, most_common};
 use crate::text::{id, wording};
-use crate::{Options, Problem};
-
-pub(super) const TEXT_FLAG: &str = "--text-column";
-const ID_FLAG: &str = "--id-column";
+use crate::{OptionName, Options, Problem};
 
 /// A runner-up with this share of the best text score is as plausible as the best.
 const TIE: f64 = 0.85;
@@ -58,9 +55,10 @@ impl Layout {
             }
         }
 
-        let chosen_id = options.id_column.as_deref().map(|id| chosen(&columns, id, ID_FLAG)).transpose()?;
+        let chosen_id =
+            options.id_column.as_deref().map(|id| chosen(&columns, id, OptionName::IdColumn)).transpose()?;
         let text = match &options.text_column {
-            Some(wanted) => chosen(&columns, wanted, TEXT_FLAG)?,
+            Some(wanted) => chosen(&columns, wanted, OptionName::TextColumn)?,
             None if header.is_none() && sentences_overflow(body, width) => width - 1,
             None => text_column(&columns, chosen_id)?,
         };
@@ -113,16 +111,16 @@ fn sentences_overflow(body: &[Row], width: usize) -> bool {
 }
 
 /// The column that the user named or numbered.
-fn chosen(columns: &[Column], wanted: &str, flag: &'static str) -> Result<usize, Problem> {
+fn chosen(columns: &[Column], wanted: &str, option: OptionName) -> Result<usize, Problem> {
     let named: Vec<_> =
         columns.iter().filter(|c| c.name.is_some_and(|name| same_name(name, wanted))).collect();
     let mut filled = named.iter().filter(|column| !column.cells.is_empty());
     match (filled.next().or(named.first()), filled.next()) {
-        (Some(first), Some(second)) => Err(ambiguous(first, second, flag)),
+        (Some(first), Some(second)) => Err(ambiguous(first, second, option)),
         (Some(column), None) => Ok(column.index),
         (None, _) => match wanted.trim().parse::<usize>() {
             Ok(number) if (1..=columns.len()).contains(&number) => Ok(number - 1),
-            _ => Err(Problem::UnknownColumn { wanted: wanted.to_owned(), flag, columns: list(columns) }),
+            _ => Err(Problem::UnknownColumn { wanted: wanted.to_owned(), option, columns: list(columns) }),
         },
     }
 }
@@ -137,7 +135,7 @@ fn text_column(columns: &[Column], id: Option<usize>) -> Result<usize, Problem> 
         _ => return Err(no_text(columns, scored.first().map(|&(_, titles)| titles))),
     };
     match rest.iter().find(|(score, rival)| *score >= TIE * top && rival.cells != best.cells) {
-        Some((_, rival)) => Err(ambiguous(best, rival, TEXT_FLAG)),
+        Some((_, rival)) => Err(ambiguous(best, rival, OptionName::TextColumn)),
         None => Ok(best.index),
     }
 }
@@ -179,8 +177,8 @@ fn id_column(columns: &[Column], text: usize) -> Option<usize> {
     ranked.min().map(|(_, _, index)| index)
 }
 
-fn ambiguous(first: &Column, second: &Column, flag: &'static str) -> Problem {
-    Problem::AmbiguousColumn { first: first.to_string(), second: second.to_string(), flag }
+fn ambiguous(first: &Column, second: &Column, option: OptionName) -> Problem {
+    Problem::AmbiguousColumn { first: first.to_string(), second: second.to_string(), option }
 }
 
 fn list(columns: &[Column]) -> Vec<String> {

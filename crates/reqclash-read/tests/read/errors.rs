@@ -7,6 +7,11 @@ fn assert_refused(name: &str, content: impl AsRef<[u8]>, parts: &[&str]) {
     assert_says(try_read(name, content, &Options::default()), &[&[name], parts].concat());
 }
 
+#[track_caller]
+fn assert_needs_text_column(name: &str, content: impl AsRef<[u8]>, parts: &[&str]) {
+    assert_suggests(try_read(name, content, &Options::default()), OptionName::TextColumn, parts);
+}
+
 #[test]
 fn a_missing_file() {
     let folder = tempfile::tempdir().unwrap();
@@ -39,12 +44,16 @@ fn titles_are_not_read_in_place_of_missing_texts() {
     ] {
         for name in ["title", "Summary", "Feature"] {
             let file = format!("id,{name},text\nK-1,{first},\nK-2,{second}, \n");
-            assert_refused("a.csv", file, &["3 \"text\", is empty", "--text-column"]);
+            assert_needs_text_column(
+                "a.csv",
+                file,
+                &["3 \"text\", is empty", "name the column that holds the texts"],
+            );
             let file = format!("id,{name}\nK-1,{first}\nK-2,{second}\n");
-            assert_refused("a.csv", file, &["sentences", "--text-column"]);
+            assert_needs_text_column("a.csv", file, &["sentences"]);
         }
         let file = format!("id\ttitle\nK-1\t{first}\nK-2\t{second}\n");
-        assert_refused("a.tsv", file, &["2 \"title\" holds titles", "--text-column"]);
+        assert_needs_text_column("a.tsv", file, &["2 \"title\" holds titles"]);
     }
 }
 
@@ -62,7 +71,7 @@ fn a_stray_nul() {
 #[test]
 fn two_equally_good_text_columns() {
     let file = "id,Old text,New text\n1,The lid shall lock.,The lid shall latch.\n";
-    assert_refused("a.csv", file, &["2 \"Old text\"", "3 \"New text\"", "--text-column"]);
+    assert_needs_text_column("a.csv", file, &["2 \"Old text\"", "3 \"New text\"", "choose the text column"]);
     let file = "id,Text,Text\n1,The lid shall lock.,The lid shall latch.\n";
     assert_says(try_read("a.csv", file, &columns(None, Some("text"))), &["2 \"Text\" and 3 \"Text\""]);
 }
@@ -71,17 +80,30 @@ fn two_equally_good_text_columns() {
 fn an_unknown_column() {
     for wanted in ["nope", "0", "3"] {
         let result = try_read("a.csv", "id,text\n1,The lid shall lock.\n", &columns(Some(wanted), None));
-        assert_says(result, &[wanted, "--id-column", "1 \"id\", 2 \"text\""]);
+        assert_suggests(
+            result,
+            OptionName::IdColumn,
+            &[wanted, "choose the id column", "1 \"id\", 2 \"text\""],
+        );
     }
 }
 
 #[test]
 fn a_repeated_id() {
-    assert_refused(
-        "a.csv",
-        "id,text\nK1,Lid locks\nK2,Fan runs\nK1,Lamp glows\n",
-        &[":4:", "\"K1\"", "line 2 and line 4"],
-    );
+    let result =
+        try_read("a.csv", "id,text\nK1,Lid locks\nK2,Fan runs\nK1,Lamp glows\n", &Options::default());
+    assert_suggests(result, OptionName::IdColumn, &["a.csv:4:", "\"K1\"", "line 2 and line 4"]);
+}
+
+#[test]
+fn a_bad_pattern_of_files_to_exclude() {
+    let options = Options { exclude: vec!["[z-a]".into()], ..Options::default() };
+    assert_suggests(try_read("a.csv", "", &options), OptionName::Exclude, &["[z-a]", ".gitignore"]);
+}
+
+#[test]
+fn a_problem_that_no_option_solves_suggests_none() {
+    assert_eq!(try_read("a.csv", "", &Options::default()).unwrap_err().options(), []);
 }
 
 #[test]

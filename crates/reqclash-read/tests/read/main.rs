@@ -10,7 +10,9 @@ mod tables;
 use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
-use reqclash_read::{Contents, Document, Error, Options, Problem, read_all};
+use reqclash_read::{Contents, Document, Error, OptionName, Options, Problem, read_all};
+
+const FLAGS: &[&str] = &["--id-column", "--text-column", "--sheet", "--rows", "--exclude"];
 
 fn read(path: &Path, options: &Options) -> Result<Document, Error> {
     match read_all(&[path.to_owned()], options)?.remove(0).contents {
@@ -24,6 +26,10 @@ fn try_read(name: &str, content: impl AsRef<[u8]>, options: &Options) -> Result<
     let path = folder.path().join(name);
     std::fs::write(&path, content).unwrap();
     let outcome = read(&path, options);
+    if let Err(Error { problem, .. }) = &outcome {
+        let message = problem.to_string();
+        assert!(!FLAGS.iter().any(|flag| message.contains(flag)), "a message names a flag: {message}");
+    }
     // The reader turns a panic into this problem, which must not count as an expected error.
     assert!(!matches!(outcome, Err(Error { problem: Problem::Unparsable, .. })), "the reader panicked");
     outcome
@@ -43,6 +49,13 @@ fn txt(content: &str) -> Document {
 fn assert_says(result: Result<Document, Error>, parts: &[&str]) {
     let message = result.unwrap_err().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+/// Also asserts that the remedy speaks of `option` and of no other.
+#[track_caller]
+fn assert_suggests(result: Result<Document, Error>, option: OptionName, parts: &[&str]) {
+    assert_eq!(result.as_ref().unwrap_err().options(), [option]);
+    assert_says(result, parts);
 }
 
 fn seeded(cases: u32) -> Config {

@@ -82,7 +82,7 @@ fn a_document_exported_as_rows_is_prose_unless_the_user_says_otherwise() {
     assert_eq!(ids(&document), ["1.2", "2.2", "3.2", "4.2", "5.2"]);
     assert_eq!(texts(&document)[0], "Zone 1 shall report:\n- Its heat.\n- Its power.");
     assert_eq!(document.skipped.len(), 25);
-    assert!(document.notices[0].contains("--rows requirements"));
+    assert!(document.notices[0].contains("to read every row"));
     let every_row = Options { rows: Rows::Requirements, ..Options::default() };
     assert!(try_read("spec.csv", &file, &every_row).unwrap().records.len() >= 25);
 }

@@ -1,5 +1,7 @@
 //! What a table's rows are, in any format: requirements with attributes, headings, or deleted entries.
 
+use reqclash_read::Place;
+
 use crate::*;
 
 #[test]
@@ -8,6 +10,16 @@ fn every_other_column_is_an_attribute() {
         csv("Key,Labels,Labels,Description,\"Due\nDate\",Notes\nK-1,heat,lid,The lid shall lock.,June,\n");
     assert_eq!(attributes(&document, 0), ["Key=K-1", "Labels=heat", "Labels=lid", "Due Date=June"]);
     assert_eq!(attributes(&csv("K-1,The lid shall lock.,Draft\n"), 0), ["1=K-1", "3=Draft"]);
+}
+
+#[test]
+fn only_a_place_in_a_text_file_has_a_line() {
+    assert_eq!(csv("id,text\nK-1,The lid shall lock.\n").records[0].place.line(), Some(2));
+    for place in
+        [Place::Row { sheet: "Lid".into(), row: 2 }, Place::Page(2), Place::Named("paragraph 2".into())]
+    {
+        assert_eq!(place.line(), None);
+    }
 }
 
 #[test]

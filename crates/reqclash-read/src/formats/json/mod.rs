@@ -19,9 +19,7 @@ pub(crate) fn read(text: &str, options: &Options) -> Result<Parsed, Problem> {
         Err(lines) => Node { line: 1, value: Value::List(lines) },
     };
     if let Some(parsed) = sphinx_needs::read(&root, options) {
-        return Some(parsed).filter(|parsed| !parsed.entries.is_empty()).ok_or_else(|| Problem::NoSpecification {
-            why: "every need is external, deleted or without text; to read titles, give --text-column title".to_owned(),
-        });
+        return Some(parsed).filter(|parsed| !parsed.entries.is_empty()).ok_or(Problem::NoNeedWithText);
     }
 
     let mut search = Search { grids: Vec::new(), rest: Parsed::default(), budget: limit::CELLS };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::export::{Export, Form, Meaning, Object, Value};
 use crate::table::{self, NORMATIVE_WEIGHT, Role, SENTENCE_WORDS, same_name};
 use crate::text::{id, wording};
-use crate::{Options, Problem};
+use crate::{OptionName, Options, Problem};
 
 /// Where a text is exported both plain and formatted, the plain one has no remnants of fields and pictures.
 const PLAIN_ADVANTAGE: f64 = 1.15;
@@ -32,9 +32,10 @@ struct Column<'a> {
 
 impl<'a> Layout<'a> {
     pub(super) fn find(export: &'a Export, options: &Options) -> Result<Self, Problem> {
-        let choose = |wanted: &Option<String>, flag| wanted.as_ref().map(|name| chosen(export, name, flag));
-        let text = choose(&options.text_column, "--text-column").transpose()?;
-        let id = choose(&options.id_column, "--id-column").transpose()?;
+        let choose =
+            |wanted: &Option<String>, option| wanted.as_ref().map(|name| chosen(export, name, option));
+        let text = choose(&options.text_column, OptionName::TextColumn).transpose()?;
+        let id = choose(&options.id_column, OptionName::IdColumn).transpose()?;
         let text_by_kind = match text {
             Some(text) => export.objects.iter().map(|object| (object.kind.as_str(), text)).collect(),
             None => text_attributes(export),
@@ -55,7 +56,7 @@ impl<'a> Layout<'a> {
 }
 
 /// The attribute that the user named or numbered. "Text" will do for "ReqIF.Text".
-fn chosen(export: &Export, wanted: &str, flag: &'static str) -> Result<usize, Problem> {
+fn chosen(export: &Export, wanted: &str, option: OptionName) -> Result<usize, Problem> {
     let named = |name: &str| export.attributes.iter().position(|attribute| same_name(&attribute.name, name));
     let numbered = || wanted.trim().parse::<usize>().ok()?.checked_sub(1);
     named(wanted)
@@ -63,7 +64,7 @@ fn chosen(export: &Export, wanted: &str, flag: &'static str) -> Result<usize, Pr
         .or_else(|| numbered().filter(|&index| index < export.attributes.len()))
         .ok_or_else(|| Problem::UnknownAttribute {
             wanted: wanted.to_owned(),
-            flag,
+            option,
             attributes: export.attribute_list(),
         })
 }

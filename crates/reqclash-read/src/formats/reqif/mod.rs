@@ -25,13 +25,10 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Parsed, Problem> {
     }
     let parsed = outline::read(&export, &Layout::find(&export, options)?);
     if parsed.entries.is_empty() {
-        let why = format!(
-            "every object is a heading, deleted or without text ({} skipped); if an attribute holds the \
-             text, name it with --text-column. The attributes are {}",
-            parsed.skipped.len(),
-            export.attribute_list().join(", ")
-        );
-        return Err(Problem::NoSpecification { why });
+        return Err(Problem::NoTextAttribute {
+            skipped: parsed.skipped.len(),
+            attributes: export.attribute_list(),
+        });
     }
     Ok(parsed)
 }

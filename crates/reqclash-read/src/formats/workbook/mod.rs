@@ -96,9 +96,7 @@ fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Parsed
     }
     let mut parsed = table::read_grids(&grids, "sheet", !chosen.is_empty(), options)?;
     if parsed.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
-        let why =
-            format!("no sheet that was read holds any; choose with --sheet from {}", list(tabs).join(", "));
-        return Err(Problem::NoSpecification { why });
+        return Err(Problem::NoRequirementInSheets { sheets: list(tabs) });
     }
     for entry in &mut parsed.entries {
         if let Place::Row { sheet, .. } = &entry.place {

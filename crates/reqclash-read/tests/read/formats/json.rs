@@ -115,6 +115,12 @@ fn needs_of_the_current_version_are_read() {
     );
 }
 
+#[test]
+fn needs_without_text_suggest_their_titles() {
+    let result = try_json("{'versions': {'1': {'needs': {'K_1': {'content': '', 'title': 'Lamp'}}}}}");
+    assert_suggests(result, OptionName::TextColumn, &["no requirement found", "\"title\""]);
+}
+
 fn tree() -> impl Strategy<Value = String> {
     let leaf = select(&["LID", "FAN", "'K-1'", "' '", "1", "null", "'doc'"]).prop_map(String::from);
     leaf.prop_recursive(4, 24, 4, |inner| {

@@ -104,14 +104,22 @@ fn sheets_can_be_chosen_by_name_or_number() {
     for chosen in ["fan", "2"] {
         assert_eq!(ids(&try_book(&sheets, &[chosen]).unwrap()), ["K-2"]);
     }
-    assert_says(try_book(&sheets, &["3"]), &["no sheet \"3\"", "1 \"Lid\", 2 \"Fan\" (hidden)"]);
-    assert_says(try_book(&sheets[1..], &[]), &["--sheet", "(hidden)"]);
+    assert_suggests(
+        try_book(&sheets, &["3"]),
+        OptionName::Sheet,
+        &["no sheet \"3\"", "1 \"Lid\", 2 \"Fan\" (hidden)"],
+    );
+    assert_suggests(try_book(&sheets[1..], &[]), OptionName::Sheet, &["choose a sheet", "(hidden)"]);
 }
 
 #[test]
 fn a_problem_in_a_sheet_of_requirements_is_an_error() {
     let twice = "ID|Old text|New text\nK-2|The fan shall run.|The fan shall spin.";
-    assert_says(try_book(&[("Lid", LID), ("Fan", twice)], &[]), &["in the sheet \"Fan\"", "ambiguous"]);
+    assert_suggests(
+        try_book(&[("Lid", LID), ("Fan", twice)], &[]),
+        OptionName::TextColumn,
+        &["in the sheet \"Fan\"", "ambiguous"],
+    );
     assert_says(
         try_book(&[("Lid", &format!("{LID}\nK-1|The fan shall run."))], &[]),
         &[":Lid:3:", "repeated"],
