@@ -37,7 +37,7 @@ impl Destination {
         refuse_inputs(path, inputs)?;
         // If the path is a symbolic link, its target is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        atomic::rehearse(&path).with_context(|| {
+        atomic::check_writable(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
         })?;
         Ok(Self::File(path))

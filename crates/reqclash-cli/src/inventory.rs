@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use reqclash_core::slm::PRESETS;
+use reqclash_core::models::language::PRESETS;
 use reqclash_infer::{Download, Error, Hub, Integrity, ModelFiles, Task};
 use serde::Serialize;
 

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod destination;
 mod exit;
+mod hints;
 mod inventory;
 mod output;
 mod progress;
@@ -30,7 +31,7 @@ fn main() -> ExitCode {
         }
     }));
     let exit = Cli::from_command_line().and_then(Cli::run).unwrap_or_else(|error| {
-        terminal::print_message("error", terminal::RED, &format!("{error:#}"));
+        terminal::print_message("error", terminal::RED, &hints::describe(&error));
         Exit::BadInput
     });
     ExitCode::from(exit as u8)

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstyle::{AnsiColor, Style};
 use reqclash::Notice;
 
+use crate::hints;
+
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
@@ -38,7 +40,8 @@ pub(crate) fn safe_line(text: &str) -> String {
 
 /// Notices about the input are printed even with `--quiet`, since they say what was not checked.
 pub(crate) fn print_notices(notices: &[Notice]) {
-    warn(notices.iter().filter(|notice| notice.is_about_input() || !is_quiet()));
+    let shown = notices.iter().filter(|notice| notice.is_about_input() || !is_quiet());
+    warn(shown.map(|notice| hints::with_flags(&notice.to_string(), notice.settings())));
 }
 
 pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {

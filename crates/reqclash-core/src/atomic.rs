@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 /// Makes or replaces the file at `path`, and keeps its permissions. A link is replaced, and not followed.
 pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<()> {
-    let (file, draft) = draft_beside(path)?.into_parts();
+    let (file, temporary) = temporary_beside(path)?.into_parts();
     if let Ok(old) = fs::metadata(path) {
         file.set_permissions(old.permissions())?;
     }
@@ -16,16 +16,16 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Resu
     write(&mut out)?;
     out.flush()?;
     out.get_ref().sync_all()?;
-    Ok(draft.persist(path)?)
+    Ok(temporary.persist(path)?)
 }
 
 /// Fails now where the folder of `path` would make [`replace`] fail later.
-pub fn rehearse(path: &Path) -> io::Result<()> {
-    draft_beside(path).map(drop)
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    temporary_beside(path).map(drop)
 }
 
 /// With the permissions of any new file. A plain temporary one would be readable by its owner alone.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     tempfile::Builder::new().prefix(".reqclash-").make_in(folder, |path| File::create_new(path))
 }

@@ -1,12 +1,18 @@
-//! What a check reports about a pair of requirements.
+//! What a check reports: its findings, and how much it looked at.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::Span;
+use crate::Message;
+use crate::frame::Span;
+use crate::spec::RequirementId;
 
-/// What is wrong with a pair. There will be no others, and the gravest compares as the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// What is wrong with a pair. No verdict will be added. They sort from the most serious to the least.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// In some situation both apply, and no system can satisfy both.
     Conflict,
@@ -17,8 +23,9 @@ pub enum Verdict {
 }
 
 /// In what the two differ, or how they repeat each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
     /// One demands what the other rules out.
@@ -54,8 +61,9 @@ pub enum Kind {
 }
 
 /// The step of the cascade that settled a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Step {
     /// The way that their words line up.
@@ -68,27 +76,112 @@ pub enum Step {
     Slm,
 }
 
-/// Two requirements that someone should look at.
+/// Requirements that someone should look at together.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    /// The two requirements, as indices, in the order of the files.
-    pub requirements: [usize; 2],
-    /// The clashing words in each.
-    pub spans: [Vec<Span>; 2],
-    /// A stable hash of both texts and their contexts, in either order.
+    /// At least two, in the order of the files.
+    pub members: Vec<Member>,
+    /// A stable hash of their texts and contexts, in any order.
     pub fingerprint: String,
     /// What is wrong.
     pub verdict: Verdict,
     /// In what they differ.
     pub kind: Kind,
-    /// The probability that the pair is not neutral.
+    /// The probability that they are not neutral.
     pub confidence: f32,
     /// The step that settled it.
     pub decided_by: Step,
     /// One sentence.
     pub reason: String,
-    /// The conditions under which both apply, if either has any.
+    /// The conditions under which they apply together, if any has conditions.
     pub situation: Option<String>,
-    /// The entities that both name, the most telling first.
+    /// The entities that they share, the rarest first.
     pub entities: Vec<String>,
+}
+
+/// One requirement of a finding.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Which one.
+    pub requirement: RequirementId,
+    /// Its clashing words.
+    pub spans: Vec<Span>,
+}
+
+impl Finding {
+    /// Those of its members.
+    pub fn requirements(&self) -> impl Iterator<Item = RequirementId> + Clone {
+        self.members.iter().map(|member| member.requirement)
+    }
+}
+
+/// A pair that needed a model and got no answer.
+#[derive(Debug)]
+pub struct Unjudged {
+    /// In the order of the files.
+    pub requirements: [RequirementId; 2],
+    /// Why.
+    pub reason: Message,
+}
+
+/// What a check found, and how much it looked at.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// By verdict, and then the most confident first.
+    pub findings: Vec<Finding>,
+    /// The pairs that needed a model and got no answer.
+    pub not_judged: Vec<Unjudged>,
+    /// The pairs that were retrieved, each in the order of the files.
+    pub examined: FxHashSet<[RequirementId; 2]>,
+    /// How many of those were judged by the entailment model or the language model, now or in a cached run.
+    pub model_judged: usize,
+    /// How many were judged by the language model.
+    pub slm_judged: usize,
+    /// The tokens that the language model read in this run.
+    pub tokens_in: usize,
+    /// The tokens that it wrote.
+    pub tokens_out: usize,
+    /// All zero, except after a dry run.
+    pub dry_run: DryRunCounts,
+}
+
+/// The work that the large models would have done, had the check not been a dry run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DryRunCounts {
+    /// The pairs for the entailment model, not counting those in the cache.
+    pub entailment_pairs: usize,
+    /// The length of their texts.
+    pub entailment_characters: usize,
+    /// At most this many pairs would go to the language model.
+    pub slm_pairs: usize,
+}
+
+impl Outcome {
+    pub(crate) fn rank(&mut self) {
+        self.findings.sort_by(|a, b| {
+            (a.verdict.cmp(&b.verdict))
+                .then(b.confidence.total_cmp(&a.confidence))
+                .then_with(|| a.requirements().cmp(b.requirements()))
+        });
+    }
+
+    /// Both outcomes as one. Where both have a finding with the same members, that of `self` is kept.
+    #[must_use]
+    pub fn merge(self, mut other: Self) -> Self {
+        let members = |finding: &Finding| Vec::from_iter(finding.requirements());
+        let known: FxHashSet<_> = self.findings.iter().map(members).collect();
+        other.findings.retain(|finding| !known.contains(&members(finding)));
+        other.findings.extend(self.findings);
+        other.not_judged.extend(self.not_judged);
+        other.examined.extend(self.examined);
+        other.model_judged += self.model_judged;
+        other.slm_judged += self.slm_judged;
+        other.tokens_in += self.tokens_in;
+        other.tokens_out += self.tokens_out;
+        other.dry_run.entailment_pairs += self.dry_run.entailment_pairs;
+        other.dry_run.entailment_characters += self.dry_run.entailment_characters;
+        other.dry_run.slm_pairs += self.dry_run.slm_pairs;
+        other.rank();
+        other
+    }
 }

@@ -1,17 +1,21 @@
-//! Retrieve, then judge, with every stage metered.
-
-use std::ops::Range;
+//! Retrieve, then judge, with every stage metered: for a whole specification, for one requirement, or for one pair.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::judge::{Assessor, Meanings, Vocabulary};
-use crate::retrieve::{self, Candidate, Graph, Retriever, Vectors};
-use crate::store::{Halves, Stores};
-use crate::{Error, Finding, Judge, Ledger, Models, Outcome, Settings, Specification, Stage, Unjudged};
+use crate::cost::{Ledger, Stage};
+use crate::judge::{Cascade, Classifiers, Comparer, Judge, Judgement};
+use crate::models::Models;
+use crate::retrieve::remote::Stores;
+use crate::retrieve::{self, Candidate, Graph, Indexes, NeighbourSearch, Vectors};
+use crate::spec::{RequirementId, Specification};
+use crate::{Error, Finding, Outcome, Settings};
 
-/// After the entailment model, a pair with such a confidence gets a language model's second opinion.
-const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
+/// How far down a statement's neighbours a trace looks for the other statement.
+const MAX_RANK: usize = 1000;
+
+/// The pairs that the checks of other groups of the same requirements have examined. None is judged twice.
+pub type Examined = FxHashSet<[RequirementId; 2]>;
 
 /// One check in progress.
 pub struct Pipeline<'a, 'p> {
@@ -27,212 +31,161 @@ pub struct Pipeline<'a, 'p> {
     pub stores: Option<&'a mut Stores>,
 }
 
-impl Pipeline<'_, '_> {
-    /// Runs every stage after framing.
-    pub fn run(&mut self) -> Result<Outcome, Error> {
-        self.run_after(&Outcome::default())
-    }
+/// What retrieval and the judge make of one pair.
+#[derive(Debug)]
+pub struct PairTrace {
+    /// How near the two are.
+    pub retrieval: RetrievalScores,
+    /// The terms that both have, the rarest first.
+    pub entities: Vec<String>,
+    /// The result of each step.
+    pub judgement: Judgement,
+    /// What that amounts to, however low the confidence.
+    pub finding: Option<Finding>,
+    /// Whether the confidence is high enough for a check to report the finding, if the pair is retrieved.
+    pub is_confident: bool,
+}
 
-    /// The same, without the pairs that an `earlier` run on other statements of the same requirements examined.
-    pub fn run_after(&mut self, earlier: &Outcome) -> Result<Outcome, Error> {
+/// What retrieval makes of a pair.
+#[derive(Clone, Copy, Debug)]
+pub struct RetrievalScores {
+    /// Whether a check examines it.
+    pub is_retrieved: bool,
+    /// The better of the places, from 1, that each has among the other's neighbours.
+    pub rank: Option<usize>,
+    /// The cosine of their entities, weighted by rarity.
+    pub graph: f32,
+    /// The cosine of their sentence vectors, if there are any.
+    pub vector: Option<f32>,
+}
+
+impl<'a> Pipeline<'a, '_> {
+    /// Checks the specification.
+    pub fn run(&mut self, examined: &Examined) -> Result<Outcome, Error> {
         let vectors = self.vectors()?;
-        let mut candidates = self.retrieve(&vectors)?;
-        candidates.retain(|&pair| !earlier.examined.contains(&self.requirements(pair)));
-        self.ledger.proceed().map_err(Error::Stopped)?;
-        self.judge(&vectors, &candidates, <[_]>::to_vec)
+        let candidates = self.retrieve(&vectors, examined)?;
+        self.ledger.check_budget().map_err(Error::Stopped)?;
+        let comparer = self.comparer(&vectors, &candidates)?;
+        let cascade = self.cascade(&comparer);
+        let mut judgements = cascade.screen();
+        cascade.decide(&mut judgements, self.models, self.ledger)?;
+        Ok(cascade.outcome(&judgements))
     }
 
-    /// Judges the candidates. Of the pairs that need a large model, it goes on with those that `choose`
-    /// returns, and says nothing of the others.
-    pub fn judge(
-        &mut self,
-        vectors: &Vectors,
-        candidates: &[Candidate],
-        choose: impl FnOnce(&[Candidate]) -> Vec<Candidate>,
-    ) -> Result<Outcome, Error> {
-        self.ledger.enter(Stage::Judge);
-        let vocabulary = Vocabulary::new(self.specification);
-        let mut outcome = Outcome { findings: vocabulary.copies(), ..Outcome::default() };
-        outcome.examined = candidates.iter().map(|&pair| self.requirements(pair)).collect();
-        match self.settings.judge {
-            Judge::Rules => outcome.findings.extend(
-                Assessor::new(&vocabulary, None, candidates)
-                    .by_rules(candidates, self.settings.min_confidence),
-            ),
-            Judge::Cascade => self.cascade(&vocabulary, vectors, candidates, choose, &mut outcome)?,
-            Judge::Nli => {
-                self.entailment(&vocabulary, &vocabulary.most_alike_first(choose(candidates)), &mut outcome)?
-            }
-            Judge::Slm => self.consult(
-                &vocabulary,
-                vocabulary
-                    .most_alike_first(choose(candidates))
-                    .into_iter()
-                    .map(|pair| (pair, None))
-                    .collect(),
-                &mut outcome,
-            )?,
-        }
-        outcome.findings.retain(|finding| finding.confidence >= self.settings.min_confidence);
-        for finding in
-            outcome.findings.iter_mut().filter(|finding| finding.requirements[0] > finding.requirements[1])
-        {
-            finding.requirements.reverse();
-            finding.spans.reverse();
-        }
-        outcome.rank();
+    /// Checks one requirement against the others. It has to be the first of any copies.
+    pub fn ask(&mut self, requirement: RequirementId) -> Result<Outcome, Error> {
+        let Some(own) = self.specification.statement_of(requirement) else { return Ok(Outcome::default()) };
+        let (vectors, k) = (self.vectors()?, self.settings.neighbours);
+        // Some features depend on the pairs around a pair, so the neighbours' neighbours are retrieved too.
+        let candidates = self.search(&vectors, |search| {
+            let near = retrieve::candidates(search, &[own], k).into_iter().flat_map(Candidate::statements);
+            retrieve::candidates(search, &near.unique().collect_vec(), k)
+        })?;
+        let others = self.specification.ids().filter(|&other| other != own);
+        let candidates =
+            candidates.unwrap_or_else(|| others.map(|other| Candidate::new(own, other)).collect());
+        let comparer = self.comparer(&vectors, &candidates)?;
+        let cascade = self.cascade(&comparer);
+        let mut judgements = cascade.screen();
+        judgements.retain(|judgement| judgement.pair().contains(own));
+        cascade.decide(&mut judgements, self.models, self.ledger)?;
+        let mut outcome = cascade.outcome(&judgements);
+        outcome.findings.retain(|finding| finding.requirements().contains(&requirement));
         Ok(outcome)
     }
 
-    /// A vector for each statement.
-    pub fn embed(&mut self) -> Result<Vectors, Error> {
-        let texts =
-            (0..self.specification.statements().len()).map(|at| self.specification.text(at)).collect_vec();
+    /// Judges two different statements exactly as [`Self::run`] does, even if they are not retrieved.
+    pub fn trace(
+        &mut self,
+        pair @ Candidate(a, b): Candidate,
+        examined: &Examined,
+    ) -> Result<PairTrace, Error> {
+        let vectors = self.vectors()?;
+        let mut candidates = self.retrieve(&vectors, examined)?;
+        let is_retrieved =
+            candidates.binary_search(&pair).inspect_err(|&at| candidates.insert(at, pair)).is_ok();
+        let rank = self.search(&vectors, |search| {
+            let place =
+                |of, other| search.neighbours(of, MAX_RANK).iter().position(|it| it.statement == other);
+            place(a, b).into_iter().chain(place(b, a)).min().map(|place| place + 1)
+        })?;
+        let retrieval = RetrievalScores {
+            is_retrieved,
+            rank: rank.flatten(),
+            graph: Graph::new(self.specification, self.settings.graph).closeness(a, b),
+            vector: self.settings.uses_vectors().then(|| vectors.closeness(a, b)),
+        };
+
+        let comparer = self.comparer(&vectors, &candidates)?;
+        let cascade = self.cascade(&comparer);
+        let judgement = cascade.screen().into_iter().find(|it| it.pair() == pair);
+        let mut judgement = judgement.expect("the pair is among the candidates");
+        cascade.decide(std::slice::from_mut(&mut judgement), self.models, self.ledger)?;
+        Ok(PairTrace {
+            retrieval,
+            entities: comparer.vocabulary().shared(a, b),
+            finding: cascade.finding(&judgement),
+            is_confident: cascade.is_reported(&judgement),
+            judgement,
+        })
+    }
+
+    /// A vector for each statement, or none if the settings need none.
+    pub fn vectors(&mut self) -> Result<Vectors, Error> {
+        if !self.settings.uses_vectors() {
+            return Ok(Vectors::default());
+        }
+        let texts = self.specification.ids().map(|it| self.specification.text(it)).collect_vec();
         self.models.embed(&texts, self.ledger)
     }
 
-    /// The candidates. `vectors` may be empty if the retriever needs none.
-    pub fn retrieve(&mut self, vectors: &Vectors) -> Result<Vec<Candidate>, Error> {
-        let (count, k) = (self.specification.statements().len(), self.settings.neighbours);
-        let found = self.with_retriever(vectors, |retriever| retrieve::candidates(retriever, 0..count, k))?;
-        Ok(found.unwrap_or_else(|| retrieve::all_pairs(count)))
+    /// The candidates that are not `examined` yet, sorted.
+    pub fn retrieve(&mut self, vectors: &Vectors, examined: &Examined) -> Result<Vec<Candidate>, Error> {
+        let (all, k) = (self.specification.ids().collect_vec(), self.settings.neighbours);
+        let found = self.search(vectors, |search| retrieve::candidates(search, &all, k))?;
+        let mut candidates = found.unwrap_or_else(|| retrieve::all_pairs(self.specification));
+        candidates.retain(|pair| !examined.contains(&pair.requirements(self.specification)));
+        Ok(candidates)
     }
 
-    /// Calls `search`, unless every pair is to be judged. With stores, it may take several calls.
-    pub(crate) fn with_retriever<T>(
+    /// Prepares the comparison of the candidates, with embeddings if the judge uses them.
+    pub fn comparer<'s>(
+        &mut self,
+        vectors: &'s Vectors,
+        candidates: &'s [Candidate],
+    ) -> Result<Comparer<'s>, Error>
+    where
+        'a: 's,
+    {
+        self.ledger.enter(Stage::Judge);
+        if self.settings.judge != Judge::Cascade {
+            return Ok(Comparer::new(self.specification, candidates));
+        }
+        Comparer::with_embeddings(self.specification, candidates, vectors, |texts| {
+            let vectors = self.models.embed(texts, self.ledger);
+            self.ledger.enter(Stage::Judge);
+            vectors
+        })
+    }
+
+    /// The judge that the settings choose, with the weights that ship.
+    pub fn cascade<'c>(&self, comparer: &'c Comparer<'c>) -> Cascade<'c> {
+        let Settings { judge, min_confidence, .. } = *self.settings;
+        Cascade { comparer, classifiers: Classifiers::fitted(), judge, min_confidence }
+    }
+
+    /// Calls `query`, unless every pair is to be judged. With stores, it may take several calls.
+    fn search<T>(
         &mut self,
         vectors: &Vectors,
-        search: impl Fn(&dyn Retriever) -> T,
+        query: impl Fn(&dyn NeighbourSearch) -> T,
     ) -> Result<Option<T>, Error> {
         self.ledger.enter(Stage::Retrieve);
-        let retrieval = self.settings.retrieval;
-        let graph = retrieval.has_graph().then(|| Graph::new(self.specification, self.settings.graph));
-        let halves = Halves { graph: graph.as_ref(), vectors: retrieval.has_vectors().then_some(vectors) };
-        let Some(stores) = &mut self.stores else { return Ok(halves.search(search)) };
-        stores.sync(self.specification, halves.vectors, self.ledger)?;
-        stores.search(halves, self.ledger, search)
-    }
-
-    /// A vector for each statement, if the settings call for any.
-    pub(crate) fn vectors(&mut self) -> Result<Vectors, Error> {
-        if self.settings.uses_vectors() { self.embed() } else { Ok(Vectors::default()) }
-    }
-
-    fn cascade(
-        &mut self,
-        vocabulary: &Vocabulary<'_>,
-        vectors: &Vectors,
-        candidates: &[Candidate],
-        choose: impl FnOnce(&[Candidate]) -> Vec<Candidate>,
-        outcome: &mut Outcome,
-    ) -> Result<(), Error> {
-        let meanings = Meanings::new(vocabulary, vectors, |texts| self.models.embed(texts, self.ledger))?;
-        self.ledger.enter(Stage::Judge);
-        let assessor = Assessor::new(vocabulary, Some(&meanings), candidates);
-        let mut screening = assessor.screen(candidates, self.settings.min_confidence);
-        if !self.settings.entails {
-            screening.settled.append(&mut screening.doubtful);
-        }
-        let doubtful = screening.doubtful.iter().map(|(assessment, _)| assessment.pair).collect_vec();
-        let chosen = FxHashSet::from_iter(choose(&doubtful));
-        screening.doubtful.retain(|(assessment, _)| chosen.contains(&assessment.pair));
-        outcome.findings.extend(
-            screening
-                .settled
-                .iter()
-                .filter(|(_, belief)| belief.confidence() >= self.settings.min_confidence)
-                .map(|(assessment, belief)| assessor.conclude(assessment, *belief, false)),
-        );
-
-        let questions =
-            screening.doubtful.iter().map(|(assessment, _)| assessor.question(assessment)).collect_vec();
-        let questions = questions.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
-        let least =
-            if self.models.has_slm() { STILL_DOUBTFUL.start } else { 1.0 }.min(self.settings.min_confidence);
-        let is_open = |at: usize, first| {
-            let (assessment, prior) = &screening.doubtful[at];
-            assessment.may_reach(least, *prior, first)
-        };
-        let answers = self.models.entail_while(&questions, is_open, self.ledger)?;
-        self.ledger.enter(Stage::Judge);
-        let mut referred = Vec::new();
-        for ((assessment, prior), answer) in screening.doubtful.into_iter().zip(answers) {
-            let Some(answer) = answer.transpose() else {
-                outcome.model_judged += 1;
-                continue;
-            };
-            let heard = answer.map(|opinions| {
-                let belief = assessment.hear(prior, opinions);
-                assessor.conclude(&assessment, belief, true)
-            });
-            let is_doubtful = heard
-                .as_ref()
-                .map_or(self.ledger.stopped().is_none(), |it| STILL_DOUBTFUL.contains(&it.confidence));
-            match heard {
-                heard if is_doubtful && self.models.has_slm() => referred.push((assessment.pair, heard.ok())),
-                Ok(finding) => {
-                    outcome.model_judged += 1;
-                    outcome.findings.push(finding);
-                }
-                Err(reason) => outcome.not_judged.push(self.unjudged(assessment.pair, &reason)),
-            }
-        }
-        self.consult(vocabulary, referred, outcome)
-    }
-
-    fn entailment(
-        &mut self,
-        vocabulary: &Vocabulary<'_>,
-        candidates: &[Candidate],
-        outcome: &mut Outcome,
-    ) -> Result<(), Error> {
-        let questions =
-            candidates.iter().map(|&(a, b)| [a, b].map(|at| self.specification.text(at))).collect_vec();
-        let answers = self.models.entail(&questions, self.ledger)?;
-        self.ledger.enter(Stage::Judge);
-        outcome.model_judged = answers.iter().flatten().count();
-        for (&pair, answer) in candidates.iter().zip(answers) {
-            match answer {
-                Ok(opinions) => outcome.findings.push(vocabulary.by_entailment(pair, opinions)),
-                Err(reason) => outcome.not_judged.push(self.unjudged(pair, &reason)),
-            }
-        }
-        Ok(())
-    }
-
-    /// Has the language model decide pairs, each of which may come with a first opinion.
-    fn consult(
-        &mut self,
-        vocabulary: &Vocabulary<'_>,
-        pairs: Vec<(Candidate, Option<Finding>)>,
-        outcome: &mut Outcome,
-    ) -> Result<(), Error> {
-        let texts = pairs.iter().map(|&((a, b), _)| [a, b].map(|at| vocabulary.in_context(at))).collect_vec();
-        let texts = texts.iter().map(|texts| texts.each_ref().map(String::as_str)).collect_vec();
-        let answers = self.models.consult(&texts, self.ledger)?;
-        self.ledger.enter(Stage::Judge);
-        for ((pair, first), answer) in pairs.into_iter().zip(answers) {
-            outcome.tokens_in += answer.tokens_in;
-            outcome.tokens_out += answer.tokens_out;
-            match answer.judgement {
-                Ok(judgement) => {
-                    outcome.model_judged += 1;
-                    outcome.slm_judged += 1;
-                    outcome.findings.extend(vocabulary.by_language_model(pair, judgement, first));
-                }
-                Err(reason) => outcome.not_judged.push(self.unjudged(pair, &reason)),
-            }
-        }
-        Ok(())
-    }
-
-    fn unjudged(&self, pair: Candidate, reason: &str) -> Unjudged {
-        Unjudged { requirements: self.requirements(pair), reason: reason.to_owned() }
-    }
-
-    /// The requirements that stand for two statements, in the order of the files.
-    pub(crate) fn requirements(&self, (a, b): Candidate) -> [usize; 2] {
-        let [a, b] = [a, b].map(|at| self.specification.statements()[at].first());
-        [a.min(b), a.max(b)]
+        let retriever = self.settings.retriever;
+        let graph = retriever.has_graph().then(|| Graph::new(self.specification, self.settings.graph));
+        let indexes = Indexes { graph: graph.as_ref(), vectors: retriever.has_vectors().then_some(vectors) };
+        let Some(stores) = &mut self.stores else { return Ok(indexes.search(query)) };
+        stores.sync(self.specification, indexes.vectors, self.ledger)?;
+        stores.search(indexes, self.ledger, query)
     }
 }

@@ -1,115 +1,71 @@
-//! The choices that a check leaves open.
+//! The choices that a check leaves open. Each has its default, its range and its line in a report here, or in
+//! the settings of its own part: [`GraphSettings`], [`ModelSettings`] and the language model's.
 
-use std::fmt;
-use std::path::PathBuf;
+use crate::Message;
+use crate::judge::Judge;
+use crate::models::ModelSettings;
+use crate::retrieve::{GraphSettings, Retriever};
 
-use crate::cache;
-use crate::retrieve::GraphSettings;
-
-/// How candidate pairs are found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Retrieval {
-    /// The knowledge graph and the sentence vectors together.
-    #[default]
-    Hybrid,
-    /// The knowledge graph, which needs no model.
-    Graph,
-    /// The sentence vectors.
-    Vector,
-    /// Every pair.
-    AllPairs,
-}
-
-impl Retrieval {
-    /// Whether it searches the knowledge graph.
-    pub fn has_graph(self) -> bool {
-        matches!(self, Self::Hybrid | Self::Graph)
-    }
-
-    /// Whether it searches the sentence vectors.
-    pub fn has_vectors(self) -> bool {
-        matches!(self, Self::Hybrid | Self::Vector)
-    }
-}
-
-/// How candidate pairs are judged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Judge {
-    /// Alignment and rules, then the entailment model for what stays in doubt.
-    #[default]
-    Cascade,
-    /// Alignment and rules, which need no model.
-    Rules,
-    /// The entailment model on every candidate. It is slow, and takes look-alikes for conflicts.
-    Nli,
-    /// A language model on every candidate, as in the paper.
-    Slm,
-}
-
-/// As the value of its flag.
-impl fmt::Display for Judge {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Cascade => "cascade",
-            Self::Rules => "rules",
-            Self::Nli => "nli",
-            Self::Slm => "slm",
-        })
-    }
-}
-
-/// Everything that decides the findings, and where models and results are kept.
+/// Everything that decides the findings, and where models and their outputs are kept.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// How candidates are found.
-    pub retrieval: Retrieval,
-    /// Exactly this many neighbours for each requirement, where `None` adapts to its surroundings.
+    pub retriever: Retriever,
+    /// Exactly this many neighbours for each requirement. With `None`, the number depends on how close they are.
     pub neighbours: Option<usize>,
     /// The parameters of graph retrieval.
     pub graph: GraphSettings,
     /// How candidates are judged.
     pub judge: Judge,
-    /// Whether the cascade goes on to the entailment model. Off, it shows what that step adds.
-    pub entails: bool,
-    /// Findings below this are dropped.
+    /// Findings with a lower confidence are dropped.
     pub min_confidence: f32,
-
-    /// A name on the hub, or a folder.
-    pub embedding_model: String,
-    /// A name on the hub, or a folder.
-    pub entailment_model: String,
-    /// Whether downloads are switched off.
-    pub offline: bool,
-    /// The folder for the models' outputs, or `None` to keep none.
-    pub cache: Option<PathBuf>,
+    /// The embedding model and the entailment model.
+    pub models: ModelSettings,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            retrieval: Retrieval::default(),
+            retriever: Retriever::default(),
             neighbours: None,
             graph: GraphSettings::default(),
             judge: Judge::default(),
-            entails: true,
             min_confidence: 0.5,
-
-            embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),
-            entailment_model: "facebook/bart-large-mnli".to_owned(),
-            offline: false,
-            cache: cache::default_folder(),
+            models: ModelSettings::default(),
         }
     }
 }
 
 impl Settings {
-    pub(crate) fn uses_vectors(&self) -> bool {
-        self.retrieval.has_vectors() || self.judge == Judge::Cascade
+    /// Refuses a setting that is out of range.
+    pub fn validate(&self) -> Result<(), Message> {
+        Message::unless_all([
+            ((0.0..=1.0).contains(&self.min_confidence), "the minimum confidence must lie between 0 and 1"),
+            (self.neighbours != Some(0), "k, the number of neighbours, must be at least 1"),
+        ])?;
+        self.graph.validate()
     }
 
-    pub(crate) fn uses_models(&self) -> bool {
+    /// The name and value of each setting that bears on the findings. The models are reported apart.
+    pub fn summary(&self) -> Vec<(&'static str, String)> {
+        let mut summary = vec![
+            ("retriever", self.retriever.to_string()),
+            ("judge", self.judge.to_string()),
+            ("min-confidence", self.min_confidence.to_string()),
+        ];
+        summary.extend(self.neighbours.map(|k| ("k", k.to_string())));
+        if self.retriever.has_graph() {
+            summary.extend(self.graph.summary());
+        }
+        summary
+    }
+
+    /// Whether a check with these settings needs any model.
+    pub fn uses_models(&self) -> bool {
         self.uses_vectors() || self.judge != Judge::Rules
+    }
+
+    pub(crate) fn uses_vectors(&self) -> bool {
+        self.retriever.has_vectors() || self.judge == Judge::Cascade
     }
 }

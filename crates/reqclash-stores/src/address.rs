@@ -3,15 +3,14 @@
 use std::fmt;
 use std::net::IpAddr;
 
+use reqclash_core::{Message, Setting};
 use url::Url;
-
-use crate::SettingsError;
 
 /// What the user has to know about one kind of server.
 #[derive(Debug)]
 pub(crate) struct Kind {
     name: &'static str,
-    flag: &'static str,
+    setting: Setting,
     schemes: &'static [&'static str],
     example: &'static str,
     pub variables: &'static str,
@@ -19,7 +18,7 @@ pub(crate) struct Kind {
 
 pub(crate) const GRAPH: Kind = Kind {
     name: "graph",
-    flag: "--graph-url",
+    setting: Setting::GraphUrl,
     schemes: &["bolt", "bolt+s", "neo4j", "neo4j+s"],
     example: "bolt://127.0.0.1:7687 or neo4j+s://host, with /database after it if need be",
     variables: "REQCLASH_GRAPH_USER and REQCLASH_GRAPH_PASSWORD",
@@ -27,7 +26,7 @@ pub(crate) const GRAPH: Kind = Kind {
 
 pub(crate) const VECTOR: Kind = Kind {
     name: "vector",
-    flag: "--vector-url",
+    setting: Setting::VectorUrl,
     schemes: &["http", "https"],
     example: "http://127.0.0.1:19530 or https://host, with /database after it if need be",
     variables: "REQCLASH_VECTOR_TOKEN",
@@ -43,11 +42,16 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    pub(crate) fn parse(text: &str, kind: &'static Kind) -> Result<Self, SettingsError> {
-        let &Kind { flag, example, variables, .. } = kind;
+    /// No message repeats the URL, since it may hold a password.
+    pub(crate) fn parse(text: &str, kind: &'static Kind) -> Result<Self, Message> {
+        let &Kind { name, setting, example, variables, .. } = kind;
+        let refusal =
+            |problem: String| Message::new(format!("the {name} server's URL {problem}"), &[setting]);
         // Before parsing, which would take `user:1/secret@host` for a port and a path.
         if text.contains(['@', '?', '#']) {
-            return Err(SettingsError::Credentials { flag, variables });
+            return Err(refusal(format!(
+                "must not hold a name, a password or a query; put the login in {variables}"
+            )));
         }
         let parse = || {
             let url = Url::parse(text).ok().filter(|url| kind.schemes.contains(&url.scheme()))?;
@@ -61,7 +65,7 @@ impl Address {
                 is_loopback: host.eq_ignore_ascii_case("localhost") || ip.is_ok_and(|it| it.is_loopback()),
             })
         };
-        parse().ok_or(SettingsError::Malformed { flag, example })
+        parse().ok_or_else(|| refusal(format!("must look like {example}")))
     }
 
     pub(crate) fn url(&self) -> String {
@@ -97,10 +101,13 @@ mod tests {
     fn what_is_no_plain_address_is_refused() {
         let error = |url| Address::parse(url, &GRAPH).unwrap_err();
         for url in ["", "localhost:7687", "http://h", "bolt://", "bolt://h:99999", "bolt://h/a/b", "a b"] {
-            assert!(matches!(error(url), SettingsError::Malformed { .. }), "{url}");
+            assert!(error(url).text.contains("must look like"), "{url}");
         }
         for url in ["bolt://me:secret@h", "bolt://me:1/secret@h", "bolt://h?password=secret"] {
-            assert!(matches!(error(url), SettingsError::Credentials { .. }), "{url}");
+            assert!(
+                error(url).text.contains("must not hold") && !error(url).text.contains("secret"),
+                "{url}"
+            );
         }
     }
 }

@@ -1,16 +1,14 @@
-//! Retrieval on the paper's servers: Neo4j for the graph, and Milvus for the vectors.
+//! Retriever on the paper's servers: Neo4j for the graph, and Milvus for the vectors.
 //! Internal to reqclash: nothing here is a stable interface.
 //!
 //! [`StoreSettings`] are checked and become [`Servers`], which open the core's
-//! [`Stores`](reqclash_core::store::Stores). What to write and to ask is decided there.
+//! [`Stores`](reqclash_core::retrieve::remote::Stores). What to write and to ask is decided there.
 
 mod address;
 #[cfg(feature = "clients")]
 mod clients;
-mod error;
 mod servers;
 mod settings;
 
-pub use error::SettingsError;
 pub use servers::Servers;
-pub use settings::StoreSettings;
+pub use settings::{DEFAULT_NLIST, DEFAULT_TIMEOUT, StoreSettings};

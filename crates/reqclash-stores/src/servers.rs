@@ -2,10 +2,15 @@
 
 use std::time::Duration;
 
-use reqclash_core::Retrieval;
-use reqclash_core::store::{Site, StoreError, Stores};
+use reqclash_core::Message;
+use reqclash_core::cost::ServerLocation;
+use reqclash_core::retrieve::Retriever;
+use reqclash_core::retrieve::remote::Stores;
 
 use crate::address::Address;
+
+pub(crate) const NOT_BUILT: &str =
+    "this reqclash was built without the cargo feature `stores`; install it with that feature";
 
 /// One namespace on a graph database, a vector database, or both.
 #[derive(Clone, Debug)]
@@ -27,19 +32,19 @@ pub(crate) struct Lists {
 
 impl Servers {
     /// Logs in with what the environment holds, and changes nothing.
-    pub fn open(&self) -> Result<Stores, StoreError> {
+    pub fn open(&self) -> Result<Stores, Message> {
         #[cfg(feature = "clients")]
         return crate::clients::open(self);
         #[cfg(not(feature = "clients"))]
-        Err(crate::SettingsError::NotBuilt.into())
+        Err(NOT_BUILT.into())
     }
 
     /// Those that one retriever uses, if any, in a namespace of its own that no user can name.
     /// `name` consists of letters and digits.
-    pub fn part(&self, name: &str, retrieval: Retrieval) -> Option<Self> {
+    pub fn part(&self, name: &str, retriever: Retriever) -> Option<Self> {
         let part = Self {
-            graph: self.graph.clone().filter(|_| retrieval.has_graph()),
-            vector: self.vector.clone().filter(|_| retrieval.has_vectors()),
+            graph: self.graph.clone().filter(|_| retriever.has_graph()),
+            vector: self.vector.clone().filter(|_| retriever.has_vectors()),
             namespace: format!("{}__{name}", self.namespace),
             ..*self
         };
@@ -47,12 +52,12 @@ impl Servers {
     }
 
     /// Where they run.
-    pub fn site(&self) -> Site {
+    pub fn location(&self) -> ServerLocation {
         let is_local = self.graph.iter().chain(&self.vector).all(|it| it.is_loopback);
-        if is_local { Site::ThisMachine } else { Site::Elsewhere }
+        if is_local { ServerLocation::ThisMachine } else { ServerLocation::Elsewhere }
     }
 
-    /// What bears on the results, by the names of the flags. It holds no secret.
+    /// What bears on the results, by the names of the settings. It holds no secret.
     pub fn summary(&self) -> Vec<(String, String)> {
         let of_vector = |count: usize| self.vector.as_ref().map(|_| count.to_string());
         let all = [

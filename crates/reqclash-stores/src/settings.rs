@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use reqclash_core::Retrieval;
+use reqclash_core::retrieve::Retriever;
+use reqclash_core::{Message, Setting};
 
 use crate::address::{Address, GRAPH, VECTOR};
-use crate::servers::Lists;
-use crate::{Servers, SettingsError};
+use crate::servers::{Lists, NOT_BUILT, Servers};
 
-const NLIST: usize = 128;
+/// The number of lists in the paper's index.
+pub const DEFAULT_NLIST: usize = 128;
 /// Milvus allows no more.
 const MOST_LISTS: usize = 65_536;
-const TIMEOUT: Duration = Duration::from_secs(120);
+/// How long one request may take, unless the user says otherwise.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 3600);
 const LONGEST_NAMESPACE: usize = 64;
 
@@ -34,53 +36,54 @@ pub struct StoreSettings {
 
 impl StoreSettings {
     /// The servers for these retrievers, if there are any. Needs no network.
-    pub fn servers(&self, retrievers: &[Retrieval]) -> Result<Option<Servers>, SettingsError> {
+    pub fn servers(&self, retrievers: &[Retriever]) -> Result<Option<Servers>, Message> {
         if *self == Self::default() {
             return Ok(None);
         }
         if !cfg!(feature = "clients") {
-            return Err(SettingsError::NotBuilt);
+            return Err(NOT_BUILT.into());
         }
         let graph = self.graph_url.as_deref().map(|url| Address::parse(url, &GRAPH)).transpose()?;
         let vector = self.vector_url.as_deref().map(|url| Address::parse(url, &VECTOR)).transpose()?;
-        let (nlist, timeout) = (self.nlist.unwrap_or(NLIST), self.timeout.unwrap_or(TIMEOUT));
+        let (nlist, timeout) = (self.nlist.unwrap_or(DEFAULT_NLIST), self.timeout.unwrap_or(DEFAULT_TIMEOUT));
         let (nprobe, namespace) = (self.nprobe.unwrap_or(nlist), self.namespace.clone().unwrap_or_default());
-        let demands = [
+        let about = Message::new;
+        Message::unless_all([
             (
                 graph.is_some() || vector.is_some(),
-                "the settings for a store need --graph-url or --vector-url",
+                about("the settings for a store need the URL of a graph or vector server", &[Setting::GraphUrl, Setting::VectorUrl]),
             ),
             (
                 self.namespace.is_some(),
-                "a store needs --namespace NAME: one for this specification alone, since a check removes from it what the files do not hold",
+                about(
+                    "a store needs a namespace for this specification alone, since a check removes from it what the files do not hold",
+                    &[Setting::Namespace],
+                ),
             ),
             (
                 is_name(&namespace),
-                "a namespace is up to 64 lower-case letters, digits and single underscores, as in brake_unit_2",
+                "a namespace is up to 64 lower-case letters, digits and single underscores, as in brake_unit_2".into(),
             ),
             (
                 graph.is_none() || retrievers.iter().any(|it| it.has_graph()),
-                "--graph-url needs the retriever `graph` or `hybrid`",
+                about("a graph server needs the retriever `graph` or `hybrid`", &[Setting::GraphUrl, Setting::Retriever]),
             ),
             (
                 vector.is_none() || retrievers.iter().any(|it| it.has_vectors()),
-                "--vector-url needs the retriever `vector` or `hybrid`",
+                about("a vector server needs the retriever `vector` or `hybrid`", &[Setting::VectorUrl, Setting::Retriever]),
             ),
             (
                 vector.is_some() || self.nlist.or(self.nprobe).is_none(),
-                "--nlist and --nprobe need --vector-url",
+                about("nlist and nprobe need the URL of a vector server", &[Setting::Nlist, Setting::Nprobe, Setting::VectorUrl]),
             ),
-            ((1..=MOST_LISTS).contains(&nlist), "nlist must lie between 1 and 65536"),
-            ((1..=nlist).contains(&nprobe), "nprobe must lie between 1 and nlist, which is 128 by default"),
+            ((1..=MOST_LISTS).contains(&nlist), format!("nlist must lie between 1 and {MOST_LISTS}").into()),
+            ((1..=nlist).contains(&nprobe), format!("nprobe must lie between 1 and nlist, which is {nlist}").into()),
             (
                 !timeout.is_zero() && timeout <= LONGEST_TIMEOUT,
-                "a store's timeout must be above zero, and at most a day",
+                "a store's timeout must be above zero, and at most a day".into(),
             ),
-        ];
-        match demands.into_iter().find(|(holds, _)| !holds) {
-            Some((_, demand)) => Err(SettingsError::Demand(demand)),
-            None => Ok(Some(Servers { graph, vector, namespace, lists: Lists { nlist, nprobe }, timeout })),
-        }
+        ])?;
+        Ok(Some(Servers { graph, vector, namespace, lists: Lists { nlist, nprobe }, timeout }))
     }
 }
 

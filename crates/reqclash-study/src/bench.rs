@@ -1,6 +1,6 @@
 //! Meters work, and repeats what is too short to meter.
 
-use reqclash_core::store::Site;
+use reqclash_core::cost::ServerLocation;
 use reqclash_energy::{Intensity, Meters};
 
 use crate::Error;
@@ -35,7 +35,7 @@ impl Bench {
     }
 
     /// What the figures rest on, one sentence each.
-    pub(crate) fn assumptions(&self, stores: Option<Site>) -> Vec<String> {
+    pub(crate) fn assumptions(&self, stores: Option<ServerLocation>) -> Vec<String> {
         let mut sentences = self.meters.assumptions();
         let method = self.meters.since(&self.meters.start()).method;
         sentences.extend(stores.map(|site| site.assumption(method).to_owned()));

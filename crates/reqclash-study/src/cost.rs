@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul};
 use std::time::SystemTime;
 
-use reqclash_core::store::Site;
+use reqclash_core::cost::ServerLocation;
 use reqclash_energy::{Intensity, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,7 @@ impl Cost {
     }
 
     /// For work that any stores took part in.
-    pub(crate) fn with_stores(self, site: Option<Site>) -> Self {
+    pub(crate) fn with_stores(self, site: Option<ServerLocation>) -> Self {
         let method = match self.method {
             Method::Measured => reqclash_energy::Method::Measured,
             _ => reqclash_energy::Method::Estimated,

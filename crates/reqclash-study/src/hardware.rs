@@ -36,5 +36,6 @@ impl Hardware {
 
 /// The arithmetic of the embedded models: one for all, or that of the encoders and that of T5.
 pub(crate) fn precision() -> String {
-    [Task::Entailment, Task::Generation].into_iter().flat_map(Precision::chosen).dedup().join(" and ")
+    let of = |task| Precision::asked().map(|asked| Precision::for_task(task, asked));
+    [Task::Entailment, Task::Generation].into_iter().flat_map(of).dedup().join(" and ")
 }

@@ -17,7 +17,7 @@ use crate::{Error, VERSION, hardware};
 
 /// Raised with any change to the header or to what is kept under a key.
 const FORMAT: u32 = 1;
-const REMEDY: &str = "choose another --output, or remove this file to start afresh";
+const REMEDY: &str = "choose another output folder, or remove this file to start afresh";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -170,7 +170,7 @@ impl Journal {
     }
 
     fn refuse(&self, problem: String) -> Error {
-        Error::in_file(&self.path, format!("{problem}; {REMEDY}"))
+        Error::in_file(&self.path, format!("{problem}; {REMEDY}")).about_output()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use reqclash_core::Models;
+use reqclash_core::models::Models;
 use reqclash_stores::Servers;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +17,7 @@ const REVISION: &str = "revision of ";
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a> {
     /// A model is being downloaded, or is at work within a step.
-    Model(reqclash_core::Progress<'a>),
+    Model(reqclash_core::models::Progress<'a>),
     /// A step of the study is under way.
     Step {
         /// The dataset, and what is done with it.
@@ -36,7 +36,7 @@ pub(crate) struct Lab<'a> {
     pub journal: Journal,
     pub on_progress: &'a (dyn Fn(Progress<'_>) + Sync),
     /// `on_progress`, as the core calls it.
-    pub on_models: &'a (dyn Fn(reqclash_core::Progress<'_>) + Sync),
+    pub on_models: &'a (dyn Fn(reqclash_core::models::Progress<'_>) + Sync),
 }
 
 impl Lab<'_> {
@@ -62,8 +62,8 @@ impl Lab<'_> {
         self.journal.agree(&[(format!("{REVISION}{model}"), revision.to_owned())])
     }
 
-    pub(crate) fn note_revisions(&mut self, models: Models<'_>) -> Result<(), Error> {
-        models.close().0.iter().try_for_each(|(model, revision)| self.note_revision(model, revision))
+    pub(crate) fn note_revisions(&mut self, models: &Models<'_>) -> Result<(), Error> {
+        models.used().iter().try_for_each(|model| self.note_revision(model.name(), model.revision()))
     }
 
     pub(crate) fn revisions(&self) -> BTreeMap<String, String> {

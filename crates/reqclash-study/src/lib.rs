@@ -28,12 +28,12 @@ mod savings;
 mod stores;
 mod study;
 
+pub use dataset::{Class, Row, read_rows};
 pub use error::Error;
 pub use lab::Progress;
 pub use output::REPORT;
-pub use plan::{Plan, Retriever};
-pub use reqclash_core::slm::SlmSettings;
-pub use reqclash_stores::StoreSettings;
+pub use plan::Plan;
+use reqclash_core::retrieve::Retriever;
 pub use results::Results;
 pub use study::run;
 

@@ -1,44 +1,16 @@
 //! What a study compares, and how.
 
-use std::fmt;
-
 use itertools::Itertools;
-use reqclash_core::slm::SlmSettings;
-use reqclash_core::{Retrieval, Settings};
+use reqclash_core::models::ModelSettings;
+use reqclash_core::models::language::SlmSettings;
+use reqclash_core::retrieve::Retriever;
+use reqclash_core::{Message, Settings};
 use reqclash_energy::Intensity;
 use reqclash_stores::{Servers, StoreSettings};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::dataset::Class;
-
-/// How the pairs to judge are found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Retriever {
-    /// The knowledge graph, with tuned weights: the paper's KGR.
-    Graph,
-    /// Sentence vectors: the paper's VSR.
-    Vector,
-    /// Both together, as `check` has them.
-    Hybrid,
-}
-
-impl fmt::Display for Retriever {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-impl From<Retriever> for Retrieval {
-    fn from(retriever: Retriever) -> Self {
-        match retriever {
-            Retriever::Graph => Self::Graph,
-            Retriever::Vector => Self::Vector,
-            Retriever::Hybrid => Self::Hybrid,
-        }
-    }
-}
 
 /// The choices that a study leaves open. With no judge, it answers question 1 alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,7 +51,7 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        let Settings { embedding_model, entailment_model, .. } = Settings::default();
+        let ModelSettings { embedding_model, entailment_model, .. } = ModelSettings::default();
         Self {
             retrievers: vec![Retriever::Graph, Retriever::Vector, Retriever::Hybrid],
             k: Vec::new(),
@@ -105,6 +77,10 @@ impl Plan {
         let mut judges = self.language_models.iter().map(|it| (it.name(), it.prompt));
         let demands = [
             (files > 0 && !self.retrievers.is_empty(), "a study needs a file and a retriever"),
+            (
+                !self.retrievers.contains(&Retriever::AllPairs),
+                "a study compares `graph`, `vector` and `hybrid`; it adds all pairs as a baseline by itself",
+            ),
             (self.retrievers.iter().all_unique(), "a retriever is named twice"),
             (judges.all_unique(), "a model or a prompt is named twice"),
             (!self.k.contains(&0), "k, the number of neighbours, must be at least 1"),
@@ -115,22 +91,20 @@ impl Plan {
                 "the watts per core must be finite, and above zero",
             ),
         ];
-        demands
-            .into_iter()
-            .try_for_each(|(holds, demand)| if holds { Ok(()) } else { Err(Error::Plan(demand)) })
+        Ok(Message::unless_all(demands)?)
     }
 
     pub(crate) fn servers(&self) -> Result<Option<Servers>, Error> {
         let retrievers = self.retrievers.iter().copied().chain(self.cascade.then_some(Retriever::Hybrid));
-        Ok(self.stores.servers(&retrievers.map_into().collect_vec())?)
+        Ok(self.stores.servers(&retrievers.collect_vec())?)
     }
 
     /// A retriever's embedding model.
     pub(crate) fn model_of(&self, retriever: Retriever) -> Option<&str> {
         match retriever {
-            Retriever::Graph => None,
             Retriever::Vector => Some(&self.vector_model),
             Retriever::Hybrid => Some(&self.embedding_model),
+            _ => None,
         }
     }
 
@@ -143,21 +117,24 @@ impl Plan {
     }
 
     pub(crate) fn grid(&self) -> Result<Intensity, Error> {
-        Ok(match (self.grid_intensity, &self.country) {
-            (Some(g_per_kwh), _) => Intensity::new(g_per_kwh)?,
-            (None, Some(country)) => Intensity::of_country(country)?,
-            (None, None) => Intensity::default(),
-        })
+        let intensity = match (self.grid_intensity, &self.country) {
+            (Some(g_per_kwh), _) => Intensity::new(g_per_kwh),
+            (None, Some(country)) => Intensity::of_country(country),
+            (None, None) => Ok(Intensity::default()),
+        };
+        Ok(intensity.map_err(Message::from)?)
     }
 
     /// The defaults of `check` with this plan's models, and no cache, which would hide their cost.
-    pub(crate) fn core_settings(&self) -> Settings {
-        Settings {
+    /// The settings of a check with this plan's models, and with no cache.
+    pub(crate) fn core_settings(&self) -> Result<Settings, Error> {
+        let models = ModelSettings {
             embedding_model: self.embedding_model.clone(),
             entailment_model: self.entailment_model.clone(),
+            precision: None,
             offline: self.offline,
             cache: None,
-            ..Settings::default()
-        }
+        };
+        Ok(Settings { models: models.with_precision_from_env()?, ..Settings::default() })
     }
 }

@@ -55,7 +55,7 @@ impl Results {
         let classification = judged.runs.iter().map(Row::of).collect_vec();
         let searches =
             retrieval.iter().flat_map(|it| &it.searches).flat_map(|it| [&it.indexing, &it.querying]);
-        let site = lab.servers.as_ref().map(Servers::site);
+        let site = lab.servers.as_ref().map(Servers::location);
         let assumptions =
             chain!(lab.bench.assumptions(site), judged.assumptions.clone(), lab.journal.assumption());
         Self {

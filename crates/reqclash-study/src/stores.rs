@@ -1,7 +1,7 @@
 //! A study on servers. Each dataset and retriever has a namespace of its own, below the user's.
 
-use reqclash_core::Ledger;
-use reqclash_core::store::Stores;
+use reqclash_core::cost::Ledger;
+use reqclash_core::retrieve::remote::Stores;
 
 use crate::dataset::Dataset;
 use crate::digest::sha256;
@@ -14,10 +14,10 @@ impl Lab<'_> {
         // The model decides the length of the vectors, which a collection cannot change.
         let model = self.plan.model_of(retriever).unwrap_or_default();
         let name = format!("{retriever}{}", &sha256(format!("{}\n{model}", dataset.name).as_bytes())[..12]);
-        let Some(servers) = self.servers.as_ref().and_then(|it| it.part(&name, retriever.into())) else {
+        let Some(servers) = self.servers.as_ref().and_then(|it| it.part(&name, retriever)) else {
             return Ok(None);
         };
-        let mut stores = servers.open().map_err(Error::Store)?;
+        let mut stores = servers.open()?;
         stores.clear(&mut Ledger::open(None))?;
         Ok(Some(stores))
     }

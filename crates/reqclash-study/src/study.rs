@@ -26,11 +26,11 @@ pub fn run(
     let (servers, judges) = (plan.servers()?, classification::terms(plan)?);
     let (datasets, censuses) = read(files)?;
     // Before a journal is begun, which a mistyped address would be bound to.
-    servers.iter().try_for_each(|it| it.open().map(drop)).map_err(Error::Store)?;
+    servers.iter().try_for_each(|it| it.open().map(drop))?;
     let folder = Folder::prepare(output, files)?;
     let mut journal = Journal::open(&folder.journal(), &terms(plan, servers.as_ref(), &censuses, &bench))?;
     journal.agree(&judges)?;
-    let on_models = &|progress: reqclash_core::Progress<'_>| on_progress(Progress::Model(progress));
+    let on_models = &|progress: reqclash_core::models::Progress<'_>| on_progress(Progress::Model(progress));
     let mut lab = Lab { plan, servers, bench, journal, on_progress, on_models };
 
     let compare = |(file, dataset)| retrieval::compare(&mut lab, dataset, plan.k_for(file));

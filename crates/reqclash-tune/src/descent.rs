@@ -1,8 +1,8 @@
-//! Fits a [`Network`] by full-batch gradient descent. The same examples give the same weights.
+//! Fits a [`Classifier`] by full-batch gradient descent. The same examples give the same weights.
 
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
-use reqclash_core::judge::{Network, OUTCOMES};
+use reqclash_core::judge::{CLASSES, Classifier};
 
 const STEPS: i32 = 300;
 const RATE: f32 = 0.05;
@@ -11,9 +11,9 @@ const SPREAD: f32 = 0.3;
 
 #[derive(Clone)]
 pub(crate) struct Example {
-    pub signals: Vec<f32>,
-    /// An index into [`OUTCOMES`].
-    pub outcome: usize,
+    pub features: Vec<f32>,
+    /// An index into [`CLASSES`].
+    pub class: usize,
     pub weight: f32,
 }
 
@@ -21,17 +21,17 @@ pub(crate) struct Shape<'a> {
     pub hidden: usize,
     /// The penalty on each squared weight, against the summed log-loss of the examples.
     pub decay: f32,
-    /// Whether the signal at an index may be used.
+    /// Whether the feature at an index may be used.
     pub uses: &'a dyn Fn(usize) -> bool,
 }
 
 /// The mean of `members` networks from different starts, as one wider network. A single one
 /// varies too much with its start.
-pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Network {
-    let (inputs, share) = (examples[0].signals.len(), 1.0 / members as f32);
-    let mut mean = Network {
+pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Classifier {
+    let (inputs, share) = (examples[0].features.len(), 1.0 / members as f32);
+    let mut mean = Classifier {
         hidden: Vec::new(),
-        output: vec![vec![0.0; inputs + members * shape.hidden + 1]; OUTCOMES.len()],
+        output: vec![vec![0.0; inputs + members * shape.hidden + 1]; CLASSES.len()],
     };
     for member in 0..members {
         let network = descend(examples, shape, 1 + member as u64);
@@ -46,18 +46,18 @@ pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Ne
     mean
 }
 
-fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Network {
+fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Classifier {
     let scaling = Scaling::of(examples, shape);
     let examples =
-        examples.iter().map(|it| Example { signals: scaling.apply(&it.signals), ..*it }).collect_vec();
+        examples.iter().map(|it| Example { features: scaling.apply(&it.features), ..*it }).collect_vec();
     let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(seed));
     // With outputs that start at zero, decay would wipe the hidden units out before they learnt anything.
     let mut rows = |count: usize, length: usize| {
         (0..count).map(|_| (0..length).map(|_| 0.5 * (random.f32() - 0.5)).collect()).collect()
     };
-    let mut network = Network {
+    let mut network = Classifier {
         hidden: rows(shape.hidden, inputs + 1),
-        output: rows(OUTCOMES.len(), inputs + shape.hidden + 1),
+        output: rows(CLASSES.len(), inputs + shape.hidden + 1),
     };
     // Adam's running means of each gradient and of its square.
     let mut moments = vec![(0.0, 0.0); weights(&mut network).count()];
@@ -81,7 +81,7 @@ fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Network {
 }
 
 /// Each weight, and whether it is a bias.
-fn weights(network: &mut Network) -> impl Iterator<Item = (&mut f32, bool)> {
+fn weights(network: &mut Classifier) -> impl Iterator<Item = (&mut f32, bool)> {
     network.hidden.iter_mut().chain(&mut network.output).flat_map(|row| {
         let last = row.len() - 1;
         row.iter_mut().enumerate().map(move |(at, weight)| (weight, at == last))
@@ -89,26 +89,26 @@ fn weights(network: &mut Network) -> impl Iterator<Item = (&mut f32, bool)> {
 }
 
 /// The slope of the summed log-loss by each weight.
-fn gradient(network: &Network, examples: &[Example]) -> Network {
+fn gradient(network: &Classifier, examples: &[Example]) -> Classifier {
     let mut slopes = network.clone();
     weights(&mut slopes).for_each(|(slope, _)| *slope = 0.0);
     let add = |row: &mut [f32], inputs: &[f32], error: f32| {
         row.iter_mut().zip(inputs).for_each(|(slope, input)| *slope += error * input);
         row[inputs.len()] += error;
     };
-    for Example { signals, outcome, weight } in examples {
-        let activations = network.activations(signals);
-        let mut errors = network.conclude(&activations).0;
-        errors[*outcome] -= 1.0;
+    for Example { features, class, weight } in examples {
+        let activations = network.activations(features);
+        let mut errors = network.probabilities(&activations).0;
+        errors[*class] -= 1.0;
         for (row, error) in slopes.output.iter_mut().zip(errors) {
             add(row, &activations, weight * error);
         }
         for (row, unit) in
-            slopes.hidden.iter_mut().zip(signals.len()..).filter(|(_, unit)| activations[*unit] > 0.0)
+            slopes.hidden.iter_mut().zip(features.len()..).filter(|(_, unit)| activations[*unit] > 0.0)
         {
             add(
                 row,
-                signals,
+                features,
                 weight * network.output.iter().zip(errors).map(|(row, error)| row[unit] * error).sum::<f32>(),
             );
         }
@@ -123,7 +123,7 @@ impl Scaling {
     fn of(examples: &[Example], shape: &Shape<'_>) -> Self {
         let column = |at: usize| {
             let mean_of = |value: &dyn Fn(f32) -> f32| {
-                examples.iter().map(|it| value(it.signals[at])).sum::<f32>() / examples.len() as f32
+                examples.iter().map(|it| value(it.features[at])).sum::<f32>() / examples.len() as f32
             };
             let mean = mean_of(&|value| value);
             let deviation = mean_of(&|value| (value - mean).powi(2)).sqrt();
@@ -132,11 +132,11 @@ impl Scaling {
                 if (shape.uses)(at) && deviation > 0.0 { SPREAD / (deviation.min(0.5) + 0.1) } else { 0.0 },
             )
         };
-        Self((0..examples[0].signals.len()).map(column).collect())
+        Self((0..examples[0].features.len()).map(column).collect())
     }
 
-    fn apply(&self, signals: &[f32]) -> Vec<f32> {
-        signals.iter().zip(&self.0).map(|(value, (mean, factor))| (value - mean) * factor).collect()
+    fn apply(&self, features: &[f32]) -> Vec<f32> {
+        features.iter().zip(&self.0).map(|(value, (mean, factor))| (value - mean) * factor).collect()
     }
 
     /// Makes a row of weights on scaled inputs into one on plain inputs.
@@ -154,18 +154,18 @@ mod tests {
 
     #[test]
     fn a_hidden_layer_learns_what_no_line_can_with_the_right_odds() {
-        // The outcome is 1 nine times in ten where exactly one input is high.
+        // The class is 1 nine times in ten where exactly one input is high.
         let corners = [[5.0, 5.0], [5.0, 6.0], [6.0, 5.0], [6.0, 6.0]];
-        let example = |signals: [f32; 2], is_usual: bool| Example {
-            signals: signals.to_vec(),
-            outcome: usize::from((signals[0] != signals[1]) == is_usual),
+        let example = |features: [f32; 2], is_usual: bool| Example {
+            features: features.to_vec(),
+            class: usize::from((features[0] != features[1]) == is_usual),
             weight: if is_usual { 900.0 } else { 100.0 },
         };
         let examples =
             corners.iter().flat_map(|&corner| [example(corner, true), example(corner, false)]).collect_vec();
         let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_| true }, 2);
         for (corner, expected) in corners.iter().zip([0.1, 0.9, 0.9, 0.1]) {
-            let found = network.conclude(&network.activations(corner)).0[1];
+            let found = network.probabilities(&network.activations(corner)).0[1];
             assert!((found - expected).abs() < 0.03, "{corner:?}: {found}");
         }
     }

@@ -1,4 +1,4 @@
-//! For those who work on the judge: fits its calibration, and measures it.
+//! For those who work on the judge: fits its classifiers, and measures it.
 
 mod descent;
 mod fit;
@@ -14,12 +14,12 @@ use clap::Parser;
 /// Fits and scores the judge of reqclash. Run it from the root of the repository.
 #[derive(Parser)]
 enum Command {
-    /// Fit the calibration, which takes effect at the next build
+    /// Fit the classifiers' weights, which take effect at the next build
     Fit {
         /// A folder with `labelled/` and `clean/`
         #[arg(default_value = "benchmark/tuning")]
         folder: PathBuf,
-        #[arg(long, default_value = "crates/reqclash-core/data/calibration.json")]
+        #[arg(long, default_value = "crates/reqclash-core/data/weights.json")]
         output: PathBuf,
     },
     /// Score the judge

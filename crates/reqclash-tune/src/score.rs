@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use reqclash_core::{Finding, Judge, Ledger, Models, Outcome, Pipeline, Retrieval, Settings, Verdict};
+use reqclash_core::cost::Ledger;
+use reqclash_core::judge::{Judge, Judgement};
+use reqclash_core::models::{ModelSettings, Models};
+use reqclash_core::retrieve::{Candidate, Retriever};
+use reqclash_core::{Examined, Finding, Outcome, Pipeline, Settings, Verdict};
 
 use crate::set::{Layout, Pair, Set};
 
@@ -31,33 +35,27 @@ pub(crate) struct Args {
 type Figures = Vec<(&'static str, f64)>;
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let mut settings = Settings { entails: !args.no_entailment, ..Settings::default() };
+    let mut settings =
+        Settings { models: ModelSettings::default().with_precision_from_env()?, ..Settings::default() };
     settings.min_confidence = args.min_confidence.unwrap_or(settings.min_confidence);
     if args.no_model {
-        (settings.retrieval, settings.judge) = (Retrieval::Graph, Judge::Rules);
+        (settings.retriever, settings.judge) = (Retriever::Graph, Judge::Rules);
     }
-    let (mut models, mut ledger) = (Models::new(&settings, &|_| {}), Ledger::open(None));
+    let mut models = Models::new(&settings.models, &|_| {});
     let mut sets = Set::all_in(&args.folder)?;
     sets.retain(|set| args.names.is_empty() || args.names.contains(&set.name));
     let mut reliability = BTreeMap::<u8, Vec<(f32, bool)>>::new();
     for sets in sets.chunk_by(|a, b| a.layout == b.layout) {
         let mut all = Vec::new();
         for set in sets {
-            let outcome = Pipeline {
-                specification: &set.specification,
-                settings: &settings,
-                models: &mut models,
-                ledger: &mut ledger,
-                stores: None,
-            }
-            .run()?;
+            let outcome = check(set, &settings, !args.no_entailment, &mut models)?;
             all.push(figures(set, &outcome, args.errors));
             print(&set.name, &all[all.len() - 1]);
             // Only where mismatches and duplicates are labelled too is every right finding known.
             for it in
                 outcome.findings.iter().filter(|_| set.layout == Layout::Clean || labels_mismatches(set))
             {
-                let is_right = set.labels.get(&it.requirements).is_some_and(Option::is_some);
+                let is_right = set.labels.get(&members(it)).is_some_and(Option::is_some);
                 reliability
                     .entry(((it.confidence * 5.0) as u8).min(4))
                     .or_default()
@@ -83,6 +81,31 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn check(
+    set: &Set,
+    settings: &Settings,
+    uses_entailment: bool,
+    models: &mut Models<'_>,
+) -> anyhow::Result<Outcome> {
+    let ledger = &mut Ledger::open(None);
+    let mut pipeline = Pipeline { specification: &set.specification, settings, models, ledger, stores: None };
+    let vectors = pipeline.vectors()?;
+    let candidates = pipeline.retrieve(&vectors, &Examined::default())?;
+    let comparer = pipeline.comparer(&vectors, &candidates)?;
+    let cascade = pipeline.cascade(&comparer);
+    let mut judgements = cascade.screen();
+    if !uses_entailment {
+        judgements.iter_mut().for_each(Judgement::skip_model);
+    }
+    cascade.decide(&mut judgements, pipeline.models, pipeline.ledger)?;
+    Ok(cascade.outcome(&judgements))
+}
+
+/// The labels are of pairs, as the judge's findings are.
+fn members(finding: &Finding) -> Pair {
+    finding.requirements().collect_array().expect("the judge reports pairs")
+}
+
 fn print(name: &str, figures: &Figures) {
     println!("{name:24} {}", figures.iter().map(|(name, value)| format!("{name} {value:.3}")).join("  "));
 }
@@ -92,15 +115,16 @@ fn labels_mismatches(set: &Set) -> bool {
 }
 
 fn figures(set: &Set, outcome: &Outcome, errors: bool) -> Figures {
-    let per_100 = |count: usize| 100.0 * count as f64 / set.specification.requirements().len() as f64;
+    let per_100 = |count: usize| 100.0 * count as f64 / set.specification.requirements().ids().len() as f64;
     let counted = match set.layout {
         Layout::Labelled if labels_mismatches(set) => Verdict::Conflict,
         Layout::Labelled => Verdict::Mismatch,
         Layout::Pairs | Layout::Clean => Verdict::Duplicate,
     };
-    let statement = |requirement| set.specification.statement_of(requirement).unwrap_or_default();
+    let statement = |requirement| set.specification.statement_of(requirement).expect("a set is one group");
     let pairs = |finding: &Finding| {
-        set.copies(statement(finding.requirements[0]), statement(finding.requirements[1]))
+        let [a, b] = members(finding).map(statement);
+        set.copies(Candidate::new(a, b))
     };
     let findings = outcome.findings.iter().filter(|finding| finding.verdict <= counted);
     let found: HashSet<_> = findings

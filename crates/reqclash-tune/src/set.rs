@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use itertools::Itertools;
-use reqclash_core::{Glossary, Reading, Requirement, Specification, Verdict};
+use reqclash_core::Verdict;
+use reqclash_core::retrieve::Candidate;
+use reqclash_core::spec::{Glossary, Reading, Requirement, RequirementId, Specification};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -19,8 +21,8 @@ pub(crate) enum Layout {
     Clean,
 }
 
-/// Two requirements by index, the lower first.
-pub(crate) type Pair = [usize; 2];
+/// Two requirements in the order of the file.
+pub(crate) type Pair = [RequirementId; 2];
 
 pub(crate) struct Set {
     pub name: String,
@@ -49,13 +51,13 @@ impl Set {
     }
 
     /// The gravest label between any copies of two statements.
-    pub(crate) fn label(&self, (a, b): (usize, usize)) -> Option<Verdict> {
-        self.copies(a, b).filter_map(|pair| *self.labels.get(&pair)?).min()
+    pub(crate) fn label(&self, pair: Candidate) -> Option<Verdict> {
+        self.copies(pair).filter_map(|pair| *self.labels.get(&pair)?).min()
     }
 
     /// Every pair of a copy of one statement and a copy of another.
-    pub(crate) fn copies(&self, a: usize, b: usize) -> impl Iterator<Item = Pair> {
-        let [a, b] = [a, b].map(|at| &self.specification.statements()[at].copies);
+    pub(crate) fn copies(&self, pair: Candidate) -> impl Iterator<Item = Pair> {
+        let [a, b] = pair.statements().map(|it| &self.specification.statement(it).copies);
         a.iter().cartesian_product(b).filter(|(a, b)| a != b).map(|(&a, &b)| [a.min(b), a.max(b)])
     }
 
@@ -73,10 +75,14 @@ impl Set {
                 )
             }
             Layout::Pairs => {
-                let plain = |text: String| text.split_whitespace().join(" ");
-                let links = rows::<Link>(path)?
-                    .into_iter()
-                    .map(|it| Link { a: plain(it.a), b: plain(it.b), ..it })
+                let plain = |text: &String| text.split_whitespace().join(" ");
+                let links = reqclash_study::read_rows(path)?
+                    .iter()
+                    .map(|it| Link {
+                        a: plain(&it.texts[0]),
+                        b: plain(&it.texts[1]),
+                        label: it.class.to_string(),
+                    })
                     .collect_vec();
                 (
                     links
@@ -90,7 +96,7 @@ impl Set {
             }
         };
         let indices: HashMap<_, _> =
-            requirements.iter().enumerate().map(|(at, it)| (it.id.clone(), at)).collect();
+            requirements.iter().enumerate().map(|(at, it)| (it.id.clone(), RequirementId::new(at))).collect();
         let mut labels = HashMap::new();
         for link in links.iter().filter(|link| link.a != link.b) {
             let [a, b] = [&link.a, &link.b]
@@ -117,11 +123,8 @@ struct Text {
 
 #[derive(Deserialize)]
 struct Link {
-    #[serde(alias = "Text1")]
     a: String,
-    #[serde(alias = "Text2")]
     b: String,
-    #[serde(alias = "Class")]
     label: String,
 }
 

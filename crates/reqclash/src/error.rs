@@ -1,7 +1,8 @@
 //! Why a check could not run.
 
-use std::error::Error as StdError;
 use std::fmt;
+
+use reqclash_core::{Message, Setting};
 
 /// A check that could not run. The message names the place and the remedy.
 ///
@@ -13,10 +14,10 @@ use std::fmt;
 /// assert!(error.to_string().contains("missing.csv"));
 /// ```
 #[derive(thiserror::Error)]
-#[error("{cause}")]
+#[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
-    cause: Box<dyn StdError + Send + Sync>,
+    message: Message,
 }
 
 /// What an [`Error`] is about.
@@ -43,7 +44,12 @@ impl Error {
         self.kind
     }
 
-    pub(crate) fn of_pipeline(error: reqclash_core::Error) -> Self {
+    /// The settings that the remedy refers to, so that you can name them as your users know them.
+    pub fn settings(&self) -> &[Setting] {
+        &self.message.settings
+    }
+
+    pub(crate) fn of_core(error: reqclash_core::Error) -> Self {
         match error {
             reqclash_core::Error::Model(_) => ErrorKind::Model.because(error),
             reqclash_core::Error::Store(_) => ErrorKind::Store.because(error),
@@ -60,7 +66,7 @@ impl fmt::Debug for Error {
 }
 
 impl ErrorKind {
-    pub(crate) fn because(self, cause: impl Into<Box<dyn StdError + Send + Sync>>) -> Error {
-        Error { kind: self, cause: cause.into() }
+    pub(crate) fn because(self, cause: impl Into<Message>) -> Error {
+        Error { kind: self, message: cause.into() }
     }
 }

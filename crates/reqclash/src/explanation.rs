@@ -1,13 +1,18 @@
 //! Why a pair is or is not a finding, step by step and in words.
 
 use itertools::Itertools;
-use reqclash_core::judge::{Assessment, Belief, Dismissal, Vocabulary};
-use reqclash_core::{Inquiry, Nearness, Opinion};
+use reqclash_core::judge::{
+    Conclusion, Dismissal, Entailed, Evidence, LargeModel, Override, Score, Settlement, StepResult,
+    VerdictProbabilities, are_copies_reported,
+};
+use reqclash_core::models::language::Answer;
+use reqclash_core::spec::{RequirementId, Specification, StatementId};
+use reqclash_core::{PairTrace, RetrievalScores};
 use serde::Serialize;
 
-use crate::check::Subject;
 use crate::finding::{rounded, sentence};
-use crate::{Notice, Requirement, SCHEMA, Step, Verdict};
+use crate::loaded::LoadedSpecification;
+use crate::{Notice, Requirement, SCHEMA, Verdict};
 
 /// What each step of a check makes of two requirements. Its scores have three places.
 #[derive(Clone, Debug, Serialize)]
@@ -19,7 +24,7 @@ pub struct Explanation {
     pub a: Requirement,
     /// The other.
     pub b: Requirement,
-    /// The entities that both name, the most telling first.
+    /// The entities that both name, the rarest first.
     pub entities: Vec<String>,
     /// The cosine of their entities, weighted by rarity.
     pub graph_similarity: Option<f64>,
@@ -39,7 +44,9 @@ pub struct Explanation {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Note {
-    /// `select`, `retrieve`, `align`, `rules`, `weigh`, `entail`, `slm` or `result`. More may come.
+    /// `select`, `retrieve`, `align`, `rules`, `weigh`, `choose`, `route`, `entail`, `reweigh`, `slm` or `result`; or
+    /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `confidence-cap` or `overlapping-limits`.
+    /// More may come.
     pub step: String,
     /// In a sentence or two.
     pub outcome: String,
@@ -51,36 +58,39 @@ impl Explanation {
         [&self.a, &self.b].into_iter()
     }
 
-    fn blank(subject: &Subject, pair: [usize; 2]) -> Self {
-        let names = subject.specification.entity_names();
-        let [a, b] = pair.map(|at| Requirement::new(&subject.specification, at, &names));
-        let (graph_similarity, vector_similarity, confidence, verdict) = (None, None, None, None);
+    fn blank(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
+        let names = loaded.requirements.entity_names(loaded.requirements.ids());
+        let [a, b] = pair.map(|it| Requirement::new(&loaded.requirements, it, &names));
         Self {
             schema: SCHEMA,
             a,
             b,
             entities: Vec::new(),
-            graph_similarity,
-            vector_similarity,
+            graph_similarity: None,
+            vector_similarity: None,
             steps: Vec::new(),
-            confidence,
-            verdict,
-            notices: subject.notices.clone(),
+            confidence: None,
+            verdict: None,
+            notices: loaded.notices.clone(),
         }
     }
 
-    pub(crate) fn of_apart(subject: &Subject, pair: [usize; 2]) -> Self {
-        let mut this = Self::blank(subject, pair);
+    pub(crate) fn of_apart(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
+        let mut this = Self::blank(loaded, pair);
         this.note("select", "A filter leaves one of them out, or they are in different groups.");
         this.note("result", "Not reported: the two are never compared.");
         this
     }
 
-    pub(crate) fn of_copies(subject: &Subject, pair: [usize; 2]) -> Self {
-        let mut this = Self::blank(subject, pair);
+    pub(crate) fn of_copies(
+        loaded: &LoadedSpecification,
+        pair: [RequirementId; 2],
+        specification: &Specification,
+        statement: StatementId,
+    ) -> Self {
+        let mut this = Self::blank(loaded, pair);
         this.note("select", "They have the same text and the same context.");
-        let fingerprint = subject.specification.fingerprint_of(pair);
-        if Vocabulary::new(&subject.specification).copies().iter().any(|it| it.fingerprint == fingerprint) {
+        if are_copies_reported(specification, statement) {
             (this.verdict, this.confidence) = (Some(Verdict::Duplicate), Some(1.0));
             this.note("result", "Reported as a duplicate. Each copy is paired with the first.");
         } else {
@@ -89,85 +99,69 @@ impl Explanation {
         this
     }
 
-    pub(crate) fn new(subject: &Subject, pair: [usize; 2], inquiry: Inquiry, min_confidence: f32) -> Self {
-        let Inquiry { nearness, entities, screening, hearing, conclusion } = inquiry;
-        let (graph_similarity, vector_similarity) =
-            (Some(rounded(nearness.graph)), nearness.vector.map(rounded));
-        let mut this = Self { entities, graph_similarity, vector_similarity, ..Self::blank(subject, pair) };
-        this.note("retrieve", retrieval(nearness));
-        match screening {
-            Some(Ok((assessment, belief))) => this.screening(&assessment, belief),
-            Some(Err(dismissal)) => this.note("align", dismissed(dismissal)),
-            None => {}
-        }
-        if let Some((texts, opinions)) = hearing {
-            this.note("entail", heard(&texts, opinions));
-        }
-        let result = match conclusion {
-            Err(reason) => format!("Not judged. {}", sentence(&reason)),
-            Ok(None) => "Not reported: the pair is neutral.".to_owned(),
-            Ok(Some(finding)) => {
-                if finding.decided_by == Step::Slm {
-                    this.note("slm", &finding.reason);
-                }
-                let (verdict, kind, confidence) = (finding.verdict, finding.kind, finding.confidence);
-                this.confidence = Some(rounded(confidence));
-                if confidence < min_confidence {
-                    format!(
-                        "Not reported: the confidence, {confidence:.2}, is below the minimum of {min_confidence}."
-                    )
-                } else if nearness.is_retrieved {
-                    this.verdict = Some(verdict);
-                    format!(
-                        "Reported as {verdict}[{kind}], with confidence {confidence:.2}. {}",
-                        finding.reason
-                    )
-                } else {
-                    format!(
-                        "Not reported, though with a larger k it would be a {verdict}. {}",
-                        finding.reason
-                    )
-                }
-            }
+    pub(crate) fn new(
+        loaded: &LoadedSpecification,
+        pair: [RequirementId; 2],
+        trace: &PairTrace,
+        min_confidence: f32,
+    ) -> Self {
+        let is_reported = trace.is_confident && trace.retrieval.is_retrieved;
+        let mut this = Self {
+            entities: trace.entities.clone(),
+            graph_similarity: Some(rounded(trace.retrieval.graph)),
+            vector_similarity: trace.retrieval.vector.map(rounded),
+            confidence: trace.finding.as_ref().map(|finding| rounded(finding.confidence)),
+            verdict: trace.finding.as_ref().filter(|_| is_reported).map(|finding| finding.verdict),
+            ..Self::blank(loaded, pair)
         };
-        this.note("result", result);
+        this.note("retrieve", retrieval(trace.retrieval));
+        trace.judgement.steps().iter().for_each(|step| this.describe(step));
+        this.note("result", result(trace, min_confidence));
         this
     }
 
-    fn screening(
-        &mut self,
-        assessment: &Assessment,
-        Belief([neutral, conflict, mismatch, duplicate]): Belief,
-    ) {
-        let situations = if assessment.has_separate_situations() {
-            "Their conditions differ, and may or may not hold together."
-        } else {
-            "Their conditions can hold together."
-        };
-        self.note(
-            "align",
-            format!(
-                "{situations} Each covers at least {:.0}% of the other's words.",
-                100.0 * assessment.cover()
-            ),
-        );
-        let proposals = assessment
-            .proposals()
-            .map(|(verdict, kind, reason)| format!("{verdict}[{kind}]: {reason}"))
-            .join(" ");
-        self.note("rules", if proposals.is_empty() { "No rule applies." } else { &proposals });
-        self.note("weigh", format!("Conflict {conflict:.2}, mismatch {mismatch:.2}, duplicate {duplicate:.2}, neutral {neutral:.2}."));
+    fn describe(&mut self, step: &StepResult) {
+        match step {
+            StepResult::Dismissed(Dismissal::NoRule) => self.note("rules", dismissed(Dismissal::NoRule)),
+            StepResult::Dismissed(dismissal) => self.note("align", dismissed(*dismissal)),
+            StepResult::Compared(evidence) => {
+                self.note("align", aligned(evidence));
+                self.note("rules", proposals(evidence));
+            }
+            StepResult::Classified(probabilities) => self.note("weigh", listed(*probabilities)),
+            StepResult::Overridden { by, probabilities, verdict } => {
+                let score = Score { verdict: *verdict, confidence: probabilities.confidence() };
+                self.note(by, format!("Overrides the classifier. {} {}", overridden(*by), scored(score)));
+            }
+            StepResult::RuleVerdict(score) => {
+                self.note(
+                    "choose",
+                    format!("The likeliest verdict that a rule proposes is taken. {}", scored(*score)),
+                );
+            }
+            StepResult::Settled(settlement) => self.note("route", settled(*settlement)),
+            StepResult::Referred { to, rank } => self.note("route", referred(*to, *rank)),
+            StepResult::Entailed(entailed) => self.note("entail", entailment(entailed)),
+            StepResult::Reclassified(probabilities) => self.note("reweigh", listed(*probabilities)),
+            StepResult::EntailmentVerdict(score) => {
+                self.note(
+                    "choose",
+                    format!("The entailment model's scores alone decide. {}", scored(*score)),
+                );
+            }
+            StepResult::LanguageModel(answer) => self.note("slm", language_model(answer)),
+        }
     }
 
-    fn note(&mut self, step: &str, outcome: impl Into<String>) {
-        self.steps.push(Note { step: step.to_owned(), outcome: outcome.into() });
+    fn note(&mut self, step: impl ToString, outcome: impl Into<String>) {
+        self.steps.push(Note { step: step.to_string(), outcome: outcome.into() });
     }
 }
 
-fn retrieval(nearness: Nearness) -> String {
+fn retrieval(scores: RetrievalScores) -> String {
     let rank =
-        nearness.rank.map(|rank| format!(" One is the other's neighbour number {rank}.")).unwrap_or_default();
-    if nearness.is_retrieved {
+        scores.rank.map(|rank| format!(" One is the other's neighbour number {rank}.")).unwrap_or_default();
+    if scores.is_retrieved {
         format!("The pair is a candidate.{rank}")
     } else {
         format!("The pair is no candidate, so a check stops here.{rank}")
@@ -176,15 +170,113 @@ fn retrieval(nearness: Nearness) -> String {
 
 fn dismissed(dismissal: Dismissal) -> &'static str {
     match dismissal {
+        Dismissal::FewSharedWords => {
+            "They share few words, and in so large a specification rules alone skip such pairs."
+        }
         Dismissal::Exclusive => "Their conditions cannot hold together.",
+        Dismissal::NoRule => "No rule applies, and this judge reports only what a rule explains.",
         Dismissal::Refinement => "One refines the other, and so may narrow it or make an exception.",
         Dismissal::Citation => "One names the other, so its author knew of both.",
     }
 }
 
-fn heard([a, b]: &[String; 2], [there, back]: [Opinion; 2]) -> String {
+fn aligned(evidence: &Evidence) -> String {
+    let situations = if evidence.has_separate_situations() {
+        "Their conditions differ, and may or may not hold together."
+    } else {
+        "Their conditions can hold together."
+    };
+    format!("{situations} Each covers at least {:.0}% of the other's words.", 100.0 * evidence.cover())
+}
+
+fn proposals(evidence: &Evidence) -> String {
+    let all =
+        evidence.proposals().map(|(verdict, kind, reason)| format!("{verdict}[{kind}]: {reason}")).join(" ");
+    if all.is_empty() { "No rule applies.".to_owned() } else { all }
+}
+
+fn listed(VerdictProbabilities([neutral, conflict, mismatch, duplicate]): VerdictProbabilities) -> String {
+    format!("Conflict {conflict:.2}, mismatch {mismatch:.2}, duplicate {duplicate:.2}, neutral {neutral:.2}.")
+}
+
+fn scored(Score { verdict, confidence }: Score) -> String {
+    format!("That gives a {verdict} with confidence {confidence:.2}.")
+}
+
+fn overridden(by: Override) -> &'static str {
+    match by {
+        Override::Copy => "The wording is the same, apart from inflection, articles and units.",
+        Override::OneFigure => "Only one figure differs, so the two limits decide.",
+        Override::Refusal => "On the same command, one rejects the case that the other carries out.",
+        Override::ClusterCompletion => "Both make findings with the same two or more other requirements.",
+        Override::ConfidenceCap => {
+            "The entailment model may make a mismatch or a duplicate likelier only if each text follows from the \
+             other, under conditions that agree."
+        }
+        Override::OverlappingLimits => "Both limits can be met, and no rule finds a conflict.",
+    }
+}
+
+fn settled(settlement: Settlement) -> String {
+    let why = match settlement {
+        Settlement::Overridden => "an override has decided",
+        Settlement::Unlikely => "a finding is very unlikely",
+        Settlement::Explained => "a finding is likely, and a rule explains it",
+        Settlement::QueueFull => "its queue is full of pairs that are more in doubt",
+        Settlement::Skipped => "it is switched off",
+    };
+    format!("The entailment model is not asked, since {why}.")
+}
+
+fn referred(to: LargeModel, rank: u32) -> String {
+    match to {
+        LargeModel::Entailment => {
+            format!("The pair goes to the entailment model, as number {} in its queue.", rank + 1)
+        }
+        LargeModel::Language => "The pair goes to the language model.".to_owned(),
+    }
+}
+
+fn entailment(Entailed { input: [a, b], scores }: &Entailed) -> String {
+    let answer = match scores.as_ref().map(|it| (it.forward, it.reverse)) {
+        Ok((forward, Some(reverse))) => format!(
+            "Contradiction {:.2} one way and {:.2} the other; entailment {:.2} and {:.2}.",
+            forward.contradiction, reverse.contradiction, forward.entailment, reverse.entailment
+        ),
+        Ok((forward, None)) => format!(
+            "Contradiction {:.2}, entailment {:.2}. No scores in the other direction could make this a finding, \
+             so these stand for both.",
+            forward.contradiction, forward.entailment
+        ),
+        Err(_) => "It gave no answer.".to_owned(),
+    };
+    format!("The model was given “{a}” and “{b}”. {answer}")
+}
+
+fn language_model(answer: &Answer) -> String {
+    let Ok(judgement) = &answer.judgement else { return "The language model gave no answer.".to_owned() };
+    let label = judgement.verdict.map_or("neutral".to_owned(), |verdict| verdict.to_string());
+    let reasoning =
+        judgement.reasoning.as_ref().map(|it| format!(" It reasons: {}", it.split_whitespace().join(" ")));
     format!(
-        "The model read “{a}” and “{b}”. Contradiction {:.2} one way and {:.2} the other; entailment {:.2} and {:.2}.",
-        there.contradiction, back.contradiction, there.entailment, back.entailment
+        "The language model answers {label}, with confidence {:.2}.{}",
+        judgement.confidence,
+        reasoning.unwrap_or_default()
     )
+}
+
+fn result(trace: &PairTrace, min_confidence: f32) -> String {
+    let Some(reqclash_core::Finding { verdict, kind, confidence, reason, .. }) = &trace.finding else {
+        return match trace.judgement.conclusion() {
+            Conclusion::NotJudged(why) => format!("Not judged. {}", sentence(&why.to_string())),
+            _ => "Not reported: the pair is neutral.".to_owned(),
+        };
+    };
+    if !trace.is_confident {
+        format!("Not reported: the confidence, {confidence:.2}, is below the minimum of {min_confidence}.")
+    } else if trace.retrieval.is_retrieved {
+        format!("Reported as {verdict}[{kind}], with confidence {confidence:.2}. {reason}")
+    } else {
+        format!("Not reported, though with a larger k it would be a {verdict}. {reason}")
+    }
 }

@@ -1,7 +1,7 @@
 //! What a check cost in time, energy and carbon.
 
-use reqclash_core::slm::ServerEnergy;
-use reqclash_core::{Ledger, Pace};
+use reqclash_core::cost::{self, Ledger, ServerEnergy};
+use reqclash_core::models::Throughput;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ pub struct Footprint {
     pub total: Cost,
     /// In the order of the pipeline. Fetching and loading models are stages of their own.
     pub stages: Vec<Stage>,
-    /// What the entailment model would have cost on every possible pair, estimated from its pace on this machine.
+    /// What the entailment model would have cost on every possible pair, estimated from its throughput on this machine.
     /// Unknown until it has run.
     pub every_pair: Option<Cost>,
     /// The grid's carbon intensity.
@@ -51,8 +51,9 @@ pub struct Cost {
 }
 
 /// Where an energy figure comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
     /// All of it was read from hardware counters.
@@ -61,28 +62,25 @@ pub enum Method {
     Estimated,
     /// There is no figure, since nothing tells what a chat server or a store spent.
     #[serde(rename = "not measured")]
+    #[strum(to_string = "not measured")]
     NotMeasured,
 }
 
-impl std::fmt::Display for Method {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Measured => "measured",
-            Self::Estimated => "estimated",
-            Self::NotMeasured => "not measured",
-        })
-    }
-}
-
 impl Footprint {
-    pub(crate) fn new(ledger: Ledger, intensity: &Intensity, pace: Option<Pace>, pairs: u64) -> Self {
-        let (server, site) = (ledger.server, ledger.stores);
+    pub(crate) fn new(
+        ledger: Ledger,
+        intensity: &Intensity,
+        throughput: Option<Throughput>,
+        pairs: u64,
+    ) -> Self {
+        let (server, location) = (ledger.server, ledger.stores);
         let (stages, mut assumptions) = ledger.close();
         assumptions.extend(server.and_then(ServerEnergy::assumption).map(str::to_owned));
-        let stores = site.zip(stages.get(&reqclash_core::Stage::Store).map(|it| it.method));
-        assumptions.extend(stores.map(|(site, method)| site.assumption(method).to_owned()));
-        let unseen =
-            stores.filter(|&(site, method)| !site.is_counted(method)).map(|_| ServerEnergy::NotMeasured);
+        let stores = location.zip(stages.get(&cost::Stage::Store).map(|it| it.method));
+        assumptions.extend(stores.map(|(location, method)| location.assumption(method).to_owned()));
+        let unmeasured = stores
+            .filter(|&(location, method)| !location.is_counted(method))
+            .map(|_| ServerEnergy::NotMeasured);
         assumptions.push(format!(
             "Carbon assumes {:.0} gCO₂e/kWh ({}).",
             intensity.g_per_kwh(),
@@ -90,18 +88,18 @@ impl Footprint {
         ));
         let total = stages.values().copied().reduce(|a, b| a + b).expect("a ledger is always in some stage");
         let server_of = |stage| match stage {
-            reqclash_core::Stage::Slm => server,
-            reqclash_core::Stage::Store => unseen,
+            cost::Stage::Slm => server,
+            cost::Stage::Store => unmeasured,
             _ => None,
         };
-        let stage = |(stage, usage): (reqclash_core::Stage, Usage)| Stage {
+        let stage = |(stage, usage): (cost::Stage, Usage)| Stage {
             name: stage.to_string(),
             cost: Cost::new(usage, server_of(stage), intensity),
         };
         Self {
-            total: Cost::new(total, unseen.or(server), intensity),
+            total: Cost::new(total, unmeasured.or(server), intensity),
             stages: stages.into_iter().map(stage).collect(),
-            every_pair: pace.map(|pace| Cost::new(pace.for_pairs(pairs), None, intensity)),
+            every_pair: throughput.map(|throughput| Cost::new(throughput.for_pairs(pairs), None, intensity)),
             g_per_kwh: intensity.g_per_kwh(),
             assumptions,
         }

@@ -1,6 +1,6 @@
 //! What a check would cost.
 
-use reqclash_core::Rehearsal;
+use reqclash_core::DryRunCounts;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ pub struct Forecast {
 impl Forecast {
     pub(crate) fn new(
         report: Report,
-        rehearsal: Rehearsal,
+        counts: DryRunCounts,
         entailment: Usage,
         intensity: &Intensity,
     ) -> Self {
@@ -46,8 +46,8 @@ impl Forecast {
             requirements,
             possible_pairs,
             candidates,
-            entailment_pairs: rehearsal.entailment_pairs,
-            slm_pairs: rehearsal.slm_pairs,
+            entailment_pairs: counts.entailment_pairs,
+            slm_pairs: counts.slm_pairs,
             entailment: Cost::new(entailment, None, intensity),
             notices: report.notices,
             footprint: report.footprint,

@@ -1,6 +1,6 @@
 //! What a requirement says, in its own words and not in spans.
 
-use reqclash_core::{Span, frame};
+use reqclash_core::frame::{self, Span};
 use serde::Serialize;
 
 use crate::{Modality, Trigger};

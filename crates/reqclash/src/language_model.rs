@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use reqclash_core::slm::SlmSettings;
+use reqclash_core::models::language::SlmSettings;
 
 use crate::Prompt;
 
@@ -20,6 +20,14 @@ use crate::Prompt;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct LanguageModel(pub(crate) SlmSettings);
+
+/// For the command, which gives the same settings to a study.
+#[doc(hidden)]
+impl From<SlmSettings> for LanguageModel {
+    fn from(settings: SlmSettings) -> Self {
+        Self(settings)
+    }
+}
 
 impl LanguageModel {
     /// With [`Self::url`], the server's name for a model, or one of the presets `mistral-7b`, `llama-3-8b`

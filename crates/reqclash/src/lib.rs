@@ -47,10 +47,11 @@ mod footprint;
 mod forecast;
 mod frame;
 mod language_model;
+mod loaded;
 mod notice;
 mod reading;
 mod report;
-mod retriever;
+mod run;
 
 pub use check::Check;
 pub use decisions::Decisions;
@@ -66,14 +67,15 @@ pub use reading::{Entity, Reading, Requirement, Skipped};
 pub use report::{Counts, Input, Model, Report};
 #[doc(inline)]
 pub use reqclash_core::{
-    Budget, Judge, Kind, ParseBudgetError, Progress, Step, Stop, Verdict,
+    Kind, Setting, Step, Verdict,
+    cost::{Budget, ParseBudgetError, Stop},
     frame::{Modality, Role, Trigger},
-    retrieve::Weighting,
-    slm::Prompt,
+    judge::Judge,
+    models::{Progress, language::Prompt},
+    retrieve::{Retriever, Weighting},
 };
 #[doc(inline)]
 pub use reqclash_read::Rows;
-pub use retriever::Retriever;
 
 /// The version of the JSON that the results serialise to.
 const SCHEMA: u32 = 1;

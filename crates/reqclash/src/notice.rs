@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use reqclash_core::{Message, Setting};
 use serde::Serialize;
 
 /// A warning for the user. It displays, and serialises, as its message.
@@ -9,6 +10,8 @@ use serde::Serialize;
 #[serde(transparent)]
 pub struct Notice {
     message: String,
+    #[serde(skip)]
+    settings: Vec<Setting>,
     #[serde(skip)]
     is_about_input: bool,
 }
@@ -20,12 +23,17 @@ impl Notice {
         self.is_about_input
     }
 
-    pub(crate) fn about_input(message: String) -> Self {
-        Self { message, is_about_input: true }
+    /// The settings that the remedy refers to, so that you can name them as your users know them.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
     }
 
-    pub(crate) fn about_run(message: String) -> Self {
-        Self { message, is_about_input: false }
+    pub(crate) fn about_input(Message { text, settings }: Message) -> Self {
+        Self { message: text, settings, is_about_input: true }
+    }
+
+    pub(crate) fn about_run(Message { text, settings }: Message) -> Self {
+        Self { message: text, settings, is_about_input: false }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reqclash_core::{Specification, Stem};
+use reqclash_core::lexicon::Stem;
+use reqclash_core::spec::{RequirementId, Requirements};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::check::Subject;
+use crate::loaded::LoadedSpecification;
 use crate::{Clause, Notice, Role, SCHEMA};
 
 /// The requirements of some files, and an account of the rest.
@@ -71,27 +72,27 @@ pub struct Skipped {
 }
 
 impl Reading {
-    pub(crate) fn new(subject: Subject) -> Self {
-        let names = subject.specification.entity_names();
+    pub(crate) fn new(loaded: LoadedSpecification) -> Self {
+        let names = loaded.requirements.entity_names(loaded.requirements.ids());
         Self {
             schema: SCHEMA,
-            requirements: subject
+            requirements: loaded
                 .selected()
-                .map(|at| Requirement::new(&subject.specification, at, &names))
+                .map(|at| Requirement::new(&loaded.requirements, at, &names))
                 .collect(),
-            skipped: subject
+            skipped: loaded
                 .skipped
                 .into_iter()
                 .map(|it| Skipped { location: it.location, reason: it.reason })
                 .collect(),
-            notices: subject.notices,
+            notices: loaded.notices,
         }
     }
 }
 
 impl Requirement {
-    pub(crate) fn new(specification: &Specification, at: usize, names: &FxHashMap<Stem, &str>) -> Self {
-        let (it, frame) = (&specification.requirements()[at], &specification.frames()[at]);
+    pub(crate) fn new(all: &Requirements, at: RequirementId, names: &FxHashMap<Stem, &str>) -> Self {
+        let (it, frame) = (&all[at], all.frame(at));
         let entities = frame.terms.iter().filter(|term| term.is_entity());
         Self {
             id: it.id.clone(),

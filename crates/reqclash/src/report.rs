@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
-use reqclash_core::{Outcome, Span};
+use reqclash_core::Outcome;
+use reqclash_core::models::Identity;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::check::Subject;
 use crate::decisions::History;
 use crate::finding::{rounded, sentence};
+use crate::loaded::LoadedSpecification;
 use crate::{Finding, Footprint, Notice, Record, SCHEMA, Side, Status, Stop, Unjudged};
 
 /// The result of a check.
@@ -20,7 +22,7 @@ pub struct Report {
     pub schema: u32,
     /// The version of reqclash.
     pub version: String,
-    /// The gravest and surest first.
+    /// Conflicts, then mismatches, then duplicates, and of each the most confident first.
     pub findings: Vec<Finding>,
     /// The decided findings that an edit has made go away.
     pub resolved: Vec<Record>,
@@ -89,6 +91,18 @@ pub struct Model {
     pub name: String,
     /// What identifies its files, or the server's address.
     pub revision: String,
+    /// Its arithmetic, which moves confidences slightly: `int8`, `bf16` or `f32`. Unknown for a server.
+    pub precision: Option<String>,
+}
+
+impl Model {
+    pub(crate) fn new(identity: &Identity) -> Self {
+        Self {
+            name: identity.name().to_owned(),
+            revision: identity.revision().to_owned(),
+            precision: identity.precision().map(|it| it.to_string()),
+        }
+    }
 }
 
 impl Report {
@@ -99,15 +113,15 @@ impl Report {
 
     /// With every finding as new, and nothing yet on models and settings.
     pub(crate) fn new(
-        subject: Subject,
+        loaded: LoadedSpecification,
         outcome: Outcome,
         mut history: History,
         possible_pairs: u64,
         footprint: Footprint,
     ) -> Self {
-        let (specification, requirements) = (&subject.specification, subject.selected().count());
-        let side = |at: usize, spans: &[Span]| Side::new(&specification.requirements()[at], spans);
-        let groups = groups(specification.requirements().len(), &outcome.findings);
+        let (all, requirements) = (&loaded.requirements, loaded.selected().count());
+        let side = |member: &reqclash_core::Member| Side::new(&all[member.requirement], &member.spans);
+        let groups = groups(all.ids().len(), &outcome.findings);
         let finding = |(at, (finding, group)): (usize, (reqclash_core::Finding, usize))| Finding {
             id: format!("F{}", at + 1),
             fingerprint: finding.fingerprint,
@@ -122,13 +136,14 @@ impl Report {
             status: Status::New,
             decision: None,
             lapsed: history.lapsed.remove(&at).unwrap_or_default(),
-            a: side(finding.requirements[0], &finding.spans[0]),
-            b: side(finding.requirements[1], &finding.spans[1]),
+            a: side(&finding.members[0]),
+            b: side(&finding.members[1]),
         };
         let unjudged = |pair: &reqclash_core::Unjudged| Unjudged {
-            reason: sentence(&pair.reason),
-            a: side(pair.requirements[0], &[]),
-            b: side(pair.requirements[1], &[]),
+            reason: sentence(&pair.reason.text),
+            settings: pair.reason.settings.clone(),
+            a: Side::new(&all[pair.requirements[0]], &[]),
+            b: Side::new(&all[pair.requirements[1]], &[]),
         };
 
         Self {
@@ -141,7 +156,7 @@ impl Report {
             stopped: None,
             counts: Counts {
                 requirements,
-                skipped: subject.skipped.len(),
+                skipped: loaded.skipped.len(),
                 possible_pairs,
                 candidates: outcome.examined.len(),
                 never_examined: possible_pairs.saturating_sub(outcome.examined.len() as u64),
@@ -151,10 +166,10 @@ impl Report {
                 tokens_in: outcome.tokens_in,
                 tokens_out: outcome.tokens_out,
             },
-            inputs: subject.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
+            inputs: loaded.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
             settings: BTreeMap::new(),
             models: Vec::new(),
-            notices: subject.notices,
+            notices: loaded.notices,
             footprint,
         }
     }
@@ -163,13 +178,13 @@ impl Report {
 /// The group of each finding, numbered in the order of first appearance.
 fn groups(requirements: usize, findings: &[reqclash_core::Finding]) -> Vec<usize> {
     let mut linked = UnionFind::new(requirements);
-    for &[a, b] in findings.iter().map(|finding| &finding.requirements) {
-        linked.union(a, b);
+    for (a, b) in findings.iter().flat_map(|finding| finding.requirements().tuple_windows()) {
+        linked.union(a.index(), b.index());
     }
     let mut numbers = FxHashMap::default();
     let number = |finding: &reqclash_core::Finding| {
         let next = numbers.len() + 1;
-        *numbers.entry(linked.find_mut(finding.requirements[0])).or_insert(next)
+        *numbers.entry(linked.find_mut(finding.members[0].requirement.index())).or_insert(next)
     };
     findings.iter().map(number).collect()
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-use reqclash::Check;
+use clap::Args;
+use reqclash::{Check, Rows};
 
 use super::Maybe;
 
@@ -24,9 +24,9 @@ pub(crate) struct InputArgs {
     #[arg(long, help_heading = "Input")]
     sheet: Vec<String>,
     /// What the rows of a table are
-    #[arg(long, default_value = "auto", help_heading = "Input")]
+    #[arg(long, value_enum, default_value_t, help_heading = "Input")]
     rows: Rows,
-    /// Pass over the files that match, as in .gitignore; may be repeated
+    /// Skip the files that match, as in .gitignore; may be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Input")]
     exclude: Vec<String>,
     /// Only requirements with this value, or with NAME!=VALUE those without; may be repeated
@@ -38,16 +38,6 @@ pub(crate) struct InputArgs {
     /// A TOML file of the project's synonyms, distinct terms and exclusive values
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     glossary: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Rows {
-    /// Requirements, unless the table is plainly a whole document
-    Auto,
-    /// Each row with text is a requirement
-    Requirements,
-    /// Paragraphs: only the normative ones are read, with their lists
-    Prose,
 }
 
 fn filter(text: &str) -> Result<(String, String), &'static str> {
@@ -64,11 +54,7 @@ impl InputArgs {
             None => check.having(name, value),
         });
         check
-            .rows(match self.rows {
-                Rows::Auto => reqclash::Rows::Auto,
-                Rows::Requirements => reqclash::Rows::Requirements,
-                Rows::Prose => reqclash::Rows::Prose,
-            })
+            .rows(self.rows)
             .maybe(&self.group_by, Check::group_by)
             .maybe(&self.id_column, Check::id_column)
             .maybe(&self.text_column, Check::text_column)

@@ -10,10 +10,11 @@ mod slm;
 mod stores;
 mod study;
 
+use std::fmt::Display;
 use std::time::Duration;
 
 pub(crate) use decisions::{DecisionsArgs, ReviewerArgs};
-pub(crate) use engine::{EngineArgs, Judge};
+pub(crate) use engine::EngineArgs;
 pub(crate) use gate::GateArgs;
 pub(crate) use input::InputArgs;
 pub(crate) use output::{Format, OutputArgs, PlainFormat};
@@ -32,6 +33,11 @@ pub(crate) trait Maybe: Sized {
 }
 
 impl Maybe for Check {}
+
+/// The help of a flag that has to stay unset unless it is given, with the default that the library applies.
+fn with_default(help: &str, default: impl Display) -> String {
+    format!("{help} [default: {default}]")
+}
 
 fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)

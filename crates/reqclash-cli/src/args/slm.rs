@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use clap::{Args, ValueEnum};
-use reqclash::LanguageModel;
+use clap::Args;
+use reqclash::{LanguageModel, Prompt};
+use reqclash_core::models::language::SlmSettings;
 
-use super::{Maybe, seconds};
+use super::{seconds, with_default};
 
 #[derive(Debug, Default, PartialEq, Args)]
 #[command(next_help_heading = "Language model")]
@@ -19,8 +20,8 @@ pub(crate) struct SlmArgs {
     /// Send the pairs to this OpenAI-compatible server, with any key in REQCLASH_SLM_KEY
     #[arg(long, value_name = "URL", requires = "slm")]
     slm_url: Option<String>,
-    /// How the model is asked [default: zero-shot]
     #[arg(long)]
+    #[arg(help = with_default("How the model is asked", Prompt::default()))]
     prompt: Option<Prompt>,
     /// A template to use in place of the built-in one
     #[arg(long, value_name = "FILE")]
@@ -34,45 +35,39 @@ pub(crate) struct SlmArgs {
 pub(crate) struct AskingArgs {
     /// Add the frames of both requirements to the prompt
     #[arg(long)]
-    pub prompt_frames: bool,
-    /// Ask a server this often about each pair, and take the majority [default: 1]
+    prompt_frames: bool,
     #[arg(long, value_name = "N")]
-    pub votes: Option<usize>,
-    /// How many requests may be open at once [default: 4]
+    #[arg(help = with_default("Ask a server this often about each pair, and take the majority", SlmSettings::default().votes))]
+    votes: Option<usize>,
     #[arg(long, value_name = "N")]
-    pub slm_concurrency: Option<usize>,
-    /// How long one request may take [default: 120]
+    #[arg(help = with_default("How many requests may be open at once", SlmSettings::default().concurrency))]
+    slm_concurrency: Option<usize>,
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub slm_timeout: Option<Duration>,
+    #[arg(help = with_default("How long one request may take", SlmSettings::default().timeout.as_secs()))]
+    slm_timeout: Option<Duration>,
     /// Estimate the server's energy from the CPU time of this process and its children
     #[arg(long, value_name = "PID")]
-    pub slm_pid: Option<u32>,
+    slm_pid: Option<u32>,
     /// Estimate the server's energy from the tokens that it reads and writes
     #[arg(long, value_name = "JOULES")]
-    pub joules_per_token: Option<f64>,
+    joules_per_token: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub(crate) enum Prompt {
-    /// A definition of each verdict
-    ZeroShot,
-    /// An example of each as well
-    FewShot,
-    /// Chain of thought: the reasoning, and then the verdict
-    Cot,
-}
-
-impl From<Prompt> for reqclash::Prompt {
-    fn from(prompt: Prompt) -> Self {
-        match prompt {
-            Prompt::ZeroShot => Self::ZeroShot,
-            Prompt::FewShot => Self::FewShot,
-            Prompt::Cot => Self::Cot,
+impl AskingArgs {
+    /// The settings of the default model, asked in this way.
+    pub(super) fn settings(&self) -> SlmSettings {
+        let default = SlmSettings::default();
+        SlmSettings {
+            votes: self.votes.unwrap_or(default.votes),
+            with_frames: self.prompt_frames,
+            concurrency: self.slm_concurrency.unwrap_or(default.concurrency),
+            timeout: self.slm_timeout.unwrap_or(default.timeout),
+            pid: self.slm_pid,
+            joules_per_token: self.joules_per_token,
+            ..default
         }
     }
 }
-
-impl Maybe for LanguageModel {}
 
 impl SlmArgs {
     /// The model that is named or, if one `is_needed`, the default.
@@ -84,19 +79,14 @@ impl SlmArgs {
             );
             return Ok(None);
         }
-        let model = self
-            .slm
-            .as_ref()
-            .map_or_else(LanguageModel::default, LanguageModel::new)
-            .prompt(self.prompt.map(Into::into).unwrap_or_default())
-            .prompt_frames(self.asking.prompt_frames)
-            .maybe(&self.slm_url, LanguageModel::url)
-            .maybe(&self.prompt_file, LanguageModel::prompt_file)
-            .maybe(&self.asking.votes, LanguageModel::votes)
-            .maybe(&self.asking.slm_concurrency, LanguageModel::concurrency)
-            .maybe(&self.asking.slm_timeout, LanguageModel::timeout)
-            .maybe(&self.asking.slm_pid, LanguageModel::pid)
-            .maybe(&self.asking.joules_per_token, LanguageModel::joules_per_token);
-        Ok(Some(model))
+        let base = self.asking.settings();
+        let settings = SlmSettings {
+            model: self.slm.clone().unwrap_or_else(|| base.model.clone()),
+            url: self.slm_url.clone(),
+            prompt: self.prompt.unwrap_or_default(),
+            prompt_file: self.prompt_file.clone(),
+            ..base
+        };
+        Ok(Some(settings.into()))
     }
 }

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use clap::Args;
-use reqclash::Check;
-use reqclash_study::StoreSettings;
+use reqclash_stores::{DEFAULT_NLIST, DEFAULT_TIMEOUT, StoreSettings};
 
-use super::{Maybe, seconds};
+use super::{seconds, with_default};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Stores")]
@@ -21,28 +20,18 @@ pub(crate) struct StoreArgs {
     /// This specification's own name on those servers. What its files no longer hold is removed from it
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
-    /// Milvus: how many lists the index has [default: 128]
     #[arg(long, value_name = "N")]
+    #[arg(help = with_default("Milvus: how many lists the index has", DEFAULT_NLIST))]
     nlist: Option<usize>,
     /// Milvus: how many of them a search reads [default: all]
     #[arg(long, value_name = "N")]
     nprobe: Option<usize>,
-    /// How long one request may take [default: 120]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(help = with_default("How long one request may take", DEFAULT_TIMEOUT.as_secs()))]
     store_timeout: Option<Duration>,
 }
 
 impl StoreArgs {
-    pub(super) fn apply(&self, check: Check) -> Check {
-        check
-            .maybe(&self.graph_url, Check::graph_url)
-            .maybe(&self.vector_url, Check::vector_url)
-            .maybe(&self.namespace, Check::namespace)
-            .maybe(&self.nlist, Check::nlist)
-            .maybe(&self.nprobe, Check::nprobe)
-            .maybe(&self.store_timeout, Check::store_timeout)
-    }
-
     pub(super) fn settings(&self) -> StoreSettings {
         StoreSettings {
             graph_url: self.graph_url.clone(),

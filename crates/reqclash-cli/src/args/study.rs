@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use reqclash_study::{Plan, SlmSettings};
+use reqclash::{Prompt, Retriever};
+use reqclash_core::models::language::SlmSettings;
+use reqclash_study::Plan;
 
 use super::footprint::FootprintArgs;
-use super::slm::{AskingArgs, Prompt};
+use super::slm::AskingArgs;
 use super::stores::StoreArgs;
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
@@ -35,6 +38,7 @@ pub(crate) struct StudyArgs {
 
     /// The retrievers to compare
     #[arg(long, value_delimiter = ',', default_value = "graph,vector,hybrid", help_heading = "Retrieval")]
+    #[arg(value_parser = retriever_parser())]
     retriever: Vec<Retriever>,
     /// The number of neighbours: one for all files, or one for each [default: each file's elbow]
     #[arg(short, value_name = "N", value_delimiter = ',', help_heading = "Retrieval")]
@@ -87,26 +91,17 @@ enum Part {
     Slm,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Retriever {
-    /// The knowledge graph, with no model
-    Graph,
-    /// Sentence vectors
-    Vector,
-    /// Graph and vectors together
-    Hybrid,
+/// A study always includes all pairs as its baseline, so that is no retriever to choose.
+fn retriever_parser() -> impl TypedValueParser<Value = Retriever> {
+    let values = Plan::default().retrievers.into_iter().filter_map(|it| it.to_possible_value());
+    PossibleValuesParser::new(values).try_map(|name| Retriever::from_str(&name, false))
 }
 
 impl StudyArgs {
     pub(crate) fn plan(&self) -> anyhow::Result<Plan> {
         let includes = |part| self.only.is_none_or(|only| only == part);
-        let retriever = |retriever: &Retriever| match retriever {
-            Retriever::Graph => reqclash_study::Retriever::Graph,
-            Retriever::Vector => reqclash_study::Retriever::Vector,
-            Retriever::Hybrid => reqclash_study::Retriever::Hybrid,
-        };
         Ok(Plan {
-            retrievers: self.retriever.iter().map(retriever).collect(),
+            retrievers: self.retriever.clone(),
             k: self.k.clone(),
             vector_model: self.vector_model.clone(),
             embedding_model: self.embedding_model.clone(),
@@ -132,18 +127,13 @@ impl LanguageModelArgs {
             urls.len() <= 1 || urls.len() == self.slm.len(),
             "give one --slm-url for all models, or one for each"
         );
-        let default = SlmSettings::default();
-        let models = if self.slm.is_empty() { std::slice::from_ref(&default.model) } else { &self.slm };
+        let base = self.asking.settings();
+        let models = if self.slm.is_empty() { std::slice::from_ref(&base.model) } else { &self.slm };
         let settings = |((at, model), &prompt): ((usize, &String), &Prompt)| SlmSettings {
+            model: model.clone(),
             url: urls.get(at).or(urls.first()).cloned(),
-            prompt: prompt.into(),
-            votes: self.asking.votes.unwrap_or(default.votes),
-            with_frames: self.asking.prompt_frames,
-            concurrency: self.asking.slm_concurrency.unwrap_or(default.concurrency),
-            timeout: self.asking.slm_timeout.unwrap_or(default.timeout),
-            pid: self.asking.slm_pid,
-            joules_per_token: self.asking.joules_per_token,
-            ..SlmSettings::new(model)
+            prompt,
+            ..base.clone()
         };
         Ok(models.iter().enumerate().cartesian_product(&self.prompt).map(settings).collect())
     }

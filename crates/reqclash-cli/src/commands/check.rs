@@ -10,7 +10,7 @@ use crate::args::{DecisionsArgs, EngineArgs, Format, GateArgs, OutputArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::ReportView;
-use crate::{output, progress, terminal};
+use crate::{hints, output, progress, terminal};
 
 /// The status that a shell reports for a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
@@ -41,7 +41,7 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     let decisions = args.decisions.of(paths);
     let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
     let check = progress::attach(args.engine.check()?).interrupt(stop_on_ctrl_c());
-    let report = check.decisions(decisions).files(paths)?;
+    let report = hints::add_flags(check.decisions(decisions).files(paths)?);
     terminal::print_notices(&report.notices);
     let view =
         ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };

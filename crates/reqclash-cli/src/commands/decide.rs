@@ -133,7 +133,7 @@ fn find<'r>(report: &'r Report, name: &str) -> anyhow::Result<&'r Finding> {
 /// Whether `list` names each of `sides` once, in any order. An id may contain a comma, so every comma is tried
 /// as the separator.
 fn lists_sides(list: &str, sides: &[&Side]) -> bool {
-    let names = |name: &str, side: &Side| reqclash_core::is_named(name.trim(), &side.source, &side.id);
+    let names = |name: &str, side: &Side| reqclash_core::spec::is_named(name.trim(), &side.source, &side.id);
     if let [only] = sides {
         return names(list, only);
     }

@@ -4,11 +4,12 @@ use std::iter;
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use reqclash_core::Settings;
-use reqclash_core::slm::{PRESETS, SlmSettings};
+use reqclash::Judge;
+use reqclash_core::models::ModelSettings;
+use reqclash_core::models::language::{PRESETS, SlmSettings};
 use reqclash_infer::Hub;
 
-use crate::args::{Judge, OutputArgs, PlainFormat};
+use crate::args::{OutputArgs, PlainFormat};
 use crate::exit::Exit;
 use crate::inventory::{Inventory, Model, Role};
 use crate::progress::ProgressDisplay;
@@ -41,13 +42,13 @@ enum Action {
 #[command(next_help_heading = "The check to prepare for")]
 struct Needs {
     /// The model of sentence vectors: a hub name or a folder
-    #[arg(long, value_name = "MODEL", default_value_t = Settings::default().embedding_model)]
+    #[arg(long, value_name = "MODEL", default_value_t = ModelSettings::default().embedding_model)]
     embedding_model: String,
     /// The model that judges doubtful pairs: a hub name or a folder
-    #[arg(long, value_name = "MODEL", default_value_t = Settings::default().entailment_model)]
+    #[arg(long, value_name = "MODEL", default_value_t = ModelSettings::default().entailment_model)]
     entailment_model: String,
     /// How pairs are judged
-    #[arg(long, default_value = "cascade", hide_possible_values = true)]
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     judge: Judge,
     /// A language model
     #[arg(long, value_name = "MODEL")]

@@ -9,7 +9,7 @@ use crate::args::{EngineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::review::{ReviewSession, Server, open_in_browser};
-use crate::{progress, terminal};
+use crate::{hints, progress, terminal};
 
 #[derive(Debug, Args)]
 pub(super) struct ReviewArgs {
@@ -37,7 +37,7 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     // The port is bound first, so that a taken one is reported before a long check has run.
     let server = Server::bind(args.port)?;
     let (check, decisions) = (args.engine.check()?, args.reviewer.decisions.of(paths));
-    let report = progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?;
+    let report = hints::add_flags(progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?);
     terminal::print_notices(&report.notices);
     let session = ReviewSession::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
 

@@ -100,7 +100,7 @@ async fn ask(session: Session, Json(request): Json<AskRequest>) -> Response {
 async fn respond(work: impl FnOnce() -> anyhow::Result<Response> + Send + 'static) -> Response {
     match tokio::task::spawn_blocking(work).await {
         Ok(Ok(response)) => response,
-        Ok(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, format!("{error:#}")).into_response(),
+        Ok(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, crate::hints::describe(&error)).into_response(),
         Err(panic) => (StatusCode::INTERNAL_SERVER_ERROR, panic.to_string()).into_response(),
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::hints;
 use anyhow::{Context, ensure};
 use reqclash::{Check, Decision, Decisions, Report, State, Status};
 use serde::Serialize;
@@ -36,7 +37,11 @@ impl ReviewSession {
     }
 
     pub(super) fn ask(&self, draft: &str) -> Result<Report, reqclash::Error> {
-        self.check.lock().unwrap_or_else(PoisonError::into_inner).ask(draft, &self.paths)
+        self.check
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .ask(draft, &self.paths)
+            .map(hints::add_flags)
     }
 }
 

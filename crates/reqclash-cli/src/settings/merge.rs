@@ -7,10 +7,11 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use itertools::Itertools;
+use reqclash::Judge;
 
 use super::file::{File, Setting};
 use super::keys::{self, CHECK_ONLY};
-use crate::args::{EngineArgs, Judge, SlmArgs};
+use crate::args::{EngineArgs, SlmArgs};
 
 pub(super) struct CommandLine<'a> {
     pub program: &'a Command,

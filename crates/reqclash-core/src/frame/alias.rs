@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::tokenize;
 use super::token::{Shape, Token, span_of};
-use crate::lexicon::{Stem, Tags, entries};
+use crate::lexicon::{Stem, Table, Tags};
 
 static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {
     let mut aliases = Aliases::default();
-    for entry in entries(include_str!("../../data/phrases.txt")) {
+    for entry in Table::Phrases.entries() {
         let (reading, phrases) = entry.split_once('=').expect("each entry has a reading");
         phrases.split('|').for_each(|phrase| aliases.add(phrase, reading));
     }

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::{Condition, Quantity};
-use crate::Span;
+use crate::frame::Span;
 
 /// How strongly a clause is meant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Modality {
     /// "shall", "must", or a plain statement.
@@ -88,13 +89,13 @@ impl Clause {
     }
 
     /// The span from the action to the last of its objects and attributes.
-    pub(crate) fn deed(&self) -> Option<Span> {
+    pub(crate) fn action_span(&self) -> Option<Span> {
         self.action.iter().chain(&self.objects).chain(&self.attributes).copied().reduce(Span::to)
     }
 
     /// The deed with the words that negate it.
     pub(crate) fn denial(&self) -> Option<Span> {
-        self.negations.iter().copied().chain(self.deed()).reduce(Span::to)
+        self.negations.iter().copied().chain(self.action_span()).reduce(Span::to)
     }
 
     /// Whether the action itself is a verb such as "stop" or "reject".

@@ -5,12 +5,13 @@ use serde::Serialize;
 
 use super::token::{Shape, Token};
 use super::{Quantity, phrase};
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::{Stem, Tags};
 
 /// How a condition bears on its clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Trigger {
     /// "when", "if", "upon".

@@ -2,7 +2,7 @@
 //! that the grammar above sees only words, numbers and a few marks.
 
 use super::token::{Shape, Token};
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::{Tags, Unit, number_word};
 
 const BULLETS: [char; 7] = ['-', '*', '•', '–', '·', '▪', '◦'];

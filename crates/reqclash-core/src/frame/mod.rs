@@ -15,6 +15,7 @@ mod phrase;
 mod predicate;
 mod quantity;
 mod sentence;
+mod span;
 mod term;
 mod token;
 
@@ -24,12 +25,12 @@ pub(crate) use clause::{Only, Quantifier};
 pub use condition::{Condition, Trigger};
 pub(crate) use quantity::Overlap;
 pub use quantity::{End, Interval, Quantity};
+pub use span::Span;
 pub(crate) use term::Form;
 pub use term::{Role, Term};
 
 use token::{Shape, Token};
 
-use crate::Span;
 use crate::lexicon::{Stem, Tags};
 
 /// The structure of one requirement's text.
@@ -71,6 +72,14 @@ impl Frame {
     pub(crate) fn terms_in(&self, span: Span) -> impl Iterator<Item = &Term> {
         let start = self.terms.partition_point(|term| term.span.bytes().start < span.bytes().start);
         self.terms[start..].iter().take_while(move |term| span.contains(term.span))
+    }
+
+    /// Whether a condition says that a command or request arrives, but not which one.
+    pub(crate) fn is_unnamed_command(&self, condition: &Condition) -> bool {
+        let terms = || self.terms_in(condition.span);
+        let is_generic =
+            |term: &Term| term.has(Tags::COMMAND_NOUN | Tags::ARRIVAL) || term.form == Form::Placeholder;
+        terms().all(is_generic) && terms().any(|term| term.has(Tags::COMMAND_NOUN))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::clause::{Clause, Only, Quantifier};
 use super::token::{Shape, Token};
 use super::{condition, phrase};
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::Tags;
 
 /// The place of the verb that anchors a sentence: its modal, or else its finite verb.

@@ -1,7 +1,7 @@
 //! Noun phrases among tokens.
 
 use super::token::{Shape, Token, span_of};
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::Tags;
 
 /// The span of the tokens without the marks and conjunctions at either end, if they name anything.

@@ -194,7 +194,7 @@ fn coordinate(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
     }
     let mut clauses = Vec::<Clause>::new();
     for (mut clause, verb, is_later) in parts {
-        clause.follows = clauses.last().filter(|_| is_later).and_then(Clause::deed).or(clause.follows);
+        clause.follows = clauses.last().filter(|_| is_later).and_then(Clause::action_span).or(clause.follows);
         act(&mut clause, &verb);
         clauses.push(clause);
     }

@@ -152,7 +152,7 @@ fn inherit(clause: &mut Clause, previous: &Clause, tokens: &[Token], anchor: usi
     }
     let says_later =
         |token: &Token| token.has(Tags::LATER) && (clause.conditions.is_empty() || !token.is("then"));
-    clause.follows = previous.deed().filter(|_| tokens.iter().any(says_later));
+    clause.follows = previous.action_span().filter(|_| tokens.iter().any(says_later));
     let inherited =
         previous.conditions.iter().filter(|condition| condition.narrows() && !condition.only).cloned();
     if tokens[..anchor].iter().any(|token| token.is("otherwise") || token.is("else")) {

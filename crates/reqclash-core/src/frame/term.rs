@@ -5,14 +5,15 @@ use smol_str::{SmolStr, StrExt};
 
 use super::Clause;
 use super::token::{Shape, Token};
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::{Senses, Stem, Tags};
 
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
 
 /// The part that a term plays in its requirement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Role {
     /// Who acts.

@@ -2,7 +2,7 @@
 
 use smol_str::{SmolStr, StrExt};
 
-use crate::Span;
+use crate::frame::Span;
 use crate::lexicon::{Stem, Tags, number_word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,208 +1,182 @@
-//! The judges: the cascade, its rules alone, and the entailment model alone.
+//! The order of the judge's steps. No other file decides it.
+//!
+//! A check, an explanation, a dry run, the study and the fitting all call [`Cascade::screen`] and then
+//! [`Cascade::decide`]. Between the two, a caller may drop the pairs that it does not care about.
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::calibration::{Belief, Calibration, Network};
-use super::{Assessment, Assessor, Signals, Vocabulary, cluster};
-use crate::frame::Form;
-use crate::retrieve::Candidate;
-use crate::{Finding, Kind, Opinion, Span, Specification, Step, Verdict};
+use super::decide::classifier::{Classifier, Classifiers};
+use super::decide::{entailment, language_model, overrides, routing};
+use super::evidence::{Comparer, Scope};
+use super::judgement::{Conclusion, Judgement, LargeModel, Score, StepResult};
+use super::wording;
+use crate::cost::{Ledger, Stage};
+use crate::models::{Models, NoAnswer};
+use crate::{Error, Finding, Outcome, Unjudged};
 
-/// A pair goes to the entailment model if the chance that it is a finding is at least this,
-const DOUBT_FROM: f32 = 0.04;
-/// unless a rule explains it and the chance is above this.
-const DOUBT_TO: f32 = 0.8;
-/// The model sees at most this many pairs for each statement, and a small specification this many more.
-const QUESTIONS_EACH: f32 = 0.5;
-const QUESTIONS_FREE: usize = 30;
-
-/// From this support on, two overlapping limits are a mismatch whatever the models say.
-const LIMITS_PROVEN: f32 = 0.35;
-
-/// What is left of the candidates after alignment and rules.
-#[derive(Debug, Default)]
-pub(crate) struct Screening {
-    /// The pairs that need no model, with what is believed of them.
-    pub settled: Vec<(Assessment, Belief)>,
-    /// The pairs for the entailment model, the likeliest conflicts first.
-    pub doubtful: Vec<(Assessment, Belief)>,
+/// How candidate pairs are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Judge {
+    /// Alignment and rules, then the entailment model for what stays in doubt.
+    #[default]
+    Cascade,
+    /// Alignment and rules, which need no model.
+    Rules,
+    /// The entailment model on every candidate. It is slow, and takes look-alikes for conflicts.
+    Nli,
+    /// A language model on every candidate, as in the paper.
+    Slm,
 }
 
-impl Assessor<'_> {
-    /// Judges by rules alone. A finding needs a rule behind it.
-    pub(crate) fn by_rules(&self, candidates: &[Candidate], min_confidence: f32) -> Vec<Finding> {
-        let judge = |assessment: Assessment| {
-            let belief = assessment.belief(&Calibration::fitted().lexical);
-            let verdict = assessment
-                .clashes
-                .iter()
-                .map(|clash| clash.verdict)
-                .max_by(|&a, &b| belief.of(a).total_cmp(&belief.of(b)))?;
-            (belief.confidence() >= min_confidence).then(|| self.finding(&assessment, verdict, belief, false))
-        };
-        self.assess_clashing(&self.triage(candidates)).into_par_iter().filter_map(judge).collect()
-    }
+/// Judges the candidates of one specification.
+#[derive(Clone, Copy)]
+pub struct Cascade<'a> {
+    /// Holds the candidates, and gathers the evidence about them.
+    pub comparer: &'a Comparer<'a>,
+    /// The fitted weights.
+    pub classifiers: &'a Classifiers,
+    /// Which steps are taken.
+    pub judge: Judge,
+    /// A pair with a lower confidence is not reported.
+    pub min_confidence: f32,
+}
 
-    /// Settles what it can. Pairs below `min_confidence` that are in no doubt are dropped.
-    pub(crate) fn screen(&self, candidates: &[Candidate], min_confidence: f32) -> Screening {
-        let believe = |assessment: Assessment| {
-            let belief = assessment.belief(&Calibration::fitted().semantic);
-            (assessment, belief)
-        };
-        let mut open: Vec<_> = self.assess(candidates).into_par_iter().map(believe).collect();
-        cluster::complete(&mut open);
-        open.retain(|(_, belief)| belief.confidence() >= min_confidence.min(DOUBT_FROM));
-        let doubt = |(assessment, belief): &(Assessment, Belief)| assessment.doubt(*belief);
-        open.sort_by(|a, b| doubt(b).total_cmp(&doubt(a)));
-        let allowed =
-            QUESTIONS_FREE + (QUESTIONS_EACH * self.specification().statements().len() as f32) as usize;
-        let settled = open.split_off(open.partition_point(|it| doubt(it) > 0.0).min(allowed));
-        open.sort_by(|(_, a), (_, b)| b.of(Verdict::Conflict).total_cmp(&a.of(Verdict::Conflict)));
-        Screening { settled, doubtful: open }
-    }
-
-    /// The finding that a belief amounts to. `is_heard` says that the entailment model had a part in it.
-    pub(crate) fn conclude(&self, assessment: &Assessment, belief: Belief, is_heard: bool) -> Finding {
-        // The models take any two numbers for a contradiction. The intervals know better.
-        let Signals { rule_limit, any_conflict_rule, .. } = assessment.signals;
-        let limits_overlap = rule_limit > LIMITS_PROVEN && any_conflict_rule == 0.0;
-        self.finding(
-            assessment,
-            if limits_overlap { Verdict::Mismatch } else { belief.verdict() },
-            belief,
-            is_heard,
-        )
-    }
-
-    fn finding(&self, assessment: &Assessment, verdict: Verdict, belief: Belief, is_heard: bool) -> Finding {
-        let explanation = self.explain(assessment, verdict);
-        let step = if explanation.is_by_rule { Step::Rule } else { Step::Alignment };
-        Finding {
-            spans: explanation.spans,
-            situation: explanation.situation,
-            confidence: belief.confidence(),
-            decided_by: if is_heard { Step::Nli } else { step },
-            ..self.aligner.vocabulary.finding(assessment.pair, verdict, explanation.kind, explanation.reason)
+impl Cascade<'_> {
+    /// Takes every candidate through the steps that need no large model.
+    pub fn screen(&self) -> Vec<Judgement> {
+        let mut all = self.comparer.candidates().iter().map(|&pair| Judgement::new(pair)).collect_vec();
+        match self.judge {
+            Judge::Rules => {
+                self.compare(&mut all, Scope::PairsWithARule);
+                classify(&mut all, &self.classifiers.without_models);
+                for_each(&mut all, choose_rule_verdict);
+            }
+            Judge::Cascade => {
+                self.compare(&mut all, Scope::AllPairs);
+                classify(&mut all, &self.classifiers.with_embeddings);
+                overrides::complete_clusters(&mut all);
+                routing::refer_doubtful(&mut all, self.comparer.specification());
+            }
+            Judge::Nli => routing::refer_all(&mut all, LargeModel::Entailment, self.comparer.vocabulary()),
+            Judge::Slm => routing::refer_all(&mut all, LargeModel::Language, self.comparer.vocabulary()),
         }
-    }
-}
-
-impl Assessment {
-    /// What a network makes of the pair, unless it is decided without one.
-    pub fn belief(&self, network: &Network) -> Belief {
-        self.decided.unwrap_or_else(|| network.believe(&self.signals))
+        all
     }
 
-    /// The belief after the entailment model has answered in each direction.
-    pub(crate) fn hear(&self, prior: Belief, opinions: [Opinion; 2]) -> Belief {
-        let mut signals = self.signals;
-        signals.hear(prior, opinions);
-        let heard = Calibration::fitted().heard.believe(&signals);
-        // That one follows from the other is how any detail stands to its general rule, and the model
-        // has not seen the conditions. So only a mutual entailment may add to a mismatch or a duplicate.
-        let is_mutual = signals.entailment_low > 0.5 && signals.separate_situations == 0.0;
-        let may_rise = heard.verdict() == Verdict::Conflict || is_mutual;
-        if may_rise { heard } else { heard.with_confidence(heard.confidence().min(prior.confidence())) }
-    }
-
-    /// Whether some second opinion, tried in tenths, would bring the pair to this `confidence`, or nearly.
-    pub(crate) fn may_reach(&self, confidence: f32, prior: Belief, first: Opinion) -> bool {
-        /// For a peak that lies between the tenths.
-        const MARGIN: f32 = 0.05;
-
-        let tenths =
-            (0..=10_u8).flat_map(|a| (0..=10 - a).map(move |b| [a, b].map(|it| f32::from(it) / 10.0)));
-        let seconds = tenths.map(|[contradiction, entailment]| Opinion { contradiction, entailment });
-        seconds
-            .chain([first])
-            .any(|second| self.hear(prior, [first, second]).confidence() + MARGIN >= confidence)
-    }
-
-    /// How much the entailment model could change about a belief; 0 if it is not worth asking.
-    pub fn doubt(&self, belief: Belief) -> f32 {
-        let (confidence, verdict) = (belief.confidence(), belief.verdict());
-        let is_explained = self.clashes.iter().any(|clash| clash.verdict == verdict);
-        let is_settled =
-            self.decided.is_some() || confidence < DOUBT_FROM || confidence > DOUBT_TO && is_explained;
-        if is_settled { 0.0 } else { 1.0 - belief.0.iter().map(|p| p * p).sum::<f32>() }
-    }
-}
-
-impl Vocabulary<'_> {
-    /// A finding about two whole texts.
-    pub(super) fn finding(&self, (a, b): Candidate, verdict: Verdict, kind: Kind, reason: String) -> Finding {
-        let specification = self.specification;
-        Finding {
-            requirements: [a, b].map(|at| specification.statements()[at].first()),
-            spans: [a, b].map(|at| whole(specification, specification.statements()[at].first())),
-            fingerprint: specification.fingerprint(a, b),
-            verdict,
-            kind,
-            confidence: 1.0,
-            decided_by: Step::Rule,
-            reason,
-            situation: None,
-            entities: self.shared(a, b),
-        }
-    }
-
-    /// n copies of a text are n − 1 duplicates. A placeholder may stand for something else each time.
-    pub fn copies(&self) -> Vec<Finding> {
-        let specification = self.specification;
-        let is_definite = |&(at, _): &(usize, _)| {
-            specification.frame(at).terms.iter().all(|term| term.form != Form::Placeholder)
-        };
-        let repeated = specification
-            .statements()
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.copies.len() > 1)
-            .filter(is_definite);
-        let findings = repeated.flat_map(|(at, statement)| {
-            let finding = self.finding(
-                (at, at),
-                Verdict::Duplicate,
-                Kind::Identical,
-                "They have the same text.".to_owned(),
-            );
-            statement.copies[1..].iter().map(move |&copy| {
-                let requirements = [statement.first(), copy];
-                Finding {
-                    requirements,
-                    spans: requirements.map(|it| whole(specification, it)),
-                    ..finding.clone()
+    /// Takes screened pairs through the remaining steps. A large model sees only the pairs that were referred to it.
+    pub fn decide(
+        &self,
+        all: &mut [Judgement],
+        models: &mut Models<'_>,
+        ledger: &mut Ledger,
+    ) -> Result<(), Error> {
+        let (specification, classifier) = (self.comparer.specification(), &self.classifiers.with_entailment);
+        match self.judge {
+            Judge::Rules => {}
+            Judge::Cascade => {
+                let lowest =
+                    routing::lowest_useful_confidence(self.min_confidence, models.has_language_model());
+                let needs_reverse =
+                    |it: &Judgement, forward| entailment::can_reach(lowest, it, forward, classifier);
+                entailment::ask(all, specification, needs_reverse, models, ledger)?;
+                ledger.enter(Stage::Judge);
+                for_each(all, |it| entailment::reclassify(it, classifier));
+                for_each(all, overrides::confidence_cap);
+                for_each(all, overrides::overlapping_limits);
+                if models.has_language_model() {
+                    let is_stopped = ledger.stopped().is_some();
+                    for_each(all, |it| routing::refer_still_doubtful(it, is_stopped));
+                    language_model::ask(all, specification, models, ledger)?;
                 }
-            })
-        });
-        findings.collect_vec()
+            }
+            Judge::Nli => {
+                entailment::ask(all, specification, |_, _| true, models, ledger)?;
+                for_each(all, entailment::own_verdict);
+            }
+            Judge::Slm => language_model::ask(all, specification, models, ledger)?,
+        }
+        ledger.enter(Stage::Judge);
+        Ok(())
     }
 
-    /// The entailment model's own verdict on two whole texts, with its own probability.
-    pub(crate) fn by_entailment(&self, pair: Candidate, [a, b]: [Opinion; 2]) -> Finding {
-        let (contradiction, entailment) =
-            (a.contradiction.midpoint(b.contradiction), a.entailment.min(b.entailment));
-        let (verdict, kind, reason) = if contradiction >= entailment {
-            (
-                Verdict::Conflict,
-                Kind::Contradiction,
-                "The entailment model finds that each contradicts the other.",
-            )
-        } else {
-            (
-                Verdict::Duplicate,
-                Kind::Paraphrase,
-                "The entailment model finds that each follows from the other.",
-            )
+    /// Whether a decided pair is a finding at the minimum confidence.
+    pub fn is_reported(&self, judgement: &Judgement) -> bool {
+        matches!(judgement.conclusion(), Conclusion::Scored(score) if score.confidence >= self.min_confidence)
+    }
+
+    /// The finding that a decided pair amounts to, however low its confidence.
+    pub fn finding(&self, judgement: &Judgement) -> Option<Finding> {
+        wording::finding(self.comparer, judgement)
+    }
+
+    /// The findings among decided pairs and among copies of one text, and the counts of what was done.
+    pub fn outcome(&self, all: &[Judgement]) -> Outcome {
+        let specification = self.comparer.specification();
+        let reported = all.par_iter().filter(|it| self.is_reported(it));
+        let mut outcome = Outcome {
+            findings: reported.filter_map(|it| self.finding(it)).collect(),
+            examined: all.iter().map(|it| it.pair().requirements(specification)).collect(),
+            ..Outcome::default()
         };
-        Finding {
-            confidence: contradiction.max(entailment),
-            decided_by: Step::Nli,
-            ..self.finding(pair, verdict, kind, reason.to_owned())
+        outcome.findings.extend(wording::copies(self.comparer.vocabulary()));
+        outcome.rank();
+        for judgement in all.iter().filter(|it| it.rank().is_some()).sorted_by_key(|it| it.rank()) {
+            count_model_work(judgement, &mut outcome);
+            if let Conclusion::NotJudged(why) = judgement.conclusion() {
+                let requirements = judgement.pair().requirements(specification);
+                outcome.not_judged.push(Unjudged { requirements, reason: why.clone().into() });
+            }
+        }
+        outcome
+    }
+
+    fn compare(&self, all: &mut [Judgement], scope: Scope) {
+        for (judgement, evidence) in all.iter_mut().zip_eq(self.comparer.compare_all(scope)) {
+            judgement.record(evidence.map_or_else(StepResult::Dismissed, StepResult::Compared));
         }
     }
 }
 
-fn whole(specification: &Specification, requirement: usize) -> Vec<Span> {
-    vec![Span::new(0, specification.requirements()[requirement].text.len())]
+/// The classifier, and the three overrides that look at one pair's evidence.
+fn classify(all: &mut [Judgement], classifier: &Classifier) {
+    for_each(all, |it| Some(StepResult::Classified(classifier.classify(&it.evidence()?.features))));
+    for_each(all, overrides::copy);
+    for_each(all, overrides::one_figure);
+    for_each(all, overrides::refusal);
+}
+
+/// Without models a finding needs a rule behind it, so the verdict is the likeliest of those that rules propose.
+fn choose_rule_verdict(judgement: &Judgement) -> Option<StepResult> {
+    let (evidence, probabilities) = judgement.estimate()?;
+    let verdict = probabilities.likeliest_of(evidence.proposals().map(|(verdict, ..)| verdict))?;
+    Some(StepResult::RuleVerdict(Score { verdict, confidence: probabilities.confidence() }))
+}
+
+/// Records the result of a step for each pair that it applies to.
+fn for_each(all: &mut [Judgement], step: impl Fn(&Judgement) -> Option<StepResult> + Sync) {
+    all.par_iter_mut().for_each(|judgement| {
+        if let Some(result) = step(judgement) {
+            judgement.record(result);
+        }
+    });
+}
+
+fn count_model_work(judgement: &Judgement, outcome: &mut Outcome) {
+    let (entailed, answer) = (judgement.entailed(), judgement.language_model_answer());
+    let is_answered = !matches!(judgement.conclusion(), Conclusion::NotJudged(_));
+    outcome.model_judged += usize::from(is_answered && (entailed.is_some() || answer.is_some()));
+    if let Some(entailed) = entailed.filter(|it| matches!(it.scores, Err(NoAnswer::DryRun))) {
+        outcome.dry_run.entailment_pairs += 1;
+        outcome.dry_run.entailment_characters += entailed.input.iter().map(String::len).sum::<usize>();
+    }
+    if let Some(answer) = answer {
+        outcome.slm_judged += usize::from(is_answered);
+        outcome.dry_run.slm_pairs += usize::from(matches!(answer.judgement, Err(NoAnswer::DryRun)));
+        outcome.tokens_in += answer.tokens_in;
+        outcome.tokens_out += answer.tokens_out;
+    }
 }

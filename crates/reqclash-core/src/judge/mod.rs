@@ -1,35 +1,29 @@
-//! Is a pair a finding? The cheapest step comes first.
+//! Is a pair a finding?
 //!
-//! 1. Each clause is set in its context (`provision`), and two clauses are lined up word by word (`align`).
-//! 2. If their conditions cannot hold together, the pair is neutral (`situation`).
-//! 3. `rules` propose a verdict, with the words that prove it.
-//! 4. A small fitted model weighs that and the rest of the evidence (`signals`, `calibration`).
-//! 5. Only what stays in doubt goes to the entailment model, whose answer is one more signal (`cascade`).
+//! Start at [`Cascade`], which orders the steps. Each step adds its result to the pair's [`Judgement`].
+//!
+//! - `compare` lines two clauses up word by word, and finds whether their conditions can hold together.
+//! - `rules` propose a verdict, with the words that show it.
+//! - `features` turn that into numbers, and `evidence` gathers all three for a pair.
+//! - `decide` has the steps that lead from the evidence to a verdict.
+//! - `wording` turns a judgement into a [`Finding`](crate::Finding).
 
-mod align;
-mod assessment;
-mod calibration;
 mod cascade;
-mod cluster;
-mod comparison;
-mod contrast;
-mod crowd;
-mod explain;
-mod hearing;
-mod meanings;
-mod provision;
-mod question;
+mod compare;
+mod decide;
+mod evidence;
+mod features;
+mod judgement;
+mod probabilities;
 mod rules;
-mod signals;
-mod situation;
-mod triage;
 #[cfg(test)]
-mod trial;
-mod vocabulary;
+mod test_support;
+mod wording;
 
-pub use assessment::{Assessment, Assessor, Dismissal};
-pub use calibration::{Belief, Calibration, Network, OUTCOMES};
-
-pub use meanings::Meanings;
-pub use signals::Signals;
-pub use vocabulary::Vocabulary;
+pub use cascade::{Cascade, Judge};
+pub use decide::classifier::{Classifier, Classifiers, FittedWith};
+pub use evidence::{Comparer, Dismissal, Evidence};
+pub use features::Features;
+pub use judgement::{Conclusion, Entailed, Judgement, LargeModel, Override, Score, Settlement, StepResult};
+pub use probabilities::{CLASSES, VerdictProbabilities};
+pub use wording::are_copies_reported;

@@ -7,6 +7,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::Table;
+
 /// A thread forgets the words that it has stemmed when they are this many.
 const REMEMBERED: usize = 1 << 15;
 
@@ -15,7 +17,8 @@ thread_local! {
 }
 
 static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    super::entries(include_str!("../../data/irregular.txt"))
+    Table::Irregular
+        .entries()
         .filter_map(|entry| entry.split_once(' '))
         .flat_map(|(base, forms)| forms.split_whitespace().map(move |form| (form, base)))
         .collect()

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Stem;
+use super::{Stem, Table};
 
 bitflags::bitflags! {
     /// The classes of one word. `data/words.txt` lists the members.
@@ -59,7 +59,7 @@ bitflags::bitflags! {
         const FLOOR = 1 << 34;
         const RESTRICTING = 1 << 35;
         /// A kind of trigger, which needs a name to be a particular one.
-        const SIGNAL = 1 << 36;
+        const COMMAND_NOUN = 1 << 36;
         const ARRIVAL = 1 << 37;
         const MODE = 1 << 38;
 
@@ -77,9 +77,9 @@ bitflags::bitflags! {
         const WISHING = 1 << 47;
 const OTHER = 1 << 48;
 /// Says that something went well.
-const SOUND = 1 << 49;
+const SUCCESS = 1 << 49;
 /// Says that something went wrong.
-const FAULTY = 1 << 50;
+const FAILURE = 1 << 50;
     }
 }
 
@@ -91,7 +91,7 @@ struct Lists {
 
 static LISTS: LazyLock<Lists> = LazyLock::new(|| {
     let mut lists = Lists::default();
-    for entry in super::entries(include_str!("../../data/words.txt")) {
+    for entry in Table::Words.entries() {
         let (name, words) = entry.split_once(':').expect("each word list has a name");
         let tag = Tags::from_name(name.trim_start_matches('~')).expect("each word list is named for a tag");
         for word in words.split_whitespace() {

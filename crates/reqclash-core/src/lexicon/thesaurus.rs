@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Stem;
+use super::{Stem, Table};
 
 /// How two different words are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ struct Sense {
 
 static SENSES: LazyLock<FxHashMap<Stem, Vec<Sense>>> = LazyLock::new(|| {
     let mut senses = FxHashMap::<Stem, Vec<Sense>>::default();
-    for (line, entry) in super::entries(include_str!("../../data/thesaurus.txt")).enumerate() {
+    for (line, entry) in Table::Thesaurus.entries().enumerate() {
         let values = entry.split_once(':').map(|(_slot, values)| values);
         for (side, words) in values.unwrap_or(entry).split('|').enumerate() {
             for word in words.split_whitespace() {

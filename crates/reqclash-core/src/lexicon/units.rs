@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::Table;
+
 /// A unit, as a linear map to the base unit of its dimension.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Unit {
@@ -14,7 +16,7 @@ pub(crate) struct Unit {
 
 static UNITS: LazyLock<FxHashMap<&str, Unit>> = LazyLock::new(|| {
     let mut units = FxHashMap::default();
-    for entry in super::entries(include_str!("../../data/units.txt")) {
+    for entry in Table::Units.entries() {
         let mut fields = entry.split_whitespace();
         let (dimension, scale) =
             fields.next().zip(fields.next()).expect("each unit has a dimension and a size");
@@ -26,7 +28,8 @@ static UNITS: LazyLock<FxHashMap<&str, Unit>> = LazyLock::new(|| {
 });
 
 static NUMBERS: LazyLock<FxHashMap<&str, f64>> = LazyLock::new(|| {
-    super::entries(include_str!("../../data/numbers.txt"))
+    Table::Numbers
+        .entries()
         .filter_map(|entry| entry.split_once(' '))
         .map(|(word, value)| (word, value.parse().expect("a number word has a value")))
         .collect()

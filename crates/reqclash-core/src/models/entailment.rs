@@ -1,156 +1,206 @@
-//! Asking the entailment model: within the budget, and only what the cache lacks and the judge needs.
+//! The entailment model, which says whether one text contradicts another or follows from it.
+//!
+//! It is the costliest part of a check. So it runs within the budget, and only on what the cache lacks.
+
+use std::borrow::Cow;
 
 use itertools::Itertools;
 use reqclash_energy::Usage;
-use reqclash_infer::{Entailer, Entailment, Precision, Task};
+use reqclash_infer::{Entailer, Entailment, Hub, Task};
+use rustc_hash::FxHashMap;
 
-use super::{Models, REHEARSED};
-use crate::workshop::Outputs;
-use crate::{Error, Ledger, Pace, Progress, Stage, cache, pace};
+use super::lazy::LazyModel;
+use super::model::{Identity, Model, NoAnswer};
+use super::{Models, Observer, Progress, Throughput, cache, context};
+use crate::Error;
+use crate::cost::{Ledger, Stage};
 
-/// Pairs between two reports of progress, and two looks at the budget.
+/// After each batch progress is reported and the budget is checked.
 const PAIRS_PER_BATCH: usize = 16;
 
 const TOO_LONG: &str = "together they are too long for the entailment model; split the longer one";
 
 /// A premise and a hypothesis.
-type Question<'t> = [&'t str; 2];
+type Input<'t> = [&'t str; 2];
 
-/// What was said of a pair, or why it was not judged.
-type Heard<T> = Result<T, String>;
-
-/// What the entailment model says of a second text, given a first.
+/// What the model says of the hypothesis, given the premise.
 #[derive(Clone, Copy, Debug)]
-pub struct Opinion {
+pub struct DirectionScores {
     /// The probability that it is false.
     pub contradiction: f32,
     /// The probability that it is true.
     pub entailment: f32,
 }
 
-/// The work that a dry run has spared the large models.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rehearsal {
-    /// For the entailment model, not counting those in the cache.
-    pub entailment_pairs: usize,
-    /// At most this many for the language model.
-    pub slm_pairs: usize,
-    characters: usize,
+/// What the model says of two texts.
+#[derive(Clone, Copy, Debug)]
+pub struct EntailmentScores {
+    /// With the first text as the premise.
+    pub forward: DirectionScores,
+    /// With the second as the premise, unless the forward scores made that unnecessary.
+    pub reverse: Option<DirectionScores>,
+}
+
+impl EntailmentScores {
+    /// The forward scores stand in for missing reverse ones.
+    pub(crate) fn both(self) -> [DirectionScores; 2] {
+        [self.forward, self.reverse.unwrap_or(self.forward)]
+    }
 }
 
 impl Models<'_> {
-    /// For each pair of texts an opinion in both directions, or why there is none. The first pairs are asked first.
+    /// Scores pairs of texts, in their order, for as long as the budget lasts. A pair is scored in reverse too if
+    /// `needs_reverse` says so, given its index and its forward scores.
     pub fn entail(
         &mut self,
-        pairs: &[Question<'_>],
+        pairs: &[Input<'_>],
+        needs_reverse: impl Fn(usize, DirectionScores) -> bool,
         ledger: &mut Ledger,
-    ) -> Result<Vec<Heard<[Opinion; 2]>>, Error> {
-        let answers = self.entail_while(pairs, |_, _| true, ledger)?;
-        Ok(answers.into_iter().filter_map(Result::transpose).collect())
-    }
-
-    /// The same, but a pair is turned round only if it `is_open` after the first opinion. If not, it gets `None`.
-    pub(crate) fn entail_while(
-        &mut self,
-        pairs: &[Question<'_>],
-        is_open: impl Fn(usize, Opinion) -> bool,
-        ledger: &mut Ledger,
-    ) -> Result<Vec<Heard<Option<[Opinion; 2]>>>, Error> {
-        let questions = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect_vec();
-        let outputs = if self.rehearsal.is_some() {
-            // A model that is not here has answered nothing yet.
-            _ = self.entailer.fetch(&self.workshop.hub.clone().offline(true), &|_| {});
-            self.workshop.look_up(&self.entailer, &questions)
+    ) -> Result<Vec<Result<EntailmentScores, NoAnswer>>, Error> {
+        let inputs = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).unique().collect_vec();
+        let cached = if self.is_dry_run {
+            // If the model is not on this machine yet, every input counts as missing.
+            _ = self.entailer.fetch(&self.context.hub.clone().offline(true), &|_| {});
+            self.context.look_up(&self.entailer, &inputs)
         } else {
-            self.workshop.recall(&mut self.entailer, &questions, Stage::Entail, ledger)?
+            self.context.fetch_and_look_up(&mut self.entailer, &inputs, ledger)?
         };
-        let mut hearing = Hearing { pairs, is_open, outputs };
-        let waiting = (0..pairs.len()).filter(|&at| hearing.next_question(at).is_some()).collect_vec();
-        if let Some(rehearsal) = &mut self.rehearsal {
-            rehearsal.entailment_pairs += waiting.len();
-            // At most: some pairs will be settled by their first direction.
-            rehearsal.characters += 2 * pace::characters(&waiting.iter().map(|&at| pairs[at]).collect_vec());
-        } else {
-            self.hear(&mut hearing, &waiting, ledger)?;
+        let known = inputs.into_iter().zip(cached).filter_map(|(input, it)| Some((input, it?))).collect();
+        let mut work = EntailmentWork { pairs, needs_reverse, known };
+        if !self.is_dry_run {
+            self.complete(&mut work, ledger)?;
         }
-        let unasked = ledger.stopped().map_or(REHEARSED.to_owned(), |stop| stop.to_string());
-        let explain = |gap| if let Gap::Unasked(_) = gap { unasked.clone() } else { TOO_LONG.to_owned() };
-        Ok((0..pairs.len()).map(|at| hearing.answer(at).map_err(explain)).collect())
+        let not_run = ledger.stopped().map_or(NoAnswer::DryRun, NoAnswer::Stopped);
+        let explain = |gap| match gap {
+            Gap::NotRun(_) => not_run.clone(),
+            Gap::TooLong => TOO_LONG.into(),
+        };
+        Ok((0..pairs.len()).map(|at| work.scores(at).map_err(explain)).collect())
     }
 
-    fn hear(
+    fn complete(
         &mut self,
-        hearing: &mut Hearing<'_, '_, impl Fn(usize, Opinion) -> bool>,
-        waiting: &[usize],
+        work: &mut EntailmentWork<'_, '_, impl Fn(usize, DirectionScores) -> bool>,
         ledger: &mut Ledger,
     ) -> Result<(), Error> {
-        let mut rest = waiting;
+        let waiting = (0..work.pairs.len()).filter(|&at| work.next_input(at).is_some()).collect_vec();
+        let mut rest = &waiting[..];
         while !rest.is_empty()
-            && let Ok(granted) = ledger.grant(rest.len().min(PAIRS_PER_BATCH))
+            && let Ok(reserved) = ledger.reserve_pairs(rest.len().min(PAIRS_PER_BATCH))
         {
-            let (done, total) = (waiting.len() - rest.len(), waiting.len());
-            (self.workshop.progress)(Progress::Judging { done, total });
+            (self.context.progress)(Progress::Judging {
+                done: waiting.len() - rest.len(),
+                total: waiting.len(),
+            });
             let batch;
-            (batch, rest) = rest.split_at(granted);
+            (batch, rest) = rest.split_at(reserved);
             for _direction in 0..2 {
-                let questions =
-                    batch.iter().filter_map(|&at| hearing.next_question(at)).unique().collect_vec();
-                let model = self.entailer.ready(Entailer::load, Stage::Entail, ledger)?;
+                let inputs = batch.iter().filter_map(|&at| work.next_input(at)).unique().collect_vec();
+                context::load(&mut self.entailer, ledger)?;
                 let start = ledger.meters().start();
-                let answers = model.classify(&questions.iter().map(|&[a, b]| (a, b)).collect_vec())?;
-                self.pace.add(ledger.meters().since(&start), &questions);
-                let values = |it: Entailment| vec![it.contradiction, it.entailment];
-                let answers = answers.into_iter().map(|it| it.map(values).unwrap_or_default()).collect();
-                self.workshop.keep(&mut hearing.outputs, &questions, answers);
+                let keep = |at: usize, scores| _ = work.known.insert(inputs[at], scores);
+                self.context.run(&mut self.entailer, &inputs, keep)?;
+                self.throughput.add(ledger.meters().since(&start), &inputs);
             }
         }
         Ok(())
     }
 
-    /// The entailment model's pace in the longest run so far, which the cache remembers.
-    pub fn pace(&mut self) -> Option<Pace> {
-        let precision = Precision::chosen(Task::Entailment).ok()?.to_string();
-        let key = cache::key(self.entailer.name(), &["pace", &precision]);
-        let cache = &mut self.workshop.cache;
-        let remembered = cache.get(&key).and_then(|values| values.try_into().ok()).map(Pace::from_values);
-        let surer = self.pace.surer(remembered.unwrap_or_default())?;
-        if remembered.is_none_or(|it| it.to_values() != surer.to_values()) {
-            cache.put([(key, &surer.to_values()[..])]);
+    /// The entailment model's throughput in its longest run so far, which is kept in the cache.
+    pub fn throughput(&mut self) -> Option<Throughput> {
+        let precision = self.entailer.precision(Task::Entailment).to_string();
+        let key = cache::key(self.entailer.name(), &["throughput", &precision]);
+        let stored = self.context.cache.get(&key);
+        let earlier = stored.as_deref().and_then(Throughput::decode).unwrap_or_default();
+        let longest = self.throughput.longer_run(earlier)?;
+        if stored != Some(longest.encode()) {
+            self.context.cache.put([(key, longest.encode())]);
         }
-        Some(surer)
+        Some(longest)
     }
 
-    /// What the entailment model would spend on the pairs of a rehearsal.
-    pub fn predict(&mut self, rehearsal: Rehearsal, ledger: &Ledger) -> Result<Usage, Error> {
-        Ok(self.pace().map_or_else(|| Pace::probe(ledger), Ok)?.for_characters(rehearsal.characters))
+    /// What the entailment model would spend on both directions of some pairs, whose texts have this total length.
+    pub fn predict_entailment(&mut self, characters: usize, ledger: &Ledger) -> Result<Usage, Error> {
+        let precision = self.entailer.precision(Task::Entailment);
+        let throughput = self.throughput().map_or_else(|| Throughput::estimate(precision, ledger), Ok)?;
+        Ok(throughput.for_characters(2 * characters))
     }
 }
 
-/// Some pairs, and what has been said of them so far.
-struct Hearing<'a, 't, F> {
-    pairs: &'a [Question<'t>],
-    is_open: F,
-    outputs: Outputs<'t, 2>,
+/// Some pairs, and the outputs that are known for them so far.
+struct EntailmentWork<'a, 't, F> {
+    pairs: &'a [Input<'t>],
+    needs_reverse: F,
+    known: FxHashMap<Input<'t>, Option<DirectionScores>>,
 }
 
-/// Why a pair has no answer.
+/// Why a pair has no scores.
 enum Gap<'t> {
-    Unasked(Question<'t>),
+    NotRun(Input<'t>),
     TooLong,
 }
 
-impl<'t, F: Fn(usize, Opinion) -> bool> Hearing<'_, 't, F> {
-    fn answer(&self, at: usize) -> Result<Option<[Opinion; 2]>, Gap<'t>> {
-        let opinion = |question| match self.outputs.known.get(&question).ok_or(Gap::Unasked(question))?[..] {
-            [contradiction, entailment] => Ok(Opinion { contradiction, entailment }),
-            _ => Err(Gap::TooLong),
-        };
+impl<'t, F: Fn(usize, DirectionScores) -> bool> EntailmentWork<'_, 't, F> {
+    fn scores(&self, at: usize) -> Result<EntailmentScores, Gap<'t>> {
+        let output = |input| self.known.get(&input).ok_or(Gap::NotRun(input))?.ok_or(Gap::TooLong);
         let [a, b] = self.pairs[at];
-        let first = opinion([a, b])?;
-        (self.is_open)(at, first).then(|| Ok([first, opinion([b, a])?])).transpose()
+        let forward = output([a, b])?;
+        let reverse = (self.needs_reverse)(at, forward).then(|| output([b, a])).transpose()?;
+        Ok(EntailmentScores { forward, reverse })
     }
 
-    fn next_question(&self, at: usize) -> Option<Question<'t>> {
-        if let Err(Gap::Unasked(question)) = self.answer(at) { Some(question) } else { None }
+    fn next_input(&self, at: usize) -> Option<Input<'t>> {
+        if let Err(Gap::NotRun(input)) = self.scores(at) { Some(input) } else { None }
+    }
+}
+
+impl Model for LazyModel<Entailer> {
+    type Input<'t> = Input<'t>;
+    /// `None` if the input is too long.
+    type Output = Option<DirectionScores>;
+    const STAGE: Stage = Stage::Entail;
+
+    fn fetch(&mut self, hub: &Hub, progress: Observer<'_>) -> Result<(), Error> {
+        self.fetch_files(hub, progress)
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        self.id().cloned().map(Identity::Local)
+    }
+
+    fn is_loaded(&self) -> bool {
+        self.is_in_memory()
+    }
+
+    fn load(&mut self) -> Result<(), Error> {
+        self.get(Entailer::load).map(drop)
+    }
+
+    fn run(
+        &mut self,
+        inputs: &[Input<'_>],
+        mut receive: impl FnMut(Vec<(usize, Self::Output)>),
+    ) -> Result<(), Error> {
+        let outputs =
+            self.get(Entailer::load)?.classify(&inputs.iter().map(|&[a, b]| (a, b)).collect_vec())?;
+        let scores =
+            |Entailment { contradiction, entailment, .. }| DirectionScores { contradiction, entailment };
+        receive(outputs.into_iter().map(|output| output.ok().map(scores)).enumerate().collect());
+        Ok(())
+    }
+
+    fn key_parts<'i>(&self, input: &'i Self::Input<'_>) -> Vec<Cow<'i, str>> {
+        input.map(Cow::Borrowed).into()
+    }
+
+    fn encode(output: &Self::Output) -> Option<Vec<u8>> {
+        Some(output.map_or_else(Vec::new, |it| cache::encode_floats(&[it.contradiction, it.entailment])))
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self::Output> {
+        match cache::decode_floats(bytes)[..] {
+            [contradiction, entailment] => Some(Some(DirectionScores { contradiction, entailment })),
+            _ => Some(None),
+        }
     }
 }

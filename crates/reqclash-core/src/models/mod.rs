@@ -1,95 +1,141 @@
-//! The models behind a check. Each is fetched when first needed, and loaded only for what the cache lacks.
+//! The models behind a check: for embedding, for entailment, and any language model.
+//!
+//! Each implements `Model`. Its files are fetched when it is first needed, and it is loaded only if the cache
+//! lacks an output.
 
+mod cache;
+mod context;
+mod embedding;
 mod entailment;
+pub mod language;
+mod lazy;
+mod model;
+mod progress;
+mod throughput;
 
-use itertools::Itertools;
-use reqclash_infer::{Embedder, Entailer, Hub};
+use std::path::PathBuf;
 
-use crate::cache::Cache;
-use crate::lazy::Lazy;
-use crate::retrieve::Vectors;
-use crate::slm::{Answer, Slm};
-use crate::workshop::Workshop;
-use crate::{Error, Ledger, Pace, Progress, Settings, Stage};
-pub use entailment::{Opinion, Rehearsal};
+use context::ModelContext;
+pub use entailment::{DirectionScores, EntailmentScores};
+pub use model::{Identity, NoAnswer};
+pub use progress::{Observer, Progress};
+use reqclash_infer::{Embedder, Entailer};
+pub use reqclash_infer::{ModelId, Precision};
+pub use throughput::Throughput;
 
-/// Inputs between two writes to the cache, two reports of progress, and two looks at the budget.
-const TEXTS_PER_BATCH: usize = 256;
+use self::language::{Answer, LanguageModel};
+use self::lazy::LazyModel;
+use self::model::Model;
+use crate::cost::Ledger;
+use crate::{Error, Message, Setting};
 
-const REHEARSED: &str = "this was a dry run";
+/// Which models are used, how they are run, and where their outputs are kept.
+#[derive(Clone, Debug)]
+pub struct ModelSettings {
+    /// A name on the hub, or a folder.
+    pub embedding_model: String,
+    /// A name on the hub, or a folder.
+    pub entailment_model: String,
+    /// The coarsest arithmetic that a model may use. With `None`, each uses the fastest that suits it.
+    pub precision: Option<Precision>,
+    /// Whether downloads are switched off.
+    pub offline: bool,
+    /// The folder for the models' outputs, or `None` to keep none.
+    pub cache: Option<PathBuf>,
+}
 
-/// The embedding model, the entailment model, and any language model.
+impl Default for ModelSettings {
+    fn default() -> Self {
+        Self {
+            embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),
+            entailment_model: "facebook/bart-large-mnli".to_owned(),
+            precision: None,
+            offline: false,
+            cache: cache::default_folder(),
+        }
+    }
+}
+
+impl ModelSettings {
+    /// With the precision that `REQCLASH_PRECISION` names, if it is set.
+    pub fn with_precision_from_env(self) -> Result<Self, Error> {
+        Ok(Self { precision: Precision::asked()?.or(self.precision), ..self })
+    }
+}
+
+/// The models of one check.
 pub struct Models<'p> {
-    workshop: Workshop<'p>,
-    embedder: Lazy<Embedder>,
-    entailer: Lazy<Entailer>,
-    slm: Option<Slm>,
-    pace: Pace,
-    /// If there is one, the large models are neither fetched nor run, and their work is counted here.
-    pub rehearsal: Option<Rehearsal>,
+    context: ModelContext<'p>,
+    embedder: LazyModel<Embedder>,
+    entailer: LazyModel<Entailer>,
+    language_model: Option<LanguageModel>,
+    /// Of the entailment model in this run.
+    throughput: Throughput,
+    is_dry_run: bool,
 }
 
 impl<'p> Models<'p> {
     /// Touches neither the network nor a model's files yet.
-    pub fn new(settings: &Settings, progress: &'p (dyn Fn(Progress<'_>) + Sync)) -> Self {
-        let hub = Hub::from_env().offline(settings.offline);
-        let cache = settings.cache.as_deref().filter(|_| settings.uses_models()).map(Cache::open);
+    pub fn new(settings: &ModelSettings, progress: Observer<'p>) -> Self {
         Self {
-            workshop: Workshop { hub, cache: cache.unwrap_or_default(), progress },
-            embedder: Lazy::new(&settings.embedding_model),
-            entailer: Lazy::new(&settings.entailment_model),
-            slm: None,
-            pace: Pace::default(),
-            rehearsal: None,
+            context: ModelContext::new(settings.offline, settings.cache.as_deref(), progress),
+            embedder: LazyModel::new(&settings.embedding_model, Setting::EmbeddingModel, settings.precision),
+            entailer: LazyModel::new(
+                &settings.entailment_model,
+                Setting::EntailmentModel,
+                settings.precision,
+            ),
+            language_model: None,
+            throughput: Throughput::default(),
+            is_dry_run: false,
         }
     }
 
-    /// Adds a language model: the judge under [`Judge::Slm`](crate::Judge::Slm), or the cascade's second opinion.
+    /// Adds a language model: the only judge of every pair, or the last step of the cascade.
     #[must_use]
-    pub fn with_slm(self, slm: Option<Slm>) -> Self {
-        Self { slm, ..self }
+    pub fn with_language_model(self, language_model: Option<LanguageModel>) -> Self {
+        Self { language_model, ..self }
     }
 
-    pub(crate) fn has_slm(&self) -> bool {
-        self.slm.is_some()
+    /// Neither downloads nor runs the entailment model or the language model. What they would have had to
+    /// compute is answered with [`NoAnswer::DryRun`].
+    #[must_use]
+    pub fn for_dry_run(self) -> Self {
+        Self { is_dry_run: true, ..self }
     }
 
-    /// A unit vector for each text.
-    pub fn embed(&mut self, texts: &[&str], ledger: &mut Ledger) -> Result<Vectors, Error> {
-        let mut outputs =
-            self.workshop.recall(&mut self.embedder, texts.as_chunks::<1>().0, Stage::Embed, ledger)?;
-        let missing = std::mem::take(&mut outputs.missing);
-        for (number, batch) in missing.chunks(TEXTS_PER_BATCH).enumerate() {
-            ledger.proceed().map_err(Error::Stopped)?;
-            (self.workshop.progress)(Progress::Embedding {
-                done: number * TEXTS_PER_BATCH,
-                total: missing.len(),
-            });
-            let vectors =
-                self.embedder.ready(Embedder::load, Stage::Embed, ledger)?.embed(batch.as_flattened())?;
-            self.workshop.keep(&mut outputs, batch, vectors);
-        }
-        Ok(Vectors::new(&texts.iter().map(|&text| outputs.known[&[text]].as_slice()).collect_vec()))
+    pub(crate) fn has_language_model(&self) -> bool {
+        self.language_model.is_some()
     }
 
-    /// For each pair of texts the language model's answer.
-    pub(crate) fn consult(&mut self, pairs: &[[&str; 2]], ledger: &mut Ledger) -> Result<Vec<Answer>, Error> {
-        let unasked = |why: &str| Ok(vec![Answer::free(Err(why.to_owned())); pairs.len()]);
-        match (&mut self.slm, &mut self.rehearsal) {
-            (_, Some(rehearsal)) => {
-                rehearsal.slm_pairs += pairs.len();
-                unasked(REHEARSED)
-            }
-            (Some(slm), None) if !pairs.is_empty() => Ok(slm.consult(pairs, &mut self.workshop, ledger)?),
-            _ => unasked("no language model is named"),
+    /// The language model's answer for each pair of texts.
+    pub(crate) fn ask_language_model(
+        &mut self,
+        pairs: &[[&str; 2]],
+        ledger: &mut Ledger,
+    ) -> Result<Vec<Answer>, Error> {
+        let unanswered = |why| Ok(vec![Answer::without_tokens(Err(why)); pairs.len()]);
+        match &mut self.language_model {
+            _ if self.is_dry_run || pairs.is_empty() => unanswered(NoAnswer::DryRun),
+            Some(model) => model.judge_cached(pairs, &mut self.context, ledger),
+            None => unanswered("no language model is named".into()),
         }
     }
 
-    /// The name and revision of each model that was needed, and what went wrong with the cache or a server.
-    pub fn close(self) -> (Vec<(String, String)>, Vec<String>) {
-        let used = [self.embedder.used(), self.entailer.used(), self.slm.as_ref().and_then(Slm::used)];
-        let mut notices = self.workshop.cache.notices;
-        notices.extend(self.slm.iter().flat_map(Slm::notices));
-        (used.into_iter().flatten().collect(), notices)
+    /// The embedding model and the entailment model, each if it has been needed.
+    pub fn ids(&self) -> [Option<&ModelId>; 2] {
+        [self.embedder.id(), self.entailer.id()]
+    }
+
+    /// Each model that has been needed.
+    pub fn used(&self) -> Vec<Identity> {
+        let language_model = self.language_model.as_ref().and_then(Model::identity);
+        [self.embedder.identity(), self.entailer.identity(), language_model].into_iter().flatten().collect()
+    }
+
+    /// What has gone wrong with the cache or a server, without stopping the check.
+    pub fn notices(&self) -> impl Iterator<Item = Message> {
+        let of_server = self.language_model.iter().flat_map(LanguageModel::notices);
+        self.context.cache.notices.iter().map(String::as_str).chain(of_server).map(Message::from)
     }
 }

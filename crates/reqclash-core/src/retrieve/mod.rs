@@ -2,93 +2,102 @@
 
 mod graph;
 mod hybrid;
-mod ivf;
+mod neighbours;
+pub mod remote;
 mod vector;
 
-use std::cmp::Ordering;
-
 pub use graph::{Graph, GraphSettings, Lead, Walk, Weighting};
-pub(crate) use hybrid::Hybrid;
+pub use hybrid::Indexes;
 use itertools::Itertools;
+pub use neighbours::{Neighbour, NeighbourSearch};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 pub use vector::Vectors;
+pub(crate) use vector::dot;
 
-/// By default a statement gets this many neighbours,
-const FEW: usize = 8;
-/// and up to this many
-const CAP: usize = 30;
-/// that are at least this close.
+use crate::spec::{RequirementId, Specification, StatementId};
+
+/// The number of neighbours that every statement gets, unless the user sets one.
+const MIN_NEIGHBOURS: usize = 8;
+/// The most that it gets when many are very close.
+const MAX_NEIGHBOURS: usize = 30;
+/// The closeness that a neighbour needs, beyond the first [`MIN_NEIGHBOURS`].
 const VERY_CLOSE: f32 = 0.6;
 
-/// A statement near another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Neighbour {
-    /// Its index in the specification.
-    pub statement: usize,
-    /// Higher is nearer, on the retriever's own scale.
-    pub score: f32,
+/// How candidate pairs are found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Retriever {
+    /// The knowledge graph and the sentence vectors together.
+    #[default]
+    Hybrid,
+    /// The knowledge graph, which needs no model.
+    Graph,
+    /// The sentence vectors.
+    Vector,
+    /// Every pair.
+    AllPairs,
 }
 
-impl Neighbour {
-    /// The nearer first. Statements are sorted by content, so content breaks the ties.
-    fn rank(&self, other: &Self) -> Ordering {
-        other.score.total_cmp(&self.score).then(self.statement.cmp(&other.statement))
+// The `reqclash` crate exports the enum, and these methods are not part of its stable interface.
+#[doc(hidden)]
+impl Retriever {
+    pub fn has_graph(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Graph)
+    }
+
+    pub fn has_vectors(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Vector)
     }
 }
 
-/// Finds the statements nearest to a statement.
-pub trait Retriever: Sync {
-    /// The `k` nearest other statements, nearest first, or as many as can be reached.
-    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour>;
+/// Two statements to judge, the lower id first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Candidate(pub StatementId, pub StatementId);
 
-    /// The same for many statements at once, which a retriever may do faster, or approximately.
-    fn neighbours_of_each(&self, of: &[usize], k: usize) -> Vec<Vec<Neighbour>> {
-        one_by_one(self, of, k)
+impl Candidate {
+    /// Takes the two in either order.
+    pub fn new(a: StatementId, b: StatementId) -> Self {
+        Self(a.min(b), a.max(b))
     }
 
-    /// How alike two statements are: 1 if they are the same, near 0 if they are unrelated.
-    fn closeness(&self, a: usize, b: usize) -> f32;
+    /// Both, the lower id first.
+    pub fn statements(self) -> [StatementId; 2] {
+        [self.0, self.1]
+    }
+
+    /// Whether the statement is one of the two.
+    pub fn contains(self, statement: StatementId) -> bool {
+        self.statements().contains(&statement)
+    }
+
+    /// The requirements that stand for the two, in the order of the files.
+    pub fn requirements(self, specification: &Specification) -> [RequirementId; 2] {
+        let [a, b] = self.statements().map(|it| specification.statement(it).first());
+        [a.min(b), a.max(b)]
+    }
 }
 
-/// Two statements to judge, by index, the lower first.
-pub type Candidate = (usize, usize);
-
-/// Pairs each statement `of` with exactly `k` neighbours, or else with as many as its surroundings call for.
-pub fn candidates(
-    retriever: &dyn Retriever,
-    of: impl IntoParallelIterator<Item = usize>,
-    k: Option<usize>,
-) -> Vec<Candidate> {
-    let of: Vec<_> = of.into_par_iter().collect();
-    let found = retriever.neighbours_of_each(&of, k.unwrap_or(CAP).min(u32::MAX as usize));
-    let around = |(a, neighbours): (usize, Vec<Neighbour>)| {
+/// Pairs each statement `of` with exactly `k` neighbours, or else with a number that depends on how close they are.
+/// The result is sorted.
+pub fn candidates(search: &dyn NeighbourSearch, of: &[StatementId], k: Option<usize>) -> Vec<Candidate> {
+    let found = search.neighbours_of_each(of, k.unwrap_or(MAX_NEIGHBOURS).min(u32::MAX as usize));
+    let around = |(&own, neighbours): (&StatementId, Vec<Neighbour>)| {
         let kept = neighbours.into_iter().enumerate().filter(move |(rank, it)| {
-            k.is_some() || *rank < FEW || retriever.closeness(a, it.statement) >= VERY_CLOSE
+            k.is_some() || *rank < MIN_NEIGHBOURS || search.closeness(own, it.statement) >= VERY_CLOSE
         });
-        kept.map(move |(_, it)| (a.min(it.statement), a.max(it.statement)))
+        kept.map(move |(_, it)| Candidate::new(own, it.statement))
     };
-    let mut pairs: Vec<_> = of.into_par_iter().zip(found).flat_map_iter(around).collect();
+    let mut pairs: Vec<_> = of.par_iter().zip(found).flat_map_iter(around).collect();
     pairs.par_sort_unstable();
     pairs.dedup();
     pairs
 }
 
-/// Every pair of `count` statements.
-pub(crate) fn all_pairs(count: usize) -> Vec<Candidate> {
-    (0..count).tuple_combinations().collect()
-}
-
-fn one_by_one(retriever: &(impl Retriever + ?Sized), of: &[usize], k: usize) -> Vec<Vec<Neighbour>> {
-    of.par_iter().map(|&at| retriever.neighbours(at, k)).collect()
-}
-
-/// The `k` highest scores in order.
-fn best(mut scored: Vec<Neighbour>, k: usize) -> Vec<Neighbour> {
-    if k < scored.len() {
-        scored.select_nth_unstable_by(k, Neighbour::rank);
-        // A copy, since it may be kept for long and should not hold the room of those dropped.
-        scored = scored[..k].to_vec();
-    }
-    scored.sort_unstable_by(Neighbour::rank);
-    scored
+/// Every pair of statements, sorted.
+pub(crate) fn all_pairs(specification: &Specification) -> Vec<Candidate> {
+    specification.ids().tuple_combinations().map(|(a, b)| Candidate(a, b)).collect()
 }

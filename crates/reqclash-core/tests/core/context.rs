@@ -1,6 +1,8 @@
 //! What a parent, a title, a reference or a glossary changes.
 
-use reqclash_core::{Glossary, Kind, Requirement, Specification, Verdict};
+use itertools::Itertools;
+use reqclash_core::spec::{Glossary, Requirement, Specification};
+use reqclash_core::{Kind, Verdict};
 
 use crate::{findings, specification};
 
@@ -13,7 +15,7 @@ fn verdicts(rows: &[(&str, &str, &str)], glossary: &Glossary, min_confidence: f3
     };
     let found =
         findings(&Specification::new(rows.iter().map(requirement).collect(), glossary), min_confidence);
-    found.iter().map(|it| (it.requirements.map(|at| rows[at].0).join(" "), it.verdict)).collect()
+    found.iter().map(|it| (it.requirements().map(|at| rows[at.index()].0).join(" "), it.verdict)).collect()
 }
 
 #[track_caller]
@@ -72,8 +74,11 @@ fn n_copies_are_n_minus_one_duplicates_unless_they_hold_an_unknown() {
     let found =
         findings(&specification(&["The lid shall lock.", "the lid  shall lock", "The lid shall lock."]), 0.5);
     assert_eq!(
-        found.iter().map(|it| (it.requirements, it.kind)).collect::<Vec<_>>(),
-        [([0, 1], Kind::Identical), ([0, 2], Kind::Identical)]
+        found
+            .iter()
+            .map(|it| (it.requirements().map(|at| at.index()).collect_vec(), it.kind))
+            .collect::<Vec<_>>(),
+        [(vec![0, 1], Kind::Identical), (vec![0, 2], Kind::Identical)]
     );
     assert!(findings(&specification(&["The queue shall hold TBD jobs."; 2]), 0.5).is_empty());
 }

@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use reqclash_core::Span;
+use reqclash_core::frame::Span;
 use reqclash_core::frame::{Clause, Frame, Modality};
 
 /// Each clause as `conditions | actor | action | objects | attributes`, with "¬" for a negation.

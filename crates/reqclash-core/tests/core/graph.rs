@@ -1,6 +1,7 @@
 //! Algorithm 1 on a graph small enough to work out by hand.
 
-use reqclash_core::retrieve::{Graph, GraphSettings, Retriever, Weighting, candidates};
+use reqclash_core::retrieve::{Graph, GraphSettings, NeighbourSearch, Weighting, candidates};
+use reqclash_core::spec::RequirementId;
 
 use crate::specification;
 
@@ -24,13 +25,12 @@ const TEXTS: [&str; 5] = [
 #[track_caller]
 fn assert_scores(weighting: Weighting, hops: usize, expected: &[(usize, f32)]) {
     let specification = specification(&TEXTS);
-    let statements = specification.statements();
     let graph =
         Graph::new(&specification, GraphSettings { alpha: 2.0, beta: 1.0, gamma: 4.0, hops, weighting });
-    let found = graph.neighbours(statements.iter().position(|it| it.first() == 0).unwrap(), 4);
+    let found = graph.neighbours(specification.statement_of(RequirementId::new(0)).unwrap(), 4);
     assert_eq!(found.len(), expected.len(), "{found:?}");
     for (found, (requirement, score)) in found.iter().zip(expected) {
-        assert_eq!(statements[found.statement].first(), *requirement);
+        assert_eq!(specification.statement(found.statement).first().index(), *requirement);
         assert!((found.score - score).abs() < 1e-4, "{found:?} should score {score}");
     }
 }
@@ -63,7 +63,9 @@ fn inverse_frequency_favours_rare_entities_and_conditions() {
 #[test]
 fn where_every_entity_is_a_hub_each_statement_still_gets_exactly_k() {
     let texts: Vec<_> = (0..3000).map(|number| format!("The system shall log signal S{number}.")).collect();
-    let graph = Graph::new(&specification(&texts), GraphSettings::default());
-    assert!((0..texts.len()).all(|at| graph.neighbours(at, 3).len() == 3));
-    assert!(candidates(&graph, 0..texts.len(), None).len() <= 30 * texts.len());
+    let specification = specification(&texts);
+    let (graph, all) =
+        (Graph::new(&specification, GraphSettings::default()), Vec::from_iter(specification.ids()));
+    assert!(all.iter().all(|&at| graph.neighbours(at, 3).len() == 3));
+    assert!(candidates(&graph, &all, None).len() <= 30 * texts.len());
 }

@@ -1,13 +1,17 @@
 //! Frames, retrieval and context, with no model.
 
+mod cascade;
 mod context;
 mod frames;
 mod graph;
 mod properties;
 
-use reqclash_core::{
-    Finding, Glossary, Judge, Ledger, Models, Pipeline, Requirement, Retrieval, Settings, Specification,
-};
+use reqclash_core::cost::Ledger;
+use reqclash_core::judge::Judge;
+use reqclash_core::models::{ModelSettings, Models};
+use reqclash_core::retrieve::Retriever;
+use reqclash_core::spec::{Glossary, Requirement, Specification};
+use reqclash_core::{Examined, Finding, Pipeline, Settings};
 
 fn specification<T: AsRef<str>>(texts: &[T]) -> Specification {
     let requirements =
@@ -17,7 +21,11 @@ fn specification<T: AsRef<str>>(texts: &[T]) -> Specification {
 
 fn findings(specification: &Specification, min_confidence: f32) -> Vec<Finding> {
     let settings =
-        Settings { retrieval: Retrieval::Graph, judge: Judge::Rules, min_confidence, ..Settings::default() };
-    let (models, ledger) = (&mut Models::new(&settings, &|_| {}), &mut Ledger::open(None));
-    Pipeline { specification, settings: &settings, models, ledger, stores: None }.run().unwrap().findings
+        Settings { retriever: Retriever::Graph, judge: Judge::Rules, min_confidence, ..Settings::default() };
+    let uncached = ModelSettings { cache: None, ..ModelSettings::default() };
+    let (models, ledger) = (&mut Models::new(&uncached, &|_| {}), &mut Ledger::open(None));
+    Pipeline { specification, settings: &settings, models, ledger, stores: None }
+        .run(&Examined::default())
+        .unwrap()
+        .findings
 }

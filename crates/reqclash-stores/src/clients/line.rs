@@ -3,7 +3,7 @@
 use std::env::{self, VarError};
 use std::time::Duration;
 
-use reqclash_core::store::StoreError;
+use reqclash_core::{Message, Setting};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::address::Address;
@@ -32,8 +32,9 @@ pub(super) struct Line {
 
 impl Line {
     /// With the password or token in this variable.
-    pub(super) fn new(address: &Address, timeout: Duration, secret: &str) -> Result<Self, StoreError> {
-        let runtime = Some(Builder::new_current_thread().enable_all().build()?);
+    pub(super) fn new(address: &Address, timeout: Duration, secret: &str) -> Result<Self, Message> {
+        let runtime =
+            Some(Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?);
         Ok(Self { runtime, address: address.clone(), timeout, secret: variable(secret)?.unwrap_or_default() })
     }
 
@@ -44,22 +45,24 @@ impl Line {
     pub(super) fn call<T: Send, E: Into<Fault> + Send>(
         &self,
         request: impl Future<Output = Result<T, E>> + Send,
-    ) -> Result<T, StoreError> {
+    ) -> Result<T, Message> {
         let runtime = self.runtime.as_ref().expect("the line is not dropped");
         let wait = || runtime.block_on(async { tokio::time::timeout(self.timeout, request).await });
         // The caller's thread may be running another runtime, and a driver may panic at a stranger's answer.
         match std::thread::scope(|scope| scope.spawn(wait).join()) {
             Ok(Ok(answer)) => answer.map_err(|fault| self.error(fault.into())),
-            Ok(Err(_)) => Err(format!(
-                "{} gave no answer in {:?}; see that it is well, or raise --store-timeout; {REPAIR}",
-                self.address, self.timeout
-            )
-            .into()),
+            Ok(Err(_)) => Err(Message::new(
+                format!(
+                    "{} gave no answer in {:?}; check that it is working, or raise the time-out; {REPAIR}",
+                    self.address, self.timeout
+                ),
+                &[Setting::StoreTimeout],
+            )),
             Err(_) => Err(self.error(Fault::Objection("its answer cannot be read".to_owned()))),
         }
     }
 
-    pub(super) fn error(&self, fault: Fault) -> StoreError {
+    pub(super) fn error(&self, fault: Fault) -> Message {
         let address = &self.address;
         let (what, detail, remedy) = match fault {
             Fault::Unreachable(detail) => {
@@ -71,9 +74,9 @@ impl Line {
         format!("{address} {what} ({}); {remedy}", self.conceal(&detail)).into()
     }
 
-    /// Something that only the user can put right.
-    pub(super) fn refusal(&self, problem: &str) -> StoreError {
-        format!("{} {problem}", self.address).into()
+    /// The namespace holds something that only the user may remove.
+    pub(super) fn namespace_error(&self, problem: &str) -> Message {
+        Message::new(format!("{} {problem}", self.address), &[Setting::Namespace])
     }
 
     /// Some servers repeat what they reject. A token may be `user:password`.
@@ -93,7 +96,7 @@ impl Drop for Line {
 }
 
 /// Its value, unless that is empty.
-pub(super) fn variable(name: &str) -> Result<Option<String>, StoreError> {
+pub(super) fn variable(name: &str) -> Result<Option<String>, Message> {
     match env::var(name) {
         Ok(value) => Ok(Some(value).filter(|it| !it.is_empty())),
         Err(VarError::NotPresent) => Ok(None),

@@ -1,10 +1,11 @@
 //! What every back end promises.
 
-use reqclash_core::retrieve::{GraphSettings, Weighting};
-use reqclash_core::{Retrieval, Settings};
+use reqclash_core::Settings;
+use reqclash_core::retrieve::{Candidate, GraphSettings, Retriever, Weighting};
+use reqclash_core::spec::RequirementId;
 use reqclash_stores::StoreSettings;
 
-use crate::{assert_agree, assert_same_candidates, emptied, open, retrieve, siblings, specification};
+use crate::{assert_agree, assert_same_candidates, emptied, group, open, retrieve, siblings, specification};
 
 macro_rules! on_every_back_end {
     ($($promise:ident),* $(,)?) => {
@@ -33,20 +34,16 @@ on_every_back_end![
     any_text_is_only_text,
 ];
 
-const HALVES: [Retrieval; 2] = [Retrieval::Graph, Retrieval::Vector];
+const HALVES: [Retriever; 2] = [Retriever::Graph, Retriever::Vector];
 
-fn nearest(retrieval: Retrieval, k: usize) -> Settings {
-    Settings { retrieval, neighbours: Some(k), ..Settings::default() }
+fn nearest(retriever: Retriever, k: usize) -> Settings {
+    Settings { retriever, neighbours: Some(k), ..Settings::default() }
 }
 
 /// The candidates among the `selected` texts, by their places in `texts`.
 fn pairs(texts: &[&str], selected: &[usize], settings: &Settings, stores: &StoreSettings) -> Vec<[usize; 2]> {
-    let mut specification = specification(texts.iter().copied());
-    specification.select(selected);
-    let places = |(a, b): (usize, usize)| {
-        let [a, b] = [a, b].map(|at| specification.statements()[at].first());
-        [a.min(b), a.max(b)]
-    };
+    let specification = group(texts.iter().copied(), selected);
+    let places = |pair: Candidate| pair.requirements(&specification).map(RequirementId::index);
     let candidates = retrieve(&specification, settings, open(stores).unwrap().as_mut()).unwrap();
     let mut pairs: Vec<_> = candidates.into_iter().map(places).collect();
     pairs.sort_unstable();
@@ -61,8 +58,8 @@ const TWO_TOPICS: [&str; 4] = [
 ];
 
 fn the_nearest_is_found(stores: &StoreSettings) {
-    for retrieval in [Retrieval::Graph, Retrieval::Vector, Retrieval::Hybrid] {
-        assert_eq!(pairs(&TWO_TOPICS, &[0, 1, 2, 3], &nearest(retrieval, 1), stores), [[0, 2], [1, 3]]);
+    for retriever in [Retriever::Graph, Retriever::Vector, Retriever::Hybrid] {
+        assert_eq!(pairs(&TWO_TOPICS, &[0, 1, 2, 3], &nearest(retriever, 1), stores), [[0, 2], [1, 3]]);
     }
 }
 
@@ -70,8 +67,8 @@ fn content_breaks_ties(stores: &StoreSettings) {
     let texts: Vec<_> = (10..100).rev().map(|time| format!("The pump shall stop within {time} s.")).collect();
     let (texts, all): (Vec<_>, Vec<_>) = texts.iter().map(String::as_str).zip(0..).unzip();
     let with_the_lowest: Vec<_> = (0..89).map(|at| [at, 89]).collect();
-    for retrieval in HALVES {
-        assert_eq!(pairs(&texts, &all, &nearest(retrieval, 1), stores), with_the_lowest, "{retrieval:?}");
+    for retriever in HALVES {
+        assert_eq!(pairs(&texts, &all, &nearest(retriever, 1), stores), with_the_lowest, "{retriever:?}");
     }
 }
 
@@ -80,7 +77,7 @@ fn a_second_hop_fills_empty_places(stores: &StoreSettings) {
         ["The pump shall fill the tank.", "The tank shall feed the boiler.", "The boiler shall heat water."];
     let within = |hops| Settings {
         graph: GraphSettings { hops, ..Default::default() },
-        ..nearest(Retrieval::Graph, 2)
+        ..nearest(Retriever::Graph, 2)
     };
     assert_eq!(pairs(&texts, &[0, 1, 2], &within(1), stores), [[0, 1], [1, 2]]);
     assert_eq!(pairs(&texts, &[0, 1, 2], &within(2), stores), [[0, 1], [0, 2], [1, 2]]);
@@ -89,8 +86,8 @@ fn a_second_hop_fills_empty_places(stores: &StoreSettings) {
 fn only_the_selection_is_searched(stores: &StoreSettings) {
     let texts =
         [TWO_TOPICS[0], TWO_TOPICS[2], "The front brake must hold.", "The front brake must hold firmly."];
-    for retrieval in HALVES {
-        let settings = nearest(retrieval, 1);
+    for retriever in HALVES {
+        let settings = nearest(retriever, 1);
         assert_eq!(pairs(&texts, &[0, 1, 2, 3], &settings, stores), [[0, 1], [2, 3]]);
         assert_eq!(pairs(&texts, &[0, 2], &settings, stores), [[0, 2]]);
     }
@@ -104,8 +101,8 @@ fn any_text_is_only_text(stores: &StoreSettings) {
     ];
     let texts = texts.map(|text| ["", " always"].map(|end| format!("{text}{end}")));
     let texts: Vec<_> = texts.as_flattened().iter().map(String::as_str).collect();
-    for retrieval in HALVES {
-        assert_eq!(pairs(&texts, &[0, 1, 2, 3], &nearest(retrieval, 1), stores), [[0, 1], [2, 3]]);
+    for retriever in HALVES {
+        assert_eq!(pairs(&texts, &[0, 1, 2, 3], &nearest(retriever, 1), stores), [[0, 1], [2, 3]]);
     }
 }
 
@@ -116,17 +113,17 @@ fn on_servers_every_setting_gives_the_embedded_candidates() {
     let specification = specification(examples.chain(siblings(120)));
     let mut stores = open(&emptied("settings")).unwrap();
     let default = GraphSettings::default();
-    for (retrieval, neighbours, graph) in [
-        (Retrieval::Hybrid, None, default),
-        (Retrieval::Vector, Some(1000), default),
-        (Retrieval::Graph, Some(5), default),
-        (Retrieval::Graph, Some(5), GraphSettings { weighting: Weighting::Uniform, ..default }),
-        (Retrieval::Graph, Some(2), GraphSettings { alpha: 0.0, beta: 2.0, gamma: 1000.0, ..default }),
-        (Retrieval::Graph, Some(40), GraphSettings { hops: 3, ..default }),
+    for (retriever, neighbours, graph) in [
+        (Retriever::Hybrid, None, default),
+        (Retriever::Vector, Some(1000), default),
+        (Retriever::Graph, Some(5), default),
+        (Retriever::Graph, Some(5), GraphSettings { weighting: Weighting::Uniform, ..default }),
+        (Retriever::Graph, Some(2), GraphSettings { alpha: 0.0, beta: 2.0, gamma: 1000.0, ..default }),
+        (Retriever::Graph, Some(40), GraphSettings { hops: 3, ..default }),
     ] {
         assert_agree(
             &specification,
-            &Settings { retrieval, neighbours, graph, ..Settings::default() },
+            &Settings { retriever, neighbours, graph, ..Settings::default() },
             stores.as_mut(),
         );
     }
@@ -143,7 +140,7 @@ fn on_servers_a_statement_with_nothing_but_hubs_has_neighbours() {
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
 fn on_servers_nlist_and_nprobe_take_effect() {
-    let (specification, settings) = (specification(siblings(200)), nearest(Retrieval::Vector, 10));
+    let (specification, settings) = (specification(siblings(200)), nearest(Retriever::Vector, 10));
     let stores = StoreSettings { graph_url: None, ..emptied("lists") };
     let with = |nlist, nprobe| {
         let stores = StoreSettings { nlist: Some(nlist), nprobe: Some(nprobe), ..stores.clone() };

@@ -9,12 +9,14 @@ mod syncing;
 
 use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use reqclash_core::retrieve::{Candidate, Vectors};
-use reqclash_core::store::Stores;
-use reqclash_core::{
-    Error, Glossary, Ledger, Models, Pipeline, Requirement, Retrieval, Settings, Specification,
-};
+use reqclash_core::cost::Ledger;
+use reqclash_core::models::{ModelSettings, Models};
+use reqclash_core::retrieve::remote::Stores;
+use reqclash_core::retrieve::{Candidate, Retriever, Vectors};
+use reqclash_core::spec::{Glossary, Requirement, RequirementId, Requirements, Specification};
+use reqclash_core::{Error, Examined, Pipeline, Settings};
 use reqclash_stores::StoreSettings;
 
 const DIMENSIONS: usize = 24;
@@ -44,12 +46,21 @@ fn emptied(namespace: &str) -> StoreSettings {
 }
 
 fn open(settings: &StoreSettings) -> Result<Option<Stores>, Error> {
-    settings.servers(&[Retrieval::Hybrid]).unwrap().map(|it| it.open()).transpose().map_err(Error::Store)
+    settings.servers(&[Retriever::Hybrid]).unwrap().map(|it| it.open()).transpose().map_err(Error::Store)
 }
 
 fn specification(texts: impl IntoIterator<Item: Into<String>>) -> Specification {
-    let requirement = |(text, number)| Requirement::new(format!("R-{number}"), text);
-    Specification::new(texts.into_iter().zip(1..).map(requirement).collect(), &Glossary::default())
+    Specification::new(requirements(texts), &Glossary::default())
+}
+
+/// The statements of the `selected` texts only.
+fn group(texts: impl IntoIterator<Item: Into<String>>, selected: &[usize]) -> Specification {
+    let all = Arc::new(Requirements::new(requirements(texts), &Glossary::default()));
+    Specification::of_group(&all, &Vec::from_iter(selected.iter().copied().map(RequirementId::new)))
+}
+
+fn requirements(texts: impl IntoIterator<Item: Into<String>>) -> Vec<Requirement> {
+    texts.into_iter().zip(1..).map(|(text, number)| Requirement::new(format!("R-{number}"), text)).collect()
 }
 
 /// Sentences from one template, so that many scores tie.
@@ -82,7 +93,7 @@ fn vectors(specification: &Specification, dimensions: usize) -> Vectors {
         let length = sums.iter().map(|it| it * it).sum::<f32>().sqrt();
         sums.iter().map(|it| it / length).collect::<Vec<_>>()
     };
-    Vectors::new(&(0..specification.statements().len()).map(row).collect::<Vec<_>>())
+    Vectors::new(&specification.ids().map(row).collect::<Vec<_>>())
 }
 
 fn retrieve(
@@ -90,19 +101,20 @@ fn retrieve(
     settings: &Settings,
     stores: Option<&mut Stores>,
 ) -> Result<Vec<Candidate>, Error> {
-    let settings = &Settings { cache: None, ..settings.clone() };
-    let (models, ledger) = (&mut Models::new(settings, &|_| {}), &mut Ledger::open(None));
-    Pipeline { specification, settings, models, ledger, stores }.retrieve(&vectors(specification, DIMENSIONS))
+    let uncached = ModelSettings { cache: None, ..ModelSettings::default() };
+    let (models, ledger) = (&mut Models::new(&uncached, &|_| {}), &mut Ledger::open(None));
+    Pipeline { specification, settings, models, ledger, stores }
+        .retrieve(&vectors(specification, DIMENSIONS), &Examined::default())
 }
 
 /// Each half alone, since in the hybrid one could hide the other's faults. Returns any notice.
 #[track_caller]
 fn assert_same_candidates(specification: &Specification, stores: &StoreSettings) -> Option<String> {
     let mut stores = open(stores).unwrap();
-    for retrieval in [Retrieval::Graph, Retrieval::Vector] {
+    for retriever in [Retriever::Graph, Retriever::Vector] {
         assert_agree(
             specification,
-            &Settings { retrieval, neighbours: Some(3), ..Settings::default() },
+            &Settings { retriever, neighbours: Some(3), ..Settings::default() },
             stores.as_mut(),
         );
     }

@@ -1,11 +1,14 @@
 //! What a sync writes, removes and leaves.
 
-use reqclash_core::{Ledger, Retrieval, Settings};
+use reqclash_core::Settings;
+use reqclash_core::cost::Ledger;
+use reqclash_core::retrieve::Retriever;
+use reqclash_core::spec::RequirementId;
 use reqclash_stores::StoreSettings;
 
 use crate::foreign::{column, texts};
 use crate::{
-    DIMENSIONS, assert_agree, assert_same_candidates, emptied, open, servers, siblings, specification,
+    DIMENSIONS, assert_agree, assert_same_candidates, emptied, group, open, servers, siblings, specification,
     vectors,
 };
 
@@ -63,8 +66,7 @@ fn on_servers_each_store_loses_what_was_deleted_and_no_other_namespace_does() {
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
 fn on_servers_what_is_filtered_out_is_neither_written_nor_removed() {
-    let (stores, whole, mut part) = (emptied("filter"), specification(PLANT), specification(PLANT));
-    part.select(&[0, 1]);
+    let (stores, whole, part) = (emptied("filter"), specification(PLANT), group(PLANT, &[0, 1]));
     assert_same_candidates(&part, &stores);
     assert_eq!(texts("filter"), PLANT[..2]);
     assert_same_candidates(&whole, &stores);
@@ -78,11 +80,11 @@ fn on_servers_a_question_stores_no_draft_and_removes_nothing() {
     let stores = emptied("draft");
     assert_same_candidates(&specification(PLANT), &stores);
     let asked = specification(["The pump shall empty the tank.", PLANT[0], PLANT[1]]);
-    for retrieval in [Retrieval::Graph, Retrieval::Vector] {
-        let mut stores = open(&stores).unwrap().unwrap().for_question(Some(0));
+    for retriever in [Retriever::Graph, Retriever::Vector] {
+        let mut stores = open(&stores).unwrap().unwrap().for_question(Some(RequirementId::new(0)));
         assert_agree(
             &asked,
-            &Settings { retrieval, neighbours: Some(1), ..Settings::default() },
+            &Settings { retriever, neighbours: Some(1), ..Settings::default() },
             Some(&mut stores),
         );
     }

@@ -3,8 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use reqclash_core::cost::{Ledger, Stage};
+use reqclash_core::judge::Judgement;
+use reqclash_core::models::Models;
 use reqclash_core::retrieve::Candidate;
-use reqclash_core::{Ledger, Models, Outcome, Pipeline, Stage};
+use reqclash_core::spec::RequirementId;
+use reqclash_core::{Examined, Outcome, Pipeline};
 use reqclash_energy::Watts;
 use serde::{Deserialize, Serialize};
 
@@ -56,11 +60,11 @@ pub(super) fn judge<'d>(
 
 fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> {
     lab.step(&format!("{}: {NAME}", dataset.name), 0, 1);
-    let (plan, settings) = (lab.plan, lab.plan.core_settings());
-    let mut models = Models::new(&settings, lab.on_models);
+    let (plan, settings) = (lab.plan, lab.plan.core_settings()?);
+    let mut models = Models::new(&settings.models, lab.on_models);
     let first = dataset.text(0);
     models.embed(&[first], &mut Ledger::open(None))?;
-    models.entail(&[[first, first]], &mut Ledger::open(None))?;
+    models.entail(&[[first, first]], |_, _| true, &mut Ledger::open(None))?;
     let mut stores = lab.stores(dataset, Retriever::Hybrid)?;
 
     let mut ledger = Ledger::open(plan.watts_per_core.map(Watts));
@@ -73,19 +77,26 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
         ledger: &mut ledger,
         stores: stores.as_mut(),
     };
-    let vectors = pipeline.embed()?;
-    let candidates = pipeline.retrieve(&vectors)?;
-    let (mut open, mut asked, mut open_in_all) = (Vec::new(), Vec::new(), 0);
-    let outcome = pipeline.judge(&vectors, &candidates, |doubtful| {
-        open = labelled(dataset, doubtful);
-        open_in_all =
-            open.len() + doubtful.len() - open.iter().map(|&it| dataset.statements(it)).unique().count();
-        asked = sample::draw(dataset, &open, plan.sample, plan.seed);
-        asked.iter().map(|&pair| dataset.statements(pair)).collect()
-    })?;
+    let vectors = pipeline.vectors()?;
+    let candidates = pipeline.retrieve(&vectors, &Examined::default())?;
+    let comparer = pipeline.comparer(&vectors, &candidates)?;
+    let cascade = pipeline.cascade(&comparer);
+    let mut judgements = cascade.screen();
+
+    // Of the pairs that are referred to the entailment model, it is asked only about a sample of the labelled ones.
+    let doubtful =
+        judgements.iter().filter(|it| it.waiting_for().is_some()).map(Judgement::pair).collect_vec();
+    let open = labelled(dataset, &doubtful);
+    let open_in_all =
+        open.len() + doubtful.len() - open.iter().map(|&it| dataset.statements(it)).unique().count();
+    let asked = sample::draw(dataset, &open, plan.sample, plan.seed);
+    let sampled: BTreeSet<_> = asked.iter().map(|&pair| dataset.statements(pair)).collect();
+    judgements.retain(|it| it.waiting_for().is_none() || sampled.contains(&it.pair()));
+    cascade.decide(&mut judgements, pipeline.models, pipeline.ledger)?;
+    let outcome = cascade.outcome(&judgements);
     let site = ledger.stores;
     let (stages, _) = ledger.close();
-    lab.note_revisions(models)?;
+    lab.note_revisions(&models)?;
 
     let measurement = |name: &str, is_part: fn(Stage) -> bool| {
         let parts = stages.iter().filter(|&(&stage, _)| is_part(stage));
@@ -100,8 +111,8 @@ fn pass(lab: &mut Lab<'_>, dataset: &Dataset, key: &str) -> Result<Pass, Error> 
         None => Reply::bare(pair, Ok(class_of(None, dataset))),
     };
     // The copies of one statement are found without being retrieved.
-    let copies = (0..specification.statements().len()).map(|at| (at, at));
-    let retrieved = labelled(dataset, &candidates.into_iter().chain(copies).collect_vec());
+    let copies = specification.ids().map(|it| Candidate(it, it));
+    let retrieved = labelled(dataset, &candidates.iter().copied().chain(copies).collect_vec());
     Ok(Pass {
         settled: retrieved.into_iter().filter(|pair| open.binary_search(pair).is_err()).map(reply).collect(),
         replies: asked.into_iter().map(reply).collect(),
@@ -122,13 +133,16 @@ fn labelled(dataset: &Dataset, candidates: &[Candidate]) -> Vec<Pair> {
 
 /// By their statements, the pairs that are not neutral.
 fn replies(dataset: &Dataset, outcome: &Outcome) -> BTreeMap<Candidate, Reply> {
-    let pair = |[a, b]: [usize; 2]| Pair::new(a, b);
+    let pair = |[a, b]: [RequirementId; 2]| Pair::new(a.index(), b.index());
     let findings = outcome.findings.iter().map(|finding| Reply {
         confidence: Some(finding.confidence),
         reasoning: Some(finding.reason.clone()),
-        ..Reply::bare(pair(finding.requirements), Ok(class_of(Some(finding.verdict), dataset)))
+        ..Reply::bare(
+            pair([0, 1].map(|at| finding.members[at].requirement)),
+            Ok(class_of(Some(finding.verdict), dataset)),
+        )
     });
     let failures =
-        outcome.not_judged.iter().map(|it| Reply::bare(pair(it.requirements), Err(it.reason.clone())));
+        outcome.not_judged.iter().map(|it| Reply::bare(pair(it.requirements), Err(it.reason.to_string())));
     findings.chain(failures).map(|reply| (dataset.statements(reply.pair), reply)).collect()
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use reqclash_core::slm::{Answer, Labels, Slm, SlmSettings};
+use reqclash_core::models::language::{Answer, Labels, LanguageModel, SlmSettings};
 use serde::{Deserialize, Serialize};
 
 use super::run::class_of;
@@ -44,7 +44,7 @@ struct Batch {
 /// Checks the settings, and gives their name and their digest. A digest, since a URL may hold a secret.
 pub(super) fn term(settings: &SlmSettings) -> Result<(String, String), Error> {
     let SlmSettings { url, prompt, votes, with_frames, concurrency, pid, joules_per_token, .. } = settings;
-    Slm::new(settings).map_err(Error::model)?;
+    LanguageModel::new(settings, None)?;
     let parts = (url, votes, with_frames, concurrency, pid.is_some(), joules_per_token);
     let digest = sha256(serde_json::json!(parts).to_string().as_bytes());
     Ok((format!("way of asking {} by {prompt}", settings.name()), digest))
@@ -95,7 +95,7 @@ pub(super) fn judge<'d>(
 struct Interview<'i> {
     settings: &'i SlmSettings,
     dataset: &'i Dataset,
-    slm: Option<Slm>,
+    slm: Option<LanguageModel>,
 }
 
 impl Interview<'_> {
@@ -124,18 +124,19 @@ impl Interview<'_> {
             none => none.insert(open(lab, self.settings)?),
         };
         let texts = pairs.iter().map(|&pair| dataset.texts(pair)).collect_vec();
-        let tab = slm.tab(&lab.bench.meters);
-        let answers = slm.judge(&texts).map_err(Error::model)?;
-        let bill = tab.bill(&lab.bench.meters, answers.iter().map(|it| it.tokens_in + it.tokens_out).sum());
+        let meter = slm.start_meter(&lab.bench.meters);
+        let answers = slm.judge(&texts)?;
+        let usage =
+            meter.read(&lab.bench.meters, answers.iter().map(|it| it.tokens_in + it.tokens_out).sum());
 
         let cost = |usage| Cost::of(usage, &lab.bench.grid);
         Ok(Batch {
             replies: pairs.iter().zip(answers).map(|(&pair, answer)| reply(dataset, pair, answer)).collect(),
             measurement: Measurement::now(
                 key.to_owned(),
-                bill.usage().map_or(cost(bill.own).unmeasured(), cost),
+                usage.total().map_or(cost(usage.own).unmeasured(), cost),
             ),
-            assumption: bill.server.assumption().map(str::to_owned),
+            assumption: usage.server.assumption().map(str::to_owned),
         })
     }
 }
@@ -144,11 +145,12 @@ fn template_term(settings: &SlmSettings) -> String {
     format!("{} template for {} with the labels {:?}", settings.prompt, settings.name(), settings.labels)
 }
 
-fn open(lab: &mut Lab<'_>, settings: &SlmSettings) -> Result<Slm, Error> {
-    let mut slm = Slm::open(settings, lab.plan.offline, lab.on_models).map_err(Error::model)?;
-    lab.note_revision(settings.name(), slm.revision())?;
+fn open(lab: &mut Lab<'_>, settings: &SlmSettings) -> Result<LanguageModel, Error> {
+    let mut slm = LanguageModel::new(settings, lab.plan.core_settings()?.models.precision)?;
+    let identity = slm.open(lab.plan.offline, lab.on_models)?;
+    lab.note_revision(settings.name(), identity.revision())?;
     lab.journal.agree(&[(template_term(settings), slm.template().to_owned())])?;
-    slm.judge(&[WARM_UP]).map_err(Error::model)?;
+    slm.judge(&[WARM_UP])?;
     Ok(slm)
 }
 
@@ -159,7 +161,7 @@ fn reply(dataset: &Dataset, pair: Pair, Answer { judgement, tokens_in, tokens_ou
             reasoning: it.reasoning,
             ..Reply::bare(pair, Ok(class_of(it.verdict, dataset)))
         },
-        Err(reason) => Reply::bare(pair, Err(reason)),
+        Err(reason) => Reply::bare(pair, Err(reason.to_string())),
     };
     Reply { tokens: Some([tokens_in, tokens_out]), ..reply }
 }

@@ -7,13 +7,14 @@ mod census;
 mod rows;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::Path;
-use std::{fmt, fs};
 
 pub(crate) use census::Census;
 use itertools::Itertools;
-use reqclash_core::retrieve::{Candidate, Retriever};
-use reqclash_core::{Glossary, Requirement, Specification};
+use reqclash_core::retrieve::{Candidate, NeighbourSearch};
+use reqclash_core::spec::{Glossary, Requirement, RequirementId, Specification, StatementId};
+pub use rows::{Row, read_rows};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -21,9 +22,12 @@ use crate::Error;
 use crate::digest::sha256;
 
 /// A label, gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Class {
+#[expect(missing_docs, reason = "the labels are those of the files")]
+pub enum Class {
     Conflict,
     Duplicate,
     Neutral,
@@ -31,12 +35,6 @@ pub(crate) enum Class {
 
 impl Class {
     pub(crate) const ALL: [Self; 3] = [Self::Conflict, Self::Duplicate, Self::Neutral];
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
 }
 
 /// Two requirements by index, the lower first.
@@ -56,7 +54,7 @@ pub(crate) struct Dataset {
     pub specification: Specification,
     pub labels: BTreeMap<Pair, Class>,
     /// For each requirement its statement.
-    statements: Vec<usize>,
+    statements: Vec<StatementId>,
 }
 
 impl Dataset {
@@ -85,10 +83,8 @@ impl Dataset {
         let requirements =
             texts.into_iter().zip(1..).map(|(text, id)| Requirement::new(format!("R{id}"), text));
         let specification = Specification::new(requirements.collect(), &Glossary::default());
-        let mut statements = vec![0; indices.len()];
-        for (at, statement) in specification.statements().iter().enumerate() {
-            statement.copies.iter().for_each(|&copy| statements[copy] = at);
-        }
+        let statement = |it| specification.statement_of(it).expect("every requirement is in the one group");
+        let statements = specification.requirements().ids().map(statement).collect();
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let dataset = Self { name, specification, labels, statements };
         let census = Census {
@@ -105,7 +101,7 @@ impl Dataset {
     }
 
     pub(crate) fn text(&self, requirement: usize) -> &str {
-        &self.specification.requirements()[requirement].text
+        &self.specification.requirements()[RequirementId::new(requirement)].text
     }
 
     pub(crate) fn texts(&self, Pair(a, b): Pair) -> [&str; 2] {
@@ -114,8 +110,7 @@ impl Dataset {
 
     /// The statements of two requirements, which may be one and the same.
     pub(crate) fn statements(&self, Pair(a, b): Pair) -> Candidate {
-        let [a, b] = [a, b].map(|at| self.statements[at]);
-        (a.min(b), a.max(b))
+        Candidate::new(self.statements[a], self.statements[b])
     }
 
     pub(crate) fn has_duplicates(&self) -> bool {
@@ -128,16 +123,19 @@ impl Dataset {
 
     /// Frames the texts anew, for whoever has to meter that.
     pub(crate) fn reframe(&self) -> Specification {
-        Specification::new(self.specification.requirements().to_vec(), &Glossary::default())
+        Specification::new(
+            self.specification.requirements().iter().map(|(_, it)| it.clone()).collect(),
+            &Glossary::default(),
+        )
     }
 
     /// The `k` other requirements nearest to one. Each copy of a statement takes a place.
-    pub(crate) fn nearest(&self, retriever: &dyn Retriever, to: usize, k: usize) -> Vec<usize> {
+    pub(crate) fn nearest(&self, retriever: &dyn NeighbourSearch, to: usize, k: usize) -> Vec<usize> {
         let own = self.statements[to];
         let others = retriever.neighbours(own, k).into_iter().map(|it| it.statement);
         let copies =
-            std::iter::once(own).chain(others).flat_map(|at| &self.specification.statements()[at].copies);
-        copies.copied().filter(|&at| at != to).take(k).collect()
+            std::iter::once(own).chain(others).flat_map(|at| &self.specification.statement(at).copies);
+        copies.map(|it| it.index()).filter(|&at| at != to).take(k).collect()
     }
 
     /// A pair's place in a random order that only the seed, the purpose and its two texts decide.

@@ -11,9 +11,16 @@ const COLUMNS: [&str; 3] = ["Text1", "Text2", "Class"];
 
 /// Two texts, trimmed, and their label.
 #[derive(Debug)]
-pub(super) struct Row {
+pub struct Row {
+    /// `Text1` and `Text2`.
     pub texts: [String; 2],
+    /// The label.
     pub class: Class,
+}
+
+/// Reads a file of labelled pairs.
+pub fn read_rows(path: &Path) -> Result<Vec<Row>, Error> {
+    parse(path, &std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?)
 }
 
 /// Other columns are ignored. `path` only names the file in errors.

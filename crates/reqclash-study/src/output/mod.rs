@@ -46,8 +46,9 @@ impl<'p> Folder<'p> {
             if !output.is_file() {
                 return Err(Error::in_file(
                     &output,
-                    "this is in the way of a result; choose another --output",
-                ));
+                    "this is in the way of a result; choose another output folder",
+                )
+                .about_output());
             }
             if inputs
                 .iter()
@@ -55,8 +56,9 @@ impl<'p> Folder<'p> {
             {
                 return Err(Error::in_file(
                     &output,
-                    "a result would overwrite this input; choose another --output",
-                ));
+                    "a result would overwrite this input; choose another output folder",
+                )
+                .about_output());
             }
         }
         fs::create_dir_all(path)

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use reqclash_core::retrieve::{self, Graph, GraphSettings, Vectors};
-use reqclash_core::store::{Halves, Stores};
-use reqclash_core::{Ledger, Models, Retrieval, Specification};
+use reqclash_core::cost::Ledger;
+use reqclash_core::models::{ModelSettings, Models};
+use reqclash_core::retrieve::remote::Stores;
+use reqclash_core::retrieve::{Graph, GraphSettings, Indexes, NeighbourSearch, Vectors};
+use reqclash_core::spec::Specification;
 
 use crate::bench::Bench;
 use crate::cost::Cost;
@@ -36,48 +38,48 @@ impl Index {
         let settings = if retriever == Retriever::Graph { tuned } else { GraphSettings::default() };
         let build = || Ok(Graph::new(&dataset.reframe(), settings));
         let link = || build().and_then(|_warm_up| lab.bench.repeat(build));
-        let (graph, linking) = Retrieval::from(retriever).has_graph().then(link).transpose()?.unzip();
+        let (graph, linking) = retriever.has_graph().then(link).transpose()?.unzip();
         let (vectors, embedding) =
             plan.model_of(retriever).map(|model| embed(lab, specification, model)).transpose()?.unzip();
         let write = |(stores, ledger): &mut (Stores, Ledger)| {
             // Only once, since a second sync has nothing to do.
             let ((), cost) =
                 lab.bench.once(|| Ok(stores.sync(specification, vectors.as_ref(), ledger)?))?;
-            Ok::<_, Error>(cost.with_stores(Some(stores.site())))
+            Ok::<_, Error>(cost.with_stores(Some(stores.location())))
         };
         let writing = stores.as_mut().map(write).transpose()?;
         Ok((Self { graph, vectors, stores }, [linking, embedding, writing].into_iter().flatten().sum()))
     }
 
     pub(super) fn rank(&mut self, dataset: &Dataset, k: usize) -> Result<Rankings, Error> {
-        let halves = Halves { graph: self.graph.as_ref(), vectors: self.vectors.as_ref() };
-        let search = |retriever: &dyn retrieve::Retriever| rank(retriever, dataset, k);
+        let indexes = Indexes { graph: self.graph.as_ref(), vectors: self.vectors.as_ref() };
+        let search = |retriever: &dyn NeighbourSearch| rank(retriever, dataset, k);
         let rankings = match &mut self.stores {
-            Some((stores, ledger)) => stores.search(halves, ledger, search)?,
-            None => halves.search(search),
+            Some((stores, ledger)) => stores.search(indexes, ledger, search)?,
+            None => indexes.search(search),
         };
         Ok(rankings.expect("every retriever has a half"))
     }
 
     /// The cost of one query for every requirement.
     pub(super) fn meter(&mut self, bench: &Bench, dataset: &Dataset, k: usize) -> Result<Cost, Error> {
-        let site = self.stores.as_ref().map(|(stores, _)| stores.site());
+        let site = self.stores.as_ref().map(|(stores, _)| stores.location());
         Ok(bench.repeat(|| self.rank(dataset, k))?.1.with_stores(site))
     }
 }
 
-pub(super) fn rank(retriever: &dyn retrieve::Retriever, dataset: &Dataset, k: usize) -> Rankings {
+pub(super) fn rank(retriever: &dyn NeighbourSearch, dataset: &Dataset, k: usize) -> Rankings {
     (0..dataset.len()).into_par_iter().map(|query| dataset.nearest(retriever, query, k)).collect()
 }
 
 fn embed(lab: &mut Lab<'_>, specification: &Specification, model: &str) -> Result<(Vectors, Cost), Error> {
-    let texts = (0..specification.statements().len()).map(|at| specification.text(at)).collect_vec();
-    let settings = reqclash_core::Settings { embedding_model: model.to_owned(), ..lab.plan.core_settings() };
+    let texts = specification.ids().map(|at| specification.text(at)).collect_vec();
+    let settings = ModelSettings { embedding_model: model.to_owned(), ..lab.plan.core_settings()?.models };
     let mut models = Models::new(&settings, lab.on_models);
     let mut ledger = Ledger::open(None);
-    let mut embed = |texts| models.embed(texts, &mut ledger).map_err(Error::model);
+    let mut embed = |texts| models.embed(texts, &mut ledger).map_err(Error::from);
     let _warm_up = embed(&texts[..1])?;
     let metered = lab.bench.repeat(|| embed(&texts))?;
-    lab.note_revisions(models)?;
+    lab.note_revisions(&models)?;
     Ok(metered)
 }

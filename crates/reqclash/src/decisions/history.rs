@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Snapshot;
 use super::matcher::RequirementMatcher;
 use crate::Record;
-use crate::check::Subject;
+use crate::loaded::LoadedSpecification;
 
 #[derive(Default)]
 pub(crate) struct History {
@@ -28,7 +28,7 @@ pub(crate) struct Coverage {
 impl History {
     pub(crate) fn new(
         snapshot: &Snapshot<'_>,
-        subject: &Subject,
+        loaded: &LoadedSpecification,
         outcome: &Outcome,
         coverage: Coverage,
     ) -> Self {
@@ -40,14 +40,17 @@ impl History {
         if missing.is_empty() {
             return history;
         }
-        let matcher = RequirementMatcher::new(snapshot.decisions, subject);
+        let matcher = RequirementMatcher::new(snapshot.decisions, loaded);
         let unjudged: FxHashSet<_> =
-            outcome.not_judged.iter().map(|it| fingerprint(subject, &it.requirements)).collect();
+            outcome.not_judged.iter().map(|it| loaded.requirements.fingerprint(it.requirements)).collect();
         for record in missing {
             let matches = matcher.matches(&record);
             let combinations = matches.iter().map(|it| it.iter().copied()).multi_cartesian_product();
             let combinations = combinations.filter(|members| members.iter().all_unique()).collect_vec();
-            let fingerprints = combinations.iter().map(|members| fingerprint(subject, members)).collect_vec();
+            let fingerprints = combinations
+                .iter()
+                .map(|members| loaded.requirements.fingerprint(members.iter().copied()))
+                .collect_vec();
             let is_unchanged = fingerprints.contains(&record.fingerprint);
             // A quote without a match may be on a sheet that was not read.
             let is_covered = record.quotes().zip(&matches).all(|(quote, matches)| {
@@ -55,7 +58,7 @@ impl History {
             });
             let is_examined = is_covered
                 && !coverage.is_cut_short
-                && combinations.iter().all(|members| subject.group_of(members).is_some())
+                && combinations.iter().all(|members| loaded.group_of(members).is_some())
                 && !fingerprints.iter().any(|it| unjudged.contains(it));
             match fingerprints.iter().find_map(|it| findings.get(it.as_str())).filter(|_| !is_unchanged) {
                 Some(&finding) => history.lapsed.entry(finding).or_default().push(record),
@@ -69,9 +72,4 @@ impl History {
         }
         history
     }
-}
-
-/// The fingerprint that a finding about these requirements would have.
-fn fingerprint(subject: &Subject, members: &[usize]) -> String {
-    subject.specification.fingerprint_of(members.try_into().expect("the core fingerprints only pairs"))
 }

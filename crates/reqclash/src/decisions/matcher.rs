@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use itertools::Itertools;
-use reqclash_core::{Requirement, normalise};
+use reqclash_core::spec::{RequirementId, Requirements, normalise};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Decisions;
-use crate::check::Subject;
+use crate::loaded::LoadedSpecification;
 use crate::{Quote, Record};
 
 /// A text counts as an edit of another if they share at least this fraction of their words.
@@ -19,25 +19,25 @@ const MAX_COPIES: usize = 16;
 
 pub(super) struct RequirementMatcher<'a> {
     decisions: &'a Decisions,
-    requirements: &'a [Requirement],
+    requirements: &'a Requirements,
     /// The name in the decisions of each file that was read.
     stored_names: FxHashMap<&'a str, String>,
     /// The files that were read, by their names in the decisions.
     read_files: FxHashSet<String>,
-    by_text: FxHashMap<String, Vec<usize>>,
-    by_id: FxHashMap<&'a str, Vec<usize>>,
+    by_text: FxHashMap<String, Vec<RequirementId>>,
+    by_id: FxHashMap<&'a str, Vec<RequirementId>>,
     /// Built only when a quoted text is no longer in the specification.
     word_index: OnceCell<WordIndex>,
 }
 
 impl<'a> RequirementMatcher<'a> {
-    pub(super) fn new(decisions: &'a Decisions, subject: &'a Subject) -> Self {
-        let requirements = subject.specification.requirements();
-        let sources = subject.hashes.iter().map(|(source, _)| source.as_str());
+    pub(super) fn new(decisions: &'a Decisions, loaded: &'a LoadedSpecification) -> Self {
+        let requirements = &*loaded.requirements;
+        let sources = loaded.hashes.iter().map(|(source, _)| source.as_str());
         let stored_names: FxHashMap<_, _> = sources.map(|it| (it, decisions.stored_name(it))).collect();
         let read_files = stored_names.values().cloned().collect();
         let (mut by_text, mut by_id) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (at, it) in requirements.iter().enumerate() {
+        for (at, it) in requirements.iter() {
             by_text.entry(normalise(&it.text)).or_default().push(at);
             by_id.entry(it.id.as_str()).or_default().push(at);
         }
@@ -58,13 +58,17 @@ impl<'a> RequirementMatcher<'a> {
     }
 
     /// For each quote of `record`, the requirements that it may have become.
-    pub(super) fn matches(&self, record: &Record) -> Vec<Vec<usize>> {
+    pub(super) fn matches(&self, record: &Record) -> Vec<Vec<RequirementId>> {
         let others = |own| record.quotes().enumerate().filter(move |&(at, _)| at != own).map(|(_, it)| it);
         record.quotes().enumerate().map(|(at, quote)| self.matches_of(quote, others(at))).collect()
     }
 
     /// Matches by text if it can, and otherwise by id and by shared words. `others` are the record's other quotes.
-    fn matches_of<'q>(&self, quote: &Quote, others: impl Iterator<Item = &'q Quote> + Clone) -> Vec<usize> {
+    fn matches_of<'q>(
+        &self,
+        quote: &Quote,
+        others: impl Iterator<Item = &'q Quote> + Clone,
+    ) -> Vec<RequirementId> {
         let (requirements, text) = (self.requirements, normalise(&quote.text));
         let mut same_text = self.by_text.get(&text).cloned().unwrap_or_default();
         // Quotes with one text need a requirement each. If there are fewer, one of them was edited.
@@ -74,14 +78,15 @@ impl<'a> RequirementMatcher<'a> {
             return same_text;
         }
         let own = words(&quote.text);
-        let is_same_requirement = |&at: &usize| {
+        let is_same_requirement = |&at: &RequirementId| {
             self.stored_names.get(&*requirements[at].source) == Some(&quote.source)
                 || overlap(&own, &words(&requirements[at].text)) >= MIN_MOVED_OVERLAP
         };
         let same_id = self.by_id.get(quote.id.as_str()).into_iter().flatten().copied();
-        let index = self.word_index.get_or_init(|| WordIndex::new(requirements.iter().map(|it| &*it.text)));
+        let index =
+            self.word_index.get_or_init(|| WordIndex::new(requirements.iter().map(|(_, it)| &*it.text)));
         let edit = index.closest_edit(&own, &others.map(|other| words(&other.text)).collect_vec());
-        same_id.filter(is_same_requirement).take(MAX_COPIES).chain(edit).collect()
+        same_id.filter(is_same_requirement).take(MAX_COPIES).chain(edit.map(RequirementId::new)).collect()
     }
 }
 

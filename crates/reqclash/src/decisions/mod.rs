@@ -14,7 +14,7 @@ use format::Records;
 pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
-use reqclash_core::atomic;
+use reqclash_core::{Message, Setting, atomic};
 
 use crate::{Decision, Error, ErrorKind, Finding, Quote, Record, Report, Side, Status};
 
@@ -105,7 +105,9 @@ impl Decisions {
 
     fn update<T>(&self, change: impl FnOnce(&mut Records) -> T) -> Result<T, Error> {
         let unwritable = |cause: io::Error| {
-            self.error(format!("cannot write the decisions: {cause}; make the folder writable, or name another file with --decisions"))
+            let remedy = "make the folder writable, or name another file";
+            let text = format!("{}: cannot write the decisions: {cause}; {remedy}", self.path.display());
+            ErrorKind::Decisions.because(Message::new(text, &[Setting::Decisions]))
         };
         let path = resolve(&self.path);
         let _lock = Lock::beside(&path).map_err(unwritable)?;

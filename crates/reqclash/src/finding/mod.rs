@@ -3,10 +3,10 @@
 mod decision;
 
 pub use decision::{Decision, Quote, Record, State, Status};
-use reqclash_core::Span;
+use reqclash_core::frame::Span;
 use serde::Serialize;
 
-use crate::{Kind, Step, Verdict};
+use crate::{Kind, Setting, Step, Verdict};
 
 /// Requirements that conflict, mismatch or duplicate each other.
 #[derive(Clone, Debug, Serialize)]
@@ -56,6 +56,9 @@ pub struct Side {
     pub source: String,
     /// The file and the place in it.
     pub location: String,
+    /// The line of that place, in a file that has lines. It is not in the JSON.
+    #[serde(skip)]
+    pub line: Option<u64>,
     /// The clashing words, as half-open ranges of Unicode scalar values in `text`, ascending.
     pub spans: Vec<[usize; 2]>,
 }
@@ -66,6 +69,9 @@ pub struct Side {
 pub struct Unjudged {
     /// Why, and what to do about it.
     pub reason: String,
+    /// The settings that the reason refers to. They are not in the JSON.
+    #[serde(skip)]
+    pub settings: Vec<Setting>,
     /// The requirement that comes first in the files.
     pub a: Side,
     /// The other one.
@@ -92,12 +98,13 @@ impl Unjudged {
 }
 
 impl Side {
-    pub(crate) fn new(requirement: &reqclash_core::Requirement, spans: &[Span]) -> Self {
+    pub(crate) fn new(requirement: &reqclash_core::spec::Requirement, spans: &[Span]) -> Self {
         Self {
             id: requirement.id.clone(),
             text: requirement.text.clone(),
             source: requirement.source.to_string(),
             location: requirement.location.clone(),
+            line: requirement.line,
             spans: spans
                 .iter()
                 .map(|span| span.chars(&requirement.text))

@@ -9,7 +9,8 @@ use super::read::write_requirement;
 use crate::output::text::wrapping::labelled;
 use crate::terminal::BOLD;
 
-const STEP_WIDTH: usize = 10;
+/// The column of step names is wider if one of them needs it.
+const MIN_STEP_WIDTH: usize = 10;
 
 pub(crate) fn write(out: &mut dyn Write, it: &Explanation, width: usize) -> io::Result<()> {
     it.requirements().try_for_each(|requirement| write_requirement(out, requirement, width))?;
@@ -22,7 +23,8 @@ pub(crate) fn write(out: &mut dyn Write, it: &Explanation, width: usize) -> io::
     let facts = [("shared", entities.as_str()), ("alike", &scores)]
         .into_iter()
         .filter(|(_, words)| !words.is_empty());
-    facts.chain(it.steps.iter().map(|note| (note.step.as_str(), note.outcome.as_str()))).try_for_each(
-        |(step, words)| labelled(out, (&format!("{step:STEP_WIDTH$}"), BOLD), words, STEP_WIDTH, width),
-    )
+    let column = it.steps.iter().map(|note| note.step.len() + 2).fold(MIN_STEP_WIDTH, usize::max);
+    facts
+        .chain(it.steps.iter().map(|note| (note.step.as_str(), note.outcome.as_str())))
+        .try_for_each(|(step, words)| labelled(out, (&format!("{step:column$}"), BOLD), words, column, width))
 }

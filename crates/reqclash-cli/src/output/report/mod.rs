@@ -12,6 +12,7 @@ mod text;
 
 use std::io::Write;
 
+use itertools::Itertools;
 use reqclash::{Cost, Finding, Report, Verdict};
 pub(crate) use sheet::import::{Import, Sheet};
 
@@ -65,7 +66,9 @@ impl ReportView<'_> {
         ];
         facts.extend(report.settings.iter().map(|(name, value)| ("Setting", format!("{name} = {value}"))));
         facts.extend(report.models.is_empty().then(|| ("Model", "none".to_owned())));
-        facts.extend(report.models.iter().map(|it| ("Model", format!("{} ({})", it.name, it.revision))));
+        facts.extend(report.models.iter().map(|it| {
+            ("Model", format!("{} ({})", it.name, [&it.revision].into_iter().chain(&it.precision).join(", ")))
+        }));
         facts.extend(report.notices.iter().map(|notice| ("Warning", notice.to_string())));
         facts.extend(
             report.inputs.iter().map(|it| ("Input", format!("{} (SHA-256 {})", it.source, it.sha256))),

@@ -136,9 +136,11 @@ fn location(side: &Side) -> Value {
         "message": {"text": escape(&side.text)},
     });
     // A draft is in no file.
-    let Some(place) = side.location.strip_prefix(&format!("{}:", side.source)) else { return location };
+    if side.source.is_empty() {
+        return location;
+    }
     location["physicalLocation"] = json!({"artifactLocation": artifact(&side.source)});
-    if let Ok(line @ 1..) = place.parse::<u64>() {
+    if let Some(line) = side.line {
         location["physicalLocation"]["region"] = json!({"startLine": line});
     }
     location

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 use itertools::Itertools;
 use reqclash::{Counts, Footprint, Report, Status};
+use reqclash_core::cost::Stage;
 
 use super::wording::counted;
 use super::wrapping::labelled;
@@ -30,7 +31,7 @@ pub(crate) fn details(report: &Report) -> Vec<String> {
     let Counts { skipped, possible_pairs, candidates, never_examined, model_judged, not_judged, .. } =
         report.counts;
     let Counts { slm_judged, tokens_in, tokens_out, .. } = report.counts;
-    let has_slm = report.footprint.stages.iter().any(|stage| stage.name == "slm");
+    let has_slm = report.footprint.stages.iter().any(|stage| stage.name == Stage::Slm.to_string());
     let judges = if has_slm { "a model" } else { "the entailment model" };
     let lines = [
         status_counts(report),

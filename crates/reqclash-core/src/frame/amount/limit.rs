@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::reader::Reader;
 use crate::frame::Interval;
 use crate::frame::token::{Shape, Token};
-use crate::lexicon::{Tags, entries};
+use crate::lexicon::{Table, Tags};
 
 /// How far back "maximum" or "limit" reaches for a plain figure, in tokens.
 const LIMIT_REACH: usize = 12;
@@ -18,7 +18,7 @@ struct Comparator {
 
 static COMPARATORS: LazyLock<Vec<Comparator>> = LazyLock::new(|| {
     let mut all = Vec::new();
-    for entry in entries(include_str!("../../../data/comparators.txt")) {
+    for entry in Table::Comparators.entries() {
         let (name, phrases) = entry.split_once(':').expect("each list of comparators has a name");
         let (place, sign) = name.split_once(' ').expect("the name has a place and a sign");
         all.extend(phrases.split('|').map(|phrase| Comparator {

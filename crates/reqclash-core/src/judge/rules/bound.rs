@@ -35,7 +35,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn limits_that_no_value_meets_conflict_in_any_units() {

@@ -1,7 +1,7 @@
 //! Rules that prove a verdict from two frames, given that they govern the same thing.
 //!
 //! Whether they do is a matter of degree, so a rule only proposes: its [`Clash`] becomes one of the
-//! signals from which the calibrated model decides.
+//! features from which the classifier decides. The exception is `refusal`, which is an override and not in `RULES`.
 
 mod bound;
 mod frequency;
@@ -17,8 +17,9 @@ mod scope;
 mod strength;
 mod value;
 
-use super::comparison::Comparison;
-use crate::{Kind, Span, Verdict};
+use super::compare::Comparison;
+use crate::frame::Span;
+use crate::{Kind, Verdict};
 
 /// Below this the two share too little for a rule to mean anything.
 const LEAST_SUPPORT: f32 = 0.3;
@@ -77,5 +78,5 @@ fn sided<T>(side: usize, own: T, other: T) -> [T; 2] {
 
 /// Each side's words in quotation marks.
 fn quotes(pair: &Comparison<'_, '_>, spans: [Span; 2]) -> [String; 2] {
-    [0, 1].map(|side| pair.provisions[side].quote(spans[side]))
+    [0, 1].map(|side| pair.clauses[side].quote(spans[side]))
 }

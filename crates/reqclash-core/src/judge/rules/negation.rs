@@ -9,9 +9,9 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     if pair.differing_limits().any(|(overlap, _)| overlap == Overlap::Disjoint) {
         return None;
     }
-    let (denier, affirmer) = (pair.provisions[side], pair.provisions[1 - side]);
+    let (denier, affirmer) = (pair.clauses[side], pair.clauses[1 - side]);
     let denial = denier.clause.denial()?;
-    let demand = affirmer.clause.deed()?;
+    let demand = affirmer.clause.action_span()?;
     let verb = if affirmer.clause.is_ability { "allows" } else { "demands" };
     let reason = format!("One {verb} {}, the other says {}.", affirmer.quote(demand), denier.quote(denial));
     // A broad ban covers a narrow demand, so what counts is how much of the ban the demand meets.
@@ -25,7 +25,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn a_ban_in_any_form_clashes_with_the_demand() {

@@ -1,10 +1,10 @@
 //! One puts A before B, the other B before A.
 
 use super::{Clash, Comparison, quotes};
-use crate::frame::{Role, Trigger};
-use crate::judge::align::Word;
-use crate::judge::provision::Provision;
-use crate::{Kind, Span, Verdict};
+use crate::frame::{Role, Span, Trigger};
+use crate::judge::compare::ResolvedClause;
+use crate::judge::compare::align::Word;
+use crate::{Kind, Verdict};
 
 /// The reversed reading must fit this much better than the straight one.
 const MARGIN: f32 = 0.15;
@@ -16,7 +16,7 @@ struct Sequence<'s> {
 }
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let (a, b) = (sequence(pair.provisions[0], pair)?, sequence(pair.provisions[1], pair)?);
+    let (a, b) = (sequence(pair.clauses[0], pair)?, sequence(pair.clauses[1], pair)?);
     let fit = |a: &[Word<'_>], b: &[Word<'_>]| pair.aligner.align(a, b).covers().iter().sum::<f32>() / 2.0;
     let crossed = [fit(&a.earlier, &b.later), fit(&a.later, &b.earlier)];
     let support = crossed[0].midpoint(crossed[1]);
@@ -30,30 +30,30 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     Some(Clash { support, ..Clash::new(Verdict::Conflict, Kind::Order, pair, spans, reason) })
 }
 
-fn sequence<'s>(provision: &Provision<'s>, pair: &Comparison<'_, 's>) -> Option<Sequence<'s>> {
-    let own = || provision.effect.iter().filter(|word| word.role != Role::Actor).copied().collect();
-    if let Some(span) = provision.clause.follows {
+fn sequence<'s>(clause: &ResolvedClause<'s>, pair: &Comparison<'_, 's>) -> Option<Sequence<'s>> {
+    let own = || clause.effect.iter().filter(|word| word.role != Role::Actor).copied().collect();
+    if let Some(span) = clause.clause.follows {
         return Some(Sequence {
-            earlier: provision.words_in(span, pair.aligner),
+            earlier: clause.words_in(span, pair.aligner),
             later: own(),
-            span: span.to(provision.clause.deed()?),
+            span: span.to(clause.clause.action_span()?),
         });
     }
     let is_ordering = |trigger| matches!(trigger, Trigger::Before | Trigger::After);
-    let premise =
-        provision.premises.iter().rfind(|it| !it.is_inherited && is_ordering(it.condition.trigger))?;
-    let (earlier, later) = if premise.condition.trigger == Trigger::Before {
-        (own(), premise.words.clone())
+    let resolved =
+        clause.conditions.iter().rfind(|it| !it.is_inherited && is_ordering(it.condition.trigger))?;
+    let (earlier, later) = if resolved.condition.trigger == Trigger::Before {
+        (own(), resolved.words.clone())
     } else {
-        (premise.words.clone(), own())
+        (resolved.words.clone(), own())
     };
-    Some(Sequence { earlier, later, span: premise.condition.span })
+    Some(Sequence { earlier, later, span: resolved.condition.span })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn two_steps_have_one_order() {

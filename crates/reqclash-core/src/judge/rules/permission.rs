@@ -1,8 +1,8 @@
 //! One reserves an action for an actor, a value or a situation, and the other goes beyond that.
 
 use super::{Clash, Comparison, sided};
-use crate::frame::{Only, Overlap, Role, Trigger};
-use crate::{Kind, Span, Verdict};
+use crate::frame::{Only, Overlap, Role, Span, Trigger};
+use crate::{Kind, Verdict};
 
 /// A word for the reserved party counts as answered by one this like it.
 const NAMED: f32 = 0.5;
@@ -16,7 +16,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 }
 
 fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let (keeper, other) = (pair.provisions[side], pair.provisions[1 - side]);
+    let (keeper, other) = (pair.clauses[side], pair.clauses[1 - side]);
     let is_named = |span: Span| {
         pair.effect.sides[side]
             .iter()
@@ -50,7 +50,10 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
                 .iter()
                 .find(|it| it.only && it.trigger != Trigger::After && !pair.situation.is_implied[side])
                 .map(|it| it.span);
-            (outside.or(unmet)?, other.clause.conditions.first().map(|it| it.span).or(other.clause.deed())?)
+            (
+                outside.or(unmet)?,
+                other.clause.conditions.first().map(|it| it.span).or(other.clause.action_span())?,
+            )
         }
     };
     let reason = format!(
@@ -75,7 +78,7 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn only_shuts_out_other_actors_values_and_situations() {

@@ -1,9 +1,9 @@
 //! One says that a thing must not exist, and the other takes it for granted.
 
 use super::{Clash, Comparison, sided};
-use crate::frame::Role;
+use crate::frame::{Role, Span};
 use crate::lexicon::Tags;
-use crate::{Kind, Span, Verdict};
+use crate::{Kind, Verdict};
 
 /// This much of the forbidden thing must appear in the other requirement.
 const MENTIONED: f32 = 0.6;
@@ -13,7 +13,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 }
 
 fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let (forbidder, user) = (pair.provisions[side], pair.provisions[1 - side]);
+    let (forbidder, user) = (pair.clauses[side], pair.clauses[1 - side]);
     let creates = |tags| {
         forbidder
             .effect
@@ -67,7 +67,7 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn what_must_not_exist_cannot_be_used() {

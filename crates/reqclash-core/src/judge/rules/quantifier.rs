@@ -5,7 +5,7 @@ use crate::frame::Quantifier;
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let quantifiers = pair.provisions.map(|it| it.clause.quantifier);
+    let quantifiers = pair.clauses.map(|it| it.clause.quantifier);
     let side = quantifiers.iter().position(|it| matches!(it, Some((Quantifier::All, _))))?;
     let (_, all) = quantifiers[side]?;
     match quantifiers[1 - side] {
@@ -24,7 +24,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         _ => {
             let mut clash =
                 negation::check(pair).filter(|_| pair.effect.extras(1 - side).next().is_some())?;
-            let (general, special) = (pair.provisions[side], pair.provisions[1 - side]);
+            let (general, special) = (pair.clauses[side], pair.clauses[1 - side]);
             clash.reason = format!(
                 "One says {} without exception, the other makes one: {}.",
                 general.quote(all),
@@ -39,7 +39,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn all_admits_no_exception_and_is_more_than_some() {

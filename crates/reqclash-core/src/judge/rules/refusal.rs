@@ -10,9 +10,9 @@ use crate::{Kind, Verdict};
 
 pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let side = pair.denier()?;
-    let (refuser, doer) = (pair.provisions[side], pair.provisions[1 - side]);
+    let (refuser, doer) = (pair.clauses[side], pair.clauses[1 - side]);
     let refuses_command =
-        refuser.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::SIGNAL);
+        refuser.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::COMMAND_NOUN);
     let is_same_command = pair.situation.is_conditional[1 - side]
         && pair.situation.is_implied[1 - side]
         && !pair.situation.is_unnamed;
@@ -23,7 +23,7 @@ pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let case = refuser
         .narrowing()
         .find(|it| !it.condition.negated && !it.is_inherited && it.condition.class == Some(object.stem))?;
-    let (refused, done) = (case.condition.span, doer.clause.deed()?);
+    let (refused, done) = (case.condition.span, doer.clause.action_span()?);
     let reason = format!(
         "One refuses the command {}, yet on the same command the other demands {}.",
         refuser.quote(refused),
@@ -38,7 +38,7 @@ pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn a_command_cannot_refuse_the_case_that_it_serves() {

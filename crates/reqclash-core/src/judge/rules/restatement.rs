@@ -2,14 +2,14 @@
 
 use super::{Clash, Comparison};
 use crate::frame::{Form, Modality, Overlap, Quantity};
-use crate::judge::align::Tie;
+use crate::judge::compare::align::Tie;
 use crate::{Kind, Verdict};
 
 /// This much of each must be in the other.
 const ANSWERED: f32 = 0.7;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let [a, b] = pair.provisions.map(|it| it.clause);
+    let [a, b] = pair.clauses.map(|it| it.clause);
     let answered = |own: &[Quantity], others: &[Quantity]| {
         own.iter().all(|it| others.iter().any(|other| it.overlap(other) == Some(Overlap::Equal)))
     };
@@ -25,7 +25,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         && answered(&a.quantities, &b.quantities)
         && answered(&b.quantities, &a.quantities)
         && !(has_unknown || contrasts);
-    let spans = [a.deed()?, b.deed()?];
+    let spans = [a.action_span()?, b.action_span()?];
     is_same.then(|| {
         Clash::new(
             Verdict::Duplicate,
@@ -40,7 +40,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn voice_synonyms_and_units_do_not_change_the_meaning() {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Clash, Comparison, sided};
-use crate::frame::Only;
-use crate::{Kind, Span, Verdict};
+use crate::frame::{Only, Span};
+use crate::{Kind, Verdict};
 
 /// This much of the shorter must be in the longer.
 const CONTAINED: f32 = 0.75;
@@ -21,7 +21,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 }
 
 fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let (longer, shorter) = (pair.provisions[side], pair.provisions[1 - side]);
+    let (longer, shorter) = (pair.clauses[side], pair.clauses[1 - side]);
     if pair.effect.cover(1 - side) < CONTAINED || !pair.situation.is_implied[1 - side] {
         return None;
     }
@@ -52,14 +52,14 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         "They state the same obligation, but only one adds {}.",
         added.iter().take(3).map(|&span| longer.quote(span)).join(", ")
     );
-    let spans = sided(side, added, shorter.clause.deed().into_iter().collect());
+    let spans = sided(side, added, shorter.clause.action_span().into_iter().collect());
     Some(Clash { verdict: Verdict::Mismatch, kind: Kind::Scope, spans, reason, support: pair.agreement() })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn an_added_item_or_condition_changes_the_scope() {

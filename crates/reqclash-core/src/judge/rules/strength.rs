@@ -5,7 +5,7 @@ use crate::frame::Modality;
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let [a, b] = pair.provisions.map(|it| it.clause);
+    let [a, b] = pair.clauses.map(|it| it.clause);
     // "May" and "shall be able to" grant the same, and "may not" forbids as "shall not" does.
     let is_one_grant =
         [a, b].iter().all(|it| it.modality != Modality::Recommended && (it.is_ability || it.negated));
@@ -26,7 +26,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn shall_is_stronger_than_should() {

@@ -3,7 +3,7 @@
 
 use super::{Clash, Comparison, quotes};
 use crate::frame::Role;
-use crate::judge::align::{Swap, Tie};
+use crate::judge::compare::align::{Swap, Tie};
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
@@ -17,7 +17,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let effect = &pair.effect;
     let slots = || effect.sides[0].iter().filter(|it| it.is_matched() && it.word.term.has(Tags::SLOT));
     let is_beside_slot = |swap: &Swap| slots().any(|it| it.word.term.span.gap(swap.spans[0]) <= SLOT_REACH);
-    let assigns = pair.provisions.iter().all(|it| it.clause.assigns);
+    let assigns = pair.clauses.iter().all(|it| it.clause.assigns);
     let is_value = |swap: &&Swap| {
         (assigns || is_beside_slot(swap)) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9
     };
@@ -41,7 +41,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::trial::{assert_fires, assert_silent};
+    use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
     fn a_slot_holds_one_value() {

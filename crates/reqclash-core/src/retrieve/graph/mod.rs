@@ -13,10 +13,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use settings::{GraphSettings, Weighting};
 pub use walk::{Lead, Walk};
 
-use super::{Neighbour, Retriever, best};
-use crate::Specification;
+use super::neighbours::{Neighbour, NeighbourSearch, best};
 use crate::frame::Role;
 use crate::lexicon::Stem;
+use crate::spec::{PerStatement, Specification, StatementId};
 
 /// An entity with more statements than this is a hub. Hubs count in a score, but a search does not
 /// walk through them, or "the system" would make it quadratic.
@@ -29,8 +29,9 @@ const CONDITION_WEIGHT: f32 = 2.5;
 
 /// One end of the edges between a statement and an entity.
 #[derive(Clone, Copy, Debug)]
-struct Edge {
-    to: u32,
+struct Edge<To = u32> {
+    /// An entity's number, or a statement.
+    to: To,
     /// One bit for each [`Role`].
     roles: u8,
 }
@@ -42,12 +43,12 @@ pub struct Graph {
     /// For each entity what identifies it.
     stems: Vec<Stem>,
     /// For each statement its entities, ascending.
-    entities: Vec<Vec<Edge>>,
+    entities: PerStatement<Vec<Edge>>,
     /// For each entity its statements, ascending.
-    statements: Vec<Vec<Edge>>,
+    statements: Vec<Vec<Edge<StatementId>>>,
     /// For each entity the square of its rarity.
     rarities: Vec<f32>,
-    sketches: Vec<Sketch>,
+    sketches: PerStatement<Sketch>,
 }
 
 /// What is often asked of a statement's entities.
@@ -69,8 +70,8 @@ impl Graph {
     /// Links each statement to the terms of its frame.
     pub fn new(specification: &Specification, settings: GraphSettings) -> Self {
         let mut numbers = FxHashMap::<Stem, u32>::default();
-        let (mut entities, mut statements) = (Vec::<Vec<Edge>>::new(), Vec::<Vec<Edge>>::new());
-        for statement in 0..specification.statements().len() {
+        let (mut entities, mut statements) = (Vec::<Vec<Edge>>::new(), Vec::new());
+        for statement in specification.ids() {
             let mut roles = BTreeMap::<u32, u8>::new();
             for term in specification.frame(statement).terms.iter().filter(|term| term.is_entity()) {
                 let next = numbers.len() as u32;
@@ -78,28 +79,27 @@ impl Graph {
             }
             statements.resize(numbers.len(), Vec::new());
             for (&entity, &roles) in &roles {
-                statements[entity as usize].push(Edge { to: statement as u32, roles });
+                statements[entity as usize].push(Edge { to: statement, roles });
             }
             entities.push(roles.into_iter().map(|(to, roles)| Edge { to, roles }).collect());
         }
         let stems = numbers.into_iter().sorted_by_key(|&(_, number)| number).map(|(stem, _)| stem).collect();
-        let rarity =
-            |members: &Vec<Edge>| (1.0 + (entities.len() as f32 / members.len() as f32).ln()).powi(2);
+        let rarity = |members: &Vec<_>| (1.0 + (entities.len() as f32 / members.len() as f32).ln()).powi(2);
         let rarities = statements.iter().map(rarity).collect_vec();
         let sketch = |own: &Vec<Edge>| Sketch {
             mass: own.iter().map(|entity| rarities[entity.to as usize]).sum(),
             bits: own.iter().fold(0, |bits, entity| bits | entity.bit()),
         };
-        let sketches = entities.iter().map(sketch).collect();
-        Self { settings, stems, entities, statements, rarities, sketches }
+        let sketches = PerStatement(entities.iter().map(sketch).collect());
+        Self { settings, stems, entities: PerStatement(entities), statements, rarities, sketches }
     }
 
-    fn members(&self, entity: Edge) -> &[Edge] {
+    fn members(&self, entity: Edge) -> &[Edge<StatementId>] {
         &self.statements[entity.to as usize]
     }
 
     /// The entities of a statement that are among the `others`, as each side has them.
-    fn shared(&self, statement: usize, others: &[Edge]) -> impl Iterator<Item = (Edge, Edge)> {
+    fn shared(&self, statement: StatementId, others: &[Edge]) -> impl Iterator<Item = (Edge, Edge)> {
         let (bits, own) = (self.sketches[statement].bits, &self.entities[statement]);
         others.iter().filter(move |other| bits & other.bit() != 0).filter_map(|&other| {
             Some((own[own.binary_search_by_key(&other.to, |entity| entity.to).ok()?], other))
@@ -121,9 +121,9 @@ impl Graph {
     }
 
     /// The statements one entity away, best first.
-    fn adjacent(&self, of: usize, k: usize) -> Vec<Neighbour> {
+    fn adjacent(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
         let wanted = k + SURPLUS;
-        let mut reached = FxHashMap::<u32, f32>::with_capacity_and_hasher(2 * HUB, FxBuildHasher);
+        let mut reached = FxHashMap::<StatementId, f32>::with_capacity_and_hasher(2 * HUB, FxBuildHasher);
         for &entity in self.entities[of].iter().sorted_by_key(|&&entity| self.members(entity).len()) {
             let mut members = self.members(entity);
             if self.is_hub(entity, k) {
@@ -131,16 +131,16 @@ impl Graph {
                     break;
                 }
                 // Only hubs are left. Statements are sorted by text, so those beside this one start alike.
-                let own = members.partition_point(|member| (member.to as usize) < of);
+                let own = members.partition_point(|member| member.to < of);
                 members = &members[own.saturating_sub(wanted)..members.len().min(own + wanted)];
             }
             for member in members {
                 *reached.entry(member.to).or_default() += self.weight(entity, member.roles);
             }
         }
-        reached.remove(&(of as u32));
+        reached.remove(&of);
         let mut found = best(
-            reached.into_iter().map(|(to, score)| Neighbour { statement: to as usize, score }).collect(),
+            reached.into_iter().map(|(statement, score)| Neighbour { statement, score }).collect(),
             wanted,
         );
         // They lie all over memory. Fetching them in one go takes a fraction of the time of one by one.
@@ -155,7 +155,7 @@ impl Graph {
     }
 
     /// Equation 1, for the entities of a candidate that is `hops` entities away.
-    fn score(&self, query: usize, candidate: &[Edge], hops: usize) -> f32 {
+    fn score(&self, query: StatementId, candidate: &[Edge], hops: usize) -> f32 {
         let (mut shared, mut roles) = (0.0, [0.0_f32; ROLES]);
         for (entity, other) in self.shared(query, candidate) {
             let weight = self.weight(entity, other.roles);
@@ -177,9 +177,9 @@ impl Graph {
     /// The `k` nearest within the hops allowed, given the `k` best that are `adjacent` to any statement.
     pub(crate) fn spread(
         &self,
-        of: usize,
+        of: StatementId,
         k: usize,
-        adjacent: impl Fn(usize) -> Vec<Neighbour>,
+        adjacent: impl Fn(StatementId) -> Vec<Neighbour>,
     ) -> Vec<Neighbour> {
         let mut found = adjacent(of);
         let mut frontier = 0..found.len();
@@ -204,13 +204,13 @@ impl Graph {
     }
 }
 
-impl Retriever for Graph {
-    fn neighbours(&self, of: usize, k: usize) -> Vec<Neighbour> {
+impl NeighbourSearch for Graph {
+    fn neighbours(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
         self.spread(of, k, |from| self.adjacent(from, k))
     }
 
     /// The cosine of the two sets of entities, each weighted by its rarity.
-    fn closeness(&self, a: usize, b: usize) -> f32 {
+    fn closeness(&self, a: StatementId, b: StatementId) -> f32 {
         let shared: f32 =
             self.shared(a, &self.entities[b]).map(|(entity, _)| self.rarities[entity.to as usize]).sum();
         shared / (self.sketches[a].mass * self.sketches[b].mass).sqrt().max(1.0)

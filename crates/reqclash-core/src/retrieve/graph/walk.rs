@@ -1,9 +1,10 @@
 //! One hop of the search, shared with a graph database: what it is asked, and what is made of its answer.
 
 use super::{Edge, Graph, SURPLUS};
-use crate::Stem;
 use crate::frame::Role;
-use crate::retrieve::{Neighbour, best};
+use crate::lexicon::Stem;
+use crate::retrieve::neighbours::{Neighbour, best};
+use crate::spec::StatementId;
 
 /// The way from one statement to those that share an entity with it.
 #[derive(Debug)]
@@ -37,7 +38,7 @@ pub struct Lead {
 
 impl Graph {
     /// What to ask for `k` neighbours. A hub's share of a score is added later, so it takes the whole shortlist.
-    pub(crate) fn walk(&self, of: usize, k: usize) -> Walk {
+    pub(crate) fn walk(&self, of: StatementId, k: usize) -> Walk {
         let lead = |&entity: &Edge| Lead {
             entity: self.stems[entity.to as usize],
             roles: Role::ALL.into_iter().filter(|&role| entity.roles & (1 << role as u8) != 0).collect(),
@@ -55,7 +56,7 @@ impl Graph {
     }
 
     /// The `k` best of what a walk has found. If that is too little for want of the hubs, the search is done here.
-    pub(crate) fn settle(&self, of: usize, found: &[usize], k: usize) -> Vec<Neighbour> {
+    pub(crate) fn settle(&self, of: StatementId, found: &[StatementId], k: usize) -> Vec<Neighbour> {
         if found.len() < k + SURPLUS && self.has_hub(of, k) {
             return self.adjacent(of, k);
         }
@@ -68,7 +69,7 @@ impl Graph {
         )
     }
 
-    fn has_hub(&self, of: usize, k: usize) -> bool {
+    fn has_hub(&self, of: StatementId, k: usize) -> bool {
         self.entities[of].iter().any(|&entity| self.is_hub(entity, k))
     }
 }

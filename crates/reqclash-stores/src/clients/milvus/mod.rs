@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use collection::{Collection, Found};
 use milvus::v2::prelude::{ClientV2, ConnectConfig, Error, RetryConfig, TelemetryConfig};
-use reqclash_core::store::{Digest, Entry, Point, Search, Store, StoreError};
+use reqclash_core::Message;
+use reqclash_core::retrieve::remote::{Digest, Entry, Point, Search, Store};
 use rows::MOST_ROWS;
 
 use super::TIE;
@@ -37,7 +38,7 @@ pub(super) struct Milvus {
 }
 
 impl Milvus {
-    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, StoreError> {
+    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, Message> {
         let line = Line::new(address, servers.timeout, "REQCLASH_VECTOR_TOKEN")?;
         let config = ConnectConfig::new()
             .uri(&address.origin)
@@ -53,8 +54,8 @@ impl Milvus {
             Found::Ours { dimensions } => Some(dimensions),
             Found::Foreign => {
                 let name = &collection.name;
-                return Err(line.refusal(&format!(
-                    "has a collection {name} that reqclash did not make; choose another --namespace"
+                return Err(line.namespace_error(&format!(
+                    "has a collection {name} that reqclash did not make; choose another namespace"
                 )));
             }
         };
@@ -67,7 +68,7 @@ impl Milvus {
         queries: &[(Digest, Vec<f32>)],
         search: &Search<'_, Vec<f32>>,
         limit: usize,
-    ) -> Result<Vec<Vec<Digest>>, StoreError> {
+    ) -> Result<Vec<Vec<Digest>>, Message> {
         let mut found = Vec::new();
         for batch in queries.chunks(HITS_PER_ANSWER / limit) {
             let vectors = batch.iter().map(|(_, vector)| vector.clone()).collect();
@@ -95,7 +96,7 @@ impl Store for Milvus {
     type Item = Point;
     type Query = Vec<f32>;
 
-    fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, StoreError> {
+    fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, Message> {
         let mut versions = Vec::new();
         if self.dimensions.is_none() {
             return Ok(versions);
@@ -115,11 +116,11 @@ impl Store for Milvus {
         Ok(versions)
     }
 
-    fn remove(&mut self, keys: &[Digest]) -> Result<(), StoreError> {
+    fn remove(&mut self, keys: &[Digest]) -> Result<(), Message> {
         self.line.call(self.collection.delete(keys))
     }
 
-    fn write(&mut self, entries: &[Entry<Point>]) -> Result<(), StoreError> {
+    fn write(&mut self, entries: &[Entry<Point>]) -> Result<(), Message> {
         let Some(given) = entries.first().map(|it| it.item.vector.len()) else { return Ok(()) };
         if self.dimensions.is_none() {
             self.line.call(self.collection.create(given))?;
@@ -127,24 +128,24 @@ impl Store for Milvus {
         }
         let (held, name) = (*self.dimensions.get_or_insert(given), &self.collection.name);
         if held != given {
-            return Err(self.line.refusal(&format!(
-                "has vectors of {held} numbers in {name}, and this embedding model gives {given}; choose another --namespace, or drop that collection"
+            return Err(self.line.namespace_error(&format!(
+                "has vectors of {held} numbers in {name}, and this embedding model gives {given}; choose another namespace, or drop that collection"
             )));
         }
         self.unflushed = self.unflushed.map(|rows| rows + entries.len());
         self.line.call(self.collection.upsert(entries))
     }
 
-    fn settle(&mut self) -> Result<(), StoreError> {
+    fn settle(&mut self) -> Result<(), Message> {
         match self.unflushed.take_if(|rows| *rows >= self.lists.nlist) {
             Some(_) => self.line.call(self.collection.flush()),
             None => Ok(()),
         }
     }
 
-    fn search(&mut self, search: &Search<'_, Vec<f32>>) -> Result<Vec<Vec<Digest>>, StoreError> {
+    fn search(&mut self, search: &Search<'_, Vec<f32>>) -> Result<Vec<Vec<Digest>>, Message> {
         if search.k + SURPLUS > MOST_ROWS {
-            return Err(self.line.refusal("gives some 16,000 neighbours at most; choose a lower -k"));
+            return Err(self.line.namespace_error("gives some 16,000 neighbours at most; choose a lower -k"));
         }
         self.nearest(&search.queries, search, search.k + SURPLUS)
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use milvus::v2::prelude::*;
-use reqclash_core::store::{Digest, Entry, Point};
+use reqclash_core::retrieve::remote::{Digest, Entry, Point};
 
 use super::collection::{Collection, KEY, LONGEST_TEXT, TEXT, VECTOR, VERSION};
 

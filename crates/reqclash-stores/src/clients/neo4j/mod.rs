@@ -6,10 +6,11 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use neo4rs::{BoltType, ConfigBuilder, Graph, Neo4jClientErrorKind, Neo4jErrorKind, Query, Row};
-use reqclash_core::Stem;
+use reqclash_core::Message;
 use reqclash_core::frame::Role;
+use reqclash_core::lexicon::Stem;
+use reqclash_core::retrieve::remote::{Digest, Entry, Link, Record, Search, Store};
 use reqclash_core::retrieve::{Lead, Walk};
-use reqclash_core::store::{Digest, Entry, Link, Record, Search, Store, StoreError};
 
 use super::TIE;
 use super::line::{Fault, Line, variable};
@@ -33,7 +34,7 @@ pub(super) struct Neo4j {
 }
 
 impl Neo4j {
-    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, StoreError> {
+    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, Message> {
         let line = Line::new(address, servers.timeout, "REQCLASH_GRAPH_PASSWORD")?;
         let config = ConfigBuilder::new()
             .uri(&address.origin)
@@ -47,7 +48,7 @@ impl Neo4j {
         Ok(this)
     }
 
-    fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, StoreError> {
+    fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, Message> {
         let query = query.into().param("namespace", self.namespace.as_str());
         self.line.call(async {
             self.knock().await?;
@@ -69,13 +70,13 @@ impl Neo4j {
         }
     }
 
-    fn for_rows(&self, text: &str, rows: impl Iterator<Item = BoltType>) -> Result<(), StoreError> {
+    fn for_rows(&self, text: &str, rows: impl Iterator<Item = BoltType>) -> Result<(), Message> {
         let rows = rows.collect_vec();
         if rows.is_empty() { Ok(()) } else { self.run(Query::from(text).param("rows", rows)).map(drop) }
     }
 
     /// Leaves each of these nodes with no valid version and none of our relationships.
-    fn reset(&self, keys: impl Iterator<Item = Digest> + Clone) -> Result<(), StoreError> {
+    fn reset(&self, keys: impl Iterator<Item = Digest> + Clone) -> Result<(), Message> {
         let rows = keys.map(|key| map! { key: self.key(key) });
         [cypher::BEGIN, cypher::UNLINK].into_iter().try_for_each(|text| self.for_rows(text, rows.clone()))
     }
@@ -93,7 +94,7 @@ impl Neo4j {
         key.strip_prefix(&self.namespace)?.strip_prefix('/')?.parse().ok()
     }
 
-    fn unreadable(&self) -> StoreError {
+    fn unreadable(&self) -> Message {
         self.line.error(Fault::Objection("its answer is not what was asked for".to_owned()))
     }
 }
@@ -102,19 +103,19 @@ impl Store for Neo4j {
     type Item = Record;
     type Query = Walk;
 
-    fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, StoreError> {
+    fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, Message> {
         cypher::SCHEMA.into_iter().try_for_each(|text| self.run(text).map(drop))?;
         // A node whose key we did not make is someone else's.
         let entry = |row: &Row| Some((self.digest(row.get("key").ok()?)?, row.get("version").unwrap_or(-1)));
         Ok(self.run(cypher::VERSIONS)?.iter().filter_map(entry).collect())
     }
 
-    fn remove(&mut self, keys: &[Digest]) -> Result<(), StoreError> {
+    fn remove(&mut self, keys: &[Digest]) -> Result<(), Message> {
         self.reset(keys.iter().copied())?;
         self.for_rows(cypher::RETIRE, keys.iter().map(|key| map! { key: self.key(key) }))
     }
 
-    fn write(&mut self, entries: &[Entry<Record>]) -> Result<(), StoreError> {
+    fn write(&mut self, entries: &[Entry<Record>]) -> Result<(), Message> {
         self.reset(entries.iter().map(|it| it.key))?;
         let links = || entries.iter().flat_map(|entry| entry.item.links.iter().map(|link| (entry.key, link)));
         let name = |link: &Link| map! { key: self.entity(link.entity), name: link.name.as_str() };
@@ -136,12 +137,12 @@ impl Store for Neo4j {
         self.for_rows(cypher::FINISH, entries.iter().map(node))
     }
 
-    fn settle(&mut self) -> Result<(), StoreError> {
+    fn settle(&mut self) -> Result<(), Message> {
         let labels = Role::ALL.into_iter().flat_map(cypher::label);
         cypher::SWEEP.map(str::to_owned).into_iter().chain(labels).try_for_each(|it| self.run(it).map(drop))
     }
 
-    fn search(&mut self, search: &Search<'_, Walk>) -> Result<Vec<Vec<Digest>>, StoreError> {
+    fn search(&mut self, search: &Search<'_, Walk>) -> Result<Vec<Vec<Digest>>, Message> {
         let lead = |walk: usize, own: Digest, lead: &Lead| {
             map! {
                 walk: walk as i64,

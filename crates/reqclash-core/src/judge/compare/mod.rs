@@ -1,0 +1,12 @@
+//! Sets two clauses side by side: which of their words correspond, and whether their conditions can hold together.
+
+pub(super) mod align;
+mod clause;
+mod comparison;
+mod embeddings;
+mod situation;
+
+pub(super) use align::Aligner;
+pub(super) use clause::ResolvedClause;
+pub(super) use comparison::Comparison;
+pub(super) use embeddings::Embeddings;

@@ -1,0 +1,103 @@
+//! One reply of a model, and the majority of several.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::Verdict;
+use crate::models::NoAnswer;
+
+pub(super) const CUT_OFF: &str = "the model's reply was cut off";
+pub(super) const EMPTY: &str = "the model's reply was empty";
+
+/// What a language model makes of a pair, and what that took.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    /// The judgement, or why there is none. A pair without one is not known to be neutral.
+    pub judgement: Result<ModelVerdict, NoAnswer>,
+    /// The tokens that the model read, over all votes.
+    pub tokens_in: usize,
+    /// The tokens that it wrote.
+    pub tokens_out: usize,
+}
+
+/// A language model's verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelVerdict {
+    /// `None` is neutral.
+    pub verdict: Option<Verdict>,
+    /// The model's probability that the pair is a finding of any verdict or, if it is judged neutral,
+    /// that it is none. Where a server tells no probabilities, the share of the votes.
+    pub confidence: f32,
+    /// What it wrote before its verdict, in chain of thought.
+    pub reasoning: Option<String>,
+}
+
+impl ModelVerdict {
+    /// `neutral` is the probability of that label among those offered.
+    pub(super) fn new(verdict: Option<Verdict>, neutral: f32, reasoning: Option<String>) -> Self {
+        Self { verdict, confidence: if verdict.is_some() { 1.0 - neutral } else { neutral }, reasoning }
+    }
+
+    fn neutral(&self) -> f32 {
+        if self.verdict.is_some() { 1.0 - self.confidence } else { self.confidence }
+    }
+}
+
+impl Answer {
+    pub(crate) fn without_tokens(judgement: Result<ModelVerdict, NoAnswer>) -> Self {
+        Self { judgement, tokens_in: 0, tokens_out: 0 }
+    }
+
+    /// The verdict of more than half of the ballots, failed ones included.
+    pub(super) fn by_majority(ballots: &[Self]) -> Self {
+        let cast = ballots.iter().filter_map(|ballot| ballot.judgement.as_ref().ok()).collect_vec();
+        let support = |verdict| cast.iter().filter(|it| it.verdict == verdict).count();
+        let judgement =
+            match cast.iter().find(|it| 2 * support(it.verdict) > ballots.len()) {
+                Some(winner) => {
+                    let neutral = cast.iter().map(|it| it.neutral()).sum::<f32>() / cast.len() as f32;
+                    Ok(ModelVerdict::new(winner.verdict, neutral, winner.reasoning.clone()))
+                }
+                None => Err(ballots.iter().find_map(|ballot| ballot.judgement.clone().err()).unwrap_or_else(
+                    || format!("no verdict has a majority of the {} votes", ballots.len()).into(),
+                )),
+            };
+        Self {
+            judgement,
+            tokens_in: ballots.iter().map(|ballot| ballot.tokens_in).sum(),
+            tokens_out: ballots.iter().map(|ballot| ballot.tokens_out).sum(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `c` is a vote for conflict, `d` for duplicate and `n` for neutral; anything else has failed.
+    fn majority(votes: &str) -> Result<(Option<Verdict>, f32), String> {
+        let ballot = |vote| match vote {
+            'c' => Ok(ModelVerdict::new(Some(Verdict::Conflict), 0.0, None)),
+            'd' => Ok(ModelVerdict::new(Some(Verdict::Duplicate), 0.0, None)),
+            'n' => Ok(ModelVerdict::new(None, 1.0, None)),
+            _ => Err("failed".into()),
+        };
+        let answer =
+            Answer::by_majority(&votes.chars().map(ballot).map(Answer::without_tokens).collect_vec());
+        answer.judgement.map(|it| (it.verdict, it.confidence)).map_err(|why| why.to_string())
+    }
+
+    #[test]
+    fn more_than_half_decide() {
+        assert_eq!(majority("nccc"), Ok((Some(Verdict::Conflict), 0.75)));
+        assert_eq!(majority("dnnn"), Ok((None, 0.75)));
+        assert_eq!(majority("d?d"), Ok((Some(Verdict::Duplicate), 1.0)));
+    }
+
+    #[test]
+    fn a_tie_or_a_minority_of_successful_votes_is_not_judged() {
+        assert!(majority("cn").is_err_and(|why| why.contains("majority of the 2")));
+        assert!(majority("cdn").is_err());
+        assert_eq!(majority("n??"), Err("failed".to_owned()));
+    }
+}

@@ -1,0 +1,90 @@
+//! A T5 model in this process. It writes no JSON: its label is the likeliest of those offered.
+
+use itertools::Itertools;
+use reqclash_infer::{Choice, Error, Generation, Generator, TooLong};
+
+use super::answer::{CUT_OFF, EMPTY};
+use super::template::Question;
+use super::{Answer, Labels, ModelVerdict};
+
+/// Questions between two reports of their answers.
+const BATCH: usize = 16;
+const REASONING_TOKENS: usize = 128;
+const TOO_LONG: &str = "the prompt is too long for the language model; split the longer text";
+
+pub(super) fn ask(
+    model: &Generator,
+    labels: Labels,
+    questions: &[&Question],
+    mut receive: impl FnMut(usize, Answer),
+) -> Result<(), Error> {
+    for (number, batch) in questions.chunks(BATCH).enumerate() {
+        let batch_prepared = reason(model, batch)?;
+        let prompts =
+            batch_prepared.iter().filter_map(|prepared| prepared.prompt.as_deref().ok()).collect_vec();
+        let mut choices = model.choose(&prompts, &labels.words())?.into_iter();
+        for (at, prepared) in batch_prepared.into_iter().enumerate() {
+            let choice = match &prepared.prompt {
+                Ok(_) => choices.next().and_then(Result::ok).ok_or(TOO_LONG),
+                Err(why) => Err(*why),
+            };
+            receive(number * BATCH + at, prepared.finish(choice, labels));
+        }
+    }
+    Ok(())
+}
+
+/// A question that lacks only its label.
+struct Prepared {
+    prompt: Result<String, &'static str>,
+    reasoning: Option<Generation>,
+}
+
+/// Has the model write its reasoning, if the questions leave room for one. All share a template.
+fn reason(model: &Generator, questions: &[&Question]) -> Result<Vec<Prepared>, Error> {
+    let openings = questions.iter().map(|question| question.opening.as_str()).collect_vec();
+    let Some(closings) = questions.iter().map(|it| it.closing.as_deref()).collect::<Option<Vec<_>>>() else {
+        return Ok(openings
+            .iter()
+            .map(|&it| Prepared { prompt: Ok(it.to_owned()), reasoning: None })
+            .collect());
+    };
+    let prepared = |(opening, reasoning, closing): (&&str, Result<Generation, TooLong>, &str)| Prepared {
+        prompt: match &reasoning {
+            Err(_) => Err(TOO_LONG),
+            Ok(it) if !it.is_complete => Err(CUT_OFF),
+            Ok(it) if it.text.trim().is_empty() => Err(EMPTY),
+            Ok(it) => Ok(format!("{opening}{}{closing}", it.text)),
+        },
+        reasoning: reasoning.ok(),
+    };
+    Ok(itertools::izip!(&openings, model.generate(&openings, REASONING_TOKENS)?, closings)
+        .map(prepared)
+        .collect())
+}
+
+impl Prepared {
+    fn finish(self, choice: Result<Choice, &str>, labels: Labels) -> Answer {
+        let reasoning = self.reasoning.as_ref();
+        Answer {
+            tokens_in: reasoning.map_or(0, |it| it.tokens_in) + choice.as_ref().map_or(0, |it| it.tokens_in),
+            tokens_out: reasoning.map_or(0, |it| it.tokens_out)
+                + choice.as_ref().map_or(0, |it| it.tokens_out),
+            judgement: choice
+                .and_then(|choice| judgement(&choice.probabilities, labels, self.reasoning))
+                .map_err(Into::into),
+        }
+    }
+}
+
+fn judgement(
+    odds: &[f32],
+    labels: Labels,
+    reasoning: Option<Generation>,
+) -> Result<ModelVerdict, &'static str> {
+    let likeliest = odds.iter().position_max_by(|a, b| a.total_cmp(b));
+    let (at, &neutral) = likeliest
+        .zip(odds.last().filter(|neutral| neutral.is_finite()))
+        .ok_or("the model gives the labels no probabilities")?;
+    Ok(ModelVerdict::new(labels.all()[at].verdict, neutral, reasoning.map(|it| it.text)))
+}

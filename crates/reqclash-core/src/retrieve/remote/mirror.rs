@@ -1,0 +1,110 @@
+//! Keeps one store in step with the files. Work goes in batches, between which a budget or an interrupt can end it.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::backend::{Digest, Entry, Search, Store};
+use super::corpus::View;
+use crate::Error;
+use crate::cost::{Ledger, Stage};
+use crate::spec::StatementId;
+
+const ENTRIES_PER_WRITE: usize = 500;
+const QUERIES_PER_SEARCH: usize = 50;
+
+const CHANGED: &str =
+    "the namespace changed during the check; give each specification, and each run at a time, its own";
+
+pub(super) struct Mirror<S: ?Sized> {
+    store: Box<S>,
+    /// The version under each key, once the store has been asked.
+    held: Option<FxHashMap<Digest, Digest>>,
+    is_settled: bool,
+    removed: usize,
+}
+
+impl<S: Store + ?Sized> Mirror<S> {
+    pub(super) fn new(store: Box<S>) -> Self {
+        Self { store, held: None, is_settled: false, removed: 0 }
+    }
+
+    pub(super) fn removed(&self) -> usize {
+        self.removed
+    }
+
+    /// Removes the other entries. Only the first call has anything to do.
+    pub(super) fn retain(
+        &mut self,
+        keeps: impl Fn(Digest) -> bool,
+        ledger: &mut Ledger,
+    ) -> Result<(), Error> {
+        if self.held.is_some() {
+            return Ok(());
+        }
+        check_budget(ledger)?;
+        let versions = self.store.versions().map_err(Error::Store)?;
+        let (held, stale): (Vec<_>, Vec<_>) = versions.into_iter().partition(|&(key, _)| keeps(key));
+        for batch in stale.chunks(ENTRIES_PER_WRITE) {
+            check_budget(ledger)?;
+            self.store.remove(&batch.iter().map(|&(key, _)| key).collect_vec()).map_err(Error::Store)?;
+            self.removed += batch.len();
+        }
+        self.held = Some(held.into_iter().collect());
+        Ok(())
+    }
+
+    /// Writes those of the entries that the store lacks.
+    pub(super) fn write(
+        &mut self,
+        entries: impl Iterator<Item = Entry<S::Item>>,
+        ledger: &mut Ledger,
+    ) -> Result<(), Error> {
+        let held = self.held.get_or_insert_default();
+        let lacking = entries.filter(|it| held.insert(it.key, it.version) != Some(it.version));
+        for batch in &lacking.chunks(ENTRIES_PER_WRITE) {
+            check_budget(ledger)?;
+            self.is_settled = false;
+            self.store.write(&batch.collect_vec()).map_err(Error::Store)?;
+        }
+        if !self.is_settled {
+            self.store.settle().map_err(Error::Store)?;
+            self.is_settled = true;
+        }
+        Ok(())
+    }
+
+    /// For each statement, those that the store proposes, and any draft.
+    pub(super) fn search(
+        &mut self,
+        view: &View,
+        of: &[StatementId],
+        k: usize,
+        query: impl Fn(StatementId) -> S::Query,
+        ledger: &mut Ledger,
+    ) -> Result<Vec<Vec<StatementId>>, Error> {
+        let statement = |key| view.statements.get(&key).copied().ok_or_else(|| Error::Store(CHANGED.into()));
+        let holds_others = self.held.as_ref().is_some_and(|held| held.len() > view.statements.len());
+        let within = holds_others.then(|| view.statements.keys().copied().collect_vec());
+        let mut proposed = Vec::new();
+        for batch in of.chunks(QUERIES_PER_SEARCH) {
+            check_budget(ledger)?;
+            let search = Search {
+                queries: batch.iter().map(|&at| (view.keys[at], query(at))).collect(),
+                k: k.min(view.keys.0.len()),
+                within: within.as_deref(),
+            };
+            for (&own, keys) in batch.iter().zip_eq(self.store.search(&search).map_err(Error::Store)?) {
+                let mut near: Vec<_> = keys.into_iter().map(statement).try_collect()?;
+                near.extend(view.draft.filter(|&draft| draft != own));
+                proposed.push(near);
+            }
+        }
+        ledger.enter(Stage::Retrieve);
+        Ok(proposed)
+    }
+}
+
+fn check_budget(ledger: &mut Ledger) -> Result<(), Error> {
+    ledger.enter(Stage::Store);
+    ledger.check_budget().map_err(Error::Stopped)
+}

@@ -1,0 +1,116 @@
+//! What is checked: requirements, framed and set in their context.
+//!
+//! Files are loaded into [`Requirements`]. Those that are to be compared become the [`Statement`]s of a
+//! [`Specification`], which is what retrieval and judging see.
+
+mod glossary;
+mod ids;
+mod load;
+mod requirement;
+mod selection;
+mod vocabulary;
+
+use std::sync::Arc;
+
+pub(crate) use glossary::Distinction;
+pub use glossary::{Glossary, GlossaryError};
+pub(crate) use ids::PerStatement;
+pub use ids::{RequirementId, StatementId};
+use itertools::Itertools;
+pub use load::{Reading, Skipped};
+use rayon::prelude::*;
+pub use requirement::{Requirement, Requirements, is_named, normalise};
+pub use selection::{Filter, Selection, SelectionError};
+pub(crate) use vocabulary::Vocabulary;
+
+use crate::frame::Frame;
+
+/// Statements that may all be compared with each other.
+#[derive(Debug)]
+pub struct Specification {
+    requirements: Arc<Requirements>,
+    /// Sorted by content, so that a tie between two ids is broken the same way in any order of the file.
+    statements: PerStatement<Statement>,
+}
+
+/// One text in one context, however many requirements repeat it.
+#[derive(Debug)]
+pub struct Statement {
+    /// The requirements that state it, in the order of the files.
+    pub copies: Vec<RequirementId>,
+    /// The normalised text, then its context.
+    pub(crate) key: String,
+    /// The frame of the title, if the title names a command that the text leaves unnamed.
+    pub(crate) title: Option<Frame>,
+}
+
+impl Statement {
+    /// The requirement that stands for all copies.
+    pub fn first(&self) -> RequirementId {
+        self.copies[0]
+    }
+}
+
+impl Specification {
+    /// The statements of all these requirements.
+    pub fn new(requirements: Vec<Requirement>, glossary: &Glossary) -> Self {
+        let requirements = Arc::new(Requirements::new(requirements, glossary));
+        Self::of_group(&requirements, &requirements.ids().collect_vec())
+    }
+
+    /// The statements of one group of requirements. The others still give their children context.
+    pub fn of_group(requirements: &Arc<Requirements>, group: &[RequirementId]) -> Self {
+        let mut keyed: Vec<_> = group.par_iter().map(|&it| (requirements.key(it), it)).collect();
+        keyed.par_sort_unstable();
+        let frame = |title| Frame::parse_with(title, &requirements.aliases);
+        let statement = |copies: &[(String, RequirementId)]| Statement {
+            key: copies[0].0.clone(),
+            title: requirements.naming_title(copies[0].1).map(frame),
+            copies: copies.iter().map(|&(_, copy)| copy).collect(),
+        };
+        let statements = keyed.chunk_by(|a, b| a.0 == b.0).map(statement).collect();
+        Self { requirements: Arc::clone(requirements), statements: PerStatement(statements) }
+    }
+
+    /// All of them, including those of other groups.
+    pub fn requirements(&self) -> &Requirements {
+        &self.requirements
+    }
+
+    /// The number of statements.
+    #[expect(clippy::len_without_is_empty, reason = "no caller treats an empty specification specially")]
+    pub fn len(&self) -> usize {
+        self.statements.0.len()
+    }
+
+    /// Every statement, in order.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = StatementId> + Clone + use<> {
+        StatementId::all(self.len())
+    }
+
+    /// One statement.
+    pub fn statement(&self, id: StatementId) -> &Statement {
+        &self.statements[id]
+    }
+
+    /// The text of a statement.
+    pub fn text(&self, statement: StatementId) -> &str {
+        &self.requirements[self.statements[statement].first()].text
+    }
+
+    /// The frame of a statement.
+    pub fn frame(&self, statement: StatementId) -> &Frame {
+        self.requirements.frame(self.statements[statement].first())
+    }
+
+    /// The statement with a requirement's text and context, if the group has one.
+    pub fn statement_of(&self, requirement: RequirementId) -> Option<StatementId> {
+        let key = self.requirements.key(requirement);
+        self.statements.0.binary_search_by(|statement| statement.key.cmp(&key)).ok().map(StatementId::new)
+    }
+
+    /// Computes a value for each statement, in parallel.
+    pub(crate) fn map<T: Send>(&self, value: impl Fn(StatementId) -> T + Sync) -> PerStatement<T> {
+        PerStatement((0..self.len()).into_par_iter().map(|at| value(StatementId::new(at))).collect())
+    }
+}

@@ -1,0 +1,361 @@
+//! The settings of a check. `run` has the methods that carry one out.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use itertools::Itertools;
+use reqclash_core::Settings;
+use reqclash_core::spec::{Filter, Selection};
+use reqclash_energy::Intensity;
+use reqclash_stores::StoreSettings;
+
+use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retriever, Rows, Weighting};
+
+/// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
+///
+/// ```no_run
+/// use reqclash::{Budget, Check};
+///
+/// let check = Check::new().having("Status", "Approved").min_confidence(0.8).budget(Budget::WattHours(2.0));
+/// let report = check.files(["brakes.xlsx", "spec/"])?;
+/// println!("{} findings in {} requirements", report.findings.len(), report.counts.requirements);
+/// # Ok::<(), reqclash::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Check {
+    pub(crate) settings: Settings,
+    pub(crate) reading: reqclash_read::Options,
+    pub(crate) selection: Selection,
+    pub(crate) language_model: Option<LanguageModel>,
+    pub(crate) stores: StoreSettings,
+    pub(crate) glossary: Option<PathBuf>,
+    pub(crate) decisions: Option<Decisions>,
+    pub(crate) grid: Grid,
+    pub(crate) watts_per_core: Option<f64>,
+    pub(crate) observer: Observer,
+    pub(crate) budget: Option<Budget>,
+    pub(crate) interrupt: Arc<AtomicBool>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Grid {
+    #[default]
+    World,
+    Country(String),
+    Intensity(f64),
+}
+
+impl Grid {
+    pub(crate) fn intensity(&self) -> Result<Intensity, reqclash_energy::Error> {
+        match self {
+            Self::World => Ok(Intensity::default()),
+            Self::Country(name) => Intensity::of_country(name),
+            Self::Intensity(g_per_kwh) => Intensity::new(*g_per_kwh),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Observer(pub Arc<dyn Fn(Progress<'_>) + Send + Sync>);
+
+impl Default for Observer {
+    fn default() -> Self {
+        Self(Arc::new(|_| {}))
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// Settings. One that is out of range is reported when the check runs.
+impl Check {
+    /// The default settings.
+    ///
+    /// ```
+    /// # use reqclash::{Check, Judge, Retriever};
+    /// let check = Check::new().retriever(Retriever::Graph).judge(Judge::Rules);
+    /// let settings = check.texts([("R-1", "The lid shall lock.")])?.settings;
+    /// assert_eq!(settings["min-confidence"], "0.5");
+    /// assert_eq!(["alpha", "beta", "gamma", "hops"].map(|name| &settings[name]), ["1", "0.5", "0.25", "1"]);
+    /// # Ok::<(), reqclash::Error>(())
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A TOML file with the project's `synonyms`, `distinct` terms and `exclusive` values.
+    pub fn glossary(mut self, path: impl Into<PathBuf>) -> Self {
+        self.glossary = Some(path.into());
+        self
+    }
+
+    /// Tells new findings from those that are known, reopened or resolved. By default every finding is new.
+    pub fn decisions(mut self, decisions: Decisions) -> Self {
+        self.decisions = Some(decisions);
+        self
+    }
+
+    /// How candidate pairs are found.
+    pub fn retriever(mut self, retriever: Retriever) -> Self {
+        self.settings.retriever = retriever;
+        self
+    }
+
+    /// Exactly this many neighbours for each requirement. By default 8, and up to 30 where many are very close.
+    #[doc(alias = "k")]
+    pub fn neighbours(mut self, k: usize) -> Self {
+        self.settings.neighbours = Some(k);
+        self
+    }
+
+    /// In the graph, the weight of shared entities.
+    pub fn alpha(mut self, weight: f64) -> Self {
+        self.settings.graph.alpha = weight as f32;
+        self
+    }
+
+    /// In the graph, the weight of the roles in which an entity is shared.
+    pub fn beta(mut self, weight: f64) -> Self {
+        self.settings.graph.beta = weight as f32;
+        self
+    }
+
+    /// In the graph, the weight of nearness.
+    pub fn gamma(mut self, weight: f64) -> Self {
+        self.settings.graph.gamma = weight as f32;
+        self
+    }
+
+    /// In the graph, how many entities a path may pass through.
+    pub fn hops(mut self, hops: usize) -> Self {
+        self.settings.graph.hops = hops;
+        self
+    }
+
+    /// In the graph, what one shared entity counts.
+    pub fn weighting(mut self, weighting: Weighting) -> Self {
+        self.settings.graph.weighting = weighting;
+        self
+    }
+
+    /// How candidate pairs are judged.
+    pub fn judge(mut self, judge: Judge) -> Self {
+        self.settings.judge = judge;
+        self
+    }
+
+    /// Drops findings with a lower confidence, which lies between 0 and 1.
+    pub fn min_confidence(mut self, confidence: f64) -> Self {
+        self.settings.min_confidence = confidence as f32;
+        self
+    }
+
+    /// A BERT or MPNet sentence model, as a folder, or by its name on the Hugging Face hub with an optional `@revision`.
+    pub fn embedding_model(mut self, model: impl Into<String>) -> Self {
+        self.settings.models.embedding_model = model.into();
+        self
+    }
+
+    /// A BART entailment model, as a folder, or by its name on the Hugging Face hub with an optional `@revision`.
+    pub fn entailment_model(mut self, model: impl Into<String>) -> Self {
+        self.settings.models.entailment_model = model.into();
+        self
+    }
+
+    /// The judge under [`Judge::Slm`]. Under [`Judge::Cascade`], a second opinion on the pairs that are
+    /// still in doubt after the entailment model.
+    pub fn language_model(mut self, model: LanguageModel) -> Self {
+        self.language_model = Some(model);
+        self
+    }
+
+    /// Whether to fail, and not download, when a model is missing.
+    pub fn offline(mut self, offline: bool) -> Self {
+        self.settings.models.offline = offline;
+        self
+    }
+
+    /// The folder that keeps the models' outputs between runs, or `None` to keep nothing.
+    /// By default `REQCLASH_CACHE_DIR`, or `reqclash` in the user's folder for caches.
+    pub fn cache(mut self, folder: Option<PathBuf>) -> Self {
+        self.settings.models.cache = folder;
+        self
+    }
+
+    /// Takes the grid's carbon intensity from a country's ISO code or English name. By default it is the world's.
+    pub fn country(mut self, country: impl Into<String>) -> Self {
+        self.grid = Grid::Country(country.into());
+        self
+    }
+
+    /// The grid's carbon intensity in grams of CO₂e per kilowatt-hour.
+    pub fn grid_intensity(mut self, g_per_kwh: f64) -> Self {
+        self.grid = Grid::Intensity(g_per_kwh);
+        self
+    }
+
+    /// The power of one busy thread, for where energy cannot be measured. The default is 4.
+    pub fn watts_per_core(mut self, watts: f64) -> Self {
+        self.watts_per_core = Some(watts);
+        self
+    }
+
+    /// Judges the most promising pairs first, and stops when this is spent. The rest are reported as not judged.
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = Some(budget);
+        self
+    }
+
+    /// Stops as for a spent budget once another thread sets `flag`.
+    pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.interrupt = flag;
+        self
+    }
+
+    /// Calls `observer` as downloads and models advance.
+    pub fn on_progress(mut self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        self.observer = Observer(Arc::new(observer));
+        self
+    }
+}
+
+/// Input.
+impl Check {
+    /// The column that holds the ids, by name or by number from 1. By default it is found by itself.
+    pub fn id_column(mut self, column: impl Into<String>) -> Self {
+        self.reading.id_column = Some(column.into());
+        self
+    }
+
+    /// The column that holds the texts, by name or by number from 1. By default it is found by itself.
+    pub fn text_column(mut self, column: impl Into<String>) -> Self {
+        self.reading.text_column = Some(column.into());
+        self
+    }
+
+    /// Reads this sheet of each workbook, by name or by number from 1. Each call adds one.
+    /// By default every sheet that holds requirements is read.
+    pub fn sheet(mut self, sheet: impl Into<String>) -> Self {
+        self.reading.sheets.push(sheet.into());
+        self
+    }
+
+    /// What the rows of a table are.
+    pub fn rows(mut self, rows: Rows) -> Self {
+        self.reading.rows = rows;
+        self
+    }
+
+    /// Skips the files that match a pattern in the syntax of `.gitignore`. Each call adds one.
+    pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
+        self.reading.exclude.push(pattern.into());
+        self
+    }
+
+    /// Checks only the requirements that have this value in a column or attribute, in any case.
+    /// Several values for one attribute are alternatives.
+    #[doc(alias = "where")]
+    pub fn having(self, attribute: impl Into<String>, value: impl Into<String>) -> Self {
+        self.filter(Filter { name: attribute.into(), value: value.into(), is_wanted: true })
+    }
+
+    /// Leaves out the requirements that have this value in a column or attribute, in any case.
+    pub fn not_having(self, attribute: impl Into<String>, value: impl Into<String>) -> Self {
+        self.filter(Filter { name: attribute.into(), value: value.into(), is_wanted: false })
+    }
+
+    /// Compares two requirements only if they share a value of this column or attribute.
+    /// One without a value, or with "all", "common" or "*", belongs to every group.
+    pub fn group_by(mut self, attribute: impl Into<String>) -> Self {
+        self.selection.group_by = Some(attribute.into());
+        self
+    }
+
+    fn filter(mut self, filter: Filter) -> Self {
+        self.selection.filters.push(filter);
+        self
+    }
+}
+
+/// Servers in place of the embedded graph and vectors. They need the cargo feature `stores`.
+impl Check {
+    /// Keeps and searches the graph on a Neo4j server, such as `bolt://127.0.0.1:7687`. A path names the
+    /// database. The login comes from `REQCLASH_GRAPH_USER` and `REQCLASH_GRAPH_PASSWORD`.
+    pub fn graph_url(mut self, url: impl Into<String>) -> Self {
+        self.stores.graph_url = Some(url.into());
+        self
+    }
+
+    /// Keeps and searches the vectors on a Milvus server, such as `http://127.0.0.1:19530`. A path names the
+    /// database. Any token comes from `REQCLASH_VECTOR_TOKEN`.
+    pub fn vector_url(mut self, url: impl Into<String>) -> Self {
+        self.stores.vector_url = Some(url.into());
+        self
+    }
+
+    /// The specification's own name on those servers, which they need. A check removes from it whatever
+    /// its files do not hold.
+    pub fn namespace(mut self, name: impl Into<String>) -> Self {
+        self.stores.namespace = Some(name.into());
+        self
+    }
+
+    /// How many lists the index on Milvus has. The default is 128.
+    pub fn nlist(mut self, lists: usize) -> Self {
+        self.stores.nlist = Some(lists);
+        self
+    }
+
+    /// How many of those lists a search reads. By default all, which makes it exact.
+    pub fn nprobe(mut self, lists: usize) -> Self {
+        self.stores.nprobe = Some(lists);
+        self
+    }
+
+    /// How long one request to either server may take. The default is two minutes.
+    pub fn store_timeout(mut self, timeout: Duration) -> Self {
+        self.stores.timeout = Some(timeout);
+        self
+    }
+
+    /// All of these at once, for the command, which gives the same settings to a study.
+    #[doc(hidden)]
+    pub fn stores(mut self, settings: StoreSettings) -> Self {
+        self.stores = settings;
+        self
+    }
+}
+
+impl Check {
+    /// The settings that bear on the findings, by their keys in `reqclash.toml`, so that a reader can repeat the check.
+    pub(crate) fn summary(&self) -> BTreeMap<String, String> {
+        let reading = &self.reading;
+        let list = |items: &[String]| Some(items.join(", ")).filter(|it| !it.is_empty());
+        let own = [
+            ("budget", self.budget.map(|budget| budget.to_string())),
+            ("id-column", reading.id_column.clone()),
+            ("text-column", reading.text_column.clone()),
+            ("sheet", list(&reading.sheets)),
+            ("rows", (reading.rows != Rows::Auto).then(|| reading.rows.to_string())),
+            ("exclude", list(&reading.exclude)),
+            ("where", list(&self.selection.filters.iter().map(ToString::to_string).collect_vec())),
+            ("group-by", self.selection.group_by.clone()),
+            ("glossary", self.glossary.as_ref().map(|path| path.display().to_string())),
+            ("decisions", self.decisions.as_ref().map(|it| it.path().display().to_string())),
+        ];
+        own.into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .chain(self.settings.summary())
+            .chain(self.language_model.iter().flat_map(|model| model.0.summary()))
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect()
+    }
+}

@@ -1,0 +1,97 @@
+//! What a check works on: its requirements, read, framed and selected.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use reqclash_core::spec::{
+    Glossary, Reading, Requirement, RequirementId, Requirements, Selection, Skipped, Specification, is_named,
+};
+
+use crate::{Error, ErrorKind, Notice};
+
+/// The requirement that holds the user's draft sentence, if there is one.
+pub(crate) const DRAFT: RequirementId = RequirementId::new(0);
+
+pub(crate) struct LoadedSpecification {
+    /// With those that a filter leaves out, since their children inherit from them.
+    pub requirements: Arc<Requirements>,
+    /// Sets of requirements that may be compared.
+    pub groups: Vec<Vec<RequirementId>>,
+    pub skipped: Vec<Skipped>,
+    pub notices: Vec<Notice>,
+    /// Each file that gave requirements, with its SHA-256.
+    pub hashes: Vec<(String, String)>,
+}
+
+impl LoadedSpecification {
+    /// A `draft` becomes the first requirement, and is in every group.
+    pub(crate) fn new(
+        reading: Reading,
+        draft: Option<&str>,
+        selection: &Selection,
+        glossary: &Glossary,
+    ) -> Result<Self, Error> {
+        let Reading { mut requirements, mut skipped, notices, hashes } = reading;
+        if requirements.is_empty() {
+            return Err(ErrorKind::Input.because("there is no requirement to check"));
+        }
+        let mut groups = selection
+            .groups(&requirements)
+            .map_err(|error| ErrorKind::Settings.because(error.to_string()))?;
+        skipped.extend(requirements.iter().filter_map(|it| {
+            let reason = format!("{} does not pass the filter {}", it.id, selection.failed_filter(it)?);
+            Some(Skipped { location: it.location.clone(), reason })
+        }));
+        if let Some(text) = draft {
+            requirements.insert(0, Requirement::new("draft", text.trim()));
+            for group in &mut groups {
+                *group = [DRAFT]
+                    .into_iter()
+                    .chain(group.iter().map(|it| RequirementId::new(it.index() + 1)))
+                    .collect();
+            }
+        }
+        Ok(Self {
+            requirements: Arc::new(Requirements::new(requirements, glossary)),
+            groups,
+            skipped,
+            notices: notices.into_iter().map(Notice::about_input).collect(),
+            hashes,
+        })
+    }
+
+    /// The statements of one group.
+    pub(crate) fn specification(&self, group: usize) -> Specification {
+        Specification::of_group(&self.requirements, &self.groups[group])
+    }
+
+    pub(crate) fn possible_pairs(&self) -> u64 {
+        let count = self.selected().count() as u64;
+        count * (count - 1) / 2
+    }
+
+    /// The first group that holds all of these requirements.
+    pub(crate) fn group_of(&self, requirements: &[RequirementId]) -> Option<usize> {
+        self.groups.iter().position(|group| requirements.iter().all(|at| group.binary_search(at).is_ok()))
+    }
+
+    /// The requirement that `id` or `file#id` names.
+    pub(crate) fn find(&self, name: &str) -> Result<RequirementId, Error> {
+        let named =
+            self.requirements.iter().filter(|(_, it)| is_named(name, &it.source, &it.id)).collect_vec();
+        match named[..] {
+            [(only, _)] => Ok(only),
+            [] => Err(ErrorKind::Input
+                .because(format!("no requirement has the id {name:?}; `reqclash read` lists them"))),
+            _ => {
+                let names = named.iter().map(|(_, it)| format!("{}#{}", it.source, it.id)).join(" or ");
+                Err(ErrorKind::Input.because(format!("several files have the id {name:?}; write {names}")))
+            }
+        }
+    }
+
+    /// The requirements of every group, in the order of the files.
+    pub(crate) fn selected(&self) -> impl Iterator<Item = RequirementId> {
+        self.groups.iter().kmerge().dedup().copied()
+    }
+}
