@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use reqclash_core::models::language::PRESETS;
-use reqclash_infer::{Download, Error, Hub, Integrity, ModelFiles, Task};
+use reqclash_infer::{Download, Error, Hub, Integrity, ModelFiles, Precision, Task};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -130,7 +130,9 @@ impl Model {
         let [intact, altered, no_hash] = [Integrity::Intact, Integrity::Altered, Integrity::NoHash]
             .map(|state| integrity.iter().filter(|it| it.1 == state).map(|it| it.0).collect_vec());
         let outcome = if altered.is_empty() {
-            files.try_out().map_err(|error| cause(&error))
+            Precision::asked()
+                .and_then(|asked| files.smoke_test(Precision::for_task(files.task(), asked)))
+                .map_err(|error| cause(&error))
         } else {
             Err(format!("the hash of {} is wrong", altered.join(" and of ")))
         };

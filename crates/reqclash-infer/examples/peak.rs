@@ -1,4 +1,4 @@
-//! Prints how many `f32` multiply-adds one core does in a second when it waits for nothing.
+//! Prints how many `f32` multiply-adds one core does in a second when it never waits for memory.
 
 use std::hint::black_box;
 

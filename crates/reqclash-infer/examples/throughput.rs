@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: throughput MODEL INPUTS.json".into());
     };
     let (files, inputs) = (Hub::from_env().fetch(model, &|_| {})?, fs::read(path)?);
-    let precision = Precision::chosen(files.task())?;
+    let precision = Precision::for_task(files.task(), Precision::asked()?);
     if files.task() == Task::Embedding {
         let (model, texts) =
             (Embedder::load(&files, precision)?, serde_json::from_slice::<Vec<String>>(&inputs)?);

@@ -9,11 +9,8 @@ use rayon::prelude::*;
 
 use crate::Error;
 
-/// Enough rows to repay reading each weight from memory, and few enough to stay in a core's cache.
+/// Enough rows to amortise reading each weight from memory, and few enough to stay in a core's cache.
 const TOKENS_PER_BATCH: usize = 128;
-
-/// Inputs tokenised at a time, which bounds memory however many the caller has.
-pub(crate) const INPUTS_PER_ROUND: usize = 4096;
 
 /// Which rows of a matrix belong to which sequence.
 pub(crate) struct Spans(Vec<Range<usize>>);
@@ -33,7 +30,7 @@ impl Spans {
     }
 }
 
-/// Sequences of token ids, none empty, end to end.
+/// Non-empty sequences of token ids, concatenated.
 pub(crate) struct Batch {
     pub(crate) tokens: Vec<u32>,
     pub(crate) spans: Spans,
@@ -57,7 +54,7 @@ pub(crate) fn run<T: Send>(
     Ok(results.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
-/// Cuts `sequences` into runs of about equal weight, which pass `limit` tokens by less than a sequence.
+/// Cuts `sequences` into groups of about equal size, which exceed `limit` tokens by less than one sequence.
 pub(crate) fn group<'a, 's>(mut sequences: &'a [&'s [u32]], limit: usize) -> Vec<&'a [&'s [u32]]> {
     let mut remaining: usize = sequences.iter().map(|sequence| sequence.len()).sum();
     let mut groups = Vec::new();

@@ -4,9 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Precision;
-use crate::precision::VARIABLE;
-
 const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --slm the path of a folder \
     that holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
     modules.json, sentence_bert_config.json and 1_Pooling/config.json)";
@@ -16,7 +13,7 @@ const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --s
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message shows what its fields hold")]
 pub enum Error {
-    /// The name is no folder, and could not be a name on the hub.
+    /// The name is neither a folder nor a valid name on the hub.
     #[error("`{name}` is neither a folder nor a model name of the form `owner/model`")]
     NoSuchFolder { name: String },
 
@@ -34,7 +31,7 @@ pub enum Error {
     )]
     NotCached { model: String, cache: PathBuf },
 
-    /// The hub did not answer, or not as a hub does.
+    /// The hub did not answer, or its answer was not valid.
     #[error(
         "cannot download `{model}` from {endpoint}: {reason}; \
          check the connection (HTTPS_PROXY, SSL_CERT_FILE and HF_ENDPOINT are respected), \
@@ -76,15 +73,15 @@ pub enum Error {
     )]
     WrongShape { path: PathBuf, tensor: String, expected: Vec<usize>, found: Vec<usize> },
 
-    /// This CPU lacks the instructions for the precision asked for.
-    #[error("this CPU cannot compute in {0}; use f32, or unset {VARIABLE}")]
-    PrecisionUnavailable(Precision),
+    /// This CPU lacks the instructions for the precision of this name.
+    #[error("this CPU cannot compute in {0}; use f32, or unset REQCLASH_PRECISION")]
+    PrecisionUnavailable(&'static str),
 
-    /// The environment names no precision.
-    #[error("{VARIABLE} is `{0}`; set it to int8, bf16 or f32, or unset it")]
+    /// `REQCLASH_PRECISION` holds something other than the name of a precision.
+    #[error("REQCLASH_PRECISION is `{0}`; set it to int8, bf16 or f32, or unset it")]
     UnknownPrecision(String),
 
-    /// A choice was asked for among nothing.
+    /// A choice was asked for with an empty list of options.
     #[error("there are no options to choose from")]
     NoOptions,
 

@@ -1,4 +1,4 @@
-//! What the hub's client and the chat client have in common.
+//! The HTTP and TLS settings of the hub's client and the chat client.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -18,39 +18,32 @@
 //! depends on its own input alone, to the last bit: not on the rest of the batch, nor on the number of
 //! threads. That is what makes results safe to cache.
 //!
-//! Inside, `models` are assembled from `layers`, which leave their inner loops to `kernels`.
+//! Inside, `tasks` join a tokenizer to one of the `models`. Those are assembled from `layers`, which read
+//! their tensors through `weights` and leave their inner loops to `kernels`. A new family of models needs a
+//! variant in `architecture`, a file in `models`, and a branch in its task's `load`.
 
+mod architecture;
 mod batch;
 pub mod chat;
-mod checksum;
-mod embedder;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod emulated_bf16;
-mod entailer;
 mod error;
 mod files;
-mod generator;
-mod health;
 mod http;
 mod hub;
 mod kernels;
 mod layers;
 mod matrix;
 mod models;
-mod pooling;
 mod precision;
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-mod prepared;
 mod probe;
-mod tokenizer;
+mod tasks;
 mod weights;
 
-pub use embedder::Embedder;
-pub use entailer::{Entailer, Entailment, TooLong};
+pub use architecture::Task;
 pub use error::Error;
-pub use files::{ModelFiles, ModelId};
-pub use generator::{Choice, Generation, Generator};
-pub use health::{Integrity, Task};
+pub use files::{Integrity, ModelFiles, ModelId};
 pub use hub::{Download, Hub};
 pub use precision::Precision;
 pub use probe::Probe;
+pub use tasks::{Choice, Embedder, Entailer, Entailment, Generation, Generator, TooLong};

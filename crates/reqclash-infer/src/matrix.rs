@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-/// Row-wise work is handed to other threads only in pieces that repay the handing over.
+/// Row-wise work is handed to other threads only in pieces large enough to outweigh the overhead.
 pub(crate) const MIN_ROWS_PER_TASK: usize = 32;
 
 /// A row-major matrix with at least one column.

@@ -1,21 +1,19 @@
-//! The choice of arithmetic, made at run time so that one binary suits every CPU.
+//! The choice of arithmetic, made at run time so that one binary is_precise_enough every CPU.
 
 use std::env;
 
 use serde::{Deserialize, Serialize};
-use strum::Display;
+use strum::{Display, EnumString, IntoStaticStr};
 
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::{avx512::Extension, bf16, int8};
 use crate::{Error, Task};
 
-/// Asks for a finer precision than the fastest.
-pub(crate) const VARIABLE: &str = "REQCLASH_PRECISION";
-
 /// The number format of the large matrix products, the fastest first. Everything else is always `f32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[derive(Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Precision {
     /// 8-bit factors and 32-bit sums, in a quarter of the memory. Needs AVX-512 VNNI.
     Int8,
@@ -31,9 +29,9 @@ impl Precision {
 
     /// The fastest precision that this CPU has and that is good enough for `task`.
     pub fn best(task: Task) -> Self {
-        // In a reply, a near tie that falls the other way changes all that follows.
-        let suits = |it: &Self| *it != Self::Int8 || task != Task::Generation;
-        Self::ALL.into_iter().filter(suits).find(|it| it.is_available()).unwrap_or(Self::F32)
+        // Rounding can flip a near tie between two tokens, which changes the rest of a generated reply.
+        let is_precise_enough = |it: &Self| *it != Self::Int8 || task != Task::Generation;
+        Self::ALL.into_iter().filter(is_precise_enough).find(|it| it.is_available()).unwrap_or(Self::F32)
     }
 
     /// The [best](Self::best) precision for `task`, unless `asked` is a finer one.
@@ -47,13 +45,15 @@ impl Precision {
         Ok(Self::for_task(task, Self::asked()?))
     }
 
-    /// What `REQCLASH_PRECISION` names, which this CPU must have.
+    /// The precision that `REQCLASH_PRECISION` names, if it is set. One that this CPU lacks is an error.
     pub fn asked() -> Result<Option<Self>, Error> {
-        let Some(name) = env::var_os(VARIABLE).filter(|name| !name.is_empty()) else { return Ok(None) };
-        match Self::ALL.into_iter().find(|it| name.eq_ignore_ascii_case(it.to_string())) {
+        let Some(name) = env::var_os("REQCLASH_PRECISION").filter(|name| !name.is_empty()) else {
+            return Ok(None);
+        };
+        match name.to_str().and_then(|name| name.parse::<Self>().ok()) {
             None => Err(Error::UnknownPrecision(name.to_string_lossy().into_owned())),
             Some(asked) if asked.is_available() => Ok(Some(asked)),
-            Some(asked) => Err(Error::PrecisionUnavailable(asked)),
+            Some(asked) => Err(Error::PrecisionUnavailable(asked.into())),
         }
     }
 

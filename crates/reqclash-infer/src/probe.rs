@@ -1,4 +1,4 @@
-//! Measures how fast this machine multiplies matrices, to predict a model's cost before its files are here.
+//! Measures how fast this machine multiplies matrices, to predict a model's cost before it is downloaded.
 
 use std::path::Path;
 
@@ -6,17 +6,19 @@ use rayon::prelude::*;
 
 use crate::layers::Linear;
 use crate::matrix::Matrix;
-use crate::prepared::Prepared;
-use crate::weights::Tensor;
+use crate::weights::{ConversionCache, Tensor};
 use crate::{Error, Precision};
 
-/// One batch through the widest layer of a large model.
+/// The tokens of one batch.
 const ROWS: usize = 128;
+/// The width of BART-large.
 const INPUTS: usize = 1024;
+/// The width of its feed-forward layers, which are its largest.
 const OUTPUTS: usize = 4096;
+/// Batches for each thread: enough to time, and a fraction of a second in all.
 const ROUNDS: usize = 24;
 
-/// A fixed piece of the work that a transformer does.
+/// A fixed number of matrix products of the size that a large model computes.
 pub struct Probe {
     layer: Linear,
     input: Matrix,
@@ -26,7 +28,9 @@ impl Probe {
     /// Prepares the work, which is not to be timed.
     pub fn new(precision: Precision) -> Result<Self, Error> {
         let layer = Tensor::constant(INPUTS * OUTPUTS, 0.5)
-            .and_then(|weights| Linear::new(&weights, [INPUTS, OUTPUTS], precision, &Prepared::default()))
+            .and_then(|weights| {
+                Linear::new(&weights, [INPUTS, OUTPUTS], precision, &ConversionCache::default())
+            })
             .map_err(Error::io(Path::new("memory")))?;
         Ok(Self { layer, input: Matrix::new(vec![0.5; ROWS * INPUTS], INPUTS) })
     }

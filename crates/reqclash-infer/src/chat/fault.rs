@@ -22,7 +22,7 @@ pub enum Fault {
     /// The server points to another address.
     #[error("the server redirects (HTTP {0}), which is not followed; give --slm-url the final address")]
     Redirected(u16),
-    /// The server wants another key.
+    /// The server refuses the key, or needs one.
     #[error("the server denies access (HTTP {status}: {message}); check REQCLASH_SLM_KEY")]
     Denied { status: u16, message: String },
     /// The server is loading, overloaded, or behind a gateway that cannot reach it.
@@ -34,10 +34,10 @@ pub enum Fault {
     /// Any other error, which some servers report under status 200.
     #[error("the server reports an error (HTTP {status}: {message})")]
     Rejected { status: u16, message: String },
-    /// The body is not of the chat API.
+    /// The body does not follow the chat API.
     #[error("the server's answer is no chat completion; check --slm-url")]
     Malformed,
-    /// The prompt was not sent, after this fault of an earlier one.
+    /// The prompt was not sent, because too many earlier ones failed. This is the last of their faults.
     #[error("the server was given up after several failures in a row, the last being that {0}")]
     GivenUp(Box<Fault>),
 }

@@ -35,8 +35,8 @@ impl Key {
         self.0.as_ref().map(|key| format!("Bearer {key}"))
     }
 
-    /// Some servers repeat a key that they reject.
-    pub(super) fn conceal(&self, message: &str) -> String {
+    /// Removes the key from a message, since some servers repeat a key that they reject.
+    pub(super) fn redact(&self, message: &str) -> String {
         self.0.as_ref().map_or_else(|| message.to_owned(), |key| message.replace(key, "[key]"))
     }
 }

@@ -7,8 +7,8 @@
 mod endpoint;
 mod fault;
 mod key;
-mod patience;
 mod reply;
+mod retry;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
@@ -21,15 +21,15 @@ use ureq::Agent;
 pub use endpoint::{BadUrl, Endpoint};
 pub use fault::Fault;
 pub use key::{BadKey, Key};
-use patience::Streak;
 pub use reply::{Ending, Reply, Token, Usage};
+use retry::CircuitBreaker;
 
 use crate::http;
 
 /// How many alternatives are asked for at each token. Every known server allows 20.
 const ALTERNATIVES: usize = 10;
-/// Far above any reply, with all its alternatives.
-const LARGEST_BODY: u64 = 16 << 20;
+/// The limit is far above the size of any reply with all its alternatives.
+const MAX_BODY_BYTES: u64 = 16 << 20;
 
 /// What is asked of a server, apart from the prompts.
 #[derive(Debug)]
@@ -53,16 +53,23 @@ pub struct Client {
     key: Key,
     options: Options,
     offers_logprobs: AtomicBool,
-    failures: Streak,
+    breaker: CircuitBreaker,
 }
 
 impl Client {
-    /// Sends nothing yet.
+    /// Creates a client without contacting the server.
     pub fn new(endpoint: Endpoint, key: Key, options: Options) -> Self {
         let config = http::config().max_redirects(0).timeout_global(Some(options.timeout));
         let config = if endpoint.is_loopback() { config.proxy(None) } else { config };
         let agent = config.build().new_agent();
-        Self { agent, endpoint, key, options, offers_logprobs: true.into(), failures: Streak::default() }
+        Self {
+            agent,
+            endpoint,
+            key,
+            options,
+            offers_logprobs: true.into(),
+            breaker: CircuitBreaker::default(),
+        }
     }
 
     /// Where the prompts go.
@@ -79,7 +86,7 @@ impl Client {
                     loop {
                         let at = next.fetch_add(1, Relaxed);
                         let Some(prompt) = prompts.get(at) else { break };
-                        if sender.send((at, self.persist(prompt))).is_err() {
+                        if sender.send((at, self.send_with_retries(prompt))).is_err() {
                             break;
                         }
                     }
@@ -89,11 +96,11 @@ impl Client {
         });
     }
 
-    /// Asks until there is a reply, or no hope of one.
-    fn persist(&self, prompt: &str) -> Result<Reply, Fault> {
+    /// Retries while the fault is temporary, and without log-probabilities if the server refuses those.
+    fn send_with_retries(&self, prompt: &str) -> Result<Reply, Fault> {
         let mut retries = 0;
         loop {
-            if let Some(fault) = self.failures.given_up() {
+            if let Some(fault) = self.breaker.open_fault() {
                 return Err(fault);
             }
             let with_logprobs = self.offers_logprobs.load(Relaxed);
@@ -101,11 +108,11 @@ impl Client {
             let fault = outcome.as_ref().err();
             if with_logprobs && fault.is_some_and(Fault::is_about_logprobs) {
                 self.offers_logprobs.store(false, Relaxed);
-            } else if let Some(pause) = fault.and_then(|fault| patience::pause(fault, retries)) {
+            } else if let Some(pause) = fault.and_then(|fault| retry::pause(fault, retries)) {
                 thread::sleep(pause);
                 retries += 1;
             } else {
-                self.failures.record(fault);
+                self.breaker.record(fault);
                 return outcome;
             }
         }
@@ -119,13 +126,13 @@ impl Client {
         let broken = |error| Fault::of_transport(error, &self.endpoint, self.options.timeout);
         let mut response = request.send(self.body(prompt, with_logprobs).to_string()).map_err(broken)?;
         let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
-        let retry_after = retry_after.and_then(|value| patience::retry_after(value, SystemTime::now()));
-        let body = response.body_mut().with_config().limit(LARGEST_BODY).read_to_vec().map_err(broken)?;
+        let retry_after = retry_after.and_then(|value| retry::retry_after(value, SystemTime::now()));
+        let body = response.body_mut().with_config().limit(MAX_BODY_BYTES).read_to_vec().map_err(broken)?;
         let reply = reply::read(response.status().as_u16(), retry_after, &body, &self.key)?;
-        if reply.has_missed_part_of(prompt) { Err(Fault::TooLong) } else { Ok(reply) }
+        if reply.shows_truncation_of(prompt) { Err(Fault::TooLong) } else { Ok(reply) }
     }
 
-    /// A single user message, since some models' chat templates have no system role.
+    /// The prompt is a single user message, since some models' chat templates have no system role.
     fn body(&self, prompt: &str, with_logprobs: bool) -> Value {
         let mut body = json!({
             "model": self.options.model,

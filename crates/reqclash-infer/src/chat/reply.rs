@@ -8,23 +8,23 @@ use serde_json::Value;
 use super::{Fault, Key};
 
 /// A server's message is quoted up to this many characters.
-const QUOTED: usize = 200;
+const MAX_QUOTED_CHARS: usize = 200;
 /// How llama.cpp, vLLM, Ollama and LM Studio say that a prompt does not fit.
-const TOO_LONG: [&str; 5] =
+const TOO_LONG_PHRASES: [&str; 5] =
     ["context size", "context length", "context window", "context overflow", "maximum model length"];
 /// A prompt with fewer words fits any server's default context.
-const SURELY_FITS: usize = 1000;
+const WORDS_THAT_ALWAYS_FIT: usize = 1000;
 
 /// What a model wrote.
 #[derive(Clone, Debug)]
 pub struct Reply {
-    /// It may be empty.
+    /// The text, which may be empty.
     pub text: String,
-    /// Why it ends where it does.
+    /// Why the text ends where it does.
     pub ending: Ending,
     /// The text token by token, or nothing if the server offers no log-probabilities.
     pub tokens: Vec<Token>,
-    /// What it took, if the server says.
+    /// The counts of tokens, if the server reports them.
     pub usage: Option<Usage>,
 }
 
@@ -55,17 +55,18 @@ pub struct Token {
 /// The server's count of tokens.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Usage {
-    /// Those that it read.
+    /// The tokens of the prompt.
     pub prompt_tokens: u32,
-    /// Those that it wrote.
+    /// The tokens of the reply.
     pub completion_tokens: u32,
 }
 
 impl Reply {
-    /// Ollama cuts a long prompt without saying so. That shows once it has read fewer tokens than there are words.
-    pub(super) fn has_missed_part_of(&self, prompt: &str) -> bool {
+    /// Ollama truncates a long prompt silently, and then reports fewer prompt tokens than there are words.
+    pub(super) fn shows_truncation_of(&self, prompt: &str) -> bool {
         let words = prompt.split_whitespace().count();
-        words > SURELY_FITS && self.usage.is_some_and(|it| (1..words).contains(&(it.prompt_tokens as usize)))
+        words > WORDS_THAT_ALWAYS_FIT
+            && self.usage.is_some_and(|it| (1..words).contains(&(it.prompt_tokens as usize)))
     }
 }
 
@@ -81,13 +82,13 @@ pub(super) fn read(
         return completion(&json).ok_or(Fault::Malformed);
     }
     let places = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]];
-    let said = key.conceal(places.into_iter().find_map(Value::as_str).unwrap_or(&body));
+    let said = key.redact(places.into_iter().find_map(Value::as_str).unwrap_or(&body));
     let message = quote(&said);
     Err(match status {
         300..=399 => Fault::Redirected(status),
         401 | 403 => Fault::Denied { status, message },
         429 | 502..=504 => Fault::Busy { status, message, retry_after },
-        _ if status == 413 || TOO_LONG.iter().any(|words| said.to_lowercase().contains(words)) => {
+        _ if status == 413 || TOO_LONG_PHRASES.iter().any(|words| said.to_lowercase().contains(words)) => {
             Fault::TooLong
         }
         _ => Fault::Rejected { status, message },
@@ -112,11 +113,11 @@ fn completion(json: &Value) -> Option<Reply> {
     })
 }
 
-/// One short line.
+/// Shortens a message to one line.
 fn quote(message: &str) -> String {
     match message.split_whitespace().collect::<Vec<_>>().join(" ") {
         line if line.is_empty() => "no message".to_owned(),
-        line => line.chars().take(QUOTED).collect(),
+        line => line.chars().take(MAX_QUOTED_CHARS).collect(),
     }
 }
 
@@ -146,8 +147,8 @@ mod tests {
     }
 
     #[test]
-    fn a_key_is_concealed_even_where_the_quotation_ends_inside_it() {
-        let fault = fault(401, &format!("{}sk-secret", "x".repeat(QUOTED - 6)));
+    fn a_key_is_redacted_even_where_the_quotation_ends_inside_it() {
+        let fault = fault(401, &format!("{}sk-secret", "x".repeat(MAX_QUOTED_CHARS - 6)));
         assert!(fault.to_string().contains("x[key])"), "{fault}");
     }
 

@@ -1,18 +1,20 @@
-//! A model as it lies on disk: the same thing whether it came from the hub or from the user's folder.
+//! A model's files on disk, whether they came from the hub or lie in the user's folder.
 
 mod identity;
+mod integrity;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
-use crate::prepared::Prepared;
-use crate::{Error, Precision};
+use crate::architecture::Architecture;
+use crate::{Error, Precision, Task};
 pub use identity::ModelId;
 use identity::{fingerprint, weights_digest};
+pub use integrity::Integrity;
+pub(crate) use integrity::{BUFFER_BYTES, Checksum};
 
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
@@ -24,61 +26,17 @@ pub(crate) const POOLING: &str = "1_Pooling/config.json";
 /// The files that every model has.
 pub(crate) const REQUIRED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
-/// The families of model that this crate can run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Architecture {
-    Bert,
-    MpNet,
-    Bart,
-    T5,
-}
-
-impl Architecture {
-    /// Reads the architecture from the configuration in `folder`.
-    pub(crate) fn of(model: &str, folder: &Path) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Config {
-            model_type: String,
-        }
-
-        match read_json::<Config>(&folder.join(CONFIG))?.model_type.as_str() {
-            "bert" => Ok(Self::Bert),
-            "mpnet" => Ok(Self::MpNet),
-            "bart" => Ok(Self::Bart),
-            "t5" => Ok(Self::T5),
-            other => Err(Error::Unsupported {
-                model: model.to_owned(),
-                found: format!("the architecture `{other}`"),
-                supported: "`bert` and `mpnet` for embedding, `bart` for entailment, `t5` for generation"
-                    .to_owned(),
-            }),
-        }
-    }
-
-    /// Every file that is used if it is there.
-    pub(crate) fn files(self) -> impl Iterator<Item = &'static str> {
-        REQUIRED.into_iter().chain(self.optional_files().iter().copied())
-    }
-
-    /// Files that a model may do without, but that change its results if it has them.
-    pub(crate) fn optional_files(self) -> &'static [&'static str] {
-        match self {
-            Self::Bert | Self::MpNet => &[MODULES, SENTENCE_CONFIG, POOLING],
-            Self::Bart | Self::T5 => &[],
-        }
+/// Files that a model may do without, but that change its results if it has them.
+pub(crate) fn optional_files(task: Task) -> &'static [&'static str] {
+    match task {
+        Task::Embedding => &[MODULES, SENTENCE_CONFIG, POOLING],
+        Task::Entailment | Task::Generation => &[],
     }
 }
 
-/// As `model_type` spells it.
-impl fmt::Display for Architecture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Bert => "bert",
-            Self::MpNet => "mpnet",
-            Self::Bart => "bart",
-            Self::T5 => "t5",
-        })
-    }
+/// Every file that is used if it is there.
+fn used_files(task: Task) -> impl Iterator<Item = &'static str> {
+    REQUIRED.into_iter().chain(optional_files(task).iter().copied())
 }
 
 /// The configuration, tokenizer and weights of one model, found by [`Hub::fetch`](crate::Hub::fetch).
@@ -94,7 +52,7 @@ pub struct ModelFiles {
 }
 
 impl ModelFiles {
-    /// The model in `folder`. Without a `commit`, the files' fingerprint stands in for one.
+    /// The model in `folder`. Without a `commit`, its revision is the files' fingerprint.
     pub(crate) fn open(
         name: &str,
         folder: PathBuf,
@@ -104,8 +62,8 @@ impl ModelFiles {
         if let Some(file) = REQUIRED.into_iter().find(|file| !folder.join(file).is_file()) {
             return Err(Error::MissingFile { model: name.to_owned(), file: file.to_owned() });
         }
-        let architecture = Architecture::of(name, &folder)?;
-        let revision = commit.unwrap_or_else(|| fingerprint(&folder, architecture.files()));
+        let architecture = read_architecture(name, &folder)?;
+        let revision = commit.unwrap_or_else(|| fingerprint(&folder, used_files(architecture.task())));
         let weights = folder.join(WEIGHTS);
         let weights_digest = weights_digest(&weights).map_err(Error::io(&weights))?;
         Ok(Self { name: name.to_owned(), revision, weights_digest, folder, architecture, assets })
@@ -136,19 +94,39 @@ impl ModelFiles {
         &self.folder
     }
 
+    /// What the model computes, which follows from its architecture.
+    pub fn task(&self) -> Task {
+        self.architecture.task()
+    }
+
+    /// The size of the files that are used.
+    pub fn bytes(&self) -> u64 {
+        let files = used_files(self.task()).filter_map(|file| fs::metadata(self.path(file)).ok());
+        files.map(|metadata| metadata.len()).sum()
+    }
+
+    /// Reads each file that is used, and compares it with its hash.
+    pub fn integrity(&self) -> Result<Vec<(&'static str, Integrity)>, Error> {
+        // A dangling link is an error, since the model would answer differently without an optional file.
+        let present = used_files(self.task()).filter(|file| self.path(file).symlink_metadata().is_ok());
+        let check = |file| {
+            let path = self.path(file);
+            Ok((file, Integrity::of(&path).map_err(Error::io(&path))?))
+        };
+        present.map(check).collect()
+    }
+
     pub(crate) fn architecture(&self) -> Architecture {
         self.architecture
     }
 
-    /// A model's place is named for where its weights really lie, whatever name or link leads there.
-    pub(crate) fn prepared(&self) -> Prepared {
-        let place = |(assets, source): (&PathBuf, PathBuf)| {
-            assets.join(hex::encode(&Sha256::digest(source.as_os_str().as_encoded_bytes())[..8]))
-        };
-        Prepared {
-            folder: self.assets.as_ref().zip(self.path(WEIGHTS).canonicalize().ok()).map(place),
-            origin: fingerprint(&self.folder, self.architecture.files()),
-        }
+    pub(crate) fn assets(&self) -> Option<&Path> {
+        self.assets.as_deref()
+    }
+
+    /// A fingerprint of the files as they are at this moment. Unlike a commit, it changes if one is replaced.
+    pub(crate) fn fingerprint(&self) -> String {
+        fingerprint(&self.folder, used_files(self.task()))
     }
 
     pub(crate) fn path(&self, file: &str) -> PathBuf {
@@ -166,6 +144,21 @@ impl ModelFiles {
     pub(crate) fn unsupported(&self, found: impl Into<String>, supported: &str) -> Error {
         Error::Unsupported { model: self.name.clone(), found: found.into(), supported: supported.to_owned() }
     }
+}
+
+/// Reads the architecture of `model` from the configuration in `folder`.
+pub(crate) fn read_architecture(model: &str, folder: &Path) -> Result<Architecture, Error> {
+    #[derive(Deserialize)]
+    struct Config {
+        model_type: String,
+    }
+
+    let Config { model_type } = read_json(&folder.join(CONFIG))?;
+    model_type.parse().map_err(|_| Error::Unsupported {
+        model: model.to_owned(),
+        found: format!("the architecture `{model_type}`"),
+        supported: Architecture::SUPPORTED.to_owned(),
+    })
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {

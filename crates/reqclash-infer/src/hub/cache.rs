@@ -1,4 +1,4 @@
-//! One model's corner of the Hugging Face cache, written so that no reader ever sees half a file.
+//! One model's folder in the Hugging Face cache, written so that no reader ever sees half a file.
 //!
 //! ```text
 //! models--owner--name/refs/main               the commit in use
@@ -76,7 +76,7 @@ impl Cache {
         }
         let entry = self.snapshot(commit).join(file);
         create_parent(&entry)?;
-        // Moving the blob serves where links are not allowed, and replaces a link that dangles.
+        // Where links are not allowed, or a dangling one is in the way, the blob is moved instead.
         let target = format!("{}blobs/{etag}", "../".repeat(2 + file.matches('/').count()));
         if symlink(&target, &entry).is_err() && !entry.is_file() {
             fs::rename(&blob, &entry).map_err(Error::io(&entry))?;

@@ -5,12 +5,11 @@
 
 mod cache;
 mod remote;
-mod transfer;
 
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
-use crate::files::{Architecture, CONFIG, REQUIRED, TOKENIZER, WEIGHTS};
+use crate::files::{CONFIG, REQUIRED, TOKENIZER, WEIGHTS, optional_files, read_architecture};
 use crate::{Error, ModelFiles};
 use cache::Cache;
 use remote::Remote;
@@ -131,7 +130,7 @@ impl Hub {
             return Ok(None);
         }
         // Another tool may have cached the weights and skipped the files that say how to pool.
-        let optional = Architecture::of(name, &cache.snapshot(&commit))?.optional_files();
+        let optional = optional_files(read_architecture(name, &cache.snapshot(&commit))?.task());
         let settled = |file: &&str| cache.holds(&commit, file) || cache.is_marked_absent(&commit, file);
         Ok((self.offline || optional.iter().all(settled)).then_some(commit))
     }
@@ -142,11 +141,11 @@ impl Hub {
         let commit = remote.latest_commit()?;
         let obtain = |file: &str| -> Result<bool, Error> {
             if !cache.holds(&commit, file) {
-                let Some(listing) = remote.describe(&commit, file)? else { return Ok(false) };
+                let Some(remote_file) = remote.describe(&commit, file)? else { return Ok(false) };
                 // Said before the wait for another run that may be downloading the same file.
-                progress(Download { model: name, file, done: 0, total: listing.size });
-                cache.store(&commit, file, &listing.etag, |partial| {
-                    transfer::complete(&remote, &listing, partial, progress)
+                progress(Download { model: name, file, done: 0, total: remote_file.size });
+                cache.store(&commit, file, &remote_file.etag, |partial| {
+                    remote.download(&remote_file, partial, progress)
                 })?;
             }
             Ok(true)
@@ -158,7 +157,7 @@ impl Hub {
 
         // The configuration comes first, so that an unsupported model costs no large download.
         require(CONFIG)?;
-        for file in Architecture::of(name, &cache.snapshot(&commit))?.optional_files() {
+        for file in optional_files(read_architecture(name, &cache.snapshot(&commit))?.task()) {
             if !obtain(file)? {
                 cache.mark_absent(&commit, file)?;
             }

@@ -1,19 +1,21 @@
-//! The hub's side of a download: the requests, and what each answer means for the user.
+//! The requests to the hub, and what each answer means for the user.
 
 use std::fmt::Display;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::is_plain_word;
-use crate::files::CONFIG;
+use super::{Download, is_plain_word};
+use crate::files::{BUFFER_BYTES, CONFIG, Checksum};
 use crate::{Error, http};
 
 /// A mirror may be silent for long while it fetches a large file itself.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(120);
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_REDIRECTS: usize = 5;
 
 /// One model on the hub.
@@ -21,13 +23,13 @@ pub(super) struct Remote<'a> {
     agent: Agent,
     endpoint: &'a str,
     token: Option<&'a str>,
-    pub(super) model: &'a str,
+    model: &'a str,
 }
 
 /// What the hub says of a file before sending it.
-pub(super) struct Listing<'a> {
+pub(super) struct RemoteFile<'a> {
     url: String,
-    pub(super) file: &'a str,
+    file: &'a str,
     /// Names the contents. For large files it is their SHA-256.
     pub(super) etag: String,
     pub(super) size: Option<u64>,
@@ -37,7 +39,7 @@ impl<'a> Remote<'a> {
     pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, model: &'a str) -> Self {
         let config = http::config()
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_per_read(Some(SILENCE_TIMEOUT));
+            .timeout_per_read(Some(READ_TIMEOUT));
         Self { agent: config.build().new_agent(), endpoint, token, model }
     }
 
@@ -48,7 +50,7 @@ impl<'a> Remote<'a> {
     }
 
     /// `None` if the model has no such file.
-    pub(super) fn describe<'f>(&self, commit: &str, file: &'f str) -> Result<Option<Listing<'f>>, Error> {
+    pub(super) fn describe<'f>(&self, commit: &str, file: &'f str) -> Result<Option<RemoteFile<'f>>, Error> {
         let url = self.url(commit, file);
         let response = self.head(&url)?;
         if response.status() == StatusCode::NOT_FOUND {
@@ -59,12 +61,59 @@ impl<'a> Remote<'a> {
         let etag = self.identifier(etag.map(|tag| tag.trim_start_matches("W/").trim_matches('"')), "ETag")?;
         let size = header(&response, "x-linked-size")
             .or_else(|| header(&response, "content-length").filter(|_| response.status().is_success()));
-        Ok(Some(Listing { url, file, etag, size: size.and_then(|size| size.parse().ok()) }))
+        Ok(Some(RemoteFile { url, file, etag, size: size.and_then(|size| size.parse().ok()) }))
     }
 
-    /// Asks for a file from byte `from` on. Returns where the answer starts: there, or at zero.
-    pub(super) fn open(&self, listing: &Listing<'_>, from: u64) -> Result<(u64, impl Read + use<>), Error> {
-        let mut request = self.authorized(self.agent.get(&listing.url));
+    /// Downloads a file to `partial`, resuming any earlier attempt there, and checks its size and hash.
+    pub(super) fn download(
+        &self,
+        remote_file: &RemoteFile<'_>,
+        partial: &Path,
+        progress: &dyn Fn(Download<'_>),
+    ) -> Result<(), Error> {
+        let (model, file, total) = (self.model, remote_file.file, remote_file.size);
+        let broken =
+            |reason| Error::BrokenDownload { model: model.to_owned(), file: file.to_owned(), reason };
+        let checksum = Checksum::of(&remote_file.etag).filter(|it| matches!(it, Checksum::Sha256(_)));
+
+        // Bytes from an earlier attempt are kept only if a checksum will verify them.
+        let kept = fs::metadata(partial).map_or(0, |metadata| metadata.len());
+        let resumable = checksum.is_some() && total.is_some_and(|total| kept < total);
+        let (mut done, body) = self.open(remote_file, if resumable { kept } else { 0 })?;
+
+        let mut options = File::options();
+        options.create(true).write(true).append(done > 0).truncate(done == 0);
+        let mut output = options.open(partial).map_err(Error::io(partial))?;
+        let mut body = BufReader::with_capacity(BUFFER_BYTES, body);
+        loop {
+            progress(Download { model, file, done, total });
+            let bytes = body.fill_buf().map_err(|cause| broken(format!("{cause} after {done} bytes")))?;
+            let count = bytes.len();
+            if count == 0 {
+                break;
+            }
+            output.write_all(bytes).map_err(Error::io(partial))?;
+            body.consume(count);
+            done += count as u64;
+        }
+        output.sync_all().map_err(Error::io(partial))?;
+        drop(output);
+
+        if let Some(total) = total.filter(|&total| total != done) {
+            return Err(broken(format!("{done} bytes arrived instead of {total}")));
+        }
+        if let Some(checksum) = checksum
+            && !checksum.matches(partial).map_err(Error::io(partial))?
+        {
+            fs::remove_file(partial).map_err(Error::io(partial))?;
+            return Err(broken("its checksum is wrong".to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Asks for a file from byte `from` on. Returns where the body starts, which is zero if the range was ignored.
+    fn open(&self, remote_file: &RemoteFile<'_>, from: u64) -> Result<(u64, impl Read + use<>), Error> {
+        let mut request = self.authorized(self.agent.get(&remote_file.url));
         if from > 0 {
             request = request.header("range", format!("bytes={from}-"));
         }
@@ -72,12 +121,12 @@ impl<'a> Remote<'a> {
         let start = match response.status() {
             StatusCode::OK => 0,
             StatusCode::PARTIAL_CONTENT => from,
-            status => return Err(self.unreachable(format_args!("HTTP {status} for {}", listing.file))),
+            status => return Err(self.unreachable(format_args!("HTTP {status} for {}", remote_file.file))),
         };
         Ok((start, response.into_body().into_reader()))
     }
 
-    /// Follows redirects within the hub, but not the one to storage: its headers describe the file.
+    /// Follows redirects within the hub, but not the one to storage, whose own headers describe the file.
     fn head(&self, url: &str) -> Result<Response<Body>, Error> {
         let mut url = url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
@@ -110,7 +159,7 @@ impl<'a> Remote<'a> {
     fn check(&self, status: StatusCode) -> Result<(), Error> {
         match status.as_u16() {
             200..=399 => Ok(()),
-            // To strangers the hub answers 401 for unknown and private models alike.
+            // Without a token, the hub answers 401 for unknown and private models alike.
             status @ (401 | 403 | 404) => Err(Error::UnknownModel {
                 model: self.model.to_owned(),
                 endpoint: self.endpoint.to_owned(),

@@ -13,11 +13,11 @@ use rten_vecmath::Exp;
 /// The sums that are kept in registers at a time.
 const TILE: usize = 8;
 /// A score this far below the highest gets no weight.
-const NEGLIGIBLE: f32 = -40.0;
+const NEGLIGIBLE_GAP: f32 = -40.0;
 
-/// What a query may see, beyond what the keys' contents say.
+/// Which keys a query attends to, and what is added to their scores.
 #[derive(Clone, Copy)]
-pub(crate) enum View<'a> {
+pub(crate) enum Mask<'a> {
     /// Every key.
     All,
     /// Keys up to its own position. The queries are the last positions of the sequence.
@@ -39,7 +39,7 @@ pub(crate) struct Attend<'a> {
     pub(crate) width: usize,
     pub(crate) heads: usize,
     pub(crate) scale: f32,
-    pub(crate) view: View<'a>,
+    pub(crate) mask: Mask<'a>,
 }
 
 impl SimdOp for Attend<'_> {
@@ -47,7 +47,7 @@ impl SimdOp for Attend<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
-        let Self { queries, keys, values, output, width, heads, scale, view } = self;
+        let Self { queries, keys, values, output, width, heads, scale, mask } = self;
         let (query_count, key_count, head_width) = (queries.len() / width, keys.len() / width, width / heads);
         let lanes = isa.f32().len();
         // Both hold a vector for each of their rows: a column of the head, or a key.
@@ -57,7 +57,7 @@ impl SimdOp for Attend<'_> {
         for head in 0..heads {
             let of_head = |row: usize| row * width + head * head_width..row * width + (head + 1) * head_width;
             for first in (0..query_count).step_by(lanes) {
-                // In a short last group, the spare lanes work on what was there, and go unread.
+                // In a short last group, the spare lanes hold stale values, whose results are not read.
                 let group = first..query_count.min(first + lanes);
                 for (lane, query) in group.clone().enumerate() {
                     for (column, value) in columns.chunks_exact_mut(lanes).zip(&queries[of_head(query)]) {
@@ -71,10 +71,10 @@ impl SimdOp for Attend<'_> {
                     combine(isa, &columns, head_width, |column| keys.map(|key| key[column]), scores);
                 }
                 let scores = &mut scores[..key_count * lanes];
-                // Only a view of all keys, which needs no position, may have more queries than keys.
+                // Only `Mask::All`, which needs no position, may have more queries than keys.
                 let position = key_count.saturating_sub(query_count) + first;
                 for (key, scores) in scores.chunks_exact_mut(lanes).enumerate() {
-                    view.apply(head, key, position, &mut scores[..group.len()]);
+                    mask.apply(head, key, position, &mut scores[..group.len()]);
                 }
                 softmax(isa, scores);
 
@@ -103,7 +103,7 @@ impl SimdOp for Attend<'_> {
     }
 }
 
-impl View<'_> {
+impl Mask<'_> {
     /// Changes one key's `scores`, which are for the queries from position `first` on.
     #[inline(always)]
     fn apply(self, head: usize, key: usize, first: usize, scores: &mut [f32]) {
@@ -158,8 +158,8 @@ fn softmax<I: Isa>(isa: I, vectors: &mut [f32]) {
     for vector in vectors.chunks_exact_mut(ops.len()) {
         let gap = ops.sub(ops.load(vector), highest);
         // Weights so small that they are subnormal would be slow to multiply, and add nothing.
-        let counts = ops.gt(gap, ops.splat(NEGLIGIBLE));
-        let weight = ops.select(Exp::apply(isa, ops.max(gap, ops.splat(NEGLIGIBLE))), ops.zero(), counts);
+        let counts = ops.gt(gap, ops.splat(NEGLIGIBLE_GAP));
+        let weight = ops.select(Exp::apply(isa, ops.max(gap, ops.splat(NEGLIGIBLE_GAP))), ops.zero(), counts);
         total = ops.add(total, weight);
         ops.store(weight, vector);
     }
@@ -177,19 +177,19 @@ mod tests {
     const HEADS: usize = 3;
     const SCALE: f32 = 0.4;
 
-    fn plain(queries: &Matrix, keys: &Matrix, values: &Matrix, view: View<'_>) -> Vec<f32> {
+    fn plain(queries: &Matrix, keys: &Matrix, values: &Matrix, mask: Mask<'_>) -> Vec<f32> {
         let head_width = queries.width() / HEADS;
         let element = |query: usize, column: usize| {
             let (head, position) = (column / head_width, query + keys.height() - queries.height());
             let weight = |key: usize| {
                 let columns = head * head_width..(head + 1) * head_width;
                 let score = SCALE * columns.map(|c| queries.row(query)[c] * keys.row(key)[c]).sum::<f32>();
-                match view {
-                    View::Causal | View::CausalBiased(_) if key > position => 0.0,
-                    View::CausalBiased(biases) => {
+                match mask {
+                    Mask::Causal | Mask::CausalBiased(_) if key > position => 0.0,
+                    Mask::CausalBiased(biases) => {
                         (score + biases[head][(position - key).min(biases[head].len() - 1)]).exp()
                     }
-                    View::Biased(biases) => {
+                    Mask::Biased(biases) => {
                         (score + biases[head][biases[head].len() / 2 + key - position]).exp()
                     }
                     _ => score.exp(),
@@ -203,14 +203,14 @@ mod tests {
     }
 
     #[test]
-    fn agrees_with_plain_attention_in_every_view() {
+    fn agrees_with_plain_attention_with_every_mask() {
         let biases: Vec<Vec<f32>> = Matrix::noise(HEADS, 99, 4).rows().map(<[f32]>::to_vec).collect();
         let near: Vec<Vec<f32>> = biases.iter().map(|biases| biases[..6].to_vec()).collect();
         for (query_count, key_count, head_width) in [(1, 1, 32), (1, 9, 64), (7, 7, 5), (37, 37, 40)] {
             let width = HEADS * head_width;
             let queries = Matrix::noise(query_count, width, 1);
             let (keys, values) = (Matrix::noise(key_count, width, 2), Matrix::noise(key_count, width, 3));
-            for view in [View::All, View::Causal, View::Biased(&biases), View::CausalBiased(&near)] {
+            for mask in [Mask::All, Mask::Causal, Mask::Biased(&biases), Mask::CausalBiased(&near)] {
                 let mut output = Matrix::zeros(query_count, width);
                 Attend {
                     queries: queries.values(),
@@ -220,10 +220,10 @@ mod tests {
                     width,
                     heads: HEADS,
                     scale: SCALE,
-                    view,
+                    mask,
                 }
                 .dispatch();
-                output.assert_close(&plain(&queries, &keys, &values, view), 1e-5);
+                output.assert_close(&plain(&queries, &keys, &values, mask), 1e-5);
             }
         }
     }

@@ -4,11 +4,11 @@ use std::arch::x86_64::{__m512, __m512i};
 
 use bytemuck::cast;
 
-use super::panel::{self, Dot, WIDEST, Word};
+use super::panel::{self, Dot, MAX_PANEL_WIDTH, Word};
 use crate::matrix::Matrix;
 
 pub(super) const LANES: usize = 16;
-pub(super) const PANEL_WIDTH: usize = WIDEST;
+pub(super) const PANEL_WIDTH: usize = MAX_PANEL_WIDTH;
 
 /// A value is proof that the instruction can be executed.
 pub(crate) trait Extension: Copy + Sync {
@@ -33,15 +33,15 @@ pub(super) fn multiply(
     panel::multiply(input, depth, panels, PANEL_WIDTH, |column| {
         cpu.enable(
             #[inline(always)]
-            || column.fill(Wide(cpu), finish),
+            || column.fill(PanelDot(cpu), finish),
         )
     })
 }
 
 #[derive(Clone, Copy)]
-struct Wide<E>(E);
+struct PanelDot<E>(E);
 
-impl<E: Extension> Dot for Wide<E> {
+impl<E: Extension> Dot for PanelDot<E> {
     type Registers = [__m512; PANEL_WIDTH / LANES];
 
     #[inline(always)]

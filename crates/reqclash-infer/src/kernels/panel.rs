@@ -17,12 +17,12 @@ use rayon::prelude::*;
 use crate::matrix::Matrix;
 
 pub(super) const TILE_ROWS: usize = 6;
-/// No panel has more outputs.
-pub(super) const WIDEST: usize = 64;
-/// Steps that every tile takes before any goes on: at most 128 KiB, which stay in the level-2 cache.
+/// The outputs of the widest panel, which is four AVX-512 vectors.
+pub(super) const MAX_PANEL_WIDTH: usize = 64;
+/// All tiles finish a block of this many steps, at most 128 KiB, while it is in the level-2 cache.
 pub(super) const BLOCK_STEPS: usize = 512;
 
-/// Words and sums of every precision are carried as the bits of this.
+/// Words and sums of every precision are carried as the bits of an `f32`.
 pub(super) type Word = f32;
 
 /// A precision's instruction, over the width of a panel. All of it must be `#[inline(always)]`.
@@ -125,12 +125,12 @@ impl Column<'_> {
         let steps = &self.steps[block.start * width..block.end * width];
         let rows: [&[Word]; ROWS] =
             array::from_fn(|row| &self.input[(first_row + row) * self.depth..][block.clone()]);
-        // Each tile asks for its share of the next block, so that none waits for main memory.
+        // Each tile prefetches its share of the next block, so that none waits for main memory.
         let share = width.div_ceil(self.strips.len().div_ceil(TILE_ROWS));
         let ahead = steps.as_ptr_range().end.wrapping_add(first_row / TILE_ROWS * block.len() * share);
         let strips = self.strips[first_row..].first_chunk_mut::<ROWS>().expect("the tile has these rows");
 
-        let mut sums = [cpu.load(&[0.0; WIDEST]); ROWS];
+        let mut sums = [cpu.load(&[0.0; MAX_PANEL_WIDTH]); ROWS];
         if first_step > 0 {
             for row in 0..ROWS {
                 // SAFETY: The tile for the block before has written this strip.
@@ -146,7 +146,7 @@ impl Column<'_> {
             }
         }
 
-        let mut results = [[0.0; WIDEST]; ROWS];
+        let mut results = [[0.0; MAX_PANEL_WIDTH]; ROWS];
         for row in 0..ROWS {
             cpu.store(sums[row], &mut results[row]);
         }

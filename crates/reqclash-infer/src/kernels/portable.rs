@@ -11,8 +11,8 @@ use rten_simd::{Isa, SimdOp};
 use super::panel::{self, Column, Dot, Filled, Word};
 use crate::matrix::{Matrix, add};
 
-/// AVX2's. It has 16 registers and not 32, so its panels are two vectors wide and not four.
-const CRAMPED_LANES: usize = 8;
+/// AVX2 has 16 registers and not 32, so its panels are two vectors wide and not four.
+const AVX2_LANES: usize = 8;
 /// Weights are moved a cache line of each row at a time.
 const WORDS_PER_LINE: usize = 16;
 
@@ -60,7 +60,7 @@ impl SimdOp for PanelWidth {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> usize {
-        if isa.f32().len() == CRAMPED_LANES { Fma::<I, 2>(isa).width() } else { Fma::<I, 4>(isa).width() }
+        if isa.f32().len() == AVX2_LANES { Fma::<I, 2>(isa).width() } else { Fma::<I, 4>(isa).width() }
     }
 }
 
@@ -75,7 +75,7 @@ impl SimdOp for Fill<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> Filled {
         let finish = |_, first, sums: &mut [f32]| add(sums, &self.bias[first..][..sums.len()]);
-        if isa.f32().len() == CRAMPED_LANES {
+        if isa.f32().len() == AVX2_LANES {
             self.column.fill(Fma::<I, 2>(isa), finish)
         } else {
             self.column.fill(Fma::<I, 4>(isa), finish)

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rten_simd::SimdOp;
 
-use super::{Linear, View};
+use super::{Linear, Mask};
 use crate::Error;
 use crate::batch::Spans;
 use crate::kernels::attention::Attend;
@@ -19,7 +19,7 @@ pub(crate) struct Sequences<'a> {
 
 /// The keys and values of one sequence, kept so that later queries need not compute them again.
 #[derive(Clone, Default)]
-pub(crate) struct Memory {
+pub(crate) struct KeyValueCache {
     keys: Vec<f32>,
     values: Vec<f32>,
 }
@@ -67,35 +67,39 @@ impl Attention {
     }
 
     /// Lets each sequence of `from` attend to its counterpart in `to`. Gives a row for each of `from`.
-    pub(crate) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, view: View<'_>) -> Matrix {
+    pub(crate) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, mask: Mask<'_>) -> Matrix {
         let (keys, values) = (self.key.apply(to.rows), self.value.apply(to.rows));
-        self.attend(from, to.spans.iter().map(|span| (keys.span(span.clone()), values.span(span))), view)
+        self.attend(from, to.spans.iter().map(|span| (keys.span(span.clone()), values.span(span))), mask)
     }
 
-    /// Appends the keys and values of each sequence to its counterpart in `memories`.
-    pub(crate) fn remember<'m>(&self, new: Sequences<'_>, memories: impl Iterator<Item = &'m mut Memory>) {
+    /// Appends the keys and values of each sequence to its counterpart in `caches`.
+    pub(crate) fn extend_caches<'m>(
+        &self,
+        new: Sequences<'_>,
+        caches: impl Iterator<Item = &'m mut KeyValueCache>,
+    ) {
         let (keys, values) = (self.key.apply(new.rows), self.value.apply(new.rows));
-        for (span, memory) in new.spans.iter().zip(memories) {
-            memory.keys.extend_from_slice(keys.span(span.clone()));
-            memory.values.extend_from_slice(values.span(span));
+        for (span, cache) in new.spans.iter().zip(caches) {
+            cache.keys.extend_from_slice(keys.span(span.clone()));
+            cache.values.extend_from_slice(values.span(span));
         }
     }
 
-    /// Lets each sequence of `from` attend to its counterpart in `memories`.
-    pub(crate) fn recall<'m>(
+    /// Lets each sequence of `from` attend to its counterpart in `caches`.
+    pub(crate) fn apply_cached<'m>(
         &self,
         from: Sequences<'_>,
-        memories: impl Iterator<Item = &'m Memory>,
-        view: View<'_>,
+        caches: impl Iterator<Item = &'m KeyValueCache>,
+        mask: Mask<'_>,
     ) -> Matrix {
-        self.attend(from, memories.map(|memory| (memory.keys.as_slice(), memory.values.as_slice())), view)
+        self.attend(from, caches.map(|cache| (cache.keys.as_slice(), cache.values.as_slice())), mask)
     }
 
     fn attend<'m>(
         &self,
         from: Sequences<'_>,
         keys_and_values: impl Iterator<Item = (&'m [f32], &'m [f32])>,
-        view: View<'_>,
+        mask: Mask<'_>,
     ) -> Matrix {
         let queries = self.query.apply(from.rows);
         let width = queries.width();
@@ -110,7 +114,7 @@ impl Attention {
             width,
             heads: self.heads,
             scale: self.scale,
-            view,
+            mask,
         });
         tasks.collect::<Vec<_>>().into_par_iter().for_each(Attend::dispatch);
         self.output.apply(&mixed)

@@ -4,8 +4,7 @@ use crate::kernels::portable;
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::{avx512::Extension, bf16, int8};
 use crate::matrix::Matrix;
-use crate::prepared::Prepared;
-use crate::weights::{Scope, Tensor};
+use crate::weights::{ConversionCache, Scope, Tensor};
 use crate::{Error, Precision};
 
 pub(crate) struct Linear {
@@ -28,33 +27,33 @@ impl Linear {
 
     pub(crate) fn load_unbiased(scope: &Scope<'_>, inputs: usize, outputs: usize) -> Result<Self, Error> {
         let tensor = scope.tensor("weight", &[outputs, inputs])?;
-        Self::new(&tensor, [inputs, outputs], scope.precision(), scope.prepared())
+        Self::new(&tensor, [inputs, outputs], scope.precision(), scope.conversions())
             .map_err(Error::io(scope.path()))
     }
 
-    /// A layer with no bias. A matrix that does not suit the precision's kernel stays in `f32`.
+    /// A layer with no bias. A matrix whose shape the precision's kernel does not support stays in `f32`.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(crate) fn new(
         tensor: &Tensor,
         [inputs, outputs]: [usize; 2],
         precision: Precision,
-        prepared: &Prepared,
+        conversions: &ConversionCache,
     ) -> std::io::Result<Self> {
         let words = || tensor.words(0..outputs * inputs);
         let weights = match precision {
             #[cfg(target_arch = "x86_64")]
             Precision::Int8
-                if int8::suits(inputs, outputs)
+                if int8::supports_shape(inputs, outputs)
                     && let Some(cpu) = int8::Vnni::detect() =>
             {
                 let (name, size) =
                     (format!("{}.{}", tensor.name(), int8::FORMAT), int8::packed_size(inputs, outputs));
-                let bytes = prepared.get(&name, size, |bytes| int8::pack(cpu, &words(), inputs, bytes))?;
+                let bytes = conversions.get(&name, size, |bytes| int8::pack(cpu, &words(), inputs, bytes))?;
                 Packed::Int8(int8::PackedWeights { cpu, bytes })
             }
             #[cfg(target_arch = "x86_64")]
             Precision::Bf16
-                if bf16::suits(inputs, outputs)
+                if bf16::supports_shape(inputs, outputs)
                     && let Some(cpu) = bf16::Cpu::detect() =>
             {
                 Packed::Bf16(bf16::PackedWeights::new(cpu, &words(), inputs)?)

@@ -4,12 +4,13 @@
 //! distances one by one and half for the rest on a logarithmic scale. A decoder looks in one
 //! direction only, and gives it all the buckets.
 
-use super::Table;
+use super::EmbeddingTable;
 use crate::Error;
 use crate::weights::Scope;
 
 pub(crate) const BUCKETS: usize = 32;
-pub(crate) const FARTHEST: usize = 128;
+/// All greater distances share the last bucket.
+pub(crate) const MAX_DISTANCE: usize = 128;
 
 /// For each head, the biases for keys from `reach` tokens before the query to `reach` after it.
 pub(crate) fn relative_bias(scope: &Scope<'_>, heads: usize, reach: usize) -> Result<Vec<Vec<f32>>, Error> {
@@ -19,9 +20,9 @@ pub(crate) fn relative_bias(scope: &Scope<'_>, heads: usize, reach: usize) -> Re
     by_head(scope, heads, before.chain(after))
 }
 
-/// For each head, the biases for keys from none to [`FARTHEST`] tokens before the query.
+/// For each head, the biases for keys from zero to [`MAX_DISTANCE`] tokens before the query.
 pub(crate) fn causal_bias(scope: &Scope<'_>, heads: usize) -> Result<Vec<Vec<f32>>, Error> {
-    by_head(scope, heads, (0..=FARTHEST).map(|distance| bucket(distance, BUCKETS)))
+    by_head(scope, heads, (0..=MAX_DISTANCE).map(|distance| bucket(distance, BUCKETS)))
 }
 
 fn by_head(
@@ -29,7 +30,7 @@ fn by_head(
     heads: usize,
     buckets: impl Iterator<Item = usize>,
 ) -> Result<Vec<Vec<f32>>, Error> {
-    let by_offset = Table::load(scope, BUCKETS, heads)?.look_up(buckets)?;
+    let by_offset = EmbeddingTable::load(scope, BUCKETS, heads)?.look_up(buckets)?;
     Ok((0..heads).map(|head| by_offset.rows().map(|row| row[head]).collect()).collect())
 }
 
@@ -39,7 +40,7 @@ fn bucket(distance: usize, buckets: usize) -> usize {
         return distance;
     }
     let octaves = |distance: usize| (distance as f64 / exact as f64).log2();
-    let far = (octaves(distance) / octaves(FARTHEST) * exact as f64) as usize;
+    let far = (octaves(distance) / octaves(MAX_DISTANCE) * exact as f64) as usize;
     exact + far.min(exact - 1)
 }
 

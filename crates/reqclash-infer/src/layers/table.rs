@@ -7,14 +7,14 @@ use crate::batch::Batch;
 use crate::matrix::Matrix;
 use crate::weights::{Scope, Tensor};
 
-pub(crate) struct Table {
+pub(crate) struct EmbeddingTable {
     tensor: Tensor,
     height: usize,
     width: usize,
     path: PathBuf,
 }
 
-impl Table {
+impl EmbeddingTable {
     pub(crate) fn load(scope: &Scope<'_>, height: usize, width: usize) -> Result<Self, Error> {
         Ok(Self {
             tensor: scope.tensor("weight", &[height, width])?,

@@ -1,6 +1,6 @@
 //! BART as a sequence classifier.
 //!
-//! The encoder reads the sequence, the decoder reads it again one position late, and a small head
+//! The encoder reads the sequence, the decoder reads it again shifted right by one position, and a small head
 //! scores the decoder's last row.
 
 use std::iter;
@@ -11,13 +11,15 @@ use serde::Deserialize;
 use super::block::{AttentionNames, AttentionSublayer, Block, BlockNames, Shape};
 use crate::batch::{Batch, Spans};
 use crate::files::CONFIG;
-use crate::layers::{LayerNorm, Linear, Sequences, Table, View};
+use crate::layers::{EmbeddingTable, LayerNorm, Linear, Mask, Sequences};
 use crate::matrix::Matrix;
 use crate::weights::{Scope, Weights};
 use crate::{Error, ModelFiles, Precision};
 
 /// BART's position tables begin with two unused rows.
 const FIRST_POSITION: usize = 2;
+/// BART's configuration has no setting for this, so PyTorch's default applies.
+const EPSILON: f32 = 1e-5;
 
 const BLOCK: BlockNames = BlockNames {
     attention: AttentionNames {
@@ -56,7 +58,7 @@ struct Config {
 }
 
 pub(crate) struct BartClassifier {
-    words: Table,
+    words: EmbeddingTable,
     encoder: Stack<Block>,
     decoder: Stack<DecoderBlock>,
     dense: Linear,
@@ -72,7 +74,7 @@ impl BartClassifier {
             return Err(files.unsupported("`scale_embedding` set", "BART with unscaled embeddings"));
         }
         let shape = |layers, inner_width, heads| {
-            Shape { layers, width: config.d_model, inner_width, heads, epsilon: 1e-5 }
+            Shape { layers, width: config.d_model, inner_width, heads, epsilon: EPSILON }
                 .checked(files, &config.activation_function)
         };
         let encoder = shape(config.encoder_layers, config.encoder_ffn_dim, config.encoder_attention_heads)?;
@@ -87,7 +89,7 @@ impl BartClassifier {
         Ok(Self {
             dense: Linear::load(&head.at("dense"), width, width)?,
             scores: Linear::load(&head.at("out_proj"), width, labels)?,
-            words: Table::load(&words, config.vocab_size, width)?,
+            words: EmbeddingTable::load(&words, config.vocab_size, width)?,
             encoder: Stack::load(&model.at("encoder"), encoder, window, |at| {
                 Block::load(at, &BLOCK, encoder)
             })?,
@@ -114,7 +116,7 @@ impl BartClassifier {
     fn encode(&self, batch: &Batch) -> Result<Matrix, Error> {
         let words = self.words.look_up(batch.tokens.iter().map(|&token| token as usize))?;
         let rows = self.encoder.embed(words, batch)?;
-        Ok(self.encoder.blocks.iter().fold(rows, |rows, block| block.encode(&rows, &batch.spans, View::All)))
+        Ok(self.encoder.blocks.iter().fold(rows, |rows, block| block.encode(&rows, &batch.spans, Mask::All)))
     }
 
     /// The decoder's last row for each sequence. The last layer computes no other.
@@ -142,7 +144,7 @@ impl BartClassifier {
 
 /// The encoder or the decoder.
 struct Stack<B> {
-    positions: Table,
+    positions: EmbeddingTable,
     norm: LayerNorm,
     blocks: Vec<B>,
 }
@@ -156,7 +158,7 @@ impl<B: Send> Stack<B> {
     ) -> Result<Self, Error> {
         let positions = window.saturating_add(FIRST_POSITION);
         Ok(Self {
-            positions: Table::load(&scope.at("embed_positions"), positions, shape.width.get())?,
+            positions: EmbeddingTable::load(&scope.at("embed_positions"), positions, shape.width.get())?,
             norm: shape.norm(&scope.at("layernorm_embedding"))?,
             blocks: shape.stack(&scope.at("layers"), block)?,
         })
@@ -182,8 +184,8 @@ impl DecoderBlock {
 
     /// The new rows for `wanted`, which are the last rows of each sequence in `all`.
     fn apply(&self, wanted: Sequences<'_>, all: Sequences<'_>, encoded: Sequences<'_>) -> Matrix {
-        let rows = self.block.self_attention.apply(wanted, all, View::Causal);
-        let rows = self.cross_attention.apply(Sequences { rows: &rows, ..wanted }, encoded, View::All);
+        let rows = self.block.self_attention.apply(wanted, all, Mask::Causal);
+        let rows = self.cross_attention.apply(Sequences { rows: &rows, ..wanted }, encoded, Mask::All);
         self.block.feed_forward(&rows)
     }
 }

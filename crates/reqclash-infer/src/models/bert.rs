@@ -6,12 +6,20 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::block::{AttentionNames, Block, BlockNames, Shape};
+use crate::architecture::Architecture;
 use crate::batch::Batch;
-use crate::files::{Architecture, CONFIG};
-use crate::layers::{LayerNorm, Table, View, relative_bias};
+use crate::files::CONFIG;
+use crate::layers::{EmbeddingTable, LayerNorm, Mask, relative_bias};
 use crate::matrix::{Matrix, add};
 use crate::weights::Weights;
 use crate::{Error, ModelFiles, Precision};
+
+/// MPNet's position table begins with two unused rows.
+const MPNET_FIRST_POSITION: usize = 2;
+/// What transformers assumes for a configuration without `layer_norm_eps`.
+const DEFAULT_EPSILON: f32 = 1e-12;
+/// What transformers assumes for a configuration without `type_vocab_size`.
+const DEFAULT_TOKEN_TYPES: usize = 2;
 
 const BERT: BlockNames = BlockNames {
     attention: AttentionNames {
@@ -50,8 +58,8 @@ struct Config {
 }
 
 pub(crate) struct Bert {
-    words: Table,
-    positions: Table,
+    words: EmbeddingTable,
+    positions: EmbeddingTable,
     first_position: usize,
     norm: LayerNorm,
     blocks: Vec<Block>,
@@ -74,7 +82,7 @@ impl Bert {
     pub(crate) fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
         let (names, first_position) = match files.architecture() {
             Architecture::Bert => (&BERT, 0),
-            Architecture::MpNet => (&MPNET, 2),
+            Architecture::MpNet => (&MPNET, MPNET_FIRST_POSITION),
             other => {
                 let found = format!("the architecture `{other}`");
                 return Err(files.unsupported(found, "`bert` and `mpnet` for embedding"));
@@ -89,7 +97,7 @@ impl Bert {
             width: config.hidden_size,
             inner_width: config.intermediate_size,
             heads: config.num_attention_heads,
-            epsilon: config.layer_norm_eps.unwrap_or(1e-12),
+            epsilon: config.layer_norm_eps.unwrap_or(DEFAULT_EPSILON),
         }
         .checked(files, &config.hidden_act)?;
         let width = shape.width.get();
@@ -97,7 +105,7 @@ impl Bert {
 
         let weights = Weights::open(files, precision)?;
         let (embeddings, encoder) = (weights.root().at("embeddings"), weights.root().at("encoder"));
-        let table = |name, height| Table::load(&embeddings.at(name), height, width);
+        let table = |name, height| EmbeddingTable::load(&embeddings.at(name), height, width);
         Ok(Self {
             words: table("word_embeddings", config.vocab_size)?,
             positions: table("position_embeddings", config.max_position_embeddings)?,
@@ -108,7 +116,8 @@ impl Bert {
                 let scope = encoder.at("relative_attention_bias");
                 Variant::MpNet { biases: relative_bias(&scope, shape.heads.get(), window)? }
             } else {
-                let types = table("token_type_embeddings", config.type_vocab_size.unwrap_or(2))?;
+                let types =
+                    table("token_type_embeddings", config.type_vocab_size.unwrap_or(DEFAULT_TOKEN_TYPES))?;
                 Variant::Bert { token_type: types.look_up([0])? }
             },
             width,
@@ -128,15 +137,15 @@ impl Bert {
     /// The last layer's row for each token.
     pub(crate) fn encode(&self, batch: &Batch) -> Result<Matrix, Error> {
         let mut words = self.words.look_up(batch.tokens.iter().map(|&token| token as usize))?;
-        let view = match &self.variant {
+        let mask = match &self.variant {
             Variant::Bert { token_type } => {
                 words.par_rows_mut().for_each(|row| add(row, token_type.values()));
-                View::All
+                Mask::All
             }
-            Variant::MpNet { biases } => View::Biased(biases),
+            Variant::MpNet { biases } => Mask::Biased(biases),
         };
         let positions = self.positions.look_up_positions(batch, self.first_position)?;
         let embedded = self.norm.apply_to_sum(words, &positions);
-        Ok(self.blocks.iter().fold(embedded, |rows, block| block.encode(&rows, &batch.spans, view)))
+        Ok(self.blocks.iter().fold(embedded, |rows, block| block.encode(&rows, &batch.spans, mask)))
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::batch::Spans;
 use crate::files::CONFIG;
-use crate::layers::{Attention, FeedForward, LayerNorm, Sequences, View};
+use crate::layers::{Attention, FeedForward, LayerNorm, Mask, Sequences};
 use crate::matrix::Matrix;
 use crate::weights::Scope;
 use crate::{Error, ModelFiles};
@@ -46,7 +46,7 @@ impl Shape {
         scope: &Scope<'_>,
         load: impl Fn(&Scope<'_>) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
-        // An absurd count must end in a missing tensor, not in an absurd allocation.
+        // A damaged count must give an error about a missing tensor, and not a huge allocation.
         let count = self.layers.get().min(scope.tensor_count() + 1);
         let layers: Vec<_> = (0..count).into_par_iter().with_max_len(1).map(|i| load(&scope.at(i))).collect();
         layers.into_iter().collect()
@@ -80,8 +80,8 @@ impl AttentionSublayer {
         })
     }
 
-    pub(super) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, view: View<'_>) -> Matrix {
-        self.norm.apply_to_sum(self.attention.apply(from, to, view), from.rows)
+    pub(super) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, mask: Mask<'_>) -> Matrix {
+        self.norm.apply_to_sum(self.attention.apply(from, to, mask), from.rows)
     }
 }
 
@@ -107,9 +107,9 @@ impl Block {
     }
 
     /// The whole block, as an encoder runs it.
-    pub(super) fn encode(&self, rows: &Matrix, spans: &Spans, view: View<'_>) -> Matrix {
+    pub(super) fn encode(&self, rows: &Matrix, spans: &Spans, mask: Mask<'_>) -> Matrix {
         let sequences = Sequences { rows, spans };
-        self.feed_forward(&self.self_attention.apply(sequences, sequences, view))
+        self.feed_forward(&self.self_attention.apply(sequences, sequences, mask))
     }
 
     pub(super) fn feed_forward(&self, rows: &Matrix) -> Matrix {

@@ -1,4 +1,4 @@
-//! The architectures, each a thin arrangement of [`layers`](crate::layers) under its tensors' names.
+//! The architectures, each of which combines [`layers`](crate::layers) and names their tensors.
 
 mod bart;
 mod bert;

@@ -11,8 +11,8 @@ use super::block::Shape;
 use crate::batch::Batch;
 use crate::files::CONFIG;
 use crate::layers::{
-    Attention, BUCKETS, FARTHEST, GatedFeedForward, Linear, Memory, RmsNorm, Sequences, Table, View,
-    causal_bias, relative_bias,
+    Attention, BUCKETS, EmbeddingTable, GatedFeedForward, KeyValueCache, Linear, MAX_DISTANCE, Mask, RmsNorm,
+    Sequences, causal_bias, relative_bias,
 };
 use crate::matrix::{Matrix, add};
 use crate::weights::{Scope, Weights};
@@ -51,10 +51,10 @@ impl Config {
             return Err(files.unsupported("a head tied to its embeddings", "an untied head, as in Flan-T5"));
         }
         let buckets = self.relative_attention_num_buckets.unwrap_or(BUCKETS);
-        let farthest = self.relative_attention_max_distance.unwrap_or(FARTHEST);
-        if (buckets, farthest) != (BUCKETS, FARTHEST) {
-            let found = format!("{buckets} position buckets over {farthest} tokens");
-            return Err(files.unsupported(found, &format!("{BUCKETS} over {FARTHEST}")));
+        let max_distance = self.relative_attention_max_distance.unwrap_or(MAX_DISTANCE);
+        if (buckets, max_distance) != (BUCKETS, MAX_DISTANCE) {
+            let found = format!("{buckets} position buckets over {max_distance} tokens");
+            return Err(files.unsupported(found, &format!("{BUCKETS} over {MAX_DISTANCE}")));
         }
         Ok(self)
     }
@@ -113,22 +113,22 @@ struct Stack<B> {
 }
 
 /// An encoded prompt, as each layer of the decoder attends to it.
-pub(crate) struct Prompt(Vec<Memory>);
+pub(crate) struct Prompt(Vec<KeyValueCache>);
 
 /// A reply under way: its prompt, and what each layer of the decoder has read of it so far.
 pub(crate) struct Reply<'a> {
     prompt: &'a Prompt,
-    past: Vec<Memory>,
+    past: Vec<KeyValueCache>,
 }
 
 impl<'a> Reply<'a> {
     pub(crate) fn to(prompt: &'a Prompt) -> Self {
-        Self { prompt, past: vec![Memory::default(); prompt.0.len()] }
+        Self { prompt, past: vec![KeyValueCache::default(); prompt.0.len()] }
     }
 }
 
 pub(crate) struct T5 {
-    words: Table,
+    words: EmbeddingTable,
     encoder: Stack<EncoderBlock>,
     decoder: Stack<DecoderBlock>,
     head: Linear,
@@ -169,7 +169,7 @@ impl T5 {
         };
         let decoder_layers = config.num_decoder_layers.unwrap_or(config.num_layers);
         Ok(Self {
-            words: Table::load(&words, vocabulary, width)?,
+            words: EmbeddingTable::load(&words, vocabulary, width)?,
             // Packing copies a matrix, so the largest goes first, while little else is in memory.
             head: Linear::load_unbiased(&root.at("lm_head"), width, vocabulary)?,
             encoder: Stack {
@@ -193,18 +193,18 @@ impl T5 {
         for block in &self.encoder.blocks {
             block.self_attention.update(&mut rows, |attention, rows| {
                 let sequences = Sequences { rows, spans };
-                attention.apply(sequences, sequences, View::Biased(&self.encoder.biases))
+                attention.apply(sequences, sequences, Mask::Biased(&self.encoder.biases))
             });
             block.feed_forward.update(&mut rows, GatedFeedForward::apply);
         }
         let encoded = Sequences { rows: &self.encoder.norm.apply(&rows), spans };
-        let blank = |_| Prompt(vec![Memory::default(); self.decoder.blocks.len()]);
+        let blank = |_| Prompt(vec![KeyValueCache::default(); self.decoder.blocks.len()]);
         let mut prompts: Vec<Prompt> = spans.iter().map(blank).collect();
         for (layer, block) in self.decoder.blocks.iter().enumerate() {
             block
                 .cross_attention
                 .layer
-                .remember(encoded, prompts.iter_mut().map(|prompt| &mut prompt.0[layer]));
+                .extend_caches(encoded, prompts.iter_mut().map(|prompt| &mut prompt.0[layer]));
         }
         Ok(prompts)
     }
@@ -215,13 +215,13 @@ impl T5 {
         for (layer, block) in self.decoder.blocks.iter().enumerate() {
             block.self_attention.update(&mut rows, |attention, rows| {
                 let new = Sequences { rows, spans };
-                attention.remember(new, replies.iter_mut().map(|reply| &mut reply.past[layer]));
+                attention.extend_caches(new, replies.iter_mut().map(|reply| &mut reply.past[layer]));
                 let pasts = replies.iter().map(|reply| &reply.past[layer]);
-                attention.recall(new, pasts, View::CausalBiased(&self.decoder.biases))
+                attention.apply_cached(new, pasts, Mask::CausalBiased(&self.decoder.biases))
             });
             block.cross_attention.update(&mut rows, |attention, rows| {
                 let prompts = replies.iter().map(|reply| &reply.prompt.0[layer]);
-                attention.recall(Sequences { rows, spans }, prompts, View::All)
+                attention.apply_cached(Sequences { rows, spans }, prompts, Mask::All)
             });
             block.feed_forward.update(&mut rows, GatedFeedForward::apply);
         }

@@ -1,4 +1,4 @@
-//! Models in a user's folder: sound ones run, and each kind of damage is an error that names the file.
+//! Models in a user's folder: valid ones run, and each kind of damage is an error that names the file.
 
 mod tiny;
 

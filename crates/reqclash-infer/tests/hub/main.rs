@@ -49,7 +49,7 @@ fn a_download_lands_in_the_usual_cache_layout() {
 }
 
 #[test]
-fn progress_climbs_from_nothing_to_the_size_of_the_file() {
+fn progress_rises_from_zero_to_the_size_of_the_file() {
     let (hub, _cache) = client(&Server::with_faults([]).endpoint);
     let (seen, size) = (Mutex::new(Vec::new()), weights().len() as u64);
     hub.fetch(MODEL, &|download| {
@@ -76,7 +76,7 @@ fn a_cached_model_costs_no_request() {
 }
 
 #[test]
-fn offline_with_no_model_asks_nobody_and_says_how_to_supply_a_folder() {
+fn offline_with_no_model_sends_no_request_and_says_how_to_supply_a_folder() {
     let server = Server::with_faults([]);
     let (hub, _cache) = client(&server.endpoint);
     assert_fails(&hub.offline(true), &[MODEL, "offline", FOLDER_REMEDY]);
@@ -84,7 +84,7 @@ fn offline_with_no_model_asks_nobody_and_says_how_to_supply_a_folder() {
 }
 
 #[test]
-fn no_answer_and_no_model_says_how_to_supply_a_folder() {
+fn an_unreachable_hub_with_no_cached_model_says_how_to_supply_a_folder() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || listener.incoming().for_each(drop));
@@ -93,7 +93,7 @@ fn no_answer_and_no_model_says_how_to_supply_a_folder() {
 }
 
 #[test]
-fn an_interrupted_download_is_no_model_and_the_next_run_resumes_it() {
+fn an_interrupted_download_is_not_used_and_the_next_run_resumes_it() {
     for fault in [Fault::Cut(300_000), Fault::CutUnannounced(300_000)] {
         let server = Server::with_faults([fault]);
         let (hub, _cache) = client(&server.endpoint);
@@ -128,7 +128,7 @@ fn an_error_page_is_not_taken_for_the_weights() {
 }
 
 #[test]
-fn first_runs_at_once_share_one_download() {
+fn concurrent_first_runs_share_one_download() {
     const RUNS: usize = 4;
     let server = Server::with_faults([]);
     let (hub, _cache) = client(&server.endpoint);
@@ -181,7 +181,7 @@ fn a_private_model_needs_its_token() {
 }
 
 #[test]
-fn a_commit_that_is_no_plain_name_never_becomes_a_path() {
+fn a_malformed_commit_from_the_hub_never_becomes_a_path() {
     let (hub, cache) = client(&Server::start(Script { commit: "../up", ..Script::default() }).endpoint);
     assert_fails(&hub, &["no valid commit"]);
     assert_eq!(fs::read_dir(cache.path()).unwrap().count(), 0);

@@ -42,14 +42,14 @@ pub(crate) struct PackedWeights<I = Cpu> {
 }
 
 /// Whether a matrix divides into whole runs and panels, as the large ones of real models do.
-pub(crate) fn suits(inputs: usize, outputs: usize) -> bool {
+pub(crate) fn supports_shape(inputs: usize, outputs: usize) -> bool {
     inputs.is_multiple_of(2 * LANES) && outputs.is_multiple_of(PANEL_WIDTH)
 }
 
 impl<I: Instructions> PackedWeights<I> {
     /// Packs little-endian `f32` weights that have a row of `inputs` values for each output.
     pub(crate) fn new(cpu: I, weights: &[[u8; 4]], inputs: usize) -> io::Result<Self> {
-        assert!(suits(inputs, weights.len() / inputs));
+        assert!(supports_shape(inputs, weights.len() / inputs));
         let mut panels = panel::allocate(weights.len() * 2)?;
         let steps_per_panel = inputs / 2;
         let sources = weights.chunks_exact(PANEL_WIDTH * inputs);

@@ -35,7 +35,7 @@ pub(super) fn quantise(cpu: Vnni, matrix: &Matrix, factors: &[f32]) -> (Vec<__m1
     (bytes, ranges)
 }
 
-/// A row that is not numbers gets a range that is not.
+/// A row of NaN gets a range of NaN, so that it shows in the product.
 #[target_feature(enable = "avx512f")]
 pub(super) fn round(values: &[__m512], bytes: &mut [__m128i]) -> Range {
     let (mut lows, mut highs) = (values[0], values[0]);
@@ -44,7 +44,7 @@ pub(super) fn round(values: &[__m512], bytes: &mut [__m128i]) -> Range {
         highs = _mm512_max_ps(highs, _mm512_max_ps(a, b));
     }
     let lowest = _mm512_reduce_min_ps(lows);
-    let unit = (_mm512_reduce_max_ps(highs) - lowest) / 255.0 + f32::MIN_POSITIVE;
+    let unit = (_mm512_reduce_max_ps(highs) - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE;
     let (offset, scale) = (_mm512_set1_ps(lowest), _mm512_set1_ps(unit.recip()));
     for (bytes, &values) in bytes.iter_mut().zip(values) {
         *bytes =

@@ -22,7 +22,7 @@ use weights::Layout;
 pub(crate) use weights::{FORMAT, pack, packed_size};
 
 /// With more inputs than this, a sum could overflow.
-const MOST_INPUTS: usize = 1 << 16;
+const MAX_INPUTS: usize = 1 << 16;
 
 /// A weight matrix as [`pack`] leaves it.
 pub(crate) struct PackedWeights {
@@ -31,8 +31,8 @@ pub(crate) struct PackedWeights {
 }
 
 /// Whether a matrix divides into whole groups and panels, as the large ones of real models do.
-pub(crate) fn suits(inputs: usize, outputs: usize) -> bool {
-    inputs <= MOST_INPUTS
+pub(crate) fn supports_shape(inputs: usize, outputs: usize) -> bool {
+    inputs <= MAX_INPUTS
         && inputs.is_multiple_of(rotation::GROUP_LENGTH)
         && outputs.is_multiple_of(PANEL_WIDTH)
 }
@@ -96,10 +96,10 @@ mod tests {
     }
 
     #[test]
-    fn one_huge_input_does_not_drown_the_others() {
+    fn an_outlier_does_not_round_the_other_inputs_to_zero() {
         let Some(cpu) = this_cpu() else { return };
         let (mut weights, mut input) = (Matrix::noise(64, 1024, 1), Matrix::noise(1, 1024, 2));
-        // Rounded as they stand, all the others would become zero.
+        // Without the rotation, all the others would become zero.
         input.values_mut()[5] = 600.0;
         weights.values_mut().iter_mut().skip(5).step_by(1024).for_each(|weight| *weight /= 600.0);
         let product = packed(cpu, &weights).multiply(&input, &[0.0; 64]);
@@ -107,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn zeros_give_the_bias_and_what_is_no_number_shows_in_the_result() {
+    fn zeros_give_the_bias_and_a_nan_shows_in_the_result() {
         let Some(cpu) = this_cpu() else { return };
         let (mut weights, mut input) = (Matrix::zeros(64, 384), Matrix::zeros(1, 384));
         let first = |weights: &_, input: &_| packed(cpu, weights).multiply(input, &[2.0; 64]).values()[0];

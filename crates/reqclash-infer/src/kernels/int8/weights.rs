@@ -13,7 +13,7 @@ pub(crate) const FORMAT: &str = "int8-1";
 /// The parts of the packed bytes, in their order.
 pub(super) struct Layout<'a> {
     pub(super) panels: &'a [Word],
-    /// For each output, what one unit of its weights is worth.
+    /// For each output, the value of one unit of its rounded weights.
     pub(super) units: &'a [f32],
     /// For each output, the sum of its weights, in those units.
     pub(super) totals: &'a [f32],
@@ -46,7 +46,7 @@ pub(crate) fn pack(cpu: Vnni, weights: &[[u8; 4]], inputs: usize, packed: &mut [
     cpu.enable(
         #[inline(always)]
         || {
-            balance(weights, factors);
+            scaling_factors(weights, factors);
             let inverses: Vec<f32> = factors.iter().map(|factor| factor.recip()).collect();
             for (output, source) in weights.chunks_exact(inputs).enumerate() {
                 row.iter_mut().zip(source).for_each(|(value, word)| *value = f32::from_le_bytes(*word));
@@ -64,11 +64,14 @@ pub(crate) fn pack(cpu: Vnni, weights: &[[u8; 4]], inputs: usize, packed: &mut [
     );
 }
 
-/// Shrinks the inputs that have small weights, since those tend to be the large ones. The signs follow no
-/// pattern, so that the rotation cannot gather a smooth row in one place.
+/// Sets a factor for each input, which is small where its weights are, since such inputs tend to be large.
+/// The signs are pseudo-random, so that the rotation cannot concentrate a smooth row in one value.
 #[inline(always)]
-fn balance(weights: &[[u8; 4]], factors: &mut [f32]) {
-    factors.fill(1e-12);
+fn scaling_factors(weights: &[[u8; 4]], factors: &mut [f32]) {
+    /// Keeps the factor of an input whose weights are all zero invertible.
+    const MIN_SQUARED_NORM: f32 = 1e-12;
+
+    factors.fill(MIN_SQUARED_NORM);
     for row in weights.chunks_exact(factors.len()) {
         factors.iter_mut().zip(row).for_each(|(sum, word)| *sum += f32::from_le_bytes(*word).powi(2));
     }
@@ -79,15 +82,15 @@ fn balance(weights: &[[u8; 4]], factors: &mut [f32]) {
     }
 }
 
-/// Returns what one unit of `rounded` is worth.
+/// Returns the value of one unit of `rounded`.
 #[inline(always)]
 fn round(values: &[f32], rounded: &mut [i8]) -> f32 {
-    /// In a sum with this, the lowest bit is worth one, for either sign.
+    /// Adding this rounds a small value of either sign to an integer, which is left in the lowest bits.
     const ROUNDER: f32 = (3 << 22) as f32;
 
-    // Positive numbers are in the order of their bits, and those that are no numbers come last.
+    // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.
     let largest = values.iter().fold(0, |largest, value| value.abs().to_bits().max(largest));
-    let unit = f32::from_bits(largest) / 127.0 + f32::MIN_POSITIVE;
+    let unit = f32::from_bits(largest) / f32::from(i8::MAX) + f32::MIN_POSITIVE;
     let scale = unit.recip();
     for (byte, value) in rounded.iter_mut().zip(values) {
         *byte = (value * scale + ROUNDER).to_bits() as i8;

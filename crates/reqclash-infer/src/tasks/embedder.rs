@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use crate::batch::{self, INPUTS_PER_ROUND};
-use crate::files::{SENTENCE_CONFIG, WEIGHTS};
+use super::INPUTS_PER_ROUND;
+use super::tokenizer::Tokenizer;
+use crate::batch;
+use crate::files::{MODULES, POOLING, SENTENCE_CONFIG, WEIGHTS};
 use crate::matrix::add;
 use crate::models::Bert;
-use crate::pooling::Pooling;
-use crate::tokenizer::Tokenizer;
 use crate::{Error, ModelFiles, Precision};
 
 /// A sentence-embedding model of the BERT or MPNet family.
@@ -31,7 +32,7 @@ struct SentenceConfig {
 }
 
 impl Embedder {
-    /// Reads the model into memory, prepared for `precision`.
+    /// Reads the model into memory, converted to `precision`.
     pub fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
         let pooling = Pooling::of(files)?;
         let config: SentenceConfig = files.optional_json(SENTENCE_CONFIG)?.unwrap_or_default();
@@ -62,7 +63,7 @@ impl Embedder {
             })?;
             let mut pooled = pooled.into_iter();
             for parts in &parts {
-                vectors.push(self.direction(pooled.by_ref().take(parts.len()))?);
+                vectors.push(self.normalized_mean(pooled.by_ref().take(parts.len()))?);
             }
         }
         Ok(vectors)
@@ -77,7 +78,7 @@ impl Embedder {
     }
 
     /// The mean of `parts`, scaled to unit length.
-    fn direction(&self, parts: impl Iterator<Item = Vec<f32>>) -> Result<Vec<f32>, Error> {
+    fn normalized_mean(&self, parts: impl Iterator<Item = Vec<f32>>) -> Result<Vec<f32>, Error> {
         let mut sum = vec![0.0; self.dimensions()];
         parts.for_each(|part| add(&mut sum, &part));
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -86,4 +87,68 @@ impl Embedder {
         }
         Ok(sum.into_iter().map(|value| value / length).collect())
     }
+}
+
+/// How a row for each token becomes one vector, as the model's sentence-transformers files describe it.
+#[derive(Clone, Copy, Debug)]
+enum Pooling {
+    Mean,
+    FirstToken,
+}
+
+#[derive(Deserialize)]
+struct Module {
+    #[serde(rename = "type")]
+    class: String,
+}
+
+impl Module {
+    fn name(&self) -> &str {
+        self.class.rsplit_once('.').map_or(&self.class, |(_, name)| name)
+    }
+}
+
+impl Pooling {
+    /// A model with no sentence-transformers files is pooled by the mean, as that library does.
+    fn of(files: &ModelFiles) -> Result<Self, Error> {
+        let modules: Vec<Module> = files.optional_json(MODULES)?.unwrap_or_default();
+        let is_known = |module: &&Module| matches!(module.name(), "Transformer" | "Pooling" | "Normalize");
+        if let Some(module) = modules.iter().find(|module| !is_known(module)) {
+            let found = format!("a `{}` module", module.name());
+            return Err(files.unsupported(found, "`Transformer`, `Pooling` and `Normalize`"));
+        }
+        let Some(config) = files.optional_json(POOLING)? else {
+            if modules.iter().any(|module| module.name() == "Pooling") {
+                return Err(Error::MissingFile { model: files.name().to_owned(), file: POOLING.to_owned() });
+            }
+            return Ok(Self::Mean);
+        };
+        match pooling_modes(&config).as_slice() {
+            ["mean" | "mean_tokens"] => Ok(Self::Mean),
+            ["cls" | "cls_token"] => Ok(Self::FirstToken),
+            other => Err(files.unsupported(format!("the pooling {other:?}"), "`mean` or `cls`")),
+        }
+    }
+
+    /// Pools the `rows` of one sequence.
+    fn apply(self, rows: &[f32], width: usize) -> Vec<f32> {
+        match self {
+            Self::FirstToken => rows[..width].to_vec(),
+            Self::Mean => {
+                let mut sum = vec![0.0; width];
+                rows.chunks_exact(width).for_each(|row| add(&mut sum, row));
+                let count = (rows.len() / width) as f32;
+                sum.into_iter().map(|value| value / count).collect()
+            }
+        }
+    }
+}
+
+/// Newer files name the mode; older ones have a flag for each.
+fn pooling_modes(config: &Map<String, Value>) -> Vec<&str> {
+    if let Some(mode) = config.get("pooling_mode").and_then(Value::as_str) {
+        return vec![mode];
+    }
+    let chosen = config.iter().filter(|(_, value)| value.as_bool() == Some(true));
+    chosen.filter_map(|(key, _)| key.strip_prefix("pooling_mode_")).collect()
 }

@@ -1,4 +1,4 @@
-//! Prompts to replies: written freely, a likeliest token at a time, or chosen among given options.
+//! Prompts to replies, by greedy decoding or by scoring given options.
 
 use std::path::PathBuf;
 
@@ -6,20 +6,22 @@ use rayon::prelude::*;
 use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
-use crate::batch::{self, Batch, INPUTS_PER_ROUND};
-use crate::files::{Architecture, WEIGHTS};
+use super::tokenizer::Tokenizer;
+use super::{INPUTS_PER_ROUND, TooLong};
+use crate::architecture::Architecture;
+use crate::batch::{self, Batch};
+use crate::files::WEIGHTS;
 use crate::matrix::Matrix;
 use crate::models::{Prompt, Reply, T5};
-use crate::tokenizer::Tokenizer;
-use crate::{Error, ModelFiles, Precision, TooLong};
+use crate::{Error, ModelFiles, Precision};
 
-/// A step of the decoder reads all its weights, so replies take their steps together. These bound the
-/// memory for that: a prompt's token keeps 72 KiB in Flan-T5 base.
-const PROMPTS_TOGETHER: usize = 32;
-const PROMPT_TOKENS_TOGETHER: usize = 4096;
+/// A step of the decoder reads all its weights, so this many replies are decoded in each step.
+const PROMPTS_PER_GROUP: usize = 32;
+/// Bounds the memory for cached keys and values, which take 72 KiB a token in Flan-T5 base.
+const PROMPT_TOKENS_PER_GROUP: usize = 4096;
 
-/// Each row of logits is as wide as the vocabulary.
-const LOGIT_ROWS_TOGETHER: usize = 128;
+/// Bounds the memory for logits, each row of which is as wide as the vocabulary.
+const LOGIT_ROWS_PER_GROUP: usize = 128;
 
 /// The reply to one prompt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +55,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Reads the model into memory, prepared for `precision`.
+    /// Reads the model into memory, converted to `precision`.
     pub fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
         if files.architecture() != Architecture::T5 {
             let found = format!("the architecture `{}`", files.architecture());
@@ -78,11 +80,11 @@ impl Generator {
                     tokens_out: reply.len(),
                 })
             };
-            sequences.iter().zip(self.write(prompts, max_tokens)?).map(generation).collect()
+            sequences.iter().zip(self.decode_greedily(prompts, max_tokens)?).map(generation).collect()
         })
     }
 
-    /// Weighs `options` as replies to each prompt, which is read once however many options there are.
+    /// Scores `options` as replies to each prompt, which is read once however many options there are.
     ///
     /// An option that is itself too long for the model makes every result [`TooLong`].
     pub fn choose(&self, prompts: &[&str], options: &[&str]) -> Result<Vec<Result<Choice, TooLong>>, Error> {
@@ -115,9 +117,9 @@ impl Generator {
         for round in prompts.chunks(INPUTS_PER_ROUND) {
             let sequences = self.tokenize(round)?;
             let fitting: Vec<&[u32]> = sequences.iter().flatten().map(Vec::as_slice).collect();
-            let groups = batch::group(&fitting, PROMPT_TOKENS_TOGETHER);
+            let groups = batch::group(&fitting, PROMPT_TOKENS_PER_GROUP);
             let mut answers = Vec::with_capacity(fitting.len());
-            for group in groups.into_iter().flat_map(|group| group.chunks(PROMPTS_TOGETHER)) {
+            for group in groups.into_iter().flat_map(|group| group.chunks(PROMPTS_PER_GROUP)) {
                 answers.extend(reply(group, &batch::run(group, |batch| self.model.encode(batch))?)?);
             }
             let mut answers = answers.into_iter();
@@ -138,18 +140,19 @@ impl Generator {
     }
 
     /// The tokens of the greedy reply to each prompt. A reply that has ended takes no further steps.
-    fn write(&self, prompts: &[Prompt], max_tokens: usize) -> Result<Vec<Vec<u32>>, Error> {
+    fn decode_greedily(&self, prompts: &[Prompt], max_tokens: usize) -> Result<Vec<Vec<u32>>, Error> {
         let mut written = vec![Vec::new(); prompts.len()];
-        let mut open: Vec<&mut Vec<u32>> = written.iter_mut().collect();
+        let mut unfinished: Vec<&mut Vec<u32>> = written.iter_mut().collect();
         let mut replies: Vec<Reply<'_>> = prompts.iter().map(Reply::to).collect();
-        while open.first().is_some_and(|tokens| tokens.len() < max_tokens) {
-            let latest = open.iter().map(|tokens| tokens.last().unwrap_or(&self.model.start_token));
+        while unfinished.first().is_some_and(|tokens| tokens.len() < max_tokens) {
+            let latest = unfinished.iter().map(|tokens| tokens.last().unwrap_or(&self.model.start_token));
             let batch = Batch::of(&latest.map(std::slice::from_ref).collect::<Vec<_>>());
             let logits = self.logits(&self.model.decode(&mut replies, &batch)?)?;
-            open.iter_mut()
+            unfinished
+                .iter_mut()
                 .zip(logits.rows())
-                .for_each(|(tokens, logits)| tokens.push(likeliest(logits) as u32));
-            (open, replies) = open
+                .for_each(|(tokens, logits)| tokens.push(argmax(logits) as u32));
+            (unfinished, replies) = unfinished
                 .into_iter()
                 .zip(replies)
                 .filter(|(tokens, _)| tokens.last() != Some(&self.model.end_token))
@@ -166,10 +169,10 @@ impl Generator {
             .collect();
         let longest = options.iter().map(Vec::len).max().unwrap_or(1);
         let mut scores = Vec::with_capacity(candidates.len());
-        for group in candidates.chunks(LOGIT_ROWS_TOGETHER.div_ceil(longest)) {
+        for group in candidates.chunks(LOGIT_ROWS_PER_GROUP.div_ceil(longest)) {
             let (mut replies, options): (Vec<_>, Vec<_>) =
                 group.iter().map(|&(prompt, option)| (Reply::to(prompt), option)).unzip();
-            // The decoder reads an option one position late, so that each row predicts the next token.
+            // The decoder reads an option shifted right by one, so that each row predicts the next token.
             let mut batch = Batch::of(&options);
             for span in batch.spans.iter() {
                 batch.tokens[span.clone()].rotate_right(1);
@@ -194,13 +197,13 @@ impl Generator {
     }
 }
 
-/// Of equally likely tokens, the first.
-fn likeliest(logits: &[f32]) -> usize {
+/// Ties go to the first token.
+fn argmax(logits: &[f32]) -> usize {
     (1..logits.len()).fold(0, |best, token| if logits[token] > logits[best] { token } else { best })
 }
 
 fn log_probability(logits: &[f32], token: u32) -> Option<f32> {
-    let peak = logits[likeliest(logits)];
+    let peak = logits[argmax(logits)];
     let total: f64 = logits.iter().map(|logit| f64::from((logit - peak).exp())).sum();
     Some(logits.get(token as usize)? - peak - total.ln() as f32)
 }

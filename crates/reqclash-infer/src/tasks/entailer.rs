@@ -8,15 +8,17 @@ use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 use serde::Deserialize;
 
-use crate::batch::{self, INPUTS_PER_ROUND};
-use crate::files::{Architecture, CONFIG, WEIGHTS};
+use super::tokenizer::Tokenizer;
+use super::{INPUTS_PER_ROUND, TooLong};
+use crate::architecture::Architecture;
+use crate::batch;
+use crate::files::{CONFIG, WEIGHTS};
 use crate::models::BartClassifier;
-use crate::tokenizer::Tokenizer;
 use crate::{Error, ModelFiles, Precision};
 
 const LABELS: [&str; 3] = ["contradiction", "neutral", "entailment"];
 
-/// How a hypothesis stands to a premise: three probabilities that sum to one.
+/// How a hypothesis relates to a premise: three probabilities that sum to one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entailment {
     /// If the premise is true, the hypothesis is false.
@@ -25,16 +27,6 @@ pub struct Entailment {
     pub neutral: f32,
     /// If the premise is true, so is the hypothesis.
     pub entailment: f32,
-}
-
-/// A pair or prompt that does not fit the model. It is not cut, since the part lost could be the one that matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the input has {tokens} tokens, and the model reads at most {window}")]
-pub struct TooLong {
-    /// The length of the input, special tokens included.
-    pub tokens: usize,
-    /// The most that the model reads.
-    pub window: usize,
 }
 
 /// A BART classifier trained for natural-language inference.
@@ -47,7 +39,7 @@ pub struct Entailer {
 }
 
 impl Entailer {
-    /// Reads the model into memory, prepared for `precision`.
+    /// Reads the model into memory, converted to `precision`.
     pub fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
         match files.architecture() {
             Architecture::Bart => {}

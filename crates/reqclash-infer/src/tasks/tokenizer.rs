@@ -14,19 +14,19 @@ use tokenizers::{EncodeInput, Encoding, ModelWrapper, PostProcessorWrapper};
 use crate::files::TOKENIZER;
 use crate::{Error, ModelFiles};
 
-pub(crate) struct Tokenizer {
+pub(super) struct Tokenizer {
     inner: tokenizers::Tokenizer,
     path: PathBuf,
 }
 
 impl Tokenizer {
-    pub(crate) fn load(files: &ModelFiles) -> Result<Self, Error> {
+    pub(super) fn load(files: &ModelFiles) -> Result<Self, Error> {
         let path = files.path(TOKENIZER);
         let damaged = |reason| Error::damaged(&path, reason);
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
         let mut inner = tokenizers::Tokenizer::from_bytes(bytes).map_err(damaged)?;
         if let Some(PostProcessorWrapper::Template(template)) = inner.get_post_processor() {
-            check(template).map_err(damaged)?;
+            check_template(template).map_err(damaged)?;
         }
         inner.with_padding(None).with_truncation(None).map_err(damaged)?;
         inner.set_encode_special_tokens(true);
@@ -38,23 +38,23 @@ impl Tokenizer {
     }
 
     /// The text as one sequence, within the model's special tokens.
-    pub(crate) fn single(&self, text: &str) -> Result<Vec<u32>, Error> {
+    pub(super) fn single(&self, text: &str) -> Result<Vec<u32>, Error> {
         Ok(self.encode(text)?.get_ids().to_vec())
     }
 
-    /// The text that `tokens` spell, less the special ones.
-    pub(crate) fn text(&self, tokens: &[u32]) -> Result<String, Error> {
+    /// Decodes `tokens`, leaving out the special ones.
+    pub(super) fn text(&self, tokens: &[u32]) -> Result<String, Error> {
         self.inner.decode(tokens, true).map_err(|why| Error::damaged(&self.path, why))
     }
 
     /// Both texts as one sequence, within the model's special tokens.
-    pub(crate) fn pair(&self, first: &str, second: &str) -> Result<Vec<u32>, Error> {
+    pub(super) fn pair(&self, first: &str, second: &str) -> Result<Vec<u32>, Error> {
         Ok(self.encode((first, second))?.get_ids().to_vec())
     }
 
     /// The text as the fewest sequences of about equal length that fit `window`, each within the
     /// model's special tokens.
-    pub(crate) fn parts(&self, text: &str, window: usize) -> Result<Vec<Vec<u32>>, Error> {
+    pub(super) fn parts(&self, text: &str, window: usize) -> Result<Vec<Vec<u32>>, Error> {
         let encoding = self.encode(text)?;
         let (ids, special) = (encoding.get_ids(), encoding.get_special_tokens_mask());
         if ids.len() <= window {
@@ -87,13 +87,13 @@ fn without_special_pieces(model: &Unigram, tokenizer: &tokenizers::Tokenizer) ->
     let hide = |(piece, score): &(String, f64)| {
         (if added.is_special_token(piece) { format!(" {piece}") } else { piece.clone() }, *score)
     };
-    // The model tells its unknown token only to a serialiser.
+    // The id of the unknown token is private, but is part of the model's serialised form.
     let unknown = serde_json::to_value(model)?.get("unk_id").and_then(Value::as_u64);
     Unigram::from(model.iter().map(hide).collect(), unknown.map(|id| id as usize), model.byte_fallback())
 }
 
 /// `tokenizers` checks a template that it builds but not one that it reads, and panics on a bad one.
-fn check(template: &TemplateProcessing) -> tokenizers::Result<()> {
+fn check_template(template: &TemplateProcessing) -> tokenizers::Result<()> {
     TemplateProcessing::builder()
         .single(template.single.clone())
         .pair(template.get_pair().clone())

@@ -1,4 +1,5 @@
-//! The hashes by which the hub names a file's contents: SHA-256 for large files, and git's own for the rest.
+//! Checks a file against the hash by which the hub names its contents: SHA-256 for large files, and git's
+//! blob hash for the rest.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -9,6 +10,27 @@ use sha2::{Digest, Sha256};
 
 pub(crate) const BUFFER_BYTES: usize = 256 * 1024;
 
+/// How a file compares with the hash in its blob's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Integrity {
+    /// The file is what the hub sent.
+    Intact,
+    /// The file differs from what the hub sent.
+    Altered,
+    /// The file is not a link to a blob, as in a copied folder, so there is no hash to compare with.
+    NoHash,
+}
+
+impl Integrity {
+    pub(super) fn of(path: &Path) -> io::Result<Self> {
+        let blob = path.canonicalize()?;
+        let Some(checksum) = blob.file_name().and_then(|name| Checksum::of(name.to_str()?)) else {
+            return Ok(Self::NoHash);
+        };
+        Ok(if checksum.matches(&blob)? { Self::Intact } else { Self::Altered })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Checksum<'a> {
     Sha256(&'a str),
@@ -16,7 +38,7 @@ pub(crate) enum Checksum<'a> {
 }
 
 impl<'a> Checksum<'a> {
-    /// The hash that an ETag or a blob's name is, if it is one.
+    /// Reads an ETag or a blob's name as a hash, whose kind is told by its length.
     pub(crate) fn of(name: &'a str) -> Option<Self> {
         match name.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(name.len())? {
             64 => Some(Self::Sha256(name)),

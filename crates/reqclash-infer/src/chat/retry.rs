@@ -1,26 +1,27 @@
-//! When to try again, and when to give a server up.
+//! When to retry a request, and when to stop sending to a server that keeps failing.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use super::Fault;
 
-const RETRIES: u32 = 3;
-/// It doubles with each retry.
+const MAX_RETRIES: u32 = 3;
+/// The pause doubles with each retry.
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
-/// However long the server asks for.
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A longer `Retry-After` is cut to this, so that a server cannot stall a run.
+const MAX_PAUSE: Duration = Duration::from_secs(30);
+/// After this many failed prompts in a row, the server is taken to be down.
 const FAILURES_IN_A_ROW: usize = 5;
 
-/// How long to wait before another try, if one is worth it. After a time-out none is: the server may
-/// still be working on the first.
+/// How long to wait before a retry, or `None` if there is to be none. A time-out is not retried, since
+/// the server may still be working on the first request.
 pub(super) fn pause(fault: &Fault, retries: u32) -> Option<Duration> {
     let asked = match fault {
         Fault::Busy { retry_after, .. } => *retry_after,
         Fault::Dropped => None,
         _ => return None,
     };
-    (retries < RETRIES).then(|| asked.unwrap_or(FIRST_PAUSE * (1 << retries)).min(LONGEST_PAUSE))
+    (retries < MAX_RETRIES).then(|| asked.unwrap_or(FIRST_PAUSE * (1 << retries)).min(MAX_PAUSE))
 }
 
 /// Reads a `Retry-After` header, which holds seconds or a date.
@@ -29,12 +30,12 @@ pub(super) fn retry_after(value: &str, now: SystemTime) -> Option<Duration> {
     value.parse().ok().map(Duration::from_secs).or_else(until)
 }
 
-/// The faults since the server last worked. A streak that has grown too long never ends.
+/// Holds the faults since the last success. It opens at [`FAILURES_IN_A_ROW`], and never closes again.
 #[derive(Default)]
-pub(super) struct Streak(Mutex<Vec<Fault>>);
+pub(super) struct CircuitBreaker(Mutex<Vec<Fault>>);
 
-impl Streak {
-    /// Notes how a prompt ended. One that is too long says nothing against the server.
+impl CircuitBreaker {
+    /// Records how a prompt ended. Refusing a prompt as too long shows that the server works.
     pub(super) fn record(&self, fault: Option<&Fault>) {
         let mut faults = self.faults();
         match fault {
@@ -44,7 +45,8 @@ impl Streak {
         }
     }
 
-    pub(super) fn given_up(&self) -> Option<Fault> {
+    /// If the breaker is open, the fault to report for each prompt that is not sent.
+    pub(super) fn open_fault(&self) -> Option<Fault> {
         self.faults().get(FAILURES_IN_A_ROW - 1).map(|last| Fault::GivenUp(Box::new(last.clone())))
     }
 
@@ -68,9 +70,9 @@ mod tests {
     }
 
     #[test]
-    fn the_server_s_wish_is_honoured_up_to_a_cap() {
+    fn retry_after_is_honoured_up_to_a_cap() {
         assert_eq!(pause(&busy(Some(7)), 0), Some(Duration::from_secs(7)));
-        assert_eq!(pause(&busy(Some(u64::MAX)), 0), Some(LONGEST_PAUSE));
+        assert_eq!(pause(&busy(Some(u64::MAX)), 0), Some(MAX_PAUSE));
     }
 
     #[test]
@@ -82,16 +84,16 @@ mod tests {
     }
 
     #[test]
-    fn only_an_unbroken_streak_gives_the_server_up() {
-        let streak = Streak::default();
-        let fail = |times| (0..times).for_each(|_| streak.record(Some(&Fault::Malformed)));
-        for sign_of_life in [None, Some(&Fault::TooLong)] {
+    fn only_consecutive_failures_open_the_breaker_and_it_stays_open() {
+        let breaker = CircuitBreaker::default();
+        let fail = |times| (0..times).for_each(|_| breaker.record(Some(&Fault::Malformed)));
+        for success in [None, Some(&Fault::TooLong)] {
             fail(FAILURES_IN_A_ROW - 1);
-            streak.record(sign_of_life);
+            breaker.record(success);
         }
-        assert_eq!(streak.given_up(), None);
+        assert_eq!(breaker.open_fault(), None);
         fail(FAILURES_IN_A_ROW);
-        streak.record(None);
-        assert_eq!(streak.given_up(), Some(Fault::GivenUp(Box::new(Fault::Malformed))));
+        breaker.record(None);
+        assert_eq!(breaker.open_fault(), Some(Fault::GivenUp(Box::new(Fault::Malformed))));
     }
 }

@@ -1,7 +1,10 @@
 //! Tensors from a safetensors file, without ever holding the file in memory.
 //!
-//! Each tensor gets a memory map of its own. One that is repacked for a kernel leaves the process as
-//! soon as it is dropped, and of an embedding table only the rows looked up are ever read.
+//! Each tensor gets a memory map of its own. So a tensor that is repacked for a kernel is unmapped as
+//! soon as it is dropped, and only those rows of an embedding table that are looked up are ever read.
+
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+mod converted;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -16,23 +19,23 @@ use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
 use crate::files::WEIGHTS;
-use crate::prepared::Prepared;
 use crate::{Error, ModelFiles, Precision};
+pub(crate) use converted::ConversionCache;
 
-/// An open weights file, and the precision that its layers are to be prepared for.
+/// An open weights file, and the precision that its layers are to be converted to.
 pub(crate) struct Weights {
     path: PathBuf,
     file: File,
     metadata: Metadata,
     data_start: usize,
     precision: Precision,
-    prepared: Prepared,
+    conversions: ConversionCache,
 }
 
 impl Weights {
     pub(crate) fn open(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
         if !precision.is_available() {
-            return Err(Error::PrecisionUnavailable(precision));
+            return Err(Error::PrecisionUnavailable(precision.into()));
         }
         let path = files.path(WEIGHTS);
         let file = File::open(&path).map_err(Error::io(&path))?;
@@ -46,7 +49,7 @@ impl Weights {
             metadata,
             data_start: size_of::<u64>() + header,
             precision,
-            prepared: files.prepared(),
+            conversions: ConversionCache::of(files, precision),
         })
     }
 
@@ -70,8 +73,8 @@ impl Scope<'_> {
         self.weights.precision
     }
 
-    pub(crate) fn prepared(&self) -> &Prepared {
-        &self.weights.prepared
+    pub(crate) fn conversions(&self) -> &ConversionCache {
+        &self.weights.conversions
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -134,7 +137,7 @@ pub(crate) struct Tensor {
 }
 
 impl Tensor {
-    /// A tensor that comes from no model.
+    /// A tensor of one repeated value, for measuring speed without a model.
     pub(crate) fn constant(len: usize, value: f32) -> io::Result<Self> {
         let mut bytes = MmapMut::map_anon(len * size_of::<f32>())?;
         bytes.as_chunks_mut().0.fill(value.to_le_bytes());
@@ -146,7 +149,7 @@ impl Tensor {
         &self.name
     }
 
-    /// Some elements as little-endian `f32`s: bytes, because the file need not align them.
+    /// Some elements as the bytes of little-endian `f32`s, since the file need not align them.
     pub(crate) fn words(&self, range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
         let widen = |to_f32: fn([u8; 2]) -> f32| {
             self.bytes.as_chunks().0[range.clone()].iter().map(|&half| to_f32(half).to_le_bytes()).collect()
@@ -165,7 +168,7 @@ impl Tensor {
 }
 
 #[allow(unsafe_code)]
-pub(crate) fn map(file: &File, options: &MmapOptions) -> io::Result<Mmap> {
+fn map(file: &File, options: &MmapOptions) -> io::Result<Mmap> {
     // SAFETY: The map is sound while nobody changes the file in place. Files in the cache are written
     // once and renamed into place. For the user's own folder we rely, as every reader of safetensors
     // does, on the weights not being overwritten during a run.
