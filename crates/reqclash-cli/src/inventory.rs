@@ -61,7 +61,7 @@ impl Role {
 }
 
 impl Model {
-    /// A preset, a hub name or a folder, which is to have this role if one is given.
+    /// A preset, a folder, or a hub name with or without a revision, which is to have this role if one is given.
     pub(crate) fn new(name: &str, role: Option<Role>) -> Self {
         let preset = PRESETS.iter().find(|preset| [preset.short, preset.name].contains(&name));
         Self {
@@ -76,7 +76,7 @@ impl Model {
     pub(crate) fn listed(mut self, hub: &Hub) -> Self {
         if !self.needs_server {
             match hub.clone().offline(true).fetch(&self.name, &|_| {}) {
-                Err(Error::NotCached { .. }) => {}
+                Err(Error::NotCached { .. } | Error::OtherCommitCached { .. }) => {}
                 files => _ = self.note(hub, files),
             }
         }
@@ -146,6 +146,11 @@ impl Model {
                 "`{model}` is not in the cache at {}, or not all of it; run `reqclash models fetch {model}` \
                  with a network and without HF_HUB_OFFLINE, or copy the cache from a machine that has",
                 cache.display()
+            ),
+            Error::OtherCommitCached { model, revision, cached_name, .. } => format!(
+                "`{model}` means revision {revision}, which is not in the cache; run `reqclash models fetch {model}` \
+                 with a network and without HF_HUB_OFFLINE, or use the other commit that the cache holds by \
+                 naming the model `{cached_name}`"
             ),
             Error::Damaged { .. } => self.damaged(hub, &cause(error)),
             _ => error.to_string(),

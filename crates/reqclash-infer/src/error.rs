@@ -14,8 +14,24 @@ const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --s
 #[expect(missing_docs, reason = "each message shows what its fields hold")]
 pub enum Error {
     /// The name is neither a folder nor a valid name on the hub.
-    #[error("`{name}` is neither a folder nor a model name of the form `owner/model`")]
+    #[error(
+        "`{name}` is neither a folder nor a model name of the form `owner/model` or `owner/model@revision`"
+    )]
     NoSuchFolder { name: String },
+
+    /// What follows the `@` of a name cannot be a commit hash, a branch or a tag.
+    #[error(
+        "`{model}` is not a folder here, and has no valid revision; \
+         after the `@`, write a commit hash, a branch or a tag, as in `owner/model@main`"
+    )]
+    MalformedRevision { model: String },
+
+    /// The hub has the model, but not the revision that is named or pinned.
+    #[error(
+        "{endpoint} has no revision `{revision}` of `{repository}`; \
+         name a commit hash, a branch or a tag that it has, as in `{repository}@main`"
+    )]
+    UnknownRevision { repository: String, revision: String, endpoint: String },
 
     /// The hub does not know the name, or will not show the model to this user.
     #[error(
@@ -30,6 +46,13 @@ pub enum Error {
          run once online (check HF_HUB_OFFLINE), or {SUPPLY_A_FOLDER}"
     )]
     NotCached { model: String, cache: PathBuf },
+
+    /// The revision cannot be downloaded, and the cache holds only another commit of the model.
+    #[error(
+        "`{model}` means revision {revision}, which is not in the cache and cannot be downloaded ({reason}); \
+         run once online, or use the other commit that the cache holds by naming the model `{cached_name}`"
+    )]
+    OtherCommitCached { model: String, revision: String, reason: String, cached_name: String },
 
     /// The hub did not answer, or its answer was not valid.
     #[error(

@@ -19,7 +19,7 @@ use crate::{output, terminal};
 pub(super) struct ModelsArgs {
     /// What to do with the models
     action: Action,
-    /// Presets, hub names or folders [default: those that a check needs; for list, the presets too]
+    /// Presets, folders, or hub names with an optional @REVISION [default: those that a check needs; for list, the presets too]
     #[arg(value_name = "MODEL")]
     models: Vec<String>,
     #[command(flatten)]

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::{Project, Run};
 
 const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const OTHER_COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const FILES: [&str; 6] = [
     "config.json",
     "tokenizer.json",
@@ -61,6 +62,66 @@ fn fetch_takes_the_models_of_the_settings_and_says_what_it_cannot_get() {
     assert!(project.run("models fetch llama-3-8b").stderr.contains("chat server"));
 }
 
+fn write_empty_model(folder: &Path) {
+    fs::create_dir_all(folder).unwrap();
+    FILES[..3].iter().for_each(|file| fs::write(folder.join(file), r#"{"model_type": "bert"}"#).unwrap());
+}
+
+/// Puts an empty model into the project's cache, as the commit of `main`.
+fn cache_as_main(project: &Project, model: &str, commit: &str) {
+    let home = project.path(&format!("models/models--{}", model.replace('/', "--")));
+    write_empty_model(&home.join("snapshots").join(commit));
+    fs::create_dir_all(home.join("refs")).unwrap();
+    fs::write(home.join("refs/main"), commit).unwrap();
+}
+
+#[test]
+fn no_default_model_follows_the_main_branch() {
+    let project = Project::with(&[]);
+    let defaults = names(&project.run("models list --format json"));
+    defaults.iter().for_each(|name| cache_as_main(&project, name, OTHER_COMMIT));
+    let run = project.run("models list --format json");
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    assert!(run.json()["models"].as_array().unwrap().iter().all(|model| model["cached"] == false));
+}
+
+#[test]
+fn another_commit_of_a_default_model_is_used_only_if_it_is_named() {
+    let project = Project::with(&[]);
+    cache_as_main(&project, MINILM, OTHER_COMMIT);
+    let by_commit = format!("{MINILM}@{OTHER_COMMIT}");
+    for action in ["fetch", "verify"] {
+        let run = project.run(&format!("models {action} {MINILM}"));
+        assert_eq!((run.status, run.stderr.contains(&by_commit)), (Some(2), true), "{}", run.stderr);
+    }
+    for name in [by_commit, format!("{MINILM}@main")] {
+        for action in ["list", "fetch"] {
+            let run = project.run(&format!("models {action} {name} --format json"));
+            assert_eq!((run.status, names(&run)), (Some(0), vec![name.clone()]), "{}", run.stderr);
+            assert_eq!(run.json()["models"][0]["revision"], OTHER_COMMIT);
+        }
+        let stderr = project.run(&format!("models verify {name}")).stderr;
+        assert!(
+            stderr.contains(&format!("all-MiniLM-L6-v2, and run `reqclash models fetch {name}`")),
+            "{stderr}"
+        );
+    }
+    let run = project.run(&format!("models list {MINILM}@"));
+    assert_eq!((run.status, run.stderr.contains("no valid revision")), (Some(2), true), "{}", run.stderr);
+}
+
+#[test]
+fn a_folder_comes_before_a_hub_name_with_or_without_a_revision() {
+    let project = Project::with(&[]);
+    for name in [MINILM, "owner/model@v1"] {
+        write_empty_model(&project.path(name));
+        assert_eq!(
+            project.run(&format!("models list {name} --format json")).json()["models"][0]["folder"],
+            name
+        );
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn verify_finds_one_changed_byte_in_the_cache() {
@@ -68,7 +129,6 @@ fn verify_finds_one_changed_byte_in_the_cache() {
     let snapshot = snapshot(&project);
     let home = project.path("models/models--sentence-transformers--all-MiniLM-L6-v2");
     let own = home.join("snapshots").join(snapshot.file_name().unwrap());
-    copy(&snapshot.join("../../refs/main"), &home.join("refs/main"));
     fs::create_dir_all(own.join("1_Pooling")).unwrap();
     for file in FILES {
         let link = fs::read_link(snapshot.join(file)).unwrap();

@@ -1,18 +1,19 @@
 //! One model's folder in the Hugging Face cache, written so that no reader ever sees half a file.
 //!
 //! ```text
-//! models--owner--name/refs/main               the commit in use
+//! models--owner--name/refs/NAME               the commit of a branch or tag, when last asked for
 //!                     blobs/ETAG              contents; ETAG.incomplete while they arrive
 //!                     snapshots/COMMIT/FILE   a link to the blob
 //!                     .no_exist/COMMIT/FILE   the hub said that there is no such file
 //! .locks/models--owner--name/ETAG.lock        held by the process that writes the blob
 //! ```
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::is_plain_word;
+use super::name::{Revision, is_plain_word};
 use crate::Error;
 
 pub(super) struct Cache {
@@ -21,21 +22,35 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub(super) fn new(root: &Path, model: &str) -> Self {
-        let name = format!("models--{}", model.replace('/', "--"));
+    pub(super) fn new(root: &Path, repository: &str) -> Self {
+        let name = format!("models--{}", repository.replace('/', "--"));
         Self { folder: root.join(&name), locks: root.join(".locks").join(name) }
     }
 
-    pub(super) fn commit(&self) -> Option<String> {
-        let text = fs::read_to_string(self.folder.join("refs/main")).ok()?;
+    /// The commit that `revision` meant when it was last resolved. Its files need not be here.
+    pub(super) fn commit_of(&self, revision: Revision<'_>) -> Option<String> {
+        if let Revision::Commit(commit) = revision {
+            return Some(commit.to_owned());
+        }
+        let text = fs::read_to_string(self.ref_path(revision)).ok()?;
         Some(text.trim().to_owned()).filter(|commit| is_plain_word(commit))
     }
 
-    pub(super) fn set_commit(&self, commit: &str) -> Result<(), Error> {
-        let _lock = self.lock("main")?;
-        let (draft, path) = (self.folder.join("main.incomplete"), self.folder.join("refs/main"));
+    /// Records what the hub resolved `revision` to. As in the Python tools, a commit hash gets no ref.
+    pub(super) fn set_commit_of(&self, revision: Revision<'_>, commit: &str) -> Result<(), Error> {
+        if let Revision::Commit(_) = revision {
+            return Ok(());
+        }
+        let _lock = self.lock("refs")?;
+        let (partial, path) = (self.folder.join("ref.incomplete"), self.ref_path(revision));
         create_parent(&path)?;
-        fs::write(&draft, commit).and_then(|()| fs::rename(&draft, &path)).map_err(Error::io(&path))
+        fs::write(&partial, commit).and_then(|()| fs::rename(&partial, &path)).map_err(Error::io(&path))
+    }
+
+    /// The commits that have a snapshot, whole or not, in alphabetical order.
+    pub(super) fn commits(&self) -> BTreeSet<String> {
+        let snapshots = fs::read_dir(self.folder.join("snapshots")).into_iter().flatten().flatten();
+        snapshots.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
 
     pub(super) fn snapshot(&self, commit: &str) -> PathBuf {
@@ -82,6 +97,10 @@ impl Cache {
             fs::rename(&blob, &entry).map_err(Error::io(&entry))?;
         }
         Ok(())
+    }
+
+    fn ref_path(&self, revision: Revision<'_>) -> PathBuf {
+        self.folder.join("refs").join(revision.as_str())
     }
 
     fn absence_mark(&self, commit: &str, file: &str) -> PathBuf {

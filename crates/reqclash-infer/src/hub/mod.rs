@@ -4,6 +4,7 @@
 //! here are made with `ureq`.
 
 mod cache;
+mod name;
 mod remote;
 
 use std::path::{Path, PathBuf};
@@ -12,12 +13,13 @@ use std::{env, fmt, fs};
 use crate::files::{CONFIG, REQUIRED, TOKENIZER, WEIGHTS, optional_files, read_architecture};
 use crate::{Error, ModelFiles};
 use cache::Cache;
+use name::{HubName, MAIN, Revision};
 use remote::Remote;
 
 /// How far the download of one file has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Download<'a> {
-    /// The model's name on the hub.
+    /// The model's name on the hub, as it was given.
     pub model: &'a str,
     /// The file's path within the model.
     pub file: &'a str,
@@ -91,82 +93,132 @@ impl Hub {
 
     /// Finds a model: in the folder of that name, else in the cache, else by downloading it.
     ///
-    /// A cached model is used as it is, with no request for a newer revision.
+    /// A name on the hub may end in `@` and a commit hash, a branch or a tag. Without that, a default model
+    /// is at its pinned commit, and any other is at the commit of `main` that was cached.
+    ///
+    /// A cached model costs no request, unless a branch or tag is named. Then the hub is asked where it points,
+    /// and the cached commit is used if the hub cannot be reached.
     pub fn fetch(
         &self,
         name_or_folder: &str,
         progress: &(dyn Fn(Download<'_>) + Sync),
     ) -> Result<ModelFiles, Error> {
-        let name = name_or_folder;
-        if Path::new(name).is_dir() {
-            return ModelFiles::open(name, name.into(), None, self.assets.clone());
+        if Path::new(name_or_folder).is_dir() {
+            return ModelFiles::open(name_or_folder, name_or_folder.into(), None, self.assets.clone());
         }
-        if !is_hub_name(name) {
-            return Err(Error::NoSuchFolder { name: name.to_owned() });
+        let name = HubName::parse(name_or_folder)?;
+        let cache = Cache::new(&self.cache, name.repository);
+        let commit = self.obtain(name, &cache, progress)?;
+        ModelFiles::open(name.given, cache.snapshot(&commit), Some(commit), self.assets.clone())
+    }
+
+    /// The folder with every cached revision of a model, or `None` for a name that the cache does not serve.
+    pub fn cache_of(&self, name: &str) -> Option<PathBuf> {
+        let name = HubName::parse(name).ok().filter(|_| !Path::new(name).is_dir())?;
+        Some(Cache::new(&self.cache, name.repository).folder)
+    }
+
+    /// Returns the commit that `name` means, once the cache holds all of it.
+    fn obtain(
+        &self,
+        name: HubName<'_>,
+        cache: &Cache,
+        progress: &dyn Fn(Download<'_>),
+    ) -> Result<String, Error> {
+        let cached = match cache.commit_of(name.revision) {
+            Some(commit) if self.is_complete(name, cache, &commit)? => Some(commit),
+            _ => None,
+        };
+        if self.offline {
+            let not_cached = || Error::NotCached { model: name.given.to_owned(), cache: self.cache.clone() };
+            return cached
+                .ok_or_else(|| other_commit(name, cache, "offline mode is on").unwrap_or_else(not_cached));
         }
-        let cache = Cache::new(&self.cache, name);
-        let commit = match self.cached(name, &cache)? {
-            Some(commit) => commit,
-            None if self.offline => {
-                return Err(Error::NotCached { model: name.to_owned(), cache: self.cache.clone() });
+        if let (Some(commit), Revision::Commit(_) | Revision::Unspecified) = (&cached, name.revision) {
+            return Ok(commit.clone());
+        }
+
+        let remote = Remote::new(&self.endpoint, self.token.as_deref(), name);
+        let commit = match remote.commit() {
+            Ok(commit) => commit,
+            Err(error) => {
+                let Error::Unreachable { endpoint, reason, .. } = &error else { return Err(error) };
+                let reason = format!("{endpoint}: {reason}");
+                return cached.ok_or_else(|| other_commit(name, cache, &reason).unwrap_or(error));
             }
-            None => self.download(name, &cache, progress).map_err(|error| match error {
+        };
+        if cached.as_ref() != Some(&commit) {
+            download(&remote, name, cache, &commit, progress).map_err(|error| match error {
                 Error::Io { path, cause } => Error::CacheUnwritable { path, cause },
                 other => other,
-            })?,
-        };
-        ModelFiles::open(name, cache.snapshot(&commit), Some(commit), self.assets.clone())
-    }
-
-    /// The folder with all that is cached of a model, or `None` for a name that the cache does not serve.
-    pub fn cache_of(&self, name: &str) -> Option<PathBuf> {
-        (is_hub_name(name) && !Path::new(name).is_dir()).then(|| Cache::new(&self.cache, name).folder)
-    }
-
-    /// The commit that the cache holds in full, if any.
-    fn cached(&self, name: &str, cache: &Cache) -> Result<Option<String>, Error> {
-        let Some(commit) = cache.commit() else { return Ok(None) };
-        if !REQUIRED.iter().all(|file| cache.holds(&commit, file)) {
-            return Ok(None);
+            })?;
         }
-        // Another tool may have cached the weights and skipped the files that say how to pool.
-        let optional = optional_files(read_architecture(name, &cache.snapshot(&commit))?.task());
-        let settled = |file: &&str| cache.holds(&commit, file) || cache.is_marked_absent(&commit, file);
-        Ok((self.offline || optional.iter().all(settled)).then_some(commit))
-    }
-
-    /// Brings the hub's latest commit into the cache, and returns it.
-    fn download(&self, name: &str, cache: &Cache, progress: &dyn Fn(Download<'_>)) -> Result<String, Error> {
-        let remote = Remote::new(&self.endpoint, self.token.as_deref(), name);
-        let commit = remote.latest_commit()?;
-        let obtain = |file: &str| -> Result<bool, Error> {
-            if !cache.holds(&commit, file) {
-                let Some(remote_file) = remote.describe(&commit, file)? else { return Ok(false) };
-                // Said before the wait for another run that may be downloading the same file.
-                progress(Download { model: name, file, done: 0, total: remote_file.size });
-                cache.store(&commit, file, &remote_file.etag, |partial| {
-                    remote.download(&remote_file, partial, progress)
-                })?;
-            }
-            Ok(true)
-        };
-        let require = |file: &str| {
-            let missing = || Error::MissingFile { model: name.to_owned(), file: file.to_owned() };
-            obtain(file)?.then_some(()).ok_or_else(missing)
-        };
-
-        // The configuration comes first, so that an unsupported model costs no large download.
-        require(CONFIG)?;
-        for file in optional_files(read_architecture(name, &cache.snapshot(&commit))?.task()) {
-            if !obtain(file)? {
-                cache.mark_absent(&commit, file)?;
-            }
-        }
-        require(TOKENIZER)?;
-        require(WEIGHTS)?;
-        cache.set_commit(&commit)?;
         Ok(commit)
     }
+
+    /// Whether the cache holds every file of `commit` that can be had.
+    fn is_complete(&self, name: HubName<'_>, cache: &Cache, commit: &str) -> Result<bool, Error> {
+        if !holds_required_files(cache, commit) {
+            return Ok(false);
+        }
+        // Another tool may have cached the weights and skipped the files that say how to pool.
+        let optional = optional_files(read_architecture(name.given, &cache.snapshot(commit))?.task());
+        let is_known = |file: &&str| cache.holds(commit, file) || cache.is_marked_absent(commit, file);
+        Ok(self.offline || optional.iter().all(is_known))
+    }
+}
+
+fn holds_required_files(cache: &Cache, commit: &str) -> bool {
+    REQUIRED.iter().all(|file| cache.holds(commit, file))
+}
+
+/// The error for a revision that cannot be downloaded, if the cache holds another commit that the user could name.
+fn other_commit(name: HubName<'_>, cache: &Cache, reason: &str) -> Option<Error> {
+    let wanted = cache.commit_of(name.revision);
+    let mut commits = cache.commit_of(Revision::Ref(MAIN)).into_iter().chain(cache.commits());
+    let commit = commits.find(|it| Some(it) != wanted.as_ref() && holds_required_files(cache, it))?;
+    Some(Error::OtherCommitCached {
+        model: name.given.to_owned(),
+        revision: name.revision.as_str().to_owned(),
+        reason: reason.to_owned(),
+        cached_name: format!("{}@{commit}", name.repository),
+    })
+}
+
+/// Brings the files of `commit` into the cache, and then records it as the commit of the name's revision.
+fn download(
+    remote: &Remote<'_>,
+    name: HubName<'_>,
+    cache: &Cache,
+    commit: &str,
+    progress: &dyn Fn(Download<'_>),
+) -> Result<(), Error> {
+    let download_if_present = |file: &str| -> Result<bool, Error> {
+        if !cache.holds(commit, file) {
+            let Some(remote_file) = remote.describe(commit, file)? else { return Ok(false) };
+            // Progress starts before the wait for another process that may be downloading the same file.
+            progress(Download { model: name.given, file, done: 0, total: remote_file.size });
+            cache.store(commit, file, &remote_file.etag, |partial| {
+                remote.download(&remote_file, partial, progress)
+            })?;
+        }
+        Ok(true)
+    };
+    let require = |file: &str| {
+        let missing = || Error::MissingFile { model: name.given.to_owned(), file: file.to_owned() };
+        download_if_present(file)?.then_some(()).ok_or_else(missing)
+    };
+
+    // The configuration comes first, so that an unsupported model costs no large download.
+    require(CONFIG)?;
+    for file in optional_files(read_architecture(name.given, &cache.snapshot(commit))?.task()) {
+        if !download_if_present(file)? {
+            cache.mark_absent(commit, file)?;
+        }
+    }
+    require(TOKENIZER)?;
+    require(WEIGHTS)?;
+    cache.set_commit_of(name.revision, commit)
 }
 
 /// Leaves out the token.
@@ -178,16 +230,6 @@ impl fmt::Debug for Hub {
             .field("offline", &self.offline)
             .finish_non_exhaustive()
     }
-}
-
-fn is_hub_name(name: &str) -> bool {
-    name.splitn(2, '/').all(is_plain_word)
-}
-
-/// Whether `word` is safe as one component of a path or a URL.
-fn is_plain_word(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-        && word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
 }
 
 #[cfg(test)]
@@ -221,11 +263,5 @@ mod tests {
         assert_eq!(hub.endpoint, "https://mirror.example");
         assert_eq!(hub.token.as_deref(), Some("opensesame"));
         assert!(!format!("{hub:?}").contains("opensesame"));
-    }
-
-    #[test]
-    fn paths_are_not_taken_for_hub_names() {
-        assert!(["gpt2", "intfloat/e5-small-v2", "owner/model_1.5"].into_iter().all(is_hub_name));
-        assert!(!["", "./model", "/model", "a/b/c", "a/..", "a/", "my model"].into_iter().any(is_hub_name));
     }
 }

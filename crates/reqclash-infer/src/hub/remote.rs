@@ -10,7 +10,8 @@ use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::{Download, is_plain_word};
+use super::Download;
+use super::name::{HubName, MAIN, Revision, is_plain_word};
 use crate::files::{BUFFER_BYTES, CONFIG, Checksum};
 use crate::{Error, http};
 
@@ -23,7 +24,7 @@ pub(super) struct Remote<'a> {
     agent: Agent,
     endpoint: &'a str,
     token: Option<&'a str>,
-    model: &'a str,
+    name: HubName<'a>,
 }
 
 /// What the hub says of a file before sending it.
@@ -36,17 +37,31 @@ pub(super) struct RemoteFile<'a> {
 }
 
 impl<'a> Remote<'a> {
-    pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, model: &'a str) -> Self {
+    pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, name: HubName<'a>) -> Self {
         let config = http::config()
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_per_read(Some(READ_TIMEOUT));
-        Self { agent: config.build().new_agent(), endpoint, token, model }
+        Self { agent: config.build().new_agent(), endpoint, token, name }
     }
 
-    pub(super) fn latest_commit(&self) -> Result<String, Error> {
-        let response = self.head(&self.url("main", CONFIG))?;
-        self.check(response.status())?;
-        self.identifier(header(&response, "x-repo-commit"), "commit")
+    /// Asks the hub which commit the name's revision is.
+    pub(super) fn commit(&self) -> Result<String, Error> {
+        let revision = self.name.revision.as_str();
+        let response = self.head(&self.url(revision, CONFIG))?;
+        let commit = header(&response, "x-repo-commit");
+        if response.status() != StatusCode::NOT_FOUND {
+            self.check(response.status())?;
+        } else if commit.is_none() {
+            // A mirror need not say whether the model or the revision is unknown, so `main` is tried too.
+            self.check(self.head(&self.url(MAIN, CONFIG))?.status())?;
+            return Err(self.unknown_revision());
+        }
+        let commit = self.identifier(commit, "commit")?;
+        match self.name.revision {
+            // A mirror that holds one commit of each model may answer with it whatever was asked for.
+            Revision::Commit(wanted) if wanted != commit => Err(self.unknown_revision()),
+            _ => Ok(commit),
+        }
     }
 
     /// `None` if the model has no such file.
@@ -71,7 +86,7 @@ impl<'a> Remote<'a> {
         partial: &Path,
         progress: &dyn Fn(Download<'_>),
     ) -> Result<(), Error> {
-        let (model, file, total) = (self.model, remote_file.file, remote_file.size);
+        let (model, file, total) = (self.name.given, remote_file.file, remote_file.size);
         let broken =
             |reason| Error::BrokenDownload { model: model.to_owned(), file: file.to_owned(), reason };
         let checksum = Checksum::of(&remote_file.etag).filter(|it| matches!(it, Checksum::Sha256(_)));
@@ -126,7 +141,7 @@ impl<'a> Remote<'a> {
         Ok((start, response.into_body().into_reader()))
     }
 
-    /// Follows redirects within the hub, but not the one to storage, whose own headers describe the file.
+    /// Follows redirects within the hub, but not the one to storage: that redirect's headers describe the file.
     fn head(&self, url: &str) -> Result<Response<Body>, Error> {
         let mut url = url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
@@ -146,7 +161,8 @@ impl<'a> Remote<'a> {
     }
 
     fn url(&self, revision: &str, file: &str) -> String {
-        format!("{}/{}/resolve/{revision}/{file}", self.endpoint, self.model)
+        let revision = revision.replace('/', "%2F");
+        format!("{}/{}/resolve/{revision}/{file}", self.endpoint, self.name.repository)
     }
 
     fn authorized<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
@@ -161,7 +177,7 @@ impl<'a> Remote<'a> {
             200..=399 => Ok(()),
             // Without a token, the hub answers 401 for unknown and private models alike.
             status @ (401 | 403 | 404) => Err(Error::UnknownModel {
-                model: self.model.to_owned(),
+                model: self.name.given.to_owned(),
                 endpoint: self.endpoint.to_owned(),
                 status,
             }),
@@ -175,9 +191,17 @@ impl<'a> Remote<'a> {
         value.ok_or_else(|| self.unreachable(format_args!("the answer names no valid {what}")))
     }
 
+    fn unknown_revision(&self) -> Error {
+        Error::UnknownRevision {
+            repository: self.name.repository.to_owned(),
+            revision: self.name.revision.as_str().to_owned(),
+            endpoint: self.endpoint.to_owned(),
+        }
+    }
+
     fn unreachable(&self, reason: impl Display) -> Error {
         Error::Unreachable {
-            model: self.model.to_owned(),
+            model: self.name.given.to_owned(),
             endpoint: self.endpoint.to_owned(),
             reason: reason.to_string(),
         }

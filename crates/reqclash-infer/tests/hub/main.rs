@@ -1,14 +1,14 @@
 //! Downloads from a scripted hub: whatever goes wrong, the cache holds the whole model or none.
 
+mod revisions;
 mod server;
 
 use std::fs;
-use std::net::TcpListener;
 use std::sync::{Barrier, Mutex, Once};
 use std::thread;
 
 use reqclash_infer::{Error, Hub, ModelFiles};
-use server::{COMMIT, Fault, MODEL, Script, Server, WEIGHTS, sha256, weights};
+use server::{COMMIT, Fault, MODEL, Script, Server, WEIGHTS, endpoint_that_hangs_up, sha256, weights};
 use tempfile::{TempDir, tempdir};
 
 const FOLDER_REMEDY: &str = "the path of a folder that holds the model's config.json";
@@ -85,9 +85,7 @@ fn offline_with_no_model_sends_no_request_and_says_how_to_supply_a_folder() {
 
 #[test]
 fn an_unreachable_hub_with_no_cached_model_says_how_to_supply_a_folder() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    thread::spawn(move || listener.incoming().for_each(drop));
+    let endpoint = endpoint_that_hangs_up();
     let (hub, _cache) = client(&endpoint);
     assert_fails(&hub, &[MODEL, &endpoint, FOLDER_REMEDY]);
 }
@@ -165,11 +163,13 @@ fn an_unsupported_architecture_is_refused_before_its_weights_are_downloaded() {
 }
 
 #[test]
-fn a_model_without_safetensors_names_the_file_that_it_lacks() {
-    let mut script = Script::default();
-    script.files.remove(WEIGHTS);
-    let (hub, _cache) = client(&Server::start(script).endpoint);
-    assert_fails(&hub, &["has no model.safetensors", FOLDER_REMEDY]);
+fn a_required_file_that_the_model_lacks_is_named() {
+    for file in [WEIGHTS, "config.json"] {
+        let mut script = Script::default();
+        script.files.remove(file);
+        let (hub, _cache) = client(&Server::start(script).endpoint);
+        assert_fails(&hub, &[&format!("has no {file}"), FOLDER_REMEDY]);
+    }
 }
 
 #[test]
@@ -182,7 +182,8 @@ fn a_private_model_needs_its_token() {
 
 #[test]
 fn a_malformed_commit_from_the_hub_never_becomes_a_path() {
-    let (hub, cache) = client(&Server::start(Script { commit: "../up", ..Script::default() }).endpoint);
+    let server = Server::start(Script { refs: [("main", "../up")].into(), ..Script::default() });
+    let (hub, cache) = client(&server.endpoint);
     assert_fails(&hub, &["no valid commit"]);
     assert_eq!(fs::read_dir(cache.path()).unwrap().count(), 0);
 }

@@ -27,7 +27,11 @@ pub(crate) enum Fault {
 pub(crate) struct Script {
     pub(crate) files: HashMap<&'static str, Vec<u8>>,
     pub(crate) faults: VecDeque<Fault>,
-    pub(crate) commit: &'static str,
+    pub(crate) model: &'static str,
+    /// The commit of each branch and tag, as a URL spells it. Every commit has the same files.
+    pub(crate) refs: HashMap<&'static str, &'static str>,
+    /// Whether every revision is answered with the commit of `main`.
+    pub(crate) ignores_revisions: bool,
     pub(crate) token: Option<&'static str>,
 }
 
@@ -39,7 +43,14 @@ impl Default for Script {
             ("1_Pooling/config.json", br#"{"pooling_mode": "cls"}"#.to_vec()),
             (WEIGHTS, weights()),
         ];
-        Self { files: files.into(), faults: VecDeque::new(), commit: COMMIT, token: None }
+        Self {
+            files: files.into(),
+            faults: VecDeque::new(),
+            model: MODEL,
+            refs: [("main", COMMIT)].into(),
+            ignores_revisions: false,
+            token: None,
+        }
     }
 }
 
@@ -84,7 +95,7 @@ impl Server {
             for mut stream in listener.incoming().flatten() {
                 let Some(request) = Request::read(&stream) else { continue };
                 requests.lock().unwrap().push(request.clone());
-                // The client may have seen enough, and hung up.
+                // The client may already have closed the connection.
                 let _ = stream.write_all(&script.answer(&request, &endpoint));
             }
         });
@@ -106,6 +117,14 @@ impl Server {
     }
 }
 
+/// The address of a server that closes every connection without an answer.
+pub(crate) fn endpoint_that_hangs_up() -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    thread::spawn(move || listener.incoming().for_each(drop));
+    endpoint
+}
+
 impl Script {
     /// As on the real hub, a small file is a redirect away within the hub, and a large one is in storage.
     fn answer(&mut self, request: &Request, endpoint: &str) -> Vec<u8> {
@@ -118,17 +137,19 @@ impl Script {
         {
             return empty(401, "");
         }
-        let commit = format!("x-repo-commit: {}\r\n", self.commit);
-        if let Some(file) = request.path.strip_prefix("/small/") {
+        if let Some((file, commit)) = request.path.strip_prefix("/small/").and_then(|it| it.split_once('?')) {
+            let commit = format!("x-repo-commit: {commit}\r\n");
             let bytes = &self.files[file];
             let (etag, length) = (&sha256(bytes)[..40], bytes.len());
             let headers = format!("{commit}etag: W/\"{etag}\"\r\ncontent-length: {length}\r\n");
             return response(200, &headers, if request.method == "HEAD" { &[] } else { bytes });
         }
-        let within = request.path.strip_prefix(&format!("/{MODEL}/resolve/"));
-        let Some((_revision, file)) = within.and_then(|rest| rest.split_once('/')) else {
+        let within = request.path.strip_prefix(&format!("/{}/resolve/", self.model));
+        let Some((revision, file)) = within.and_then(|rest| rest.split_once('/')) else {
             return empty(401, "");
         };
+        let Some(hash) = self.resolve(revision) else { return empty(404, "") };
+        let commit = format!("x-repo-commit: {hash}\r\n");
         match self.files.get(file) {
             None => empty(404, &commit),
             Some(bytes) if file == WEIGHTS => {
@@ -136,8 +157,13 @@ impl Script {
                 let linked = format!("x-linked-etag: \"{etag}\"\r\nx-linked-size: {size}\r\n");
                 empty(302, &format!("{commit}{linked}location: {endpoint}/storage\r\n"))
             }
-            Some(_) => empty(307, &format!("location: /small/{file}\r\n")),
+            Some(_) => empty(307, &format!("location: /small/{file}?{hash}\r\n")),
         }
+    }
+
+    fn resolve(&self, revision: &str) -> Option<&'static str> {
+        let revision = if self.ignores_revisions { "main" } else { revision };
+        self.refs.get(revision).or_else(|| self.refs.values().find(|&&commit| commit == revision)).copied()
     }
 
     fn send_weights(&mut self, request: &Request) -> Vec<u8> {
