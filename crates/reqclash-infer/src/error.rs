@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-const SUPPLY_A_FOLDER: &str = "give --embedding-model, --entailment-model or --slm the path of a folder \
+const SUPPLY_A_FOLDER: &str = "give, in place of the model's name, the path of a folder \
     that holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
     modules.json, sentence_bert_config.json and 1_Pooling/config.json)";
 

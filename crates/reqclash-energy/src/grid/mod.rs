@@ -21,7 +21,7 @@ pub struct Intensity {
 pub enum Error {
     /// The table has no such country.
     #[error(
-        "no grid intensity is known for \"{name}\"; {}give an ISO code or an English name, or a number with --grid-intensity",
+        "no grid intensity is known for \"{name}\"; {}give an ISO code or an English name, or the grid intensity as a number",
         suggestion.map(|name| format!("did you mean \"{name}\"? Otherwise ")).unwrap_or_default()
     )]
     UnknownCountry {

@@ -17,10 +17,12 @@ pub enum Fault {
     #[error("the server closed the connection before it had answered")]
     Dropped,
     /// The time ran out.
-    #[error("the server did not answer within {0:?}; raise --slm-timeout or lower --slm-concurrency")]
+    #[error("the server did not answer within {0:?}; raise the time-out, or send fewer requests at once")]
     TimedOut(Duration),
     /// The server points to another address.
-    #[error("the server redirects (HTTP {0}), which is not followed; give --slm-url the final address")]
+    #[error(
+        "the server redirects (HTTP {0}), which is not followed; give the final address as the server's URL"
+    )]
     Redirected(u16),
     /// The server refuses the key, or needs one.
     #[error("the server denies access (HTTP {status}: {message}); check REQCLASH_SLM_KEY")]
@@ -35,7 +37,7 @@ pub enum Fault {
     #[error("the server reports an error (HTTP {status}: {message})")]
     Rejected { status: u16, message: String },
     /// The body does not follow the chat API.
-    #[error("the server's answer is no chat completion; check --slm-url")]
+    #[error("the server's answer is no chat completion; check the server's URL")]
     Malformed,
     /// The prompt was not sent, because too many earlier ones failed. This is the last of their faults.
     #[error("the server was given up after several failures in a row, the last being that {0}")]
