@@ -26,7 +26,7 @@ mod architecture;
 mod batch;
 pub mod chat;
 #[cfg(all(test, target_arch = "x86_64"))]
-mod emulated_bf16;
+mod emulated_models;
 mod error;
 mod files;
 mod http;

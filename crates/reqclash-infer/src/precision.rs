@@ -61,7 +61,7 @@ impl Precision {
     pub fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Int8 => int8::Vnni::detect().is_some(),
+            Self::Int8 => int8::Cpu::detect().is_some(),
             #[cfg(target_arch = "x86_64")]
             Self::Bf16 => bf16::Cpu::detect().is_some(),
             #[cfg(not(target_arch = "x86_64"))]

@@ -66,15 +66,3 @@ impl<E: Extension> Dot for PanelDot<E> {
         }
     }
 }
-
-/// For a test that needs an extension. Says so if the CPU lacks it.
-#[cfg(test)]
-pub(super) fn this_cpu<E: Extension>() -> Option<E> {
-    use std::io::{Write, stderr};
-
-    if E::detect().is_none() {
-        // Written past the test harness, which would hide `eprintln!` in a test that passes.
-        writeln!(stderr(), "SKIPPED a test: this CPU lacks {}", std::any::type_name::<E>()).unwrap();
-    }
-    E::detect()
-}

@@ -44,7 +44,7 @@ impl Linear {
             #[cfg(target_arch = "x86_64")]
             Precision::Int8
                 if int8::supports_shape(inputs, outputs)
-                    && let Some(cpu) = int8::Vnni::detect() =>
+                    && let Some(cpu) = int8::Cpu::detect() =>
             {
                 let (name, size) =
                     (format!("{}.{}", tensor.name(), int8::FORMAT), int8::packed_size(inputs, outputs));

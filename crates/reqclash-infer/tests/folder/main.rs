@@ -4,7 +4,7 @@ mod tiny;
 
 use std::fs;
 
-use reqclash_infer::{Embedder, Entailer, Error, Precision};
+use reqclash_infer::{Embedder, Entailer, Error, Generator, Precision};
 use safetensors::Dtype;
 use serde_json::json;
 use tiny::{Tiny, WIDTH, WINDOW, find, tensors};
@@ -161,6 +161,27 @@ fn only_a_bart_with_the_three_labels_judges_entailment() {
     tiny.set("config.json", "model_type", json!("bart"));
     tiny.set("config.json", "id2label", json!({"0": "negative", "1": "positive"}));
     assert_fails(load(), &["negative", "contradiction, neutral, entailment"]);
+}
+
+#[test]
+fn a_configuration_that_is_not_flan_t5_is_explained() {
+    let flan_t5 = json!({
+        "model_type": "t5", "vocab_size": 6, "d_model": 8, "d_kv": 4, "d_ff": 8, "num_heads": 2,
+        "num_layers": 1, "layer_norm_epsilon": 1e-6, "feed_forward_proj": "gated-gelu",
+        "tie_word_embeddings": false, "decoder_start_token_id": 0, "eos_token_id": 1,
+    });
+    for (key, value, phrase) in [
+        ("model_type", json!("bart"), "`t5` for generation"),
+        ("feed_forward_proj", json!("relu"), "the activation `relu`"),
+        ("tie_word_embeddings", json!(true), "tied to its embeddings"),
+        ("relative_attention_max_distance", json!(64), "over 64 tokens"),
+        ("num_heads", json!(0), "config.json is damaged"),
+    ] {
+        let tiny = Tiny::new();
+        tiny.write("config.json", flan_t5.to_string());
+        tiny.set("config.json", key, value);
+        assert_fails(Generator::load(&tiny.files().unwrap(), Precision::F32), &[phrase]);
+    }
 }
 
 #[test]

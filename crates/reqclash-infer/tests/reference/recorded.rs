@@ -1,6 +1,6 @@
 //! What the Python reference computed in `f32` (`scripts/record_reference.py`), and how close to come.
 //!
-//! The library's unit tests include this file too, to hold emulated bf16 to the same record.
+//! The library's unit tests include this file too, to hold emulated int8 and bf16 to the same record.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -62,10 +62,11 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-pub(crate) fn assert_embeds_like_the_reference(model: &str, precision: Precision) {
-    let embedder = Embedder::load(&fetch(model), precision).unwrap();
-    let vectors = embedder.embed(&texts()).unwrap();
-    assert_eq!(vectors.len(), REFERENCE.embeddings[model].len());
+/// Checks the first `count` texts.
+pub(crate) fn assert_embeds_like_the_reference(files: &ModelFiles, precision: Precision, count: usize) {
+    let (model, embedder) = (files.name(), Embedder::load(files, precision).unwrap());
+    let vectors = embedder.embed(&texts()[..count]).unwrap();
+    assert_eq!((vectors.len(), texts().len()), (count, REFERENCE.embeddings[model].len()));
     for (index, (vector, expected)) in vectors.iter().zip(&REFERENCE.embeddings[model]).enumerate() {
         let least = match precision {
             Precision::F32 => 0.999_99,
@@ -81,9 +82,11 @@ pub(crate) fn assert_embeds_like_the_reference(model: &str, precision: Precision
     }
 }
 
-pub(crate) fn assert_classifies_like_the_reference(model: &str, precision: Precision) {
-    let results = Entailer::load(&fetch(model), precision).unwrap().classify(&pairs()).unwrap();
-    assert_eq!(results.len(), REFERENCE.probabilities[model].len());
+/// Checks the first `count` pairs.
+pub(crate) fn assert_classifies_like_the_reference(files: &ModelFiles, precision: Precision, count: usize) {
+    let (model, entailer) = (files.name(), Entailer::load(files, precision).unwrap());
+    let results = entailer.classify(&pairs()[..count]).unwrap();
+    assert_eq!((results.len(), pairs().len()), (count, REFERENCE.probabilities[model].len()));
     let tolerance = match precision {
         Precision::F32 => 0.001,
         Precision::Bf16 => 0.02,
@@ -101,8 +104,8 @@ pub(crate) fn assert_classifies_like_the_reference(model: &str, precision: Preci
 
 /// Checks the first `count` prompts. In bf16 a near tie may fall the other way and change all that
 /// follows, so only the first tokens of a reply are compared.
-pub(crate) fn assert_replies_like_the_reference(model: &str, precision: Precision, count: usize) {
-    let generator = Generator::load(&fetch(model), precision).unwrap();
+pub(crate) fn assert_replies_like_the_reference(files: &ModelFiles, precision: Precision, count: usize) {
+    let (model, generator) = (files.name(), Generator::load(files, precision).unwrap());
     let (prompts, replies) = (&prompts()[..count], &REFERENCE.replies[model][..count]);
     let choices = generator.choose(prompts, &options()).unwrap();
     let tolerance = if precision == Precision::F32 { 0.001 } else { 0.02 };

@@ -119,7 +119,7 @@ fn transpose(cpu: impl Instructions, mut square: [__m512i; LANES]) -> [__m512i; 
 mod tests {
     use super::*;
     use crate::kernels::panel::{BLOCK_STEPS, TILE_ROWS};
-    use crate::kernels::{avx512::this_cpu, plain_product};
+    use crate::kernels::plain_product;
 
     fn rounded(matrix: &Matrix) -> Matrix {
         let values = matrix.values().iter().map(|&value| half::bf16::from_f32(value).to_f32());
@@ -149,8 +149,9 @@ mod tests {
     }
 
     #[test]
-    fn on_the_cpu_it_agrees_with_the_plain_product() {
-        let Some(cpu) = this_cpu::<avx512::Avx512>() else { return };
+    #[ignore = "needs AVX-512 BF16"]
+    fn on_avx512_bf16_it_agrees_with_the_plain_product() {
+        let cpu = avx512::Avx512::detect().expect("a CPU with AVX-512 BF16");
         assert_agrees_with_the_plain_product_of_rounded_factors(cpu);
     }
 }

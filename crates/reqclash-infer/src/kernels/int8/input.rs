@@ -8,19 +8,31 @@ use std::arch::x86_64::{
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::Vnni;
+use super::Instructions;
 use crate::kernels::avx512::LANES;
 use crate::matrix::{MIN_ROWS_PER_TASK, Matrix};
 
 /// What a row's bytes stand for: `lowest + byte × unit`.
-#[derive(Clone, Copy)]
-pub(super) struct Range {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Range {
     pub(super) lowest: f32,
     pub(super) unit: f32,
 }
 
+impl Range {
+    /// The unit is never zero, so that a row of equal values can be divided by it.
+    #[inline(always)]
+    pub(super) fn between(lowest: f32, highest: f32) -> Self {
+        Self { lowest, unit: (highest - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE }
+    }
+}
+
 /// A byte for each value of `matrix`, and a range for each row.
-pub(super) fn quantise(cpu: Vnni, matrix: &Matrix, factors: &[f32]) -> (Vec<__m128i>, Vec<Range>) {
+pub(super) fn quantise(
+    cpu: impl Instructions,
+    matrix: &Matrix,
+    factors: &[f32],
+) -> (Vec<__m128i>, Vec<Range>) {
     let vectors = matrix.width() / LANES;
     let mut bytes = vec![Zeroable::zeroed(); matrix.height() * vectors];
     let rows = bytes.par_chunks_exact_mut(vectors).enumerate().with_min_len(MIN_ROWS_PER_TASK);
@@ -43,12 +55,11 @@ pub(super) fn round(values: &[__m512], bytes: &mut [__m128i]) -> Range {
         lows = _mm512_min_ps(lows, _mm512_min_ps(a, b));
         highs = _mm512_max_ps(highs, _mm512_max_ps(a, b));
     }
-    let lowest = _mm512_reduce_min_ps(lows);
-    let unit = (_mm512_reduce_max_ps(highs) - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE;
-    let (offset, scale) = (_mm512_set1_ps(lowest), _mm512_set1_ps(unit.recip()));
+    let range = Range::between(_mm512_reduce_min_ps(lows), _mm512_reduce_max_ps(highs));
+    let (offset, scale) = (_mm512_set1_ps(range.lowest), _mm512_set1_ps(range.unit.recip()));
     for (bytes, &values) in bytes.iter_mut().zip(values) {
         *bytes =
             _mm512_cvtepi32_epi8(_mm512_cvtps_epi32(_mm512_mul_ps(_mm512_sub_ps(values, offset), scale)));
     }
-    Range { lowest, unit }
+    range
 }

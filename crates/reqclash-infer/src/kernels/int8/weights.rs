@@ -2,9 +2,9 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::Vnni;
+use super::Instructions;
 use super::rotation::gain;
-use crate::kernels::avx512::{Extension, LANES, PANEL_WIDTH};
+use crate::kernels::avx512::{LANES, PANEL_WIDTH};
 use crate::kernels::panel::Word;
 
 /// Names the layout and the arithmetic. Change it with either, so that no older file is used.
@@ -36,7 +36,7 @@ pub(crate) fn packed_size(inputs: usize, outputs: usize) -> usize {
 }
 
 /// Fills `packed` from little-endian `f32` weights that have a row of `inputs` values for each output.
-pub(crate) fn pack(cpu: Vnni, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]) {
+pub(crate) fn pack(cpu: impl Instructions, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]) {
     let (panels, rest) = packed.split_at_mut(weights.len());
     let (units, rest) = cast_slice_mut::<_, f32>(rest).split_at_mut(weights.len() / inputs);
     let (totals, factors) = rest.split_at_mut(units.len());
