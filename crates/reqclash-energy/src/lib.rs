@@ -14,9 +14,8 @@
 //! # Ok::<(), reqclash_energy::Error>(())
 //! ```
 
-mod gauge;
 mod grid;
-mod meter;
+mod hardware;
 mod meters;
 mod process;
 mod units;

@@ -1,4 +1,4 @@
-//! Puts the meters that this machine has together with an estimate for what they cannot tell.
+//! Combines the hardware counters of this machine with an estimate for where they give no reading.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -6,21 +6,20 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use crate::gauge::{Gauge, Total};
-use crate::meter::{nvml, rapl};
+use crate::hardware::{Sampler, Total, nvml, rapl};
 use crate::{Joules, Method, Usage, Watts};
 
 /// What CodeCarbon assumes for one thread of a CPU that it does not know.
 const WATTS_PER_CORE: Watts = Watts(4.0);
 
-/// A CPU counter ticks about every millisecond. One that stands still this long is a dummy, as
-/// in some virtual machines.
-const LONGEST_STANDSTILL: Duration = Duration::from_millis(50);
+/// A CPU counter ticks about every millisecond. One that does not change for this long is not
+/// counting, as in some virtual machines.
+const MAX_TIME_WITHOUT_A_TICK: Duration = Duration::from_millis(50);
 
-/// Everything that can tell what work on this machine costs. Spans may overlap or nest.
+/// Measures or estimates what spans of work on this machine cost. Spans may overlap or nest.
 pub struct Meters {
-    cpu: Result<Gauge, rapl::Unavailable>,
-    gpu: Option<Gauge>,
+    cpu: Result<Sampler, rapl::Unavailable>,
+    gpu: Option<Sampler>,
     watts_per_core: Watts,
     cpu_failed: AtomicBool,
     gpu_failed: AtomicBool,
@@ -40,14 +39,14 @@ impl Meters {
     /// estimates; without it, or if it is negative or not finite, 4 W is assumed.
     pub fn detect(watts_per_core: Option<Watts>) -> Self {
         let cards = nvml::cards();
-        let gpu = (!cards.is_empty()).then(|| Gauge::new(cards));
+        let gpu = (!cards.is_empty()).then(|| Sampler::new(cards));
         Self::new(Path::new(rapl::POWERCAP), gpu, watts_per_core)
     }
 
-    fn new(powercap: &Path, gpu: Option<Gauge>, watts_per_core: Option<Watts>) -> Self {
+    fn new(powercap: &Path, gpu: Option<Sampler>, watts_per_core: Option<Watts>) -> Self {
         let is_possible = |watts: &Watts| watts.0.is_finite() && watts.0.is_sign_positive();
         Self {
-            cpu: rapl::packages(powercap).map(Gauge::new),
+            cpu: rapl::packages(powercap).map(Sampler::new),
             gpu,
             watts_per_core: watts_per_core.filter(is_possible).unwrap_or(WATTS_PER_CORE),
             cpu_failed: AtomicBool::new(false),
@@ -58,8 +57,8 @@ impl Meters {
     /// Starts a span.
     pub fn start(&self) -> Mark {
         Mark {
-            gpu: self.gpu.as_ref().map(Gauge::total),
-            cpu: self.cpu.as_ref().ok().map(Gauge::total),
+            gpu: self.gpu.as_ref().map(Sampler::total),
+            cpu: self.cpu.as_ref().ok().map(Sampler::total),
             cpu_time: cpu_time(),
             clock: Instant::now(),
         }
@@ -71,9 +70,9 @@ impl Meters {
         // Where the system keeps no CPU time, one thread is taken to have been busy throughout.
         let busy = cpu_time().zip(mark.cpu_time).map_or(elapsed, |(now, then)| now.saturating_sub(then));
 
-        let cpu = self.cpu.as_ref().ok().and_then(|gauge| gauge.since(mark.cpu));
-        let cpu = cpu.filter(|energy| energy.0 > 0.0 || elapsed < LONGEST_STANDSTILL);
-        let gpu = self.gpu.as_ref().map_or(Some(Joules(0.0)), |gauge| gauge.since(mark.gpu));
+        let cpu = self.cpu.as_ref().ok().and_then(|sampler| sampler.since(mark.cpu));
+        let cpu = cpu.filter(|energy| energy.0 > 0.0 || elapsed < MAX_TIME_WITHOUT_A_TICK);
+        let gpu = self.gpu.as_ref().map_or(Some(Joules(0.0)), |sampler| sampler.since(mark.gpu));
         self.cpu_failed.fetch_or(self.cpu.is_ok() && cpu.is_none(), Relaxed);
         self.gpu_failed.fetch_or(gpu.is_none(), Relaxed);
 
@@ -85,13 +84,13 @@ impl Meters {
         }
     }
 
-    /// The energy that this much CPU time is taken to cost where no counter tells.
+    /// The energy that this much CPU time is taken to cost where there is no counter.
     pub fn estimate(&self, cpu_time: Duration) -> Joules {
         self.watts_per_core.for_seconds(cpu_time.as_secs_f64())
     }
 
-    /// What the figures so far rest on, one short sentence each. Ask after the last span, so that
-    /// a meter that failed on the way is mentioned.
+    /// The assumptions behind the figures so far, one short sentence each. Call this after the last span,
+    /// so that a meter that failed in any of them is mentioned.
     pub fn assumptions(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         let estimate = format!("estimated at {} W per busy thread of this process", self.watts_per_core.0);
@@ -99,7 +98,7 @@ impl Meters {
             Ok(_) => {
                 sentences.push("CPU energy is read from RAPL, which covers the whole machine's processors, other programs included.".to_owned());
                 if self.cpu_failed.load(Relaxed) {
-                    sentences.push(format!("Where RAPL gave no sound reading, CPU energy is {estimate}."));
+                    sentences.push(format!("Where RAPL gave no valid reading, CPU energy is {estimate}."));
                 }
                 sentences.push("RAM, disks and the rest of the machine are left out.".to_owned());
             }
@@ -115,7 +114,7 @@ impl Meters {
             );
         }
         if self.gpu_failed.load(Relaxed) {
-            sentences.push("Where NVML gave no sound reading, GPU energy is left out and the figure is marked as estimated.".to_owned());
+            sentences.push("Where NVML gave no valid reading, GPU energy is left out and the figure is marked as estimated.".to_owned());
         }
         sentences
     }
@@ -128,7 +127,7 @@ fn cpu_time() -> Option<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::meter::rapl::tests::Powercap;
+    use crate::hardware::rapl::tests::Powercap;
 
     const ZONE: &str = "intel-rapl:0";
 
@@ -137,8 +136,8 @@ mod tests {
     }
 
     /// Any meter can stand in for a card.
-    fn card(tree: &Powercap) -> Option<Gauge> {
-        Some(Gauge::new(rapl::packages(tree.path()).unwrap()))
+    fn card(tree: &Powercap) -> Option<Sampler> {
+        Some(Sampler::new(rapl::packages(tree.path()).unwrap()))
     }
 
     #[track_caller]
@@ -196,15 +195,15 @@ mod tests {
         assert_estimated(meters.since(&during), 4.0, Joules(0.0));
         let usage = meters.since(&after);
         assert_eq!((usage.method, usage.energy), (Method::Measured, Joules(3.0)));
-        assert_mentions(&meters, "RAPL gave no sound reading");
+        assert_mentions(&meters, "RAPL gave no valid reading");
     }
 
     #[test]
-    fn a_counter_that_stands_still_is_not_believed() {
+    fn a_counter_that_does_not_change_is_replaced_by_an_estimate() {
         let cpu = package();
         let meters = Meters::new(cpu.path(), None, None);
         let mut mark = meters.start();
-        mark.clock -= LONGEST_STANDSTILL;
+        mark.clock -= MAX_TIME_WITHOUT_A_TICK;
         assert_estimated(meters.since(&mark), 4.0, Joules(0.0));
     }
 

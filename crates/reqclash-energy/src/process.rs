@@ -1,14 +1,20 @@
-//! The CPU time of another process, such as a model server. Only Linux tells it, under `/proc`.
+//! The CPU time of another process, such as a model server. Only Linux reports it, under `/proc`.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
 /// The unit of times under `/proc`, whatever the kernel's own tick.
 const TICK: Duration = Duration::from_millis(10);
 
+/// The place of `ppid` in a `stat` file, among the fields after the program's name.
+const PARENT_FIELD: usize = 1;
+/// The places of `utime`, `stime`, `cutime` and `cstime` among those fields.
+const TIME_FIELDS: Range<usize> = 11..15;
+
 /// The CPU time of a process and of all its descendants, since some servers leave the work to a child.
-/// `None` if there is no such process, or the system does not tell.
+/// `None` if there is no such process, or the system does not report it.
 pub fn cpu_time_of(pid: u32) -> Option<Duration> {
     cpu_time_under(Path::new("/proc"), pid)
 }
@@ -16,11 +22,11 @@ pub fn cpu_time_of(pid: u32) -> Option<Duration> {
 fn cpu_time_under(proc: &Path, pid: u32) -> Option<Duration> {
     let read = |entry: fs::DirEntry| Stat::parse(&fs::read(entry.path().join("stat")).ok()?);
     let mut others: Vec<_> = fs::read_dir(proc).ok()?.flatten().filter(is_process).filter_map(read).collect();
-    let mut family: Vec<_> = others.extract_if(.., |it| it.pid == pid).collect();
+    let mut pending: Vec<_> = others.extract_if(.., |it| it.pid == pid).collect();
     let mut total = None;
-    while let Some(member) = family.pop() {
-        *total.get_or_insert_default() += TICK.mul_f64(member.ticks as f64);
-        family.extend(others.extract_if(.., |it| it.parent == member.pid));
+    while let Some(process) = pending.pop() {
+        *total.get_or_insert_default() += TICK.mul_f64(process.ticks as f64);
+        pending.extend(others.extract_if(.., |it| it.parent == process.pid));
     }
     total
 }
@@ -43,8 +49,12 @@ impl Stat {
         let fields: Vec<_> = line.rsplit_once(')')?.1.split_whitespace().collect();
         Some(Self {
             pid: line.split_once(' ')?.0.parse().ok()?,
-            parent: fields.get(1)?.parse().ok()?,
-            ticks: fields.get(11..15)?.iter().map(|field| field.parse::<u64>().ok()).sum::<Option<_>>()?,
+            parent: fields.get(PARENT_FIELD)?.parse().ok()?,
+            ticks: fields
+                .get(TIME_FIELDS)?
+                .iter()
+                .map(|field| field.parse::<u64>().ok())
+                .sum::<Option<_>>()?,
         })
     }
 }

@@ -1,11 +1,14 @@
-//! The cost of a span of work. It carries its method, so that a guess never passes for a reading.
+//! The cost of a span of work. It carries its method, so that an estimate is never shown as a measurement.
 
-use std::{fmt, ops::Add};
+use std::ops::Add;
+
+use strum::Display;
 
 use crate::Joules;
 
 /// Where a figure for energy came from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Method {
     /// All of it was read from hardware.
     Measured,
@@ -16,23 +19,14 @@ pub enum Method {
 /// What a span of work used. The sum of two is estimated if either is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Usage {
-    /// Time on the clock.
+    /// Wall-clock time.
     pub seconds: f64,
     /// User and system time of all this process's threads.
     pub cpu_seconds: f64,
-    /// Never negative.
+    /// The energy, which is never negative.
     pub energy: Joules,
     /// How `energy` was found.
     pub method: Method,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Measured => "measured",
-            Self::Estimated => "estimated",
-        })
-    }
 }
 
 impl Add for Usage {

@@ -3,7 +3,7 @@
 const TABLE: &str = include_str!("countries.csv");
 
 /// How alike, from 0 to 1, a name must be to be offered as a correction.
-const CLOSE: f64 = 0.7;
+const MIN_SIMILARITY: f64 = 0.7;
 
 pub(super) struct Country {
     pub(super) name: &'static str,
@@ -21,10 +21,13 @@ pub(super) fn find(name: &str) -> Option<Country> {
 /// The country that `name` is most likely a misspelling of.
 pub(super) fn closest(name: &str) -> Option<&'static str> {
     let name = name.trim().to_lowercase();
-    let likeness = |key: &str| strsim::normalized_damerau_levenshtein(&name, &key.to_lowercase());
+    let similarity = |key: &str| strsim::normalized_damerau_levenshtein(&name, &key.to_lowercase());
     let scored = countries()
-        .flat_map(|Country { name, keys, .. }| keys.into_iter().map(move |key| (likeness(key), name)));
-    scored.filter(|&(score, _)| score >= CLOSE).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+        .flat_map(|Country { name, keys, .. }| keys.into_iter().map(move |key| (similarity(key), name)));
+    scored
+        .filter(|&(score, _)| score >= MIN_SIMILARITY)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 fn rows() -> impl Iterator<Item = &'static str> {
@@ -47,7 +50,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_row_is_sound_and_no_key_is_shared() {
+    fn every_row_is_valid_and_no_key_is_shared() {
         assert_eq!(countries().count(), rows().count());
         let mut seen = HashSet::new();
         for country in countries() {

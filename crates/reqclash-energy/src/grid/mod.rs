@@ -101,7 +101,7 @@ mod tests {
     }
 
     #[test]
-    fn a_country_goes_by_its_codes_and_names_in_any_case() {
+    fn a_country_is_found_by_its_codes_and_names_in_any_case() {
         for name in ["gb", "GBR", " united KINGDOM ", "uk"] {
             let intensity = Intensity::of_country(name).unwrap();
             assert_eq!(intensity.g_per_kwh(), 217.41);

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::Meter;
 use crate::Joules;
-use crate::meter::Meter;
 
 /// Far shorter than a counter takes to wrap, and short enough to follow a card's power.
 const INTERVAL: Duration = Duration::from_millis(500);
 
-pub(crate) struct Gauge {
+pub(crate) struct Sampler {
     state: Arc<Mutex<State>>,
     /// Dropping this ends the sampling thread.
     _stop: mpsc::Sender<()>,
@@ -30,13 +30,13 @@ pub(crate) struct Total {
     energy: Joules,
 }
 
-impl Gauge {
+impl Sampler {
     pub(crate) fn new(meter: impl Meter + 'static) -> Self {
         let total = Total::starting(Instant::now());
         let state = Arc::new(Mutex::new(State { meter: Box::new(meter), total }));
         let (stop, stopped) = mpsc::channel();
         let shared = Arc::clone(&state);
-        // If no thread can be had, the meters notice the long waits and give no figure for them.
+        // If the thread cannot start, a meter gives no figure for a span that is too long for one sample.
         let _ = thread::Builder::new().name("energy sampler".to_owned()).spawn(move || {
             while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 sample(&shared);
@@ -76,7 +76,7 @@ fn sample(state: &Mutex<State>) -> Total {
 mod tests {
     use super::*;
 
-    /// Uses one joule a sample, and announces each.
+    /// Reports one joule for each sample, and sends a message for it.
     impl Meter for mpsc::Sender<()> {
         fn sample(&mut self, _: Instant) -> Option<Joules> {
             self.send(()).ok().map(|()| Joules(1.0))
@@ -84,14 +84,14 @@ mod tests {
     }
 
     #[test]
-    fn a_gauge_samples_unasked_until_it_is_dropped() {
+    fn sampling_goes_on_in_the_background_until_the_sampler_is_dropped() {
         let (meter, samples) = mpsc::channel();
-        let gauge = Gauge::new(meter);
+        let sampler = Sampler::new(meter);
         samples.recv().unwrap();
-        let total = gauge.total();
-        drop(gauge);
+        let total = sampler.total();
+        drop(sampler);
         assert!(total.energy >= Joules(2.0));
-        // The count is only reached once the thread has let go of the meter.
+        // The iterator ends only once the thread has dropped the meter.
         assert!(samples.iter().count() >= 1);
     }
 }

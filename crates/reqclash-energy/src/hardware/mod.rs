@@ -1,11 +1,13 @@
-//! The hardware that can say how much energy it used.
+//! The hardware counters of energy. A new kind needs a [`Meter`] here, and a sampler in `Meters`.
 
 pub(crate) mod nvml;
 pub(crate) mod rapl;
+mod sampler;
 
 use std::time::Instant;
 
 use crate::Joules;
+pub(crate) use sampler::{Sampler, Total};
 
 /// A source of energy readings.
 pub(crate) trait Meter: Send {
@@ -14,10 +16,10 @@ pub(crate) trait Meter: Send {
     fn sample(&mut self, now: Instant) -> Option<Joules>;
 }
 
-/// Several meters as one, which knows its total only if each of them knows its part.
+/// The sum of several meters, which is `None` if any of their readings is.
 impl<M: Meter> Meter for Vec<M> {
     fn sample(&mut self, now: Instant) -> Option<Joules> {
-        // No short circuit: the others must move on even when one fails.
+        // Every meter is sampled even if one fails, so that their next samples cover the same time.
         let parts: Vec<_> = self.iter_mut().map(|meter| meter.sample(now)).collect();
         parts.into_iter().sum()
     }

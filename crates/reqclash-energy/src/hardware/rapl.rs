@@ -10,7 +10,7 @@ use crate::{Joules, Watts};
 pub(crate) const POWERCAP: &str = "/sys/class/powercap";
 
 /// More than any package draws. It bounds how soon a counter can wrap, and how far it can move.
-const MOST_POWER: Watts = Watts(2000.0);
+const MAX_POWER: Watts = Watts(2000.0);
 
 /// Allowance for the time between noting the clock and reading the counter.
 const SLACK_SECONDS: f64 = 1.0;
@@ -34,7 +34,7 @@ pub(crate) struct Package {
     previous: Option<(Instant, u64)>,
 }
 
-/// Every package, or none: a part of the machine's energy would pass for the whole.
+/// Fails unless every package can be read, since a part of the energy would be reported as the whole.
 pub(crate) fn packages(powercap: &Path) -> Result<Vec<Package>, Unavailable> {
     let mut packages = Vec::new();
     for entry in fs::read_dir(powercap).map_err(|_| Unavailable::Absent)? {
@@ -75,11 +75,11 @@ impl Meter for Package {
         let (then, before) = previous?;
 
         let used = joules(count.checked_sub(before).unwrap_or_else(|| self.range - before + count));
-        let most = MOST_POWER.for_seconds(now.duration_since(then).as_secs_f64() + SLACK_SECONDS);
-        // A counter that was reset looks like one that wrapped, but for the size of the step.
-        let is_possible = used <= most;
-        let may_have_lapped = most >= joules(self.range);
-        (is_possible && !may_have_lapped).then_some(used)
+        let max_energy = MAX_POWER.for_seconds(now.duration_since(then).as_secs_f64() + SLACK_SECONDS);
+        // A counter that was reset looks like one that wrapped, except that its step is too large.
+        let is_possible = used <= max_energy;
+        let may_have_wrapped_unseen = max_energy >= joules(self.range);
+        (is_possible && !may_have_wrapped_unseen).then_some(used)
     }
 }
 
@@ -105,15 +105,15 @@ pub(crate) mod tests {
 
     impl Powercap {
         pub(crate) fn with(zones: &[(&str, &str)]) -> Self {
-            let tree = Self(tempfile::tempdir().unwrap());
+            let powercap = Self(tempfile::tempdir().unwrap());
             for (zone, name) in zones {
-                let folder = tree.path().join(zone);
+                let folder = powercap.path().join(zone);
                 fs::create_dir(&folder).unwrap();
                 fs::write(folder.join("name"), format!("{name}\n")).unwrap();
                 fs::write(folder.join("max_energy_range_uj"), format!("{RANGE}\n")).unwrap();
-                tree.set(zone, 0);
+                powercap.set(zone, 0);
             }
-            tree
+            powercap
         }
 
         pub(crate) fn path(&self) -> &Path {
@@ -133,11 +133,11 @@ pub(crate) mod tests {
 
     /// What one package reports for two counts that are `seconds` apart.
     fn step(from: u64, to: u64, seconds: u64) -> Option<Joules> {
-        let tree = Powercap::with(&[(FIRST, "package-0")]);
-        let (mut meter, now) = (packages(tree.path()).unwrap(), Instant::now());
-        tree.set(FIRST, from);
+        let powercap = Powercap::with(&[(FIRST, "package-0")]);
+        let (mut meter, now) = (packages(powercap.path()).unwrap(), Instant::now());
+        powercap.set(FIRST, from);
         meter.sample(now);
-        tree.set(FIRST, to);
+        powercap.set(FIRST, to);
         meter.sample(now + Duration::from_secs(seconds))
     }
 
@@ -150,10 +150,10 @@ pub(crate) mod tests {
             ("intel-rapl:2", "psys"),
             ("intel-rapl-mmio:0", "package-0"),
         ];
-        let tree = Powercap::with(&zones);
-        let (mut meter, now) = (packages(tree.path()).unwrap(), Instant::now());
+        let powercap = Powercap::with(&zones);
+        let (mut meter, now) = (packages(powercap.path()).unwrap(), Instant::now());
         assert_eq!(meter.sample(now), None);
-        zones.iter().for_each(|(zone, _)| tree.set(zone, 3_000_000));
+        zones.iter().for_each(|(zone, _)| powercap.set(zone, 3_000_000));
         assert_eq!(meter.sample(now), Some(Joules(6.0)));
     }
 
@@ -166,20 +166,20 @@ pub(crate) mod tests {
 
     #[test]
     fn one_unreadable_package_makes_all_unavailable() {
-        let tree = Powercap::with(&[(FIRST, "package-0"), (SECOND, "package-1")]);
+        let powercap = Powercap::with(&[(FIRST, "package-0"), (SECOND, "package-1")]);
         // Unlike a file's mode, a folder in its place stops root too.
-        let counter = tree.path().join(SECOND).join("energy_uj");
+        let counter = powercap.path().join(SECOND).join("energy_uj");
         fs::remove_file(&counter).unwrap();
         fs::create_dir(&counter).unwrap();
-        assert!(matches!(packages(tree.path()), Err(Unavailable::Unreadable | Unavailable::Forbidden)));
+        assert!(matches!(packages(powercap.path()), Err(Unavailable::Unreadable | Unavailable::Forbidden)));
     }
 
     #[test]
-    fn no_permission_is_told_from_no_counters() {
+    fn missing_permission_and_missing_counters_are_different_errors() {
         assert!(matches!(io::Error::from(io::ErrorKind::PermissionDenied).into(), Unavailable::Forbidden));
-        let tree = Powercap::with(&[(FIRST, "psys")]);
-        assert!(matches!(packages(tree.path()), Err(Unavailable::Absent)));
-        assert!(matches!(packages(&tree.path().join("missing")), Err(Unavailable::Absent)));
+        let powercap = Powercap::with(&[(FIRST, "psys")]);
+        assert!(matches!(packages(powercap.path()), Err(Unavailable::Absent)));
+        assert!(matches!(packages(&powercap.path().join("missing")), Err(Unavailable::Absent)));
     }
 
     proptest! {

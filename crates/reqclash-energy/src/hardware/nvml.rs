@@ -9,7 +9,7 @@ use super::Meter;
 use crate::{Joules, Watts};
 
 /// Two readings of power further apart than this say too little about the time between.
-const LONGEST_POLL: Duration = Duration::from_secs(5);
+const MAX_POWER_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Loaded once, as starting the library is slow. Most machines do not have it.
 static LIBRARY: LazyLock<Option<Nvml>> = LazyLock::new(|| Nvml::init().ok());
@@ -51,7 +51,7 @@ fn energy_between(before: Reading, after: Reading, elapsed: Duration) -> Option<
         (Reading::Total(before), Reading::Total(after)) => {
             Some(Joules(after.checked_sub(before)? as f64 / 1e3))
         }
-        (Reading::Power(before), Reading::Power(after)) if elapsed <= LONGEST_POLL => {
+        (Reading::Power(before), Reading::Power(after)) if elapsed <= MAX_POWER_INTERVAL => {
             Some(Watts(before.0.midpoint(after.0)).for_seconds(elapsed.as_secs_f64()))
         }
         _ => None,
