@@ -40,11 +40,6 @@ impl Precision {
         asked.map_or(best, |asked| asked.max(best))
     }
 
-    /// As [`Self::for_task`], with the precision that the environment [asks](Self::asked) for.
-    pub fn chosen(task: Task) -> Result<Self, Error> {
-        Ok(Self::for_task(task, Self::asked()?))
-    }
-
     /// The precision that `REQCLASH_PRECISION` names, if it is set. One that this CPU lacks is an error.
     pub fn asked() -> Result<Option<Self>, Error> {
         let Some(name) = env::var_os("REQCLASH_PRECISION").filter(|name| !name.is_empty()) else {
