@@ -28,8 +28,9 @@ pub(crate) struct Model {
     pub problem: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Role {
     Embedding,
     Entailment,
@@ -50,16 +51,6 @@ impl Inventory {
     }
 }
 
-impl Role {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Embedding => "embedding",
-            Self::Entailment => "entailment",
-            Self::Language => "language",
-        }
-    }
-}
-
 impl Model {
     /// A preset, a folder, or a hub name with or without a revision, which is to have this role if one is given.
     pub(crate) fn new(name: &str, role: Option<Role>) -> Self {
@@ -77,46 +68,45 @@ impl Model {
         if !self.needs_server {
             match hub.clone().offline(true).fetch(&self.name, &|_| {}) {
                 Err(Error::NotCached { .. } | Error::OtherCommitCached { .. }) => {}
-                files => _ = self.note(hub, files),
+                files => _ = self.record(hub, files),
             }
         }
         self
     }
 
     pub(crate) fn fetched(mut self, hub: &Hub, progress: &(dyn Fn(Download<'_>) + Sync)) -> Self {
-        self.obtain(hub, progress);
+        self.fetch_files(hub, progress);
         self
     }
 
     pub(crate) fn verified(mut self, hub: &Hub) -> Self {
-        if let Some(files) = self.obtain(&hub.clone().offline(true), &|_| {})
-            && let Err(damage) = self.examine(&files)
+        if let Some(files) = self.fetch_files(&hub.clone().offline(true), &|_| {})
+            && let Err(damage) = self.verify(&files)
         {
             self.problem = Some(self.damaged(hub, &damage));
         }
         self
     }
 
-    fn obtain(&mut self, hub: &Hub, progress: &(dyn Fn(Download<'_>) + Sync)) -> Option<ModelFiles> {
+    fn fetch_files(&mut self, hub: &Hub, progress: &(dyn Fn(Download<'_>) + Sync)) -> Option<ModelFiles> {
         if self.needs_server {
             let name = &self.name;
             self.problem = Some(format!("`{name}` does not run inside reqclash; give it to a chat server"));
             return None;
         }
-        self.note(hub, hub.fetch(&self.name, progress))
+        self.record(hub, hub.fetch(&self.name, progress))
     }
 
-    /// Takes down what was found, or why nothing of use was.
-    fn note(&mut self, hub: &Hub, files: Result<ModelFiles, Error>) -> Option<ModelFiles> {
-        let files = files.map_err(|error| self.problem = Some(self.worded(hub, &error))).ok()?;
+    /// Records the files that were found, or the reason why none can be used.
+    fn record(&mut self, hub: &Hub, files: Result<ModelFiles, Error>) -> Option<ModelFiles> {
+        let files = files.map_err(|error| self.problem = Some(self.describe(hub, &error))).ok()?;
         let role = match files.task() {
             Task::Embedding => Role::Embedding,
             Task::Entailment => Role::Entailment,
             Task::Generation => Role::Language,
         };
         if let Some(wanted) = self.role.replace(role).filter(|&wanted| wanted != role) {
-            let (name, wanted) = (&self.name, wanted.name());
-            self.problem = Some(format!("`{name}` is no {wanted} model; choose another"));
+            self.problem = Some(format!("`{}` is no {wanted} model; choose another", self.name));
         }
         self.cached = true;
         self.revision = Some(files.revision().to_owned());
@@ -125,7 +115,7 @@ impl Model {
         Some(files)
     }
 
-    fn examine(&mut self, files: &ModelFiles) -> Result<(), String> {
+    fn verify(&mut self, files: &ModelFiles) -> Result<(), String> {
         let integrity = files.integrity().map_err(|error| cause(&error))?;
         let [intact, altered, no_hash] = [Integrity::Intact, Integrity::Altered, Integrity::NoHash]
             .map(|state| integrity.iter().filter(|it| it.1 == state).map(|it| it.0).collect_vec());
@@ -140,7 +130,7 @@ impl Model {
         outcome
     }
 
-    fn worded(&self, hub: &Hub, error: &Error) -> String {
+    fn describe(&self, hub: &Hub, error: &Error) -> String {
         match error {
             Error::NotCached { model, cache } => format!(
                 "`{model}` is not in the cache at {}, or not all of it; run `reqclash models fetch {model}` \

@@ -50,6 +50,18 @@ impl Message {
         Self { text: text.to_string(), settings: settings.to_vec() }
     }
 
+    /// A message of the reader, whose options are settings under the same names.
+    pub(crate) fn of_reader(text: String, options: &[OptionName]) -> Self {
+        let setting = |option: &OptionName| match option {
+            OptionName::IdColumn => Setting::IdColumn,
+            OptionName::TextColumn => Setting::TextColumn,
+            OptionName::Sheet => Setting::Sheet,
+            OptionName::Rows => Setting::Rows,
+            OptionName::Exclude => Setting::Exclude,
+        };
+        Self { text, settings: options.iter().map(setting).collect() }
+    }
+
     /// Fails with the message of the first check that is false.
     pub fn unless_all<M: Into<Self>>(checks: impl IntoIterator<Item = (bool, M)>) -> Result<(), Self> {
         checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, message)| Err(message.into()))
@@ -70,14 +82,7 @@ impl From<&str> for Message {
 
 impl From<reqclash_read::Error> for Message {
     fn from(error: reqclash_read::Error) -> Self {
-        let setting = |option: &OptionName| match option {
-            OptionName::IdColumn => Setting::IdColumn,
-            OptionName::TextColumn => Setting::TextColumn,
-            OptionName::Sheet => Setting::Sheet,
-            OptionName::Rows => Setting::Rows,
-            OptionName::Exclude => Setting::Exclude,
-        };
-        Self { text: error.to_string(), settings: error.options().iter().map(setting).collect() }
+        Self::of_reader(error.to_string(), error.options())
     }
 }
 

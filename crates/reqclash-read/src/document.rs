@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::options::OptionName;
+
 /// The requirements of one file, and a list of what was left out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Document {
@@ -10,7 +12,16 @@ pub struct Document {
     /// What was left out, in file order. Blank lines and a recognised header row are not listed.
     pub skipped: Vec<Skipped>,
     /// What the user should know about how the file was read.
-    pub notices: Vec<String>,
+    pub notices: Vec<Notice>,
+}
+
+/// A warning about a file that was read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Notice {
+    /// A clause, with any remedy.
+    pub text: String,
+    /// The options that the remedy refers to.
+    pub options: &'static [OptionName],
 }
 
 /// One requirement as the file states it.

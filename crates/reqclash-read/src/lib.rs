@@ -23,7 +23,7 @@ mod text;
 
 pub use cells::{Cells, read_cells};
 pub use discover::{Contents, Source, files_in, read_all};
-pub use document::{Document, Place, Record, Skipped};
+pub use document::{Document, Notice, Place, Record, Skipped};
 pub use error::{Error, Problem};
 pub use limit::Limit;
 pub use load::READER_THREAD;

@@ -92,6 +92,7 @@ pub struct Model {
     /// What identifies its files, or the server's address.
     pub revision: String,
     /// Its arithmetic, which moves confidences slightly: `int8`, `bf16` or `f32`. Unknown for a server.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub precision: Option<String>,
 }
 

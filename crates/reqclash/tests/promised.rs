@@ -40,14 +40,14 @@ fields! {
         decided_by: Step, reason: String, situation: Option<String>, entities: Vec<String>, status: Status,
         decision: Option<Decision>, lapsed: Vec<Record>, a: Side, b: Side
     }
-    Side { id: String, text: String, source: String, location: String, spans: Vec<[usize; 2]> }
-    Unjudged { reason: String, a: Side, b: Side }
+    Side { id: String, text: String, source: String, location: String, line: Option<u64>, spans: Vec<[usize; 2]> }
+    Unjudged { reason: String, settings: Vec<Setting>, a: Side, b: Side }
     Counts {
         requirements: usize, skipped: usize, possible_pairs: u64, candidates: usize, never_examined: u64,
         model_judged: usize, slm_judged: usize, not_judged: usize, tokens_in: usize, tokens_out: usize
     }
     Input { source: String, sha256: String }
-    Model { name: String, revision: String }
+    Model { name: String, revision: String, precision: Option<String> }
     Footprint {
         total: Cost, stages: Vec<Stage>, every_pair: Option<Cost>, g_per_kwh: f64, assumptions: Vec<String>
     }
@@ -86,6 +86,11 @@ variants! {
     Kind {
         Negation Opposite Bound Frequency Value Permission Quantifier Order Presupposition Strength Scope
         Wording Contradiction Paraphrase Identical
+    }
+    Setting {
+        IdColumn TextColumn Sheet Rows Exclude Decisions Output Retriever EmbeddingModel EntailmentModel Slm SlmUrl
+        SlmTimeout SlmConcurrency SlmPid JoulesPerToken GridIntensity GraphUrl VectorUrl Namespace Nlist Nprobe
+        StoreTimeout
     }
     Step { Alignment Rule Nli Slm }
     Stop { Budget Interrupt }
@@ -148,6 +153,8 @@ fn work(check: &Check, word: &str) -> Result<(), Box<dyn std::error::Error + Sen
         [check.files([word])?, check.texts([(word, word)])?, check.ask(word, [word])?];
     let _: [bool; 3] =
         [report.is_complete(), report.findings[0].is_open(), report.notices[0].is_about_input()];
+    let _: &[Setting] = check.validate().unwrap_err().settings();
+    let _: &[Setting] = report.notices[0].settings();
     let _: Vec<&Side> = report.findings[0].sides().chain(report.not_judged[0].sides()).clone().collect();
     let _: Vec<&Quote> = report.resolved[0].quotes().clone().collect();
 

@@ -19,21 +19,51 @@ fn a_draft_gets_its_own_findings_and_no_others() {
     ask(&project, " ").assert_refused(&["empty"]);
 }
 
-#[test]
-fn explain_and_check_agree_in_verdict_and_confidence_on_every_finding() {
-    let project = Project::with(&[("d.csv", DRONE)]);
-    let report = project.run(&format!("check d.csv {NO_MODEL} --format json")).json();
+/// `run` takes a command line. `args` are the files and flags.
+#[track_caller]
+pub(crate) fn assert_explain_agrees_with_check(run: impl Fn(&str) -> Run, args: &str) {
+    let report = run(&format!("check {args} --format json")).json();
     let findings = report["findings"].as_array().unwrap();
     assert!(findings.len() > 3);
     for finding in findings {
         let [a, b] = ["a", "b"].map(|side| finding[side]["id"].as_str().unwrap());
         for ids in [format!("{a} {b}"), format!("{b} {a}")] {
-            let explanation = project.run(&format!("explain {ids} d.csv {NO_MODEL} --format json")).json();
+            let explanation = run(&format!("explain {ids} {args} --format json")).json();
             for field in ["verdict", "confidence"] {
                 assert_eq!(explanation[field], finding[field], "the {field} of {ids}");
             }
         }
     }
+}
+
+#[test]
+fn explain_and_check_agree_in_verdict_and_confidence_on_every_finding() {
+    let project = Project::with(&[("d.csv", DRONE)]);
+    assert_explain_agrees_with_check(|line| project.run(line), &format!("d.csv {NO_MODEL}"));
+}
+
+#[test]
+fn they_agree_too_where_a_later_group_judges_a_pair_among_fewer_candidates() {
+    let (header, rows) = DRONE.split_once('\n').unwrap();
+    let variants = ["all", "all", "quad", "all", "wing"].into_iter().cycle();
+    let rows: String =
+        rows.lines().zip(variants).flat_map(|(row, variant)| [row, ",", variant, "\n"]).collect();
+    let project = Project::with(&[("d.csv", &format!("{header},Variant\n{rows}"))]);
+    assert_explain_agrees_with_check(
+        |line| project.run(line),
+        &format!("d.csv --group-by Variant {NO_MODEL}"),
+    );
+}
+
+#[test]
+fn an_explanation_shows_an_override_as_a_step_of_its_own() {
+    let spec = "id,text\nL-1,The lid shall lock within 2 s.\nL-2,The lid shall lock within 5 s.\n";
+    let explanation = Project::with(&[("l.csv", spec)])
+        .run(&format!("explain L-1 L-2 l.csv {NO_MODEL} --format json"))
+        .json();
+    let steps: Vec<_> = explanation["steps"].as_array().unwrap().iter().map(|it| &it["step"]).collect();
+    assert_eq!(steps, ["retrieve", "align", "rules", "weigh", "one-figure", "choose", "result"]);
+    assert_eq!(explanation["confidence"], 0.95);
 }
 
 #[test]

@@ -5,8 +5,10 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use itertools::Itertools;
-use reqclash_infer::{Precision, Task};
+use reqclash_core::models::ModelSettings;
+use reqclash_infer::{Hub, Precision, Task};
 
+use crate::ask_and_explain::assert_explain_agrees_with_check;
 use crate::{BRAKES, DRONE, Project, Run, Running};
 
 fn loads_a_model(run: &Run) -> bool {
@@ -33,6 +35,29 @@ fn the_example_gives_its_findings_cold_and_again_from_the_cache_in_another_order
     };
     assert_eq!(verdicts(&cold), verdicts(&warm));
     assert!(loads_a_model(&cold) && !loads_a_model(&warm));
+    assert_eq!(cold.json()["notices"], serde_json::json!([]), "the judge was fitted with the default models");
+
+    assert_explain_agrees_with_check(|line| Run::of(&mut project.online(line)), "drone.csv");
+}
+
+#[test]
+fn a_model_that_the_judge_was_not_fitted_with_gets_a_warning_and_a_copy_gets_none() {
+    let project = Project::with(&[("brakes.csv", BRAKES)]);
+    let model = Hub::from_env().fetch(&ModelSettings::default().embedding_model, &|_| {}).unwrap();
+    fs::create_dir_all(project.path("copy/1_Pooling")).unwrap();
+    for (file, _) in model.integrity().unwrap() {
+        fs::copy(model.folder().join(file), project.path("copy").join(file)).unwrap();
+    }
+    let warnings =
+        || Run::of(&mut project.online("check brakes.csv --embedding-model ./copy --dry-run")).stderr;
+    assert!(!warnings().contains("fitted"), "{}", warnings());
+
+    // This flips the least significant bit of the last weight.
+    let mut weights = fs::read(project.path("copy/model.safetensors")).unwrap();
+    *weights.iter_mut().nth_back(3).unwrap() ^= 1;
+    fs::write(project.path("copy/model.safetensors"), weights).unwrap();
+    let warnings = warnings();
+    assert!(warnings.contains("was fitted with") && warnings.contains("--embedding-model"), "{warnings}");
 }
 
 #[test]

@@ -59,7 +59,12 @@ impl Reading {
 
     fn add(&mut self, source: Arc<str>, document: Document, links: &mut Vec<Vec<String>>) {
         let locate = |place: Place| format!("{source}:{place}");
-        self.notices.extend(document.notices.iter().map(|notice| format!("{source}: {notice}").into()));
+        self.notices.extend(
+            document
+                .notices
+                .iter()
+                .map(|it| Message::of_reader(format!("{source}: {}", it.text), it.options)),
+        );
         self.skipped.extend(
             document.skipped.into_iter().map(|it| Skipped { location: locate(it.place), reason: it.reason }),
         );

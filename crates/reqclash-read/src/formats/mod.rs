@@ -19,7 +19,7 @@ use std::path::Path;
 
 use crate::parsed::Parsed;
 use crate::text::{decode, language};
-use crate::{Document, Options, Problem, Rows, prose, table};
+use crate::{Document, Notice, OptionName, Options, Problem, Rows, prose, table};
 use detect::Format;
 
 pub(crate) fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Document, Problem> {
@@ -28,7 +28,8 @@ pub(crate) fn read(path: &Path, bytes: &[u8], options: &Options) -> Result<Docum
     let has_rows = matches!(format, Format::Delimited | Format::Workbook | Format::ReqIf | Format::Json);
     let (parsed, notice) = if has_rows { interpret_rows(parsed, options.rows) } else { (parsed, None) };
     let mut document = parsed.finish()?;
-    document.notices.extend(notice.into_iter().chain(language::warning(&document.records)));
+    let of_language = language::warning(&document.records).map(|text| Notice { text, options: &[] });
+    document.notices.extend(notice.into_iter().chain(of_language));
     Ok(document)
 }
 
@@ -55,13 +56,13 @@ fn parse(format: Format, path: &Path, bytes: &[u8], options: &Options) -> Result
 }
 
 /// Reads the rows again as prose if they are a document, with a notice if that was detected and not chosen.
-fn interpret_rows(parsed: Parsed, rows: Rows) -> (Parsed, Option<String>) {
+fn interpret_rows(parsed: Parsed, rows: Rows) -> (Parsed, Option<Notice>) {
     match rows {
         Rows::Prose => (prose::rows::read(parsed), None),
         Rows::Auto if prose::rows::is_document(&parsed.entries) => {
-            let notice = "most rows explain, so only those with a word such as \"shall\" are read, with their \
-                lists; to read every row, set the rows option to \"requirements\"";
-            (prose::rows::read(parsed), Some(notice.to_owned()))
+            let text = "most rows explain, so only those with a word such as \"shall\" are read, with their \
+                lists; to read every row, say that the rows are `requirements`";
+            (prose::rows::read(parsed), Some(Notice { text: text.to_owned(), options: &[OptionName::Rows] }))
         }
         Rows::Auto | Rows::Requirements => (parsed, None),
     }

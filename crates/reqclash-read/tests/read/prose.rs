@@ -82,7 +82,7 @@ fn a_document_exported_as_rows_is_prose_unless_the_user_says_otherwise() {
     assert_eq!(ids(&document), ["1.2", "2.2", "3.2", "4.2", "5.2"]);
     assert_eq!(texts(&document)[0], "Zone 1 shall report:\n- Its heat.\n- Its power.");
     assert_eq!(document.skipped.len(), 25);
-    assert!(document.notices[0].contains("to read every row"));
+    assert!(document.notices[0].text.contains("to read every row"));
     let every_row = Options { rows: Rows::Requirements, ..Options::default() };
     assert!(try_read("spec.csv", &file, &every_row).unwrap().records.len() >= 25);
 }
@@ -91,9 +91,9 @@ fn a_document_exported_as_rows_is_prose_unless_the_user_says_otherwise() {
 fn another_language_gets_a_warning_and_terse_english_does_not() {
     let german = csv("id,text\n1,Der Ofen muss bei geöffnetem Deckel die Heizung sofort abschalten.\n\
         2,Die Steuerung darf nicht ohne Bestätigung durch den Bediener starten.\n");
-    assert!(german.notices[0].contains("2 of 2 requirements, the first at line 2, are not in English"));
+    assert!(german.notices[0].text.contains("2 of 2 requirements, the first at line 2, are not in English"));
     let terse = csv("id,text\n1,Lid locks above 50 °C\n2,Operator can export firing curves as CSV\n");
-    assert_eq!(terse.notices, [""; 0]);
+    assert_eq!(terse.notices, []);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indicatif::HumanBytes;
 use itertools::Itertools;
 
-use crate::inventory::{Inventory, Model, Role, Verification};
+use crate::inventory::{Inventory, Model, Verification};
 use crate::output::text::wording::counted;
 use crate::terminal::{BOLD, GREEN, RED, YELLOW, safe_line};
 
@@ -25,7 +25,7 @@ fn model(out: &mut dyn Write, model: &Model) -> io::Result<()> {
     writeln!(out, "{BOLD}{}{BOLD:#}{preset}: {style}{state}{style:#}", safe_line(&model.name))?;
     let verification = model.verification.as_ref();
     let facts = [
-        ("role", model.role.map(Role::name).map(str::to_owned)),
+        ("role", model.role.map(|role| role.to_string())),
         ("revision", model.revision.clone()),
         ("size", model.bytes.map(|bytes| HumanBytes(bytes).to_string())),
         ("folder", model.folder.clone()),

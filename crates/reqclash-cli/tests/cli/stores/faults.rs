@@ -60,11 +60,11 @@ fn settings_that_make_no_sense_are_refused() {
     let (_listener, address) = silent();
     let (graph, vector) = (format!("--graph-url bolt://{address}"), format!("--vector-url http://{address}"));
     for (flags, message) in [
-        (graph.clone(), "needs --namespace"),
-        ("--namespace a".into(), "need --graph-url or --vector-url"),
+        (graph.clone(), "(see --namespace)"),
+        ("--namespace a".into(), "(see --graph-url, --vector-url)"),
         (format!("--namespace a {graph} --retriever vector"), "`graph` or `hybrid`"),
         (format!("--namespace a {vector} --retriever all-pairs"), "`vector` or `hybrid`"),
-        (format!("--namespace a {graph} --nlist 4"), "need --vector-url"),
+        (format!("--namespace a {graph} --nlist 4"), "(see --nlist, --nprobe, --vector-url)"),
         (format!("--namespace a {vector} --nlist 0"), "nlist must"),
         (format!("--namespace a {vector} --nlist 4 --nprobe 5"), "nprobe must"),
         (format!("--namespace a {graph} --store-timeout 0"), "above zero"),
