@@ -1,9 +1,9 @@
-//! One thing that a requirement demands.
+//! One thing that a requirement demands, and the conditions under which it does.
 
 use serde::Serialize;
 
-use super::{Condition, Quantity};
-use crate::frame::Span;
+use super::{Quantity, Span};
+use crate::lexicon::Stem;
 
 /// How strongly a clause is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
@@ -124,6 +124,64 @@ impl Clause {
         let mut limits = self.quantities.iter_mut().rev().filter(|it| !(by_verb && it.dimension == "time"));
         if self.negated && limits.any(Quantity::absorb_negation) {
             self.negated = false;
+        }
+    }
+}
+
+/// How a condition bears on its clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Trigger {
+    /// "when", "if", "upon".
+    Event,
+    /// "while", "in night mode", and the negated "unless" and "until".
+    State,
+    /// "after", or "not until": an event that also fixes an order.
+    After,
+    /// "before".
+    Before,
+    /// "except": names what the clause leaves out.
+    Exception,
+    /// "even if", "regardless of": names what makes no difference.
+    Concession,
+}
+
+/// One simple condition. "If A and B" is two of them.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    /// Its words, with the "when" or "if".
+    pub span: Span,
+    /// How it bears on the clause.
+    pub trigger: Trigger,
+    /// Whether the clause applies where the words do not hold.
+    pub negated: bool,
+    /// Whether it is joined to a neighbour by "or", so that it need not hold itself.
+    pub is_alternative: bool,
+    /// Its limits, with any negation applied.
+    pub quantities: Vec<Quantity>,
+    /// Whether the action is ruled out in every other situation: "only while".
+    pub(crate) only: bool,
+    /// The "folder" of "if the entry is a folder".
+    pub(crate) class: Option<Stem>,
+}
+
+impl Condition {
+    /// Whether it narrows the situations in which the clause applies.
+    pub(crate) fn narrows(&self) -> bool {
+        matches!(self.trigger, Trigger::Event | Trigger::State | Trigger::After)
+    }
+
+    pub(super) fn new(span: Span, trigger: Trigger) -> Self {
+        Self {
+            span,
+            trigger,
+            negated: false,
+            is_alternative: false,
+            quantities: Vec::new(),
+            only: false,
+            class: None,
         }
     }
 }

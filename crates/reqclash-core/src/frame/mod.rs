@@ -3,33 +3,25 @@
 //! There is no tagger or parser model. Requirements are regular: the modal verb anchors the
 //! sentence, and closed word classes mark the rest. Every part of a frame is a [`Span`] of the
 //! text, so a sentence that is misread loses its structure but never its words.
+//!
+//! `tokens` turns the text into tokens, and `grammar` turns those into clauses. The other files define a frame's parts.
 
-mod alias;
-mod amount;
 mod clause;
-mod complement;
-mod condition;
-mod lexer;
-mod opening;
-mod phrase;
-mod predicate;
+mod grammar;
 mod quantity;
-mod sentence;
 mod span;
 mod term;
-mod token;
+mod tokens;
 
-pub(crate) use alias::Aliases;
-pub use clause::{Clause, Heads, Modality};
+pub use clause::{Clause, Condition, Heads, Modality, Trigger};
 pub(crate) use clause::{Only, Quantifier};
-pub use condition::{Condition, Trigger};
 pub(crate) use quantity::Overlap;
 pub use quantity::{End, Interval, Quantity};
 pub use span::Span;
 pub(crate) use term::Form;
 pub use term::{Role, Term};
-
-use token::{Shape, Token};
+pub(crate) use tokens::Aliases;
+use tokens::{Shape, Token};
 
 use crate::lexicon::{Stem, Tags};
 
@@ -53,8 +45,8 @@ impl Frame {
     }
 
     pub(crate) fn parse_with(text: &str, aliases: &Aliases) -> Self {
-        let (tokens, quantities) = amount::fold(&aliases.rewrite(lexer::tokenize(text)));
-        let mut clauses = sentence::clauses(&tokens);
+        let (tokens, quantities) = tokens::read(text, aliases);
+        let mut clauses = grammar::clauses(&tokens);
         for clause in &mut clauses {
             clause.take_quantities(&quantities);
         }

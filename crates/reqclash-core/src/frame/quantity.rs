@@ -4,7 +4,7 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
-use crate::frame::Span;
+use super::Span;
 use crate::lexicon::Stem;
 
 /// Figures in different units count as equal this close: 100 m is written as 330 ft, a quarter as 90 days.

@@ -3,9 +3,8 @@
 use serde::Serialize;
 use smol_str::{SmolStr, StrExt};
 
-use super::Clause;
-use super::token::{Shape, Token};
-use crate::frame::Span;
+use super::tokens::{Shape, Token};
+use super::{Clause, Span};
 use crate::lexicon::{Senses, Stem, Tags};
 
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];

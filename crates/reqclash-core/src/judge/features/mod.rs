@@ -1,12 +1,10 @@
 //! The evidence about a pair, as numbers. None depends on which of the two comes first.
 
-mod cluster;
 mod contrast;
 mod measure;
 mod neighbours;
 
-pub(super) use cluster::add_cluster_features;
-pub(super) use neighbours::NearestNeighbours;
+pub(super) use neighbours::{NearestNeighbours, add_cluster_features};
 
 /// Maps 0..∞ to 0..1.
 fn saturate(value: f32) -> f32 {

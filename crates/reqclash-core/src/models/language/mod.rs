@@ -6,20 +6,17 @@
 
 mod answer;
 mod embedded;
-mod labels;
-mod odds;
-mod served;
+mod server;
 mod settings;
 mod template;
 
 use std::borrow::Cow;
 
-pub use answer::{Answer, ModelVerdict};
+pub use answer::{Answer, Labels, ModelVerdict};
 use itertools::{Itertools, iproduct};
-pub use labels::Labels;
 use reqclash_energy::Meters;
 use reqclash_infer::{Generator, Hub, Precision};
-use served::Served;
+use server::Served;
 pub use settings::{PRESETS, Preset, Prompt, SlmSettings};
 use template::{Question, Template};
 

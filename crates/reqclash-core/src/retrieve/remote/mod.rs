@@ -5,14 +5,14 @@
 
 mod backend;
 mod batched;
-mod corpus;
-mod mirror;
+mod records;
+mod sync;
 
 pub use backend::{Digest, Entry, GraphStore, Link, Point, Record, Search, Store, VectorStore};
 use batched::{BatchedSearch, MultiHopSearch};
-use corpus::{Corpus, View};
-use mirror::Mirror;
 use rayon::prelude::*;
+use records::{Corpus, View};
+use sync::Mirror;
 
 use super::hybrid::{Indexes, combined};
 use super::{NeighbourSearch, Vectors};

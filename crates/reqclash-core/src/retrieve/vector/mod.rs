@@ -4,7 +4,8 @@ mod ivf;
 
 use std::borrow::Borrow;
 
-use rten_tensor::NdTensor;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_tensor::{AsView, Layout, NdTensor};
 
 use super::neighbours::{Neighbour, NeighbourSearch, best, one_by_one};
 use crate::spec::StatementId;
@@ -76,6 +77,30 @@ impl NeighbourSearch for Vectors {
 
     fn closeness(&self, a: StatementId, b: StatementId) -> f32 {
         self.cosine(a.index(), b.index())
+    }
+}
+
+/// Vectors that many others will be compared with, in the order that `rten-gemm` reads.
+struct Panel(PackedBMatrix<f32>);
+
+impl Panel {
+    fn new(vectors: &Vectors, rows: &[usize]) -> Self {
+        Self(GemmExecutor::<f32>::new().prepack_b(vectors.gather(rows).transposed()))
+    }
+
+    fn width(&self) -> usize {
+        GemmInputB::Packed(&self.0).cols()
+    }
+
+    /// Hands `visit` the place of each of the `rows`, and its cosines with the panel's vectors.
+    fn compare(&self, vectors: &Vectors, rows: &[usize], mut visit: impl FnMut(usize, &[f32])) {
+        let queries = vectors.gather(rows);
+        let mut cosines = vec![0.0; queries.size(0) * self.width()];
+        let (a, b) = (GemmInputA::Unpacked(queries.view()), GemmInputB::Packed(&self.0));
+        GemmExecutor::<f32>::new()
+            .gemm(&mut cosines, a, b, GemmOptions::default())
+            .expect("all vectors have one length");
+        cosines.chunks_exact(self.width()).enumerate().for_each(|(at, cosines)| visit(at, cosines));
     }
 }
 

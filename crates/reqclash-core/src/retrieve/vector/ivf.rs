@@ -4,22 +4,16 @@
 //! members of the lists nearest to it. A fixed number of members is a shrinking share of a growing specification,
 //! so `refine` then recovers what the lists missed. Nothing is random, and no result depends on the number of threads.
 
-mod centroids;
-mod panel;
-mod refine;
-mod shortlist;
-
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::Vectors;
+use super::{Panel, Vectors, dot};
 use crate::retrieve::neighbours::{Neighbour, best};
 use crate::spec::StatementId;
-use panel::Panel;
-use shortlist::Shortlist;
 
 /// How many others a vector is compared with, beyond the neighbours that are asked for.
 const SCANNED: usize = 4000;
@@ -34,7 +28,7 @@ const BATCH: usize = 1024;
 pub(super) fn neighbours(vectors: &Vectors, k: usize) -> Vec<Vec<Neighbour>> {
     let kept = k.max(LEAST_KEPT);
     let found = Index::new(vectors).search_all(kept);
-    refine::refine(vectors, found, kept).into_iter().map(|found| best(found, k)).collect()
+    refine(vectors, found, kept).into_iter().map(|found| best(found, k)).collect()
 }
 
 struct Index<'v> {
@@ -52,8 +46,8 @@ struct List {
 
 impl<'v> Index<'v> {
     fn new(vectors: &'v Vectors) -> Self {
-        let centroids = centroids::train(vectors);
-        let cells = centroids::file(vectors, &(0..vectors.count()).collect_vec(), &centroids);
+        let centroids = train(vectors);
+        let cells = file(vectors, &(0..vectors.count()).collect_vec(), &centroids);
         let (mut parts, mut lists_of) = (Vec::new(), Vec::new());
         for cell in &cells {
             let start = parts.len();
@@ -117,6 +111,125 @@ impl<'v> Index<'v> {
     }
 }
 
+#[derive(Clone)]
+struct Shortlist {
+    wanted: usize,
+    entries: Vec<Neighbour>,
+    /// Enough entries reach this score.
+    bar: f32,
+}
+
+impl Shortlist {
+    fn new(wanted: usize) -> Self {
+        Self { wanted, entries: Vec::new(), bar: f32::NEG_INFINITY }
+    }
+
+    #[inline]
+    fn offer(&mut self, neighbour: Neighbour) {
+        if neighbour.score > self.bar {
+            self.admit(neighbour);
+        }
+    }
+
+    fn admit(&mut self, neighbour: Neighbour) {
+        self.entries.push(neighbour);
+        if self.entries.len() == 2 * self.wanted {
+            self.bar = self.entries.select_nth_unstable_by(self.wanted - 1, Neighbour::rank).1.score;
+            self.entries.truncate(self.wanted);
+        }
+    }
+
+    fn finish(self) -> Vec<Neighbour> {
+        best(self.entries, self.wanted)
+    }
+}
+
+/// Times the root of the number of vectors.
+const CENTROIDS: usize = 4;
+/// For each centroid.
+const SAMPLES: usize = 24;
+const ROUNDS: usize = 3;
+
+fn train(vectors: &Vectors) -> Panel {
+    let count = vectors.count();
+    // Statements are sorted by content, so an even spread does not depend on the order of a file.
+    let spread = |size: usize| (0..size).map(|at| at * count / size).collect_vec();
+    let size = count.min(CENTROIDS * count.isqrt());
+    let sample = spread(count.min(SAMPLES * size));
+    let mut centroids = Panel::new(vectors, &spread(size));
+    for _ in 0..ROUNDS {
+        let cells = file(vectors, &sample, &centroids);
+        let means =
+            cells.iter().filter(|cell| !cell.is_empty()).map(|cell| mean(vectors, cell)).collect_vec();
+        centroids = Panel::new(&Vectors::new(&means), &(0..means.len()).collect_vec());
+    }
+    centroids
+}
+
+/// For each centroid, the `rows` that are nearest to it.
+fn file(vectors: &Vectors, rows: &[usize], centroids: &Panel) -> Vec<Vec<usize>> {
+    let nearest = |batch: &[usize]| {
+        let mut nearest = Vec::new();
+        centroids.compare(vectors, batch, |_, cosines| {
+            nearest.extend(cosines.iter().copied().position_max_by(f32::total_cmp));
+        });
+        nearest
+    };
+    let homes: Vec<_> = rows.par_chunks(BATCH).flat_map_iter(nearest).collect();
+    let mut cells = vec![Vec::new(); centroids.width()];
+    homes.into_iter().zip(rows).for_each(|(home, &row)| cells[home].push(row));
+    cells
+}
+
+fn mean(vectors: &Vectors, rows: &[usize]) -> Vec<f32> {
+    let mut sum = vectors.row(rows[0]).to_vec();
+    for &row in &rows[1..] {
+        sum.iter_mut().zip(vectors.row(row)).for_each(|(sum, value)| *sum += value);
+    }
+    unit(sum)
+}
+
+fn unit(vector: Vec<f32>) -> Vec<f32> {
+    let length = dot(&vector, &vector).sqrt().max(f32::MIN_POSITIVE);
+    vector.into_iter().map(|value| value / length).collect()
+}
+
+/// So many of a vector's neighbours are asked,
+const ASKED: usize = 20;
+/// and each names so many of its own.
+const NAMED: usize = 15;
+
+/// Improves the `k` neighbours that were `found` for each vector.
+fn refine(vectors: &Vectors, found: Vec<Vec<Neighbour>>, k: usize) -> Vec<Vec<Neighbour>> {
+    let found = reciprocate(found, k);
+    let ask_around = |(own, near): (usize, &Vec<Neighbour>)| {
+        let mut seen: FxHashSet<_> =
+            near.iter().map(|it| it.statement).chain([StatementId::new(own)]).collect();
+        let beyond = near.iter().take(ASKED).flat_map(|via| found[via.statement.index()].iter().take(NAMED));
+        let new = beyond
+            .filter(|it| seen.insert(it.statement))
+            .map(|it| Neighbour { score: vectors.cosine(own, it.statement.index()), ..*it });
+        best(near.iter().copied().chain(new).collect(), k)
+    };
+    reciprocate(found.par_iter().enumerate().map(ask_around).collect(), k)
+}
+
+/// Offers each vector those that have it as a neighbour.
+fn reciprocate(mut found: Vec<Vec<Neighbour>>, k: usize) -> Vec<Vec<Neighbour>> {
+    let is_missed = |(to, offer): &(usize, Neighbour)| {
+        found[*to].get(k - 1).is_none_or(|last| offer.score > last.score)
+            && found[*to].iter().all(|it| it.statement != offer.statement)
+    };
+    let offers = found.par_iter().enumerate().flat_map_iter(|(own, near)| {
+        near.iter()
+            .map(move |it| (it.statement.index(), Neighbour { statement: StatementId::new(own), ..*it }))
+    });
+    for (to, offer) in offers.filter(is_missed).collect::<Vec<_>>() {
+        found[to].push(offer);
+    }
+    found.into_par_iter().map(|near| best(near, k)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -129,7 +242,7 @@ mod tests {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (state >> 40) as f32 / (1 << 23) as f32 - 1.0
         };
-        Vectors::new(&(0..count).map(|_| centroids::unit((0..24).map(|_| next()).collect())).collect_vec())
+        Vectors::new(&(0..count).map(|_| unit((0..24).map(|_| next()).collect())).collect_vec())
     }
 
     #[test]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::backend::{Digest, Entry, Search, Store};
-use super::corpus::View;
+use super::records::View;
 use crate::Error;
 use crate::cost::{Ledger, Stage};
 use crate::spec::StatementId;

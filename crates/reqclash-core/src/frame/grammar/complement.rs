@@ -1,14 +1,13 @@
 //! What follows the verb: objects, attributes, and the conditions that hide among them.
 
-use super::clause::{Clause, Only};
-use super::condition::{Condition, Trigger};
-use super::token::{Shape, Token};
-use super::{opening, phrase};
+use super::phrase;
+use crate::frame::tokens::{Shape, Token};
+use crate::frame::{Clause, Condition, Only, Trigger};
 use crate::lexicon::Tags;
 
 /// Adds the phrases of `tokens` to `clause`. `only` says that an "only" stood at the verb.
 pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only: bool) {
-    clause.quantifier = clause.quantifier.or_else(|| opening::quantifier(tokens));
+    clause.quantifier = clause.quantifier.or_else(|| phrase::quantifier(tokens));
     clause.refers_back = tokens.first().is_some_and(|token| token.is("it") || token.is("them"));
     let only = only || tokens.last().is_some_and(|token| token.has(Tags::ONLY));
     if let Some(no) = tokens.first().filter(|token| token.has(Tags::NEGATION)) {

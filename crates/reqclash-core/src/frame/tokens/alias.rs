@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::lexer::tokenize;
-use super::token::{Shape, Token, span_of};
+use super::{Shape, Token, span_of};
 use crate::lexicon::{Stem, Table, Tags};
 
 static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {

@@ -1,10 +1,14 @@
 //! Cuts a requirement into sentences, lists and independent clauses, and carries subjects and
 //! conditions from one to the next.
 
-use super::clause::{Clause, Modality};
-use super::condition::{self, Condition, Trigger};
-use super::token::{Shape, Token};
-use super::{opening, phrase, predicate};
+mod complement;
+mod condition;
+mod phrase;
+mod predicate;
+mod subject;
+
+use super::tokens::{Shape, Token};
+use super::{Clause, Condition, Modality, Trigger};
 use crate::lexicon::Tags;
 
 pub(super) fn clauses(tokens: &[Token]) -> Vec<Clause> {
@@ -100,12 +104,12 @@ fn read_list(lead: &[Token], items: &[&[Token]], clauses: &mut Vec<Clause>) {
 
 fn read_sentence(mut tokens: &[Token], clauses: &mut Vec<Clause>) {
     while phrase::span(tokens).is_some() {
-        let Some(anchor) = opening::anchor(tokens) else {
+        let Some(anchor) = subject::anchor(tokens) else {
             // A fragment, such as a heading or a definition, still names things.
             return clauses.push(predicate::fragment(tokens));
         };
         let end = next_independent(tokens, anchor);
-        let mut clause = opening::read(&tokens[..anchor]);
+        let mut clause = subject::read(&tokens[..anchor]);
         if let Some(previous) = clauses.last() {
             inherit(&mut clause, previous, &tokens[..end], anchor);
         }

@@ -1,9 +1,8 @@
 //! What stands before the modal verb: leading conditions, then the subject.
 
-use super::clause::{Clause, Only, Quantifier};
-use super::token::{Shape, Token};
 use super::{condition, phrase};
-use crate::frame::Span;
+use crate::frame::tokens::{Shape, Token};
+use crate::frame::{Clause, Only, Quantifier};
 use crate::lexicon::Tags;
 
 /// The place of the verb that anchors a sentence: its modal, or else its finite verb.
@@ -103,14 +102,9 @@ pub(super) fn read(tokens: &[Token]) -> Clause {
             clause.negate(token.span);
             clause.quantifier = Some((Quantifier::All, token.span));
         }
-        _ => clause.quantifier = quantifier(subject),
+        _ => clause.quantifier = phrase::quantifier(subject),
     }
     clause
-}
-
-pub(super) fn quantifier(tokens: &[Token]) -> Option<(Quantifier, Span)> {
-    let word = tokens.iter().find(|token| token.has(Tags::ALL | Tags::SOME))?;
-    Some((if word.has(Tags::ALL) { Quantifier::All } else { Quantifier::Some }, word.span))
 }
 
 fn subject_start(tokens: &[Token]) -> usize {

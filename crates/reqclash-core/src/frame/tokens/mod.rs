@@ -1,9 +1,22 @@
-//! A word, a number or a mark, and what the grammar may ask about it.
+//! Turns text into tokens: words, numbers, marks and whole quantities.
+//!
+//! `lexer` cuts the text up, `alias` rewrites phrases, and `quantities` folds each quantity into one token.
 
+mod alias;
+mod figure;
+mod lexer;
+mod quantities;
+
+pub(crate) use alias::Aliases;
 use smol_str::{SmolStr, StrExt};
 
-use crate::frame::Span;
+use super::{Quantity, Span};
 use crate::lexicon::{Stem, Tags, number_word};
+
+/// The tokens of a text, and the quantity that each [`Shape::Amount`] among them stands for.
+pub(super) fn read(text: &str, aliases: &Aliases) -> (Vec<Token>, Vec<Quantity>) {
+    quantities::fold(&aliases.rewrite(lexer::tokenize(text)))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shape {

@@ -1,7 +1,7 @@
 //! Noun phrases among tokens.
 
-use super::token::{Shape, Token, span_of};
-use crate::frame::Span;
+use crate::frame::tokens::{Shape, Token, span_of};
+use crate::frame::{Quantifier, Span};
 use crate::lexicon::Tags;
 
 /// The span of the tokens without the marks and conjunctions at either end, if they name anything.
@@ -65,4 +65,10 @@ fn is_adjective(token: &Token) -> bool {
 /// Whether the token parts the items of a list.
 pub(super) fn is_separator(token: &Token) -> bool {
     matches!(token.shape, Shape::Comma | Shape::Colon) || token.has(Tags::CONJUNCTION)
+}
+
+/// The first word such as "all" or "some".
+pub(super) fn quantifier(tokens: &[Token]) -> Option<(Quantifier, Span)> {
+    let word = tokens.iter().find(|token| token.has(Tags::ALL | Tags::SOME))?;
+    Some((if word.has(Tags::ALL) { Quantifier::All } else { Quantifier::Some }, word.span))
 }

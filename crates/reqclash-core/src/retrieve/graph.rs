@@ -3,17 +3,13 @@
 //! Statements link to entities, which are keyed by name, so one entity may play different roles.
 //! A candidate scores α·(shared entities) + β·(roles in which they share one) + γ/(edges between the two).
 
-mod settings;
-mod walk;
-
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub use settings::{GraphSettings, Weighting};
-pub use walk::{Lead, Walk};
 
 use super::neighbours::{Neighbour, NeighbourSearch, best};
+use crate::Message;
 use crate::frame::Role;
 use crate::lexicon::Stem;
 use crate::spec::{PerStatement, Specification, StatementId};
@@ -26,6 +22,63 @@ const SURPLUS: usize = 60;
 const ROLES: usize = Role::ALL.len();
 /// What an entity of a condition counts under [`Weighting::InverseFrequency`].
 const CONDITION_WEIGHT: f32 = 2.5;
+
+/// What one shared entity counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Weighting {
+    /// One, as in the paper's Equation 1.
+    Uniform,
+    /// One over the number of statements that have it, as the paper suggests for dense graphs.
+    #[default]
+    InverseFrequency,
+}
+
+/// The parameters of Algorithm 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GraphSettings {
+    /// The weight of shared entities.
+    pub alpha: f32,
+    /// The weight of the roles in which an entity is shared.
+    pub beta: f32,
+    /// The weight of nearness in the graph.
+    pub gamma: f32,
+    /// How many entities a path may pass through.
+    pub hops: usize,
+    /// What one entity counts.
+    pub weighting: Weighting,
+}
+
+impl Default for GraphSettings {
+    fn default() -> Self {
+        Self { alpha: 1.0, beta: 0.5, gamma: 0.25, hops: 1, weighting: Weighting::default() }
+    }
+}
+
+impl GraphSettings {
+    pub(crate) fn validate(&self) -> Result<(), Message> {
+        let is_weight = |weight: f32| weight.is_finite() && weight >= 0.0;
+        Message::unless_all([
+            (self.hops > 0, "the number of hops must be at least 1"),
+            (
+                [self.alpha, self.beta, self.gamma].into_iter().all(is_weight),
+                "alpha, beta and gamma must be finite, and zero or more",
+            ),
+        ])
+    }
+
+    pub(crate) fn summary(&self) -> [(&'static str, String); 5] {
+        [
+            ("alpha", self.alpha.to_string()),
+            ("beta", self.beta.to_string()),
+            ("gamma", self.gamma.to_string()),
+            ("hops", self.hops.to_string()),
+            ("weighting", self.weighting.to_string()),
+        ]
+    }
+}
 
 /// One end of the edges between a statement and an entity.
 #[derive(Clone, Copy, Debug)]
@@ -214,5 +267,73 @@ impl NeighbourSearch for Graph {
         let shared: f32 =
             self.shared(a, &self.entities[b]).map(|(entity, _)| self.rarities[entity.to as usize]).sum();
         shared / (self.sketches[a].mass * self.sketches[b].mass).sqrt().max(1.0)
+    }
+}
+
+/// The way from one statement to those that share an entity with it.
+#[derive(Debug)]
+pub struct Walk {
+    /// Its entities, but for the hubs.
+    pub leads: Vec<Lead>,
+    /// Only this many statements are scored: those whose shared entities count most.
+    pub shortlist: usize,
+    /// How many of them are wanted, by their score.
+    pub keep: usize,
+    /// The weight of shared entities.
+    pub alpha: f32,
+    /// The weight of the roles in which an entity is shared.
+    pub beta: f32,
+    /// What each gets for being one entity away.
+    pub nearness: f32,
+}
+
+/// An entity to walk through. Its weights come with it, since they depend on which statements are selected.
+#[derive(Debug)]
+pub struct Lead {
+    /// What identifies it.
+    pub entity: Stem,
+    /// What it is to the statement that the walk starts from.
+    pub roles: Vec<Role>,
+    /// What it counts,
+    pub weight: f32,
+    /// unless the other statement has it in a condition. This is never less.
+    pub weight_in_condition: f32,
+}
+
+impl Graph {
+    /// What to ask for `k` neighbours. A hub's share of a score is added later, so it takes the whole shortlist.
+    pub(crate) fn walk(&self, of: StatementId, k: usize) -> Walk {
+        let lead = |&entity: &Edge| Lead {
+            entity: self.stems[entity.to as usize],
+            roles: Role::ALL.into_iter().filter(|&role| entity.roles & (1 << role as u8) != 0).collect(),
+            weight: self.weight(entity, 0),
+            weight_in_condition: self.weight(entity, 1 << Role::Condition as u8),
+        };
+        Walk {
+            leads: self.entities[of].iter().filter(|&&it| !self.is_hub(it, k)).map(lead).collect(),
+            shortlist: k + SURPLUS,
+            keep: if self.has_hub(of, k) { k + SURPLUS } else { k },
+            alpha: self.settings.alpha,
+            beta: self.settings.beta,
+            nearness: self.nearness(1),
+        }
+    }
+
+    /// The `k` best of what a walk has found. If that is too little for want of the hubs, the search is done here.
+    pub(crate) fn settle(&self, of: StatementId, found: &[StatementId], k: usize) -> Vec<Neighbour> {
+        if found.len() < k + SURPLUS && self.has_hub(of, k) {
+            return self.adjacent(of, k);
+        }
+        let linked = found.iter().filter(|&&at| self.shared(of, &self.entities[at]).next().is_some());
+        best(
+            linked
+                .map(|&at| Neighbour { statement: at, score: self.score(of, &self.entities[at], 1) })
+                .collect(),
+            k,
+        )
+    }
+
+    fn has_hub(&self, of: StatementId, k: usize) -> bool {
+        self.entities[of].iter().any(|&entity| self.is_hub(entity, k))
     }
 }

@@ -1,70 +1,11 @@
-//! When a clause applies.
+//! Reads the subordinate clauses that say when a clause applies.
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::token::{Shape, Token};
-use super::{Quantity, phrase};
-use crate::frame::Span;
-use crate::lexicon::{Stem, Tags};
-
-/// How a condition bears on its clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Trigger {
-    /// "when", "if", "upon".
-    Event,
-    /// "while", "in night mode", and the negated "unless" and "until".
-    State,
-    /// "after", or "not until": an event that also fixes an order.
-    After,
-    /// "before".
-    Before,
-    /// "except": names what the clause leaves out.
-    Exception,
-    /// "even if", "regardless of": names what makes no difference.
-    Concession,
-}
-
-/// One simple condition. "If A and B" is two of them.
-#[derive(Clone, Debug)]
-pub struct Condition {
-    /// Its words, with the "when" or "if".
-    pub span: Span,
-    /// How it bears on the clause.
-    pub trigger: Trigger,
-    /// Whether the clause applies where the words do not hold.
-    pub negated: bool,
-    /// Whether it is joined to a neighbour by "or", so that it need not hold itself.
-    pub is_alternative: bool,
-    /// Its limits, with any negation applied.
-    pub quantities: Vec<Quantity>,
-    /// Whether the action is ruled out in every other situation: "only while".
-    pub(crate) only: bool,
-    /// The "folder" of "if the entry is a folder".
-    pub(crate) class: Option<Stem>,
-}
-
-impl Condition {
-    /// Whether it narrows the situations in which the clause applies.
-    pub(crate) fn narrows(&self) -> bool {
-        matches!(self.trigger, Trigger::Event | Trigger::State | Trigger::After)
-    }
-
-    pub(super) fn new(span: Span, trigger: Trigger) -> Self {
-        Self {
-            span,
-            trigger,
-            negated: false,
-            is_alternative: false,
-            quantities: Vec::new(),
-            only: false,
-            class: None,
-        }
-    }
-}
+use super::phrase;
+use crate::frame::tokens::{Shape, Token};
+use crate::frame::{Condition, Trigger};
+use crate::lexicon::Tags;
 
 /// The conditions in a run of subordinate clauses. Purposes ("so that", "to save power") are dropped.
 pub(super) fn read(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {

@@ -1,8 +1,8 @@
 //! From the modal verb to the real action, through "be able to", "allow nurses to" and the passive.
 
-use super::clause::{Clause, Only};
-use super::token::{Shape, Token};
 use super::{complement, condition, phrase};
+use crate::frame::tokens::{Shape, Token};
+use crate::frame::{Clause, Only};
 use crate::lexicon::{Stem, Tags};
 
 /// How many tokens may stand between a wrapping verb and its "to".

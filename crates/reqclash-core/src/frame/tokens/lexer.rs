@@ -1,7 +1,7 @@
 //! Cuts text into tokens. Typography, identifiers, quotations and list markers are settled here, so
 //! that the grammar above sees only words, numbers and a few marks.
 
-use super::token::{Shape, Token};
+use super::{Shape, Token};
 use crate::frame::Span;
 use crate::lexicon::{Tags, Unit, number_word};
 
