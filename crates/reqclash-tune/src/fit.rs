@@ -37,7 +37,7 @@ const SECOND_FEATURES: [&str; 9] = [
     "rule_limit",
     "proven_",
     "same_wording",
-    "lead",
+    "closeness_margin",
     "separate_situations",
 ];
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub enum Budget {
     /// Energy in watt-hours, as the footprint counts it.
     WattHours(f64),
-    /// Time on the clock.
+    /// Elapsed time.
     Time(Duration),
     /// Pairs that go to a large model. Unlike the others, it stops at the same pair on every machine.
     Pairs(usize),
@@ -25,17 +25,17 @@ pub enum Budget {
 pub enum Stop {
     /// Its budget was spent.
     Budget,
-    /// It was asked to.
+    /// It was interrupted.
     Interrupt,
 }
 
-/// A text that is no budget.
+/// A text that is not a valid budget.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("write a number above zero and a unit: mWh, Wh, kWh, J, s, min, h or pairs, as in 2Wh or 10min")]
 #[non_exhaustive]
 pub struct ParseBudgetError;
 
-/// `2Wh`, `10min`, `500 pairs`.
+/// Parses `2Wh`, `10min` or `500 pairs`.
 impl FromStr for Budget {
     type Err = ParseBudgetError;
 
@@ -74,7 +74,7 @@ impl fmt::Display for Budget {
     }
 }
 
-/// As a clause.
+/// The text is a clause, which can be part of a longer message.
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

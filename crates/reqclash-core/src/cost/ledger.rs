@@ -13,15 +13,15 @@ use super::{Budget, ServerEnergy, ServerLocation, Stop};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Stage {
-    /// Files to requirements.
+    /// Reading requirements from files.
     Read,
-    /// Texts to frames.
+    /// Parsing texts into frames.
     Frame,
     /// Finding models, and downloading those that are missing.
     Fetch,
-    /// Model files to models.
+    /// Loading models into memory.
     Load,
-    /// Texts to vectors.
+    /// Embedding texts as vectors.
     Embed,
     /// Writing to a graph or vector database, and the wait for its answers.
     Store,
@@ -35,7 +35,7 @@ pub enum Stage {
     Slm,
 }
 
-/// Books every moment from its creation to exactly one stage, so that the stages add up to the whole.
+/// Attributes all time and energy from its creation on to exactly one stage, so that the stages add up to the whole.
 pub struct Ledger {
     meters: Meters,
     current: (Stage, Mark),
@@ -68,7 +68,7 @@ impl Ledger {
         }
     }
 
-    /// Has the work stop when `budget` is spent, or when `interrupt` is set.
+    /// Makes the work stop when `budget` is spent, or when `interrupt` is set.
     #[must_use]
     pub fn within(self, budget: Option<Budget>, interrupt: Arc<AtomicBool>) -> Self {
         Self { budget, interrupt, ..self }

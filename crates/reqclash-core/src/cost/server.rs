@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use reqclash_energy::{Joules, Mark, Meters, Method, Usage, cpu_time_of};
 
-/// What is known about a server that could tell its energy.
+/// What is known about a chat server, from which its energy may be estimated.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ChatServer {
     pub is_loopback: bool,
@@ -25,7 +25,7 @@ pub struct ServerMeter {
 pub struct ServerUsage {
     /// What this process's meters show.
     pub own: Usage,
-    /// What the model spent besides.
+    /// What the server spent in addition.
     pub server: ServerEnergy,
 }
 
@@ -36,9 +36,9 @@ pub enum ServerEnergy {
     Embedded,
     /// It runs on this machine, so the hardware counters include it.
     InCounters,
-    /// From the CPU time of its process.
+    /// It is estimated from the CPU time of the server's process.
     ByCpuTime(Joules),
-    /// From the user's figure for one token.
+    /// It is estimated from the user's figure for one token.
     ByTokens(Joules),
     /// There is nothing to base a figure on.
     NotMeasured,
@@ -94,7 +94,7 @@ impl ServerEnergy {
         }
     }
 
-    /// With the energy of an earlier span of the same server added.
+    /// Adds the energy of an earlier span of the same server.
     pub(crate) fn after(self, earlier: Option<Self>) -> Self {
         match (self, earlier) {
             (Self::ByCpuTime(own), Some(Self::ByCpuTime(more) | Self::ByTokens(more))) => {
@@ -168,12 +168,12 @@ mod tests {
     }
 
     #[test]
-    fn counters_say_nothing_of_another_machine() {
+    fn counters_do_not_measure_a_remote_server() {
         assert_eq!(REMOTE.energy(Measured, None, 10), NotMeasured);
     }
 
     #[test]
-    fn a_server_never_costs_zero() {
+    fn an_estimate_of_zero_is_reported_as_not_measured() {
         assert_eq!(KNOWN.energy(Estimated, Some(Joules(0.0)), 0), NotMeasured);
     }
 

@@ -31,12 +31,12 @@ pub struct Heads {
     pub object: Option<Span>,
 }
 
-/// What an "only" shuts out.
+/// What an "only" restricts a clause to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Only {
-    /// Everyone but this actor.
+    /// No other actor may act.
     Actor(Span),
-    /// Every object or value but this one.
+    /// No other object or value is allowed.
     Value(Span),
 }
 
@@ -67,19 +67,19 @@ pub struct Clause {
     pub attributes: Vec<Span>,
     /// The limits on the action. Those of a condition stay with the condition.
     pub quantities: Vec<Quantity>,
-    /// The grammar behind the roles.
+    /// The grammatical subject, verb and object.
     pub heads: Heads,
     pub(crate) modal: Option<Span>,
     /// The words that make up `negated`.
     pub(crate) negations: Vec<Span>,
     /// Whether the verb gives its object a value, as "set" and "be" do.
     pub(crate) assigns: bool,
-    /// Whether its object is an "it" or "them", which a condition has named.
-    pub(crate) refers_back: bool,
+    /// Whether its object is an "it" or "them", which refers to a noun in a condition.
+    pub(crate) has_pronoun_object: bool,
     pub(crate) only: Option<Only>,
     pub(crate) quantifier: Option<(Quantifier, Span)>,
     /// The action that a "then" puts before this one.
-    pub(crate) follows: Option<Span>,
+    pub(crate) previous_action: Option<Span>,
 }
 
 impl Clause {
@@ -93,13 +93,13 @@ impl Clause {
         self.action.iter().chain(&self.objects).chain(&self.attributes).copied().reduce(Span::to)
     }
 
-    /// The deed with the words that negate it.
-    pub(crate) fn denial(&self) -> Option<Span> {
+    /// The action span, extended to the words that negate it.
+    pub(crate) fn negated_span(&self) -> Option<Span> {
         self.negations.iter().copied().chain(self.action_span()).reduce(Span::to)
     }
 
     /// Whether the action itself is a verb such as "stop" or "reject".
-    pub(crate) fn denies_by_verb(&self) -> bool {
+    pub(crate) fn is_negated_by_verb(&self) -> bool {
         self.action.is_some_and(|action| self.negations.contains(&action))
     }
 
@@ -108,27 +108,27 @@ impl Clause {
         self.negations.push(by);
     }
 
-    /// Hands each quantity to the part that holds it. A negated limit becomes the opposite limit.
-    pub(super) fn take_quantities(&mut self, all: &[Quantity]) {
+    /// Gives each quantity to the condition or clause that contains it. A negated limit becomes the opposite limit.
+    pub(super) fn assign_quantities(&mut self, all: &[Quantity]) {
         for condition in &mut self.conditions {
             condition.quantities =
                 all.iter().filter(|it| condition.span.contains(it.span)).cloned().collect();
             if let [quantity] = condition.quantities.as_mut_slice() {
-                condition.negated = condition.negated && !quantity.absorb_negation();
+                condition.negated = condition.negated && !quantity.apply_negation();
             }
         }
         self.quantities =
             all.iter().filter(|it| self.effect().any(|part| part.contains(it.span))).cloned().collect();
         // "Refuse loads above 5 kg" limits the load, but "stop within 2 s" is a deadline for stopping.
-        let by_verb = self.denies_by_verb();
+        let by_verb = self.is_negated_by_verb();
         let mut limits = self.quantities.iter_mut().rev().filter(|it| !(by_verb && it.dimension == "time"));
-        if self.negated && limits.any(Quantity::absorb_negation) {
+        if self.negated && limits.any(Quantity::apply_negation) {
             self.negated = false;
         }
     }
 }
 
-/// How a condition bears on its clause.
+/// How a condition relates to its clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -153,7 +153,7 @@ pub enum Trigger {
 pub struct Condition {
     /// Its words, with the "when" or "if".
     pub span: Span,
-    /// How it bears on the clause.
+    /// How it relates to the clause.
     pub trigger: Trigger,
     /// Whether the clause applies where the words do not hold.
     pub negated: bool,

@@ -1,8 +1,8 @@
 //! What a requirement says: who must do what, to what, when, and within which limits.
 //!
-//! There is no tagger or parser model. Requirements are regular: the modal verb anchors the
-//! sentence, and closed word classes mark the rest. Every part of a frame is a [`Span`] of the
-//! text, so a sentence that is misread loses its structure but never its words.
+//! There is no tagger or parser model. Requirements are regular: the modal verb marks the main clause, and closed word
+//! classes mark the rest. Every part of a frame is a [`Span`] of the text, so a sentence that is misread loses its
+//! structure but never its words.
 //!
 //! `tokens` turns the text into tokens, and `grammar` turns those into clauses. The other files define a frame's parts.
 
@@ -18,10 +18,10 @@ pub(crate) use clause::{Only, Quantifier};
 pub(crate) use quantity::Overlap;
 pub use quantity::{End, Interval, Quantity};
 pub use span::Span;
-pub(crate) use term::Form;
+pub(crate) use term::TermKind;
 pub use term::{Role, Term};
 pub(crate) use tokens::Aliases;
-use tokens::{Shape, Token};
+use tokens::{Token, TokenKind};
 
 use crate::lexicon::{Stem, Tags};
 
@@ -32,7 +32,7 @@ pub struct Frame {
     pub terms: Vec<Term>,
     /// Every figure, in the order of the text.
     pub quantities: Vec<Quantity>,
-    /// One for each thing demanded.
+    /// One clause for each thing that is demanded.
     pub clauses: Vec<Clause>,
     /// Every word and figure, grammar included, in a form that ignores inflection, articles and units.
     pub(crate) wording: Vec<Stem>,
@@ -48,9 +48,9 @@ impl Frame {
         let (tokens, quantities) = tokens::read(text, aliases);
         let mut clauses = grammar::clauses(&tokens);
         for clause in &mut clauses {
-            clause.take_quantities(&quantities);
+            clause.assign_quantities(&quantities);
         }
-        // Room for more clauses would be the largest part of a frame.
+        // Spare capacity for clauses would be the largest part of a frame.
         clauses.shrink_to_fit();
         Self {
             terms: term::extract(&tokens, &clauses),
@@ -70,21 +70,22 @@ impl Frame {
     pub(crate) fn is_unnamed_command(&self, condition: &Condition) -> bool {
         let terms = || self.terms_in(condition.span);
         let is_generic =
-            |term: &Term| term.has(Tags::COMMAND_NOUN | Tags::ARRIVAL) || term.form == Form::Placeholder;
+            |term: &Term| term.has(Tags::COMMAND_NOUN | Tags::ARRIVAL) || term.kind == TermKind::Placeholder;
         terms().all(is_generic) && terms().any(|term| term.has(Tags::COMMAND_NOUN))
     }
 }
 
+/// Computes [`Frame::wording`]. Every mandatory modal counts as "shall".
 fn wording(tokens: &[Token], quantities: &[Quantity]) -> Vec<Stem> {
     let mut quantities = quantities.iter();
-    let stem = |token: &Token| match token.shape {
-        Shape::Amount { .. } => {
+    let stem = |token: &Token| match token.kind {
+        TokenKind::Quantity { .. } => {
             quantities.next().map(|it| Stem::verbatim(&format!("{} {}", it.dimension, it.interval)))
         }
         _ if token.has(Tags::REQUIRED) => Some(Stem::verbatim("shall")),
         _ if ["a", "an", "the"].iter().any(|article| token.is(article)) => None,
-        Shape::Word | Shape::Name | Shape::Number(_) | Shape::Placeholder => Some(token.stem),
-        Shape::Symbol if !token.lower.starts_with(['"', '“', '”', '\'', '‘', '’', '-']) => {
+        TokenKind::Word | TokenKind::Name | TokenKind::Number(_) | TokenKind::Placeholder => Some(token.stem),
+        TokenKind::Symbol if !token.lower.starts_with(['"', '“', '”', '\'', '‘', '’', '-']) => {
             Some(token.stem)
         }
         _ => None,

@@ -7,8 +7,9 @@ use smol_str::SmolStr;
 use super::Span;
 use crate::lexicon::Stem;
 
-/// Figures in different units count as equal this close: 100 m is written as 330 ft, a quarter as 90 days.
+/// Figures in different units are equal within this relative error, since 100 m is written as 330 ft.
 const ROUNDING_ACROSS_UNITS: f64 = 0.015;
+/// The relative error that is allowed between figures in one unit, for floating-point arithmetic.
 const ROUNDING: f64 = 1e-9;
 
 /// One end of an interval.
@@ -29,13 +30,13 @@ pub struct Interval {
     pub high: End,
 }
 
-/// How the values of two quantities lie to each other.
+/// How the intervals of two quantities overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overlap {
     Equal,
-    /// Limits in the same direction, or one range inside the other.
+    /// They are limits in the same direction, or one range lies inside the other.
     Nested,
-    /// They share some values, as a floor and a ceiling above it do.
+    /// They share some values, as "at least 2" and "at most 5" do.
     Partial,
     Disjoint,
 }
@@ -72,7 +73,7 @@ impl Interval {
         }
     }
 
-    /// Rates as periods.
+    /// Turns an interval of rates into one of periods, or the reverse.
     pub(super) fn reciprocal(self) -> Self {
         let flip = |end: End, unbounded: f64| End {
             value: if end.value.is_finite() { end.value.recip() } else { unbounded },
@@ -84,7 +85,7 @@ impl Interval {
     fn overlap(self, other: Self, rounding: f64) -> Overlap {
         let same = |a: End, b: End| {
             let gap = (a.value - b.value).abs();
-            a.value == b.value || gap.is_finite() && gap <= rounding * a.value.abs().min(b.value.abs())
+            a.value == b.value || (gap.is_finite() && gap <= rounding * a.value.abs().min(b.value.abs()))
         };
         let ends_before = |high: End, low: End| {
             if same(high, low) { !(high.included && low.included) } else { high.value < low.value }
@@ -128,7 +129,7 @@ pub struct Quantity {
     pub interval: Interval,
     /// The size of the unit as written.
     pub(crate) unit_size: f64,
-    /// The noun behind a plain number.
+    /// The noun that follows a plain number.
     pub(crate) counts: Option<Stem>,
     /// Whether it says how long something lasts ("for 2 s"), which a negation leaves as it is.
     pub(crate) is_duration: bool,
@@ -143,14 +144,14 @@ impl Quantity {
         self.dimension == Self::PERIOD
     }
 
-    /// How the two lie to each other, if they measure the same kind of thing.
+    /// How the two overlap, if they have the same dimension.
     pub(crate) fn overlap(&self, other: &Self) -> Option<Overlap> {
         let rounding = if self.unit_size == other.unit_size { ROUNDING } else { ROUNDING_ACROSS_UNITS };
         (self.dimension == other.dimension).then(|| self.interval.overlap(other.interval, rounding))
     }
 
     /// Applies a negation, if this is a limit that it can reverse: "not exceed 5" is "at most 5".
-    pub(crate) fn absorb_negation(&mut self) -> bool {
+    pub(crate) fn apply_negation(&mut self) -> bool {
         let complement = self.interval.complement().filter(|_| !self.is_duration);
         complement.map(|interval| self.interval = interval).is_some()
     }

@@ -55,7 +55,7 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
-    /// The words of this span without those of `holes`, which are sorted and apart.
+    /// The words of this span without those of `holes`, which must be sorted and must not overlap.
     pub(crate) fn without(self, holes: &[Self], text: &str) -> String {
         let inside =
             holes.iter().filter(|hole| self.contains(**hole)).flat_map(|hole| [hole.start, hole.end]);
@@ -88,7 +88,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn characters_are_not_bytes() {
+    fn a_byte_range_converts_to_characters() {
         assert_eq!(Span::new(4, 10).chars("≤ 50 µL"), 2..7);
     }
 

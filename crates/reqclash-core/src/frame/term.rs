@@ -3,13 +3,13 @@
 use serde::Serialize;
 use smol_str::{SmolStr, StrExt};
 
-use super::tokens::{Shape, Token};
+use super::tokens::{Token, TokenKind};
 use super::{Clause, Span};
 use crate::lexicon::{Senses, Stem, Tags};
 
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
 
-/// The part that a term plays in its requirement.
+/// The role of a term in its requirement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -33,20 +33,20 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum TermKind {
     Word,
     /// An identifier, a quotation or a capitalised word.
     Name,
     /// A label such as the 2 of "channel 2".
     Number,
-    /// Stands for something unknown, different each time.
+    /// A "TBD" or `<NAME>`, which may stand for something else each time.
     Placeholder,
 }
 
 /// A content word, or one part of a compound such as `BMS_HeaterCmd`.
 #[derive(Clone, Debug)]
 pub struct Term {
-    /// In lower case.
+    /// The word in lower case.
     pub word: SmolStr,
     /// The key that all its inflections share.
     pub stem: Stem,
@@ -54,14 +54,14 @@ pub struct Term {
     pub span: Span,
     /// Its role in the first clause that holds it.
     pub role: Role,
-    pub(crate) form: Form,
+    pub(crate) kind: TermKind,
     pub(crate) tags: Tags,
     pub(crate) senses: Senses,
-    /// Terms with no grammar between them have the same number.
+    /// The number of its phrase. Terms with no function word between them have the same number.
     pub(crate) phrase: u32,
-    /// By a "without", a "non-", or a "not" that is not the clause's own.
+    /// Whether a "without", a "non-", or a "not" other than the clause's own negates it.
     pub(crate) negated: bool,
-    /// The length of a beginning that may negate the rest, as in "unlock", or else 0.
+    /// The length of a prefix that may negate the rest, as in "unlock", or else 0.
     prefix: u8,
 }
 
@@ -72,7 +72,7 @@ impl Term {
 
     /// Whether it is a node of the knowledge graph. A placeholder stands for something else each time.
     pub fn is_entity(&self) -> bool {
-        self.form != Form::Placeholder
+        self.kind != TermKind::Placeholder
     }
 
     /// Whether it is the other with a negating prefix.
@@ -86,12 +86,13 @@ impl Term {
         }
     }
 
-    /// Whether it says little about what is governed, as "provide" and "capability" do.
+    /// Whether it is a light word such as "provide" or "capability", which says little about the topic.
     pub(crate) fn is_light(&self) -> bool {
-        self.has(Tags::LIGHT) && self.form != Form::Name
+        self.has(Tags::LIGHT) && self.kind != TermKind::Name
     }
 }
 
+/// The terms among the tokens, each with the role that the clauses give it.
 pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
     let mut terms = Vec::new();
     let (mut phrase, mut negated) = (0, false);
@@ -109,7 +110,7 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
                 let stem = Stem::of(&word);
                 let tags = Tags::of(&word, stem);
                 if !(is_compound && matches!(word.as_str(), "of" | "the" | "and" | "to")) {
-                    let (form, senses) = (form_of(token), Senses::of_word(&word, stem));
+                    let (kind, senses) = (kind_of(token), Senses::of_word(&word, stem));
                     let prefix = NEGATING_PREFIXES.iter().find(|prefix| word.starts_with(**prefix));
                     terms.push(Term {
                         prefix: prefix.map_or(0, |prefix| prefix.len() as u8),
@@ -117,7 +118,7 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
                         stem,
                         span,
                         role,
-                        form,
+                        kind,
                         tags,
                         senses,
                         phrase,
@@ -131,7 +132,7 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
         } else if token.has(Tags::NEGATION) || token.is("without") {
             negated = !clauses.iter().any(|clause| clause.negations.contains(&token.span));
             phrase += 1;
-        } else if token.shape != Shape::Symbol || token.is("=") {
+        } else if token.kind != TokenKind::Symbol || token.is("=") {
             negated &= token.has(Tags::DETERMINER | Tags::BE | Tags::FILLER);
             phrase += 1;
         }
@@ -139,7 +140,7 @@ pub(super) fn extract(tokens: &[Token], clauses: &[Clause]) -> Vec<Term> {
     terms
 }
 
-/// The "on" of "switch on the pump" or "is on", which is a value and no preposition.
+/// Whether the token is the "on" of "switch on the pump" or "is on", which is a value and not a preposition.
 fn is_particle(tokens: &[Token], at: usize) -> bool {
     let after_switch = || {
         tokens[..at].last().is_some_and(|verb| ["switch", "turn", "power"].map(Stem::of).contains(&verb.stem))
@@ -152,12 +153,12 @@ fn is_particle(tokens: &[Token], at: usize) -> bool {
     (tokens[at].is("on") || tokens[at].is("up")) && (after_switch() || ends_phrase())
 }
 
-fn form_of(token: &Token) -> Form {
-    match token.shape {
-        Shape::Name => Form::Name,
-        Shape::Number(_) => Form::Number,
-        Shape::Placeholder => Form::Placeholder,
-        _ => Form::Word,
+fn kind_of(token: &Token) -> TermKind {
+    match token.kind {
+        TokenKind::Name => TermKind::Name,
+        TokenKind::Number(_) => TermKind::Number,
+        TokenKind::Placeholder => TermKind::Placeholder,
+        _ => TermKind::Word,
     }
 }
 
@@ -179,7 +180,8 @@ fn role_of(span: Span, clauses: &[Clause]) -> Role {
 /// The words of a compound, cut at hyphens, underscores and inner capitals.
 fn parts(token: &Token) -> Vec<(SmolStr, Span)> {
     let written = token.written.as_str();
-    if !matches!(token.shape, Shape::Word | Shape::Name) || written.starts_with(|c: char| c.is_ascii_digit())
+    if !matches!(token.kind, TokenKind::Word | TokenKind::Name)
+        || written.starts_with(|c: char| c.is_ascii_digit())
     {
         return vec![(token.lower.clone(), token.span)];
     }

@@ -41,7 +41,7 @@ impl Evidence {
 
     /// The share of a text's words that the other text has too, for the text where it is lower.
     pub fn cover(&self) -> f32 {
-        self.features.text_cover_worse
+        self.features.text_coverage_worse
     }
 
     /// What each rule that fired proposes, and why.

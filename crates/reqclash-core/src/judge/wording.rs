@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::compare::{Comparison, ResolvedClause};
 use super::evidence::{Comparer, Evidence};
 use super::judgement::{Conclusion, Judgement, Score};
-use crate::frame::{Form, Span};
+use crate::frame::{Span, TermKind};
 use crate::retrieve::Candidate;
 use crate::spec::{RequirementId, Specification, StatementId, Vocabulary};
 use crate::{Finding, Kind, Member, Step, Verdict};
@@ -75,7 +75,7 @@ pub(super) fn copies<'v>(vocabulary: &'v Vocabulary<'_>) -> impl Iterator<Item =
 
 /// They are not if the text has a placeholder, which may stand for something else each time.
 pub fn are_copies_reported(specification: &Specification, statement: StatementId) -> bool {
-    specification.frame(statement).terms.iter().all(|term| term.form != Form::Placeholder)
+    specification.frame(statement).terms.iter().all(|term| term.kind != TermKind::Placeholder)
 }
 
 /// `requirements` has one copy of each statement of the `pair`, in its order.
@@ -142,7 +142,8 @@ fn without_rule(
     evidence: &Evidence,
     verdict: Verdict,
 ) -> (Kind, [Vec<Span>; 2], String) {
-    let actions = pair.clauses.map(|it| Vec::from_iter(it.clause.action_span().and(it.clause.denial())));
+    let actions =
+        pair.clauses.map(|it| Vec::from_iter(it.parsed.action_span().and(it.parsed.negated_span())));
     let differences = differences(pair);
     let quote = |side: usize, spans: &[Vec<Span>; 2]| {
         spans[side].iter().take(MAX_QUOTES).map(|&span| pair.clauses[side].quote(span)).join(", ")
@@ -199,9 +200,9 @@ fn differences(pair: &Comparison<'_, '_>) -> [Vec<Span>; 2] {
 /// The conditions of both, or of the narrower alone where it implies the other.
 fn situation(pair: &Comparison<'_, '_>) -> Option<String> {
     let words = |clause: &ResolvedClause<'_>| {
-        let conditions = clause.narrowing().filter(|it| !it.condition.only).chunk_by(|it| it.text);
+        let conditions = clause.narrowing().filter(|it| !it.parsed.only).chunk_by(|it| it.text);
         let by_text = conditions.into_iter().filter_map(|(text, conditions)| {
-            let runs = conditions.map(|it| it.condition.span).coalesce(|a, b| {
+            let runs = conditions.map(|it| it.parsed.span).coalesce(|a, b| {
                 let is_adjacent = text
                     .get(a.bytes().end..b.bytes().start)
                     .is_some_and(|between| between.len() <= ", and ".len());

@@ -1,4 +1,4 @@
-//! What the program knows of English. The knowledge is in `data/`, and these modules load it.
+//! The program's tables of English words. They are in `data/`, and these modules load them.
 
 mod stem;
 mod table;
@@ -10,5 +10,5 @@ pub use stem::Stem;
 pub(crate) use table::Table;
 pub use table::tables_digest;
 pub(crate) use tags::Tags;
-pub(crate) use thesaurus::{Kinship, Senses};
+pub(crate) use thesaurus::{Senses, WordRelation};
 pub(crate) use units::{Unit, number_word};

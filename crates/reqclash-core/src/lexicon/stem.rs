@@ -1,4 +1,4 @@
-//! One key for all forms of a word, so that "verifies", "verified" and "verification" meet.
+//! One key for all forms of a word, so that "verifies", "verified" and "verification" are equal.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -9,11 +9,11 @@ use smol_str::SmolStr;
 
 use super::Table;
 
-/// A thread forgets the words that it has stemmed when they are this many.
-const REMEMBERED: usize = 1 << 15;
+/// Each thread's cache of stems is emptied when it has this many words.
+const CACHE_CAPACITY: usize = 1 << 15;
 
 thread_local! {
-    static RECENT: RefCell<FxHashMap<SmolStr, Stem>> = RefCell::default();
+    static CACHE: RefCell<FxHashMap<SmolStr, Stem>> = RefCell::default();
 }
 
 static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
@@ -24,7 +24,8 @@ static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Endings on which the stemmer parts a noun from its verb, or British from American spelling.
+/// Endings that are rewritten first, since the stemmer gives different stems to a noun and its verb, or to the British
+/// and the American spelling.
 const ENDINGS: [(&str, &str); 9] = [
     ("ifications", "ify"),
     ("ification", "ify"),
@@ -41,7 +42,7 @@ const ENDINGS: [(&str, &str); 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stem(u64);
 
-/// Its hash, which is the same on every machine.
+/// The stem's hash is the same on every machine.
 impl From<Stem> for u64 {
     fn from(stem: Stem) -> Self {
         stem.0
@@ -51,19 +52,19 @@ impl From<Stem> for u64 {
 impl Stem {
     /// The stem of a lower-case word.
     pub(crate) fn of(word: &str) -> Self {
-        RECENT.with_borrow_mut(|recent| {
-            recent.get(word).copied().unwrap_or_else(|| {
-                if recent.len() == REMEMBERED {
-                    recent.clear();
+        CACHE.with_borrow_mut(|cache| {
+            cache.get(word).copied().unwrap_or_else(|| {
+                if cache.len() == CACHE_CAPACITY {
+                    cache.clear();
                 }
-                *recent.entry(word.into()).or_insert(Self::derive(word))
+                *cache.entry(word.into()).or_insert(Self::derive(word))
             })
         })
     }
 
     fn derive(word: &str) -> Self {
         let word = IRREGULAR.get(word).copied().unwrap_or(word);
-        // The stemmer would take "operator" for "operate", but a doer is not a deed.
+        // The stemmer would reduce "operator" to the stem of "operate", but an actor must not match an action.
         if word.len() < 3 || word.ends_with("ator") {
             return Self::verbatim(word);
         }
@@ -91,7 +92,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nouns_verbs_and_spellings_of_one_word_meet() {
+    fn nouns_verbs_and_spellings_of_one_word_have_one_stem() {
         for (a, b) in [
             ("verification", "verifies"),
             ("creation", "created"),
@@ -105,7 +106,7 @@ mod tests {
     }
 
     #[test]
-    fn a_doer_is_not_its_deed() {
+    fn an_agent_noun_has_another_stem_than_its_verb() {
         assert_ne!(Stem::of("operator"), Stem::of("operate"));
     }
 }

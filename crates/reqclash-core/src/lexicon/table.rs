@@ -1,4 +1,4 @@
-//! The word tables in `data/`. Every one is read through [`Table`], so that none escapes [`tables_digest`].
+//! The word tables in `data/`. Every one is read through [`Table`], so that [`tables_digest`] covers them all.
 
 use sha2::{Digest, Sha256};
 use strum::VariantArray;

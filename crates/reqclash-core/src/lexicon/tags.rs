@@ -1,5 +1,5 @@
-//! The classes that a word belongs to. They stand in for a part-of-speech tagger: requirements
-//! are regular enough that closed classes and the modal verb anchor the rest.
+//! The classes that a word belongs to. They stand in for a part-of-speech tagger, since requirements are regular enough
+//! to be parsed from closed classes and the modal verb.
 
 use std::sync::LazyLock;
 
@@ -23,7 +23,7 @@ bitflags::bitflags! {
         /// Adverbs and the like that name nothing.
         const FILLER = 1 << 9;
         const ONLY = 1 << 10;
-        /// Puts an action after the one before it.
+        /// Words such as "then", which put an action after the one before it.
         const LATER = 1 << 11;
         const ALL = 1 << 12;
         const SOME = 1 << 13;
@@ -41,45 +41,53 @@ bitflags::bitflags! {
         const CONCESSION = 1 << 23;
         const PURPOSE = 1 << 24;
 
+        /// Wrapper verbs and adjectives that make an action possible: "allow", "able".
         const ALLOWING = 1 << 25;
+        /// Wrapper verbs that make an action necessary: "require", "force".
         const REQUIRING = 1 << 26;
         /// The noun of "provide a mechanism to".
         const MEANS = 1 << 27;
-        /// Says that its object does not happen.
+        /// Verbs such as "prevent", which say that their object does not happen.
         const BLOCKING = 1 << 28;
-        /// Says little about what is governed.
+        /// Light words such as "provide", which say little about the topic.
         const LIGHT = 1 << 29;
-        /// Gives something a value.
+        /// Verbs such as "set", which give something a value.
         const ASSIGNING = 1 << 30;
-        /// Names a property that has one value at a time.
+        /// Nouns such as "colour", for a property that has one value at a time.
         const SLOT = 1 << 31;
-        /// Negated, says that its object does not exist.
+        /// Verbs such as "contain". If one is negated, its object does not exist.
         const EXISTENCE = 1 << 32;
+        /// Words that make a figure an upper limit: "maximum", "cap".
         const CEILING = 1 << 33;
+        /// Words that make a figure a lower limit: "minimum".
         const FLOOR = 1 << 34;
+        /// Verbs that imply an "only": "restrict", "reserve".
         const RESTRICTING = 1 << 35;
-        /// A kind of trigger, which needs a name to be a particular one.
+        /// Nouns such as "command" and "request", which need a name to identify one trigger.
         const COMMAND_NOUN = 1 << 36;
+        /// Words that say that a command arrives: "receipt", "receive".
         const ARRIVAL = 1 << 37;
+        /// Nouns that make a phrase a condition, as in "in night mode".
         const MODE = 1 << 38;
 
         const PLACEHOLDER = 1 << 40;
-        /// Its full stop ends no sentence.
+        /// Abbreviations whose full stop does not end a sentence.
         const ABBREVIATION = 1 << 41;
         const VERB = 1 << 42;
         const NOUN_OR_VERB = 1 << 43;
         const PARTICIPLE = 1 << 44;
-        /// Ends in -ly by chance.
+        /// Words that end in -ly and are not adverbs.
         const NOT_ADVERB = 1 << 45;
-        /// Ends in -ed, -ing or -s by chance.
+        /// Words whose -ed, -ing or -s is not an inflection.
         const NOT_INFLECTED = 1 << 46;
         /// The verb of a user story.
         const WISHING = 1 << 47;
-const OTHER = 1 << 48;
-/// Says that something went well.
-const SUCCESS = 1 << 49;
-/// Says that something went wrong.
-const FAILURE = 1 << 50;
+        /// Words such as "other", which reverse a condition.
+        const OTHER = 1 << 48;
+        /// Words that say that something succeeded or is valid.
+        const SUCCESS = 1 << 49;
+        /// Words that say that something failed or is invalid.
+        const FAILURE = 1 << 50;
     }
 }
 
@@ -110,7 +118,7 @@ impl Tags {
     pub(crate) const ANY_VERB: Self = Self::VERB.union(Self::NOUN_OR_VERB);
     pub(crate) const MODAL: Self =
         Self::REQUIRED.union(Self::RECOMMENDED).union(Self::OPTIONAL).union(Self::ABLE);
-    /// Opens a subordinate clause.
+    /// Words that open a subordinate clause.
     pub(crate) const SUBORDINATOR: Self = Self::EVENT
         .union(Self::STATE)
         .union(Self::UNLESS)
@@ -118,7 +126,7 @@ impl Tags {
         .union(Self::BEFORE)
         .union(Self::CONCESSION)
         .union(Self::PURPOSE);
-    /// Grammar rather than content.
+    /// Function words, as opposed to content words.
     pub(crate) const FUNCTION: Self = Self::DETERMINER
         .union(Self::PREPOSITION)
         .union(Self::CONJUNCTION)

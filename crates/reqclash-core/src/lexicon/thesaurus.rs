@@ -9,14 +9,14 @@ use super::{Stem, Table};
 
 /// How two different words are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kinship {
+pub(crate) enum WordRelation {
     Synonyms,
     Opposites,
-    /// Two values of which a slot holds one.
+    /// They are two values of a property that has one value at a time.
     Alternatives,
 }
 
-/// A word's place in the thesaurus.
+/// One occurrence of a word in the thesaurus.
 #[derive(Clone, Copy, Debug)]
 struct Sense {
     line: usize,
@@ -41,7 +41,7 @@ static SENSES: LazyLock<FxHashMap<Stem, Vec<Sense>>> = LazyLock::new(|| {
     senses
 });
 
-/// Every place of one word in the thesaurus.
+/// Every occurrence of one word in the thesaurus.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Senses(&'static [Sense]);
 
@@ -50,7 +50,7 @@ impl Senses {
         Self(SENSES.get(&stem).map_or(&[], Vec::as_slice))
     }
 
-    /// The senses of a word, or else those of what it does again: "reopen" has those of "open".
+    /// The senses of a word. One that is not listed has those of its root after "re": "reopen" has those of "open".
     pub(crate) fn of_word(word: &str, stem: Stem) -> Self {
         let root = word.strip_prefix("re").filter(|root| root.len() > 3 && !SENSES.contains_key(&stem));
         Self::of(root.map_or(stem, Stem::of))
@@ -58,14 +58,14 @@ impl Senses {
 
     /// The closest relation that any sense of the two words has.
     #[inline]
-    pub(crate) fn kinship(self, other: Self) -> Option<Kinship> {
+    pub(crate) fn relation(self, other: Self) -> Option<WordRelation> {
         let shared_lines =
             self.0.iter().flat_map(|a| other.0.iter().filter(|b| a.line == b.line).map(move |b| (a, b)));
         shared_lines
             .map(|(a, b)| match (a.side == b.side, a.is_value) {
-                (true, _) => Kinship::Synonyms,
-                (false, false) => Kinship::Opposites,
-                (false, true) => Kinship::Alternatives,
+                (true, _) => WordRelation::Synonyms,
+                (false, false) => WordRelation::Opposites,
+                (false, true) => WordRelation::Alternatives,
             })
             .min()
     }
@@ -75,15 +75,15 @@ impl Senses {
 mod tests {
     use super::*;
 
-    fn kinship(a: &str, b: &str) -> Option<Kinship> {
-        Senses::of(Stem::of(a)).kinship(Senses::of(Stem::of(b)))
+    fn relation(a: &str, b: &str) -> Option<WordRelation> {
+        Senses::of(Stem::of(a)).relation(Senses::of(Stem::of(b)))
     }
 
     #[test]
     fn words_are_related_in_any_inflection() {
-        assert_eq!(kinship("shown", "displays"), Some(Kinship::Synonyms));
-        assert_eq!(kinship("kept", "deletion"), Some(Kinship::Opposites));
-        assert_eq!(kinship("gray", "white"), Some(Kinship::Alternatives));
-        assert_eq!(kinship("white", "delete"), None);
+        assert_eq!(relation("shown", "displays"), Some(WordRelation::Synonyms));
+        assert_eq!(relation("kept", "deletion"), Some(WordRelation::Opposites));
+        assert_eq!(relation("gray", "white"), Some(WordRelation::Alternatives));
+        assert_eq!(relation("white", "delete"), None);
     }
 }

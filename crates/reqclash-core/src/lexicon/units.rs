@@ -42,7 +42,7 @@ impl Unit {
     /// Looks a unit up as written, then in lower case, then as a plural.
     pub(crate) fn named(written: &str, lower: &str) -> Option<Self> {
         let singular = lower.strip_suffix('s').filter(|singular| singular.len() > 1);
-        // The D of "3D" is no day.
+        // The D of "3D" does not mean days.
         let lower = Some(lower).filter(|lower| *lower != "d");
         [written].into_iter().chain(lower).chain(singular).find_map(|name| UNITS.get(name)).copied()
     }

@@ -14,13 +14,13 @@ use crate::frame::Role;
 use crate::lexicon::Stem;
 use crate::spec::{PerStatement, Specification, StatementId};
 
-/// An entity with more statements than this is a hub. Hubs count in a score, but a search does not
-/// walk through them, or "the system" would make it quadratic.
-const HUB: usize = 400;
-/// How many more candidates than asked for are scored in full, hubs included.
-const SURPLUS: usize = 60;
+/// An entity with more statements than this is a hub. Hubs count in a score, but a search does not follow their edges,
+/// since an entity such as "system" would make it quadratic.
+const HUB_STATEMENTS: usize = 400;
+/// This many more candidates than asked for are scored in full, since hubs and roles may change their order.
+const EXTRA_CANDIDATES: usize = 60;
 const ROLES: usize = Role::ALL.len();
-/// What an entity of a condition counts under [`Weighting::InverseFrequency`].
+/// Under [`Weighting::InverseFrequency`], an entity counts this many times as much if both have it in a condition.
 const CONDITION_WEIGHT: f32 = 2.5;
 
 /// What one shared entity counts.
@@ -93,23 +93,23 @@ struct Edge<To = u32> {
 #[derive(Debug)]
 pub struct Graph {
     settings: GraphSettings,
-    /// For each entity what identifies it.
+    /// The stem of each entity.
     stems: Vec<Stem>,
-    /// For each statement its entities, ascending.
+    /// The entities of each statement, ascending.
     entities: PerStatement<Vec<Edge>>,
-    /// For each entity its statements, ascending.
+    /// The statements of each entity, ascending.
     statements: Vec<Vec<Edge<StatementId>>>,
-    /// For each entity the square of its rarity.
-    rarities: Vec<f32>,
-    sketches: PerStatement<Sketch>,
+    /// The squared inverse document frequency of each entity.
+    squared_idfs: Vec<f32>,
+    summaries: PerStatement<EntitySummary>,
 }
 
-/// What is often asked of a statement's entities.
+/// Values that are computed once from a statement's entities.
 #[derive(Clone, Copy, Debug)]
-struct Sketch {
-    /// The sum of their squared rarities.
-    mass: f32,
-    /// Has the [`Edge::bit`] of each, which rules out most others without a search.
+struct EntitySummary {
+    /// The sum of their squared inverse document frequencies.
+    squared_norm: f32,
+    /// A Bloom filter with the [`Edge::bit`] of each entity, which rules out most other entities without a search.
     bits: u128,
 }
 
@@ -137,30 +137,32 @@ impl Graph {
             entities.push(roles.into_iter().map(|(to, roles)| Edge { to, roles }).collect());
         }
         let stems = numbers.into_iter().sorted_by_key(|&(_, number)| number).map(|(stem, _)| stem).collect();
-        let rarity = |members: &Vec<_>| (1.0 + (entities.len() as f32 / members.len() as f32).ln()).powi(2);
-        let rarities = statements.iter().map(rarity).collect_vec();
-        let sketch = |own: &Vec<Edge>| Sketch {
-            mass: own.iter().map(|entity| rarities[entity.to as usize]).sum(),
+        let squared_idf =
+            |members: &Vec<_>| (1.0 + (entities.len() as f32 / members.len() as f32).ln()).powi(2);
+        let squared_idfs = statements.iter().map(squared_idf).collect_vec();
+        let summarise = |own: &Vec<Edge>| EntitySummary {
+            squared_norm: own.iter().map(|entity| squared_idfs[entity.to as usize]).sum(),
             bits: own.iter().fold(0, |bits, entity| bits | entity.bit()),
         };
-        let sketches = PerStatement(entities.iter().map(sketch).collect());
-        Self { settings, stems, entities: PerStatement(entities), statements, rarities, sketches }
+        let summaries = PerStatement(entities.iter().map(summarise).collect());
+        Self { settings, stems, entities: PerStatement(entities), statements, squared_idfs, summaries }
     }
 
     fn members(&self, entity: Edge) -> &[Edge<StatementId>] {
         &self.statements[entity.to as usize]
     }
 
-    /// The entities of a statement that are among the `others`, as each side has them.
+    /// The entities of a statement that are among the `others`, each with the edge from either side.
     fn shared(&self, statement: StatementId, others: &[Edge]) -> impl Iterator<Item = (Edge, Edge)> {
-        let (bits, own) = (self.sketches[statement].bits, &self.entities[statement]);
+        let (bits, own) = (self.summaries[statement].bits, &self.entities[statement]);
         others.iter().filter(move |other| bits & other.bit() != 0).filter_map(|&other| {
             Some((own[own.binary_search_by_key(&other.to, |entity| entity.to).ok()?], other))
         })
     }
 
+    /// The threshold grows with `k`, so that a search for many neighbours can still find enough.
     fn is_hub(&self, entity: Edge, k: usize) -> bool {
-        self.members(entity).len() > HUB.max(2 * (k + SURPLUS))
+        self.members(entity).len() > HUB_STATEMENTS.max(2 * (k + EXTRA_CANDIDATES))
     }
 
     /// What an entity of the query counts for a candidate that has it in `roles`.
@@ -175,15 +177,17 @@ impl Graph {
 
     /// The statements one entity away, best first.
     fn adjacent(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
-        let wanted = k + SURPLUS;
-        let mut reached = FxHashMap::<StatementId, f32>::with_capacity_and_hasher(2 * HUB, FxBuildHasher);
+        let wanted = k + EXTRA_CANDIDATES;
+        let mut reached =
+            FxHashMap::<StatementId, f32>::with_capacity_and_hasher(2 * HUB_STATEMENTS, FxBuildHasher);
         for &entity in self.entities[of].iter().sorted_by_key(|&&entity| self.members(entity).len()) {
             let mut members = self.members(entity);
             if self.is_hub(entity, k) {
                 if reached.len() > wanted {
                     break;
                 }
-                // Only hubs are left. Statements are sorted by text, so those beside this one start alike.
+                // Only hubs are left. Statements are sorted by text, so those next to this one begin with the same
+                // words.
                 let own = members.partition_point(|member| member.to < of);
                 members = &members[own.saturating_sub(wanted)..members.len().min(own + wanted)];
             }
@@ -196,7 +200,8 @@ impl Graph {
             reached.into_iter().map(|(statement, score)| Neighbour { statement, score }).collect(),
             wanted,
         );
-        // They lie all over memory. Fetching them in one go takes a fraction of the time of one by one.
+        // The lists are scattered in memory. Copying them together first is much faster than reading each while
+        // scoring.
         let lists = found.iter().map(|it| self.entities[it.statement].as_slice()).collect_vec();
         let mut rest = &lists.concat()[..];
         for (it, list) in found.iter_mut().zip(&lists) {
@@ -213,7 +218,7 @@ impl Graph {
         for (entity, other) in self.shared(query, candidate) {
             let weight = self.weight(entity, other.roles);
             shared += weight;
-            // A role counts once, by the weightiest entity that has it on both sides.
+            // A role counts once, with the highest weight of the entities that have it on both sides.
             for (role, most) in roles.iter_mut().enumerate() {
                 *most = most.max(weight * f32::from((entity.roles & other.roles) >> role & 1));
             }
@@ -222,13 +227,13 @@ impl Graph {
         alpha * shared + beta * roles.iter().sum::<f32>() + self.nearness(hops)
     }
 
-    /// Each hop is two edges.
+    /// The distance term of Equation 1. Each hop is two edges.
     fn nearness(&self, hops: usize) -> f32 {
         self.settings.gamma / (2 * hops) as f32
     }
 
     /// The `k` nearest within the hops allowed, given the `k` best that are `adjacent` to any statement.
-    pub(crate) fn spread(
+    pub(crate) fn multi_hop(
         &self,
         of: StatementId,
         k: usize,
@@ -236,7 +241,7 @@ impl Graph {
     ) -> Vec<Neighbour> {
         let mut found = adjacent(of);
         let mut frontier = 0..found.len();
-        // A farther statement shares no entity, so it can only fill places that nearer ones left empty.
+        // A farther statement shares no entity, so it is only added if there are fewer than `k` nearer ones.
         for hops in 2..=self.settings.hops {
             if found.len() >= k || frontier.is_empty() {
                 break;
@@ -259,21 +264,21 @@ impl Graph {
 
 impl NeighbourSearch for Graph {
     fn neighbours(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
-        self.spread(of, k, |from| self.adjacent(from, k))
+        self.multi_hop(of, k, |from| self.adjacent(from, k))
     }
 
     /// The cosine of the two sets of entities, each weighted by its rarity.
     fn closeness(&self, a: StatementId, b: StatementId) -> f32 {
         let shared: f32 =
-            self.shared(a, &self.entities[b]).map(|(entity, _)| self.rarities[entity.to as usize]).sum();
-        shared / (self.sketches[a].mass * self.sketches[b].mass).sqrt().max(1.0)
+            self.shared(a, &self.entities[b]).map(|(entity, _)| self.squared_idfs[entity.to as usize]).sum();
+        shared / (self.summaries[a].squared_norm * self.summaries[b].squared_norm).sqrt().max(1.0)
     }
 }
 
-/// The way from one statement to those that share an entity with it.
+/// The query to a graph database for the statements that share an entity with one statement.
 #[derive(Debug)]
 pub struct Walk {
-    /// Its entities, but for the hubs.
+    /// The statement's entities, except for the hubs.
     pub leads: Vec<Lead>,
     /// Only this many statements are scored: those whose shared entities count most.
     pub shortlist: usize,
@@ -283,25 +288,26 @@ pub struct Walk {
     pub alpha: f32,
     /// The weight of the roles in which an entity is shared.
     pub beta: f32,
-    /// What each gets for being one entity away.
+    /// The distance term of the score, which is the same for all.
     pub nearness: f32,
 }
 
-/// An entity to walk through. Its weights come with it, since they depend on which statements are selected.
+/// An entity of a query. Its weights are sent with it, since they depend on which statements are selected.
 #[derive(Debug)]
 pub struct Lead {
-    /// What identifies it.
+    /// The entity's stem.
     pub entity: Stem,
-    /// What it is to the statement that the walk starts from.
+    /// Its roles in the statement whose neighbours are wanted.
     pub roles: Vec<Role>,
-    /// What it counts,
+    /// Its weight, unless the other statement has it in a condition.
     pub weight: f32,
-    /// unless the other statement has it in a condition. This is never less.
+    /// Its weight if the other statement has it in a condition, which is never lower.
     pub weight_in_condition: f32,
 }
 
 impl Graph {
-    /// What to ask for `k` neighbours. A hub's share of a score is added later, so it takes the whole shortlist.
+    /// The query for `k` neighbours. The database does not score hubs, so with a hub it must return the whole
+    /// shortlist.
     pub(crate) fn walk(&self, of: StatementId, k: usize) -> Walk {
         let lead = |&entity: &Edge| Lead {
             entity: self.stems[entity.to as usize],
@@ -311,17 +317,18 @@ impl Graph {
         };
         Walk {
             leads: self.entities[of].iter().filter(|&&it| !self.is_hub(it, k)).map(lead).collect(),
-            shortlist: k + SURPLUS,
-            keep: if self.has_hub(of, k) { k + SURPLUS } else { k },
+            shortlist: k + EXTRA_CANDIDATES,
+            keep: if self.has_hub(of, k) { k + EXTRA_CANDIDATES } else { k },
             alpha: self.settings.alpha,
             beta: self.settings.beta,
             nearness: self.nearness(1),
         }
     }
 
-    /// The `k` best of what a walk has found. If that is too little for want of the hubs, the search is done here.
-    pub(crate) fn settle(&self, of: StatementId, found: &[StatementId], k: usize) -> Vec<Neighbour> {
-        if found.len() < k + SURPLUS && self.has_hub(of, k) {
+    /// The `k` best of the statements that a database `found`. If it found too few without the hubs, this graph is
+    /// searched.
+    pub(crate) fn rerank(&self, of: StatementId, found: &[StatementId], k: usize) -> Vec<Neighbour> {
+        if found.len() < k + EXTRA_CANDIDATES && self.has_hub(of, k) {
             return self.adjacent(of, k);
         }
         let linked = found.iter().filter(|&&at| self.shared(of, &self.entities[at]).next().is_some());

@@ -7,8 +7,8 @@ use super::neighbours::best;
 use super::{Graph, Neighbour, NeighbourSearch, Vectors};
 use crate::spec::StatementId;
 
-/// Each of the two proposes this many more neighbours than are asked for, since the fused order differs from its own.
-const SURPLUS: usize = 10;
+/// Each search proposes this many more neighbours than are asked for, since the fused order differs from its own.
+const EXTRA_CANDIDATES: usize = 10;
 
 /// What is searched: the graph, the vectors, or both. With neither, every pair is judged.
 #[derive(Clone, Copy, Debug)]
@@ -56,11 +56,12 @@ impl Hybrid<'_> {
 
 impl NeighbourSearch for Hybrid<'_> {
     fn neighbours(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
-        self.fuse(of, [self.0, self.1].map(|search| search.neighbours(of, k + SURPLUS)), k)
+        self.fuse(of, [self.0, self.1].map(|search| search.neighbours(of, k + EXTRA_CANDIDATES)), k)
     }
 
     fn neighbours_of_each(&self, of: &[StatementId], k: usize) -> Vec<Vec<Neighbour>> {
-        let [first, second] = [self.0, self.1].map(|search| search.neighbours_of_each(of, k + SURPLUS));
+        let [first, second] =
+            [self.0, self.1].map(|search| search.neighbours_of_each(of, k + EXTRA_CANDIDATES));
         (of, first, second).into_par_iter().map(|(&of, a, b)| self.fuse(of, [a, b], k)).collect()
     }
 

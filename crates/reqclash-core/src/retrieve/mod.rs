@@ -19,7 +19,7 @@ use crate::spec::{RequirementId, Specification, StatementId};
 
 /// The number of neighbours that every statement gets, unless the user sets one.
 const MIN_NEIGHBOURS: usize = 8;
-/// The most that it gets when many are very close.
+/// The most neighbours that a statement gets, when many are very close.
 const MAX_NEIGHBOURS: usize = 30;
 /// The closeness that a neighbour needs, beyond the first [`MIN_NEIGHBOURS`].
 const VERY_CLOSE: f32 = 0.6;
@@ -59,12 +59,12 @@ impl Retriever {
 pub struct Candidate(pub StatementId, pub StatementId);
 
 impl Candidate {
-    /// Takes the two in either order.
+    /// Takes the two statements in either order.
     pub fn new(a: StatementId, b: StatementId) -> Self {
         Self(a.min(b), a.max(b))
     }
 
-    /// Both, the lower id first.
+    /// Both statements, the lower id first.
     pub fn statements(self) -> [StatementId; 2] {
         [self.0, self.1]
     }

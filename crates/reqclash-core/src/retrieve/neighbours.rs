@@ -11,7 +11,7 @@ pub trait NeighbourSearch: Sync {
     /// The `k` nearest other statements, nearest first, or as many as can be reached.
     fn neighbours(&self, of: StatementId, k: usize) -> Vec<Neighbour>;
 
-    /// The same for many statements at once, which an implementation may do faster, or approximately.
+    /// The neighbours of many statements at once, which an implementation may find faster, or approximately.
     fn neighbours_of_each(&self, of: &[StatementId], k: usize) -> Vec<Vec<Neighbour>> {
         one_by_one(self, of, k)
     }
@@ -23,14 +23,14 @@ pub trait NeighbourSearch: Sync {
 /// A statement near another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Neighbour {
-    /// Which one.
+    /// The statement that is near.
     pub statement: StatementId,
-    /// Higher is nearer, on the search's own scale.
+    /// A higher score is nearer, on the search's own scale.
     pub score: f32,
 }
 
 impl Neighbour {
-    /// The nearer first. Statements are sorted by content, so content breaks the ties.
+    /// Orders the nearer first. Statements are sorted by content, so content breaks the ties.
     pub(super) fn rank(&self, other: &Self) -> Ordering {
         other.score.total_cmp(&self.score).then(self.statement.cmp(&other.statement))
     }

@@ -1,4 +1,4 @@
-//! What a project knows about its own words.
+//! A project's own terms: which are synonyms, and which are not.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -30,10 +30,10 @@ pub enum GlossaryError {
     Unreadable {
         /// The file.
         path: PathBuf,
-        /// What the system said.
+        /// The operating system's error.
         cause: io::Error,
     },
-    /// The file is no glossary.
+    /// The file is not a valid glossary.
     #[error("{}: {problem}\nA glossary is a TOML file such as: synonyms = [[\"drone\", \"UAV\"]]", path.display())]
     Invalid {
         /// The file.

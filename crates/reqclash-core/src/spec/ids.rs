@@ -9,7 +9,7 @@ macro_rules! index_type {
         pub struct $name(u32);
 
         impl $name {
-            /// The one at this position, counted from 0.
+            /// The id at this position, counted from 0.
             pub const fn new(index: usize) -> Self {
                 assert!(index <= u32::MAX as usize, "the readers refuse far smaller inputs");
                 Self(index as u32)
@@ -20,7 +20,7 @@ macro_rules! index_type {
                 self.0 as usize
             }
 
-            /// The first `count`, in order.
+            /// The first `count` ids, in order.
             pub fn all(count: usize) -> impl ExactSizeIterator<Item = Self> + Clone {
                 (0..count).map(Self::new)
             }

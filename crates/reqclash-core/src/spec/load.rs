@@ -21,9 +21,9 @@ pub struct Skipped {
 /// Everything that some files hold.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
-    /// In the order of the files.
+    /// The requirements, in the order of the files.
     pub requirements: Vec<Requirement>,
-    /// In the order of the files.
+    /// What was left out, in the order of the files.
     pub skipped: Vec<Skipped>,
     /// What the user should know about how the files were read.
     pub notices: Vec<Message>,
@@ -85,7 +85,8 @@ impl Reading {
         }
     }
 
-    /// Gives each requirement the first of its `links` that is the id of exactly one in another file.
+    /// Sets each requirement's parent to the first of its `links` that identifies exactly one requirement, in another
+    /// file.
     fn link(&mut self, links: &[Vec<String>]) {
         let mut owners = FxHashMap::default();
         for it in &self.requirements {

@@ -29,7 +29,7 @@ use crate::frame::Frame;
 #[derive(Debug)]
 pub struct Specification {
     requirements: Arc<Requirements>,
-    /// Sorted by content, so that a tie between two ids is broken the same way in any order of the file.
+    /// They are sorted by content, so that a tie between two ids is broken the same way in any order of the file.
     statements: PerStatement<Statement>,
 }
 
@@ -72,7 +72,7 @@ impl Specification {
         Self { requirements: Arc::clone(requirements), statements: PerStatement(statements) }
     }
 
-    /// All of them, including those of other groups.
+    /// All requirements, including those of other groups.
     pub fn requirements(&self) -> &Requirements {
         &self.requirements
     }

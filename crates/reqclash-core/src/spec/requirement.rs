@@ -20,7 +20,7 @@ const MAX_ANCESTORS: usize = 8;
 /// One requirement, with what surrounds it in its file.
 #[derive(Clone, Debug)]
 pub struct Requirement {
-    /// Unique within its source.
+    /// Its id, which is unique within its source.
     pub id: String,
     /// The text as written.
     pub text: String,
@@ -91,12 +91,12 @@ impl Requirements {
         Self { requirements, frames, parents, aliases, distinctions }
     }
 
-    /// In the order of the files.
+    /// The id of each requirement, in the order of the files.
     pub fn ids(&self) -> impl ExactSizeIterator<Item = RequirementId> + Clone + use<> {
         RequirementId::all(self.requirements.len())
     }
 
-    /// In the order of the files.
+    /// Each requirement with its id, in the order of the files.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (RequirementId, &Requirement)> + Clone {
         self.ids().zip(&self.requirements)
     }
@@ -168,7 +168,8 @@ pub fn is_named(name: &str, source: &str, id: &str) -> bool {
     })
 }
 
-/// Lower case, plain quotes and hyphens, single spaces, no final stop. Fingerprints depend on it: never change it.
+/// Gives a text lower case, plain quotes and hyphens, single spaces and no final stop. Fingerprints depend on this, so
+/// it must never change.
 pub fn normalise(text: &str) -> String {
     let mut plain = text.to_lowercase();
     if !plain.is_ascii() {

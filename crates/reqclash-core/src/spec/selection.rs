@@ -10,7 +10,7 @@ use super::{Requirement, RequirementId};
 /// The user's filters, and the attribute that tells product variants apart.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// Of those that demand a value for one attribute, one must hold. All others must.
+    /// A requirement must pass every filter, except that several wanted values of one attribute are alternatives.
     pub filters: Vec<Filter>,
     /// Two requirements are compared if they share a value of this attribute, or one has none.
     pub group_by: Option<String>,
@@ -21,13 +21,13 @@ pub struct Selection {
 pub struct Filter {
     /// The attribute.
     pub name: String,
-    /// One of its values, or nothing for a blank.
+    /// One of its values. The empty string matches a blank.
     pub value: String,
     /// Whether the value is demanded, and not ruled out.
     pub is_wanted: bool,
 }
 
-/// A selection that cannot be meant.
+/// A selection that names an unknown attribute, or leaves nothing to check.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum SelectionError {
@@ -38,7 +38,7 @@ pub enum SelectionError {
 }
 
 /// How many names or values an error lists.
-const LISTED: usize = 30;
+const MAX_LISTED: usize = 30;
 
 impl Selection {
     /// The requirements to check, as sorted groups whose members may all be compared.
@@ -66,7 +66,7 @@ impl Selection {
             }
         }
         match (variants.is_empty(), shared.is_empty()) {
-            (true, true) => Err(self.nothing_left(requirements)),
+            (true, true) => Err(self.empty_error(requirements)),
             (true, false) => Ok(vec![shared]),
             _ => Ok(variants
                 .into_values()
@@ -85,7 +85,7 @@ impl Selection {
         self.filters.iter().find(|filter| !filter.holds(requirement) && !has_alternative(filter))
     }
 
-    fn nothing_left(&self, requirements: &[Requirement]) -> SelectionError {
+    fn empty_error(&self, requirements: &[Requirement]) -> SelectionError {
         let values =
             |name| format!("{name} is one of {}", listed(requirements.iter().flat_map(|it| cells(it, name))));
         SelectionError::Empty(
@@ -135,5 +135,5 @@ fn same(a: &str, b: &str) -> bool {
 }
 
 fn listed<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    words.unique_by(|word| word.to_lowercase()).take(LISTED).map(|word| format!("{word:?}")).join(", ")
+    words.unique_by(|word| word.to_lowercase()).take(MAX_LISTED).map(|word| format!("{word:?}")).join(", ")
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{Distinction, PerStatement, Specification, StatementId};
-use crate::frame::{Form, Term};
+use crate::frame::{Term, TermKind};
 use crate::lexicon::{Stem, Tags};
 
 /// The weight of a light word such as "provide", where a word that names something has 1.
@@ -75,11 +75,11 @@ impl<'s> Vocabulary<'s> {
         self.entries.get(&stem).map(|entry| entry.number)
     }
 
-    /// How much a term says about what is governed, from 0 to 1. It depends on the share of
-    /// statements that use the term, and so not on the size of the specification.
+    /// How much a term says about a statement's topic, from 0 to 1. It depends on the share of statements that use the
+    /// term, and so not on the size of the specification.
     pub(crate) fn weight(&self, term: &Term) -> f32 {
         let share = self.statements(term.stem).len() as f32 / (self.specification.len() + SMOOTHING) as f32;
-        let is_light = term.is_light() || term.form == Form::Placeholder;
+        let is_light = term.is_light() || term.kind == TermKind::Placeholder;
         (if is_light { LIGHT_WEIGHT } else { 1.0 }) / (1.0 + FREQUENCY_PENALTY * share)
     }
 
@@ -109,7 +109,7 @@ impl<'s> Vocabulary<'s> {
         let is_shared = |term: &&Term| {
             !term.is_light()
                 && !term.has(Tags::FUNCTION)
-                && term.form != Form::Placeholder
+                && term.kind != TermKind::Placeholder
                 && self.uses(b, term.stem)
         };
         let terms = self.specification.frame(a).terms.iter().filter(is_shared).unique_by(|term| term.stem);
@@ -133,7 +133,7 @@ impl<'s> Vocabulary<'s> {
         }
     }
 
-    /// Whether one statement uses both stems. An author who writes both means two things.
+    /// Whether one statement uses both stems, which suggests that they name different things.
     pub(crate) fn are_used_together(&self, a: Stem, b: Stem) -> bool {
         let Some((x, y)) = self.entries.get(&a).zip(self.entries.get(&b)) else { return false };
         let (rarer, other) = if x.statements.len() <= y.statements.len() { (x, b) } else { (y, a) };

@@ -60,7 +60,7 @@ fn a_title_names_the_trigger_that_the_text_leaves_out() {
 }
 
 #[test]
-fn a_child_may_refuse_what_another_requirement_does_on_the_same_command() {
+fn a_refusal_is_found_under_an_inherited_command() {
     let rows = [
         ("A1", "", "Upon a Purge command, the store shall erase the named entry."),
         ("A1.1", "", "If the named entry is a folder, the store shall reject the command."),
@@ -70,7 +70,7 @@ fn a_child_may_refuse_what_another_requirement_does_on_the_same_command() {
 }
 
 #[test]
-fn n_copies_are_n_minus_one_duplicates_unless_they_hold_an_unknown() {
+fn n_copies_are_n_minus_one_duplicates_unless_they_have_a_placeholder() {
     let found =
         findings(&specification(&["The lid shall lock.", "the lid  shall lock", "The lid shall lock."]), 0.5);
     assert_eq!(
@@ -84,7 +84,7 @@ fn n_copies_are_n_minus_one_duplicates_unless_they_hold_an_unknown() {
 }
 
 #[test]
-fn a_glossary_joins_synonyms_and_parts_exclusive_states() {
+fn a_glossary_defines_synonyms_and_exclusive_states() {
     let group = |phrases: &[&str]| vec![phrases.iter().map(ToString::to_string).collect()];
     let rows = [
         ("A1", "", "The davit shall lower the tender within 20 s."),

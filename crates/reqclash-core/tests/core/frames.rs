@@ -1,6 +1,7 @@
+//! How sentences are parsed into clauses.
+
 use itertools::Itertools;
-use reqclash_core::frame::Span;
-use reqclash_core::frame::{Clause, Frame, Modality};
+use reqclash_core::frame::{Clause, Frame, Modality, Span};
 
 /// Each clause as `conditions | actor | action | objects | attributes`, with "¬" for a negation.
 #[track_caller]
@@ -17,7 +18,7 @@ fn assert_frames(text: &str, expected: &[&str]) {
 }
 
 #[test]
-fn ears_conditions_lead_or_trail() {
+fn conditions_may_precede_or_follow_the_main_clause() {
     assert_frames(
         "While docked, when the lid opens, the robot shall stop the brush.",
         &["While docked; when the lid opens|the robot|¬stop|the brush|"],
@@ -38,7 +39,7 @@ fn the_passive_gives_the_roles_of_the_active() {
 }
 
 #[test]
-fn wrappers_give_way_to_the_real_action() {
+fn the_action_is_the_verb_inside_a_wrapper() {
     assert_frames("The portal shall allow nurses to edit notes.", &["|nurses|edit|notes|"]);
     assert_frames("Nurses shall be able to edit notes.", &["|Nurses|edit|notes|"]);
     assert_frames("The portal shall provide a mechanism to edit notes.", &["|The portal|edit|notes|"]);
@@ -70,7 +71,7 @@ fn each_verb_and_each_otherwise_is_a_clause() {
 }
 
 #[test]
-fn a_list_holds_what_its_lead_in_asks_for() {
+fn the_lead_in_decides_whether_items_are_objects_verbs_or_conditions() {
     assert_frames("The log shall hold:\na) the time\nb) the place", &["|The log|hold|the time; the place|"]);
     assert_frames(
         "The PLC shall:\n- close the valve\n- start the fan",

@@ -51,7 +51,7 @@ fn a_second_hop_reaches_through_a_third_requirement() {
 #[test]
 fn inverse_frequency_favours_rare_entities_and_conditions() {
     // 1: uav 1/3, land 1/2, automatically 1/2, pilot 2.5/3, and four more conditions at 2.5/2 make 43/6.
-    //    The weightiest of each role make 1/3 + 1/2 + 1/2 + 2.5/2 = 31/12.
+    //    The highest weights in each role make 1/3 + 1/2 + 1/2 + 2.5/2 = 31/12.
     // 2: uav 1/3 and pilot 1/3.
     assert_scores(
         Weighting::InverseFrequency,

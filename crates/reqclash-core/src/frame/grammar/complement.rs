@@ -1,14 +1,14 @@
-//! What follows the verb: objects, attributes, and the conditions that hide among them.
+//! Reads what follows the verb: objects, attributes, and conditions that are written as prepositional phrases.
 
 use super::phrase;
-use crate::frame::tokens::{Shape, Token};
+use crate::frame::tokens::{Token, TokenKind};
 use crate::frame::{Clause, Condition, Only, Trigger};
 use crate::lexicon::Tags;
 
 /// Adds the phrases of `tokens` to `clause`. `only` says that an "only" stood at the verb.
 pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only: bool) {
     clause.quantifier = clause.quantifier.or_else(|| phrase::quantifier(tokens));
-    clause.refers_back = tokens.first().is_some_and(|token| token.is("it") || token.is("them"));
+    clause.has_pronoun_object = tokens.first().is_some_and(|token| token.is("it") || token.is("them"));
     let only = only || tokens.last().is_some_and(|token| token.has(Tags::ONLY));
     if let Some(no) = tokens.first().filter(|token| token.has(Tags::NEGATION)) {
         clause.negate(no.span);
@@ -18,7 +18,7 @@ pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only
     for tokens in tokens.chunk_by(continues) {
         let has_only = tokens.iter().any(|token| token.has(Tags::ONLY));
         let after_deadline =
-            previous.last().is_some_and(|token| token.shape == Shape::Amount { is_deadline: true });
+            previous.last().is_some_and(|token| token.kind == TokenKind::Quantity { is_deadline: true });
         let is_excluded =
             tokens.iter().find(|token| !phrase::is_separator(token)).is_some_and(|token| token.is("not"));
         previous = tokens;
@@ -28,7 +28,7 @@ pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only
         };
         in_objects &= !(first.has(Tags::PREPOSITION | Tags::RELATIVE)
             || first.is("=")
-            || first.is_amount() && last.is_some());
+            || (first.is_quantity() && last.is_some()));
         let Some(span) = phrase::span(tokens) else { continue };
         let is_mode = ["in", "on", "under"].iter().any(|word| first.is(word))
             && tokens.iter().any(|token| token.has(Tags::MODE));
@@ -42,7 +42,7 @@ pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only
         } else if is_passive
             && first.is("by")
             && clause.actor.is_none()
-            && !tokens.iter().any(|token| token.is_amount() || token.is_gerund())
+            && !tokens.iter().any(|token| token.is_quantity() || token.is_gerund())
         {
             clause.actor = Some(span);
             clause.only = (has_only || only).then_some(Only::Actor(span)).or(clause.only);
@@ -58,11 +58,11 @@ pub(super) fn read(clause: &mut Clause, tokens: &[Token], is_passive: bool, only
 
 /// Whether `token` belongs to the same phrase as the one before it. An "of" does: "the speed of the car".
 fn continues(before: &Token, token: &Token) -> bool {
-    let is_deadline = before.shape == Shape::Amount { is_deadline: true };
-    let opens = token.has(Tags::PREPOSITION | Tags::RELATIVE | Tags::ONLY)
-        && (!token.is("of") || is_deadline)
+    let is_deadline = before.kind == TokenKind::Quantity { is_deadline: true };
+    let opens = (token.has(Tags::PREPOSITION | Tags::RELATIVE | Tags::ONLY)
+        && (!token.is("of") || is_deadline))
         || token.is("=")
         || phrase::is_separator(token)
-        || token.is_amount() && before.is_content();
+        || (token.is_quantity() && before.is_content());
     !opens || before.has(Tags::ONLY | Tags::NEGATION) || phrase::is_separator(before)
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::phrase;
-use crate::frame::tokens::{Shape, Token};
+use crate::frame::tokens::{Token, TokenKind};
 use crate::frame::{Condition, Trigger};
 use crate::lexicon::Tags;
 
@@ -25,7 +25,7 @@ fn read_group(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {
     let is_default = tokens.len() < 4 && tokens.iter().any(|token| token.is("default"));
     if marker.has(Tags::PURPOSE) || marker.is("to") || is_default {
         let after_comma =
-            tokens.iter().position(|token| token.shape == Shape::Comma).filter(|_| marker.is("to"));
+            tokens.iter().position(|token| token.kind == TokenKind::Comma).filter(|_| marker.is("to"));
         return after_comma.map_or_else(Vec::new, |comma| read(&tokens[comma + 1..], clause_is_negated));
     }
     let triggers = [
@@ -46,11 +46,11 @@ fn read_group(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {
     };
     let has_or = tokens.iter().any(|token| token.has(Tags::OR));
     let simple = |tokens: &[Token]| {
-        let denies = |pair: &[Token]| pair[0].lower.starts_with("fail") && pair[1].is("to");
+        let is_fails_to = |pair: &[Token]| pair[0].lower.starts_with("fail") && pair[1].is("to");
         let negated = tokens.iter().any(|token| token.has(Tags::NEGATION) || token.is("!="))
-            || tokens.windows(2).any(denies);
-        let negated =
-            negated || tokens.iter().take_while(|token| !token.is_amount()).any(|token| token.is("outside"));
+            || tokens.windows(2).any(is_fails_to);
+        let negated = negated
+            || tokens.iter().take_while(|token| !token.is_quantity()).any(|token| token.is("outside"));
         let condition = Condition::new(phrase::span(tokens)?, trigger);
         let class = match tokens {
             [.., copula, article, noun] if copula.has(Tags::BE) && article.has(Tags::DETERMINER) => {
@@ -58,7 +58,7 @@ fn read_group(tokens: &[Token], clause_is_negated: bool) -> Vec<Condition> {
             }
             _ => None,
         };
-        // "Unless A or B" needs both to fail.
+        // "Unless A or B" means "if not A and not B".
         Some(Condition {
             negated: negated != unless,
             is_alternative: has_or && !unless,

@@ -1,6 +1,6 @@
 //! Noun phrases among tokens.
 
-use crate::frame::tokens::{Shape, Token, span_of};
+use crate::frame::tokens::{Token, TokenKind, span_of};
 use crate::frame::{Quantifier, Span};
 use crate::lexicon::Tags;
 
@@ -8,32 +8,32 @@ use crate::lexicon::Tags;
 pub(super) fn span(tokens: &[Token]) -> Option<Span> {
     let is_word = |token: &Token| {
         token.is_content()
-            || token.is_amount()
-            || token.has(Tags::FUNCTION - Tags::CONJUNCTION) && !token.is("then")
+            || token.is_quantity()
+            || (token.has(Tags::FUNCTION - Tags::CONJUNCTION) && !token.is("then"))
     };
     let words = &tokens[tokens.iter().position(is_word)?..=tokens.iter().rposition(is_word)?];
-    let names = |token: &Token| token.is_content() || token.is_amount() || token.is("on") || token.is("up");
+    let names = |token: &Token| token.is_content() || token.is_quantity() || token.is("on") || token.is("up");
     words.iter().any(names).then(|| span_of(words)).flatten()
 }
 
-/// The head noun of the phrase that starts the tokens: the last word before anything is said about it.
+/// The head noun of the phrase that starts the tokens: the last word before any modifier that follows it.
 pub(super) fn head(tokens: &[Token]) -> Option<Span> {
     let mut head = None::<&Token>;
     for (at, token) in tokens.iter().enumerate() {
         let next = tokens.get(at + 1);
-        let is_verbal = token.is_participle() || token.is_gerund() && next.is_some() || token.is_adverb();
+        let is_verbal = token.is_participle() || (token.is_gerund() && next.is_some()) || token.is_adverb();
         let qualifies = is_verbal && (!next.is_some_and(Token::is_content) || head.is_some_and(Token::has_s));
-        match token.shape {
+        match token.kind {
             _ if head.is_some_and(|head| !is_adjective(head))
-                && (qualifies || is_adjective(token) && !next.is_some_and(Token::is_content)) =>
+                && (qualifies || (is_adjective(token) && !next.is_some_and(Token::is_content))) =>
             {
                 break;
             }
-            Shape::Number(_) if head.is_some() => {}
+            TokenKind::Number(_) if head.is_some() => {}
             _ if token.is_content() || token.has(Tags::PRONOUN) => head = Some(token),
             _ if token.is("following") && !next.is_some_and(Token::is_content) => return Some(token.span),
-            Shape::Symbol if head.is_none() || !matches!(token.lower.as_str(), "/" | "-" | "–" | "—") => {
-            }
+            TokenKind::Symbol if head.is_none() || !matches!(token.lower.as_str(), "/" | "-" | "–" | "—") =>
+                {}
             _ if token.has(Tags::CONJUNCTION) && head.is_some_and(is_adjective) => {}
             _ if head.is_none()
                 && token.has(Tags::DETERMINER)
@@ -47,7 +47,7 @@ pub(super) fn head(tokens: &[Token]) -> Option<Span> {
             _ if head.is_none()
                 && (token.has(Tags::DETERMINER)
                     || token.is_adverb()
-                    || token.is_amount()
+                    || token.is_quantity()
                     || token.is("following")) => {}
             _ => break,
         }
@@ -57,14 +57,14 @@ pub(super) fn head(tokens: &[Token]) -> Option<Span> {
 
 fn is_adjective(token: &Token) -> bool {
     const ENDINGS: [&str; 8] = ["able", "ible", "ical", "ive", "ous", "ary", "ient", "ic"];
-    let ends_so = token.is("equal")
-        || token.lower.len() > 7 && ENDINGS.iter().any(|ending| token.lower.ends_with(ending));
-    token.shape == Shape::Word && (ends_so || token.is_participle())
+    let has_ending = token.is("equal")
+        || (token.lower.len() > 7 && ENDINGS.iter().any(|ending| token.lower.ends_with(ending)));
+    token.kind == TokenKind::Word && (has_ending || token.is_participle())
 }
 
-/// Whether the token parts the items of a list.
+/// Whether the token separates the items of a list.
 pub(super) fn is_separator(token: &Token) -> bool {
-    matches!(token.shape, Shape::Comma | Shape::Colon) || token.has(Tags::CONJUNCTION)
+    matches!(token.kind, TokenKind::Comma | TokenKind::Colon) || token.has(Tags::CONJUNCTION)
 }
 
 /// The first word such as "all" or "some".

@@ -1,11 +1,11 @@
-//! From the modal verb to the real action, through "be able to", "allow nurses to" and the passive.
+//! Finds the action after the modal verb, through "be able to", "allow nurses to" and the passive.
 
 use super::{complement, condition, phrase};
-use crate::frame::tokens::{Shape, Token};
+use crate::frame::tokens::{Token, TokenKind};
 use crate::frame::{Clause, Only};
 use crate::lexicon::{Stem, Tags};
 
-/// How many tokens may stand between a wrapping verb and its "to".
+/// How many tokens may stand between a wrapper verb such as "allow" and its "to".
 const WRAPPER_REACH: usize = 14;
 
 /// A verb with its "not" and adverbs.
@@ -17,7 +17,7 @@ struct Verb<'t> {
     rest: &'t [Token],
 }
 
-/// Completes `clause` from the tokens after its modal: once for each of "close A and open B".
+/// Completes `clause` from the tokens after its modal. "Close A and open B" gives two clauses.
 pub(super) fn read(mut clause: Clause, tokens: &[Token]) -> Vec<Clause> {
     let mut verb = next_verb(&mut clause, tokens);
     clause.heads.verb = verb.word.map(Token::last_part);
@@ -25,7 +25,7 @@ pub(super) fn read(mut clause: Clause, tokens: &[Token]) -> Vec<Clause> {
         let particles = verb.rest.iter().take_while(|token| token.is_particle()).count();
         clause.heads.object = phrase::head(&verb.rest[particles..]);
     }
-    while let Some(rest) = unwrap(&mut clause, &verb) {
+    while let Some(rest) = skip_wrapper(&mut clause, &verb) {
         let inner = next_verb(&mut clause, rest);
         verb = Verb { only: verb.only || inner.only, ..inner };
     }
@@ -36,10 +36,10 @@ pub(super) fn read(mut clause: Clause, tokens: &[Token]) -> Vec<Clause> {
         verb.only = false;
     }
     clause.conditions.extend(conditions);
-    coordinate(&clause, Verb { rest, ..verb })
+    split_coordinated(&clause, Verb { rest, ..verb })
 }
 
-/// The clause of words that have no verb.
+/// Makes a clause of words that have no verb.
 pub(super) fn fragment(tokens: &[Token]) -> Clause {
     let (rest, trailing) = tokens.split_at(conditions_start(tokens));
     let mut clause = Clause { conditions: condition::read(trailing, false), ..Clause::default() };
@@ -52,8 +52,10 @@ fn next_verb<'t>(clause: &mut Clause, mut tokens: &'t [Token]) -> Verb<'t> {
     while let [token, rest @ ..] = tokens {
         let is_auxiliary = token.has(Tags::AUXILIARY)
             && rest.first().is_some_and(|next| next.has(Tags::NEGATION | Tags::BE) && !next.is("no"));
-        let inserted =
-            rest.iter().position(|token| token.shape == Shape::Comma).filter(|_| token.shape == Shape::Comma);
+        let inserted = rest
+            .iter()
+            .position(|token| token.kind == TokenKind::Comma)
+            .filter(|_| token.kind == TokenKind::Comma);
         if let Some(end) = inserted {
             clause.conditions.extend(condition::read(&rest[..end], clause.negated));
             tokens = &rest[end + 1..];
@@ -69,14 +71,14 @@ fn next_verb<'t>(clause: &mut Clause, mut tokens: &'t [Token]) -> Verb<'t> {
             clause.attributes.extend(token.is_content().then_some(token.span));
         } else if !(is_auxiliary
             || token.has(Tags::CONJUNCTION)
-            || matches!(token.shape, Shape::Colon | Shape::Comma | Shape::Symbol))
+            || matches!(token.kind, TokenKind::Colon | TokenKind::Comma | TokenKind::Symbol))
         {
             let is_verb = match verb.copula {
                 Some(_) => {
                     token.is_participle()
                         || token.is_gerund()
-                        || token.has(Tags::ALLOWING | Tags::BLOCKING)
-                            && rest.first().is_some_and(|next| next.has(Tags::PREPOSITION))
+                        || (token.has(Tags::ALLOWING | Tags::BLOCKING)
+                            && rest.first().is_some_and(|next| next.has(Tags::PREPOSITION)))
                 }
                 None => token.is_content() || token.has(Tags::AUXILIARY | Tags::BE) || token.is("like"),
             };
@@ -89,8 +91,9 @@ fn next_verb<'t>(clause: &mut Clause, mut tokens: &'t [Token]) -> Verb<'t> {
     Verb { rest: tokens, ..verb }
 }
 
-/// If the verb only wraps another, notes what it adds and returns the tokens from that other verb on.
-fn unwrap<'t>(clause: &mut Clause, verb: &Verb<'t>) -> Option<&'t [Token]> {
+/// If the verb is a wrapper such as "allow", adds its actor and modality to the clause, and returns the tokens from the
+/// inner verb on.
+fn skip_wrapper<'t>(clause: &mut Clause, verb: &Verb<'t>) -> Option<&'t [Token]> {
     let word = verb.word?;
     let near =
         verb.rest.iter().take(WRAPPER_REACH).take_while(|token| !token.has(Tags::SUBORDINATOR)).count();
@@ -100,13 +103,13 @@ fn unwrap<'t>(clause: &mut Clause, verb: &Verb<'t>) -> Option<&'t [Token]> {
         let is_infinitive = next.is_none_or(|next| {
             next.is_bare_verb()
                 || next.has(Tags::BE | Tags::AUXILIARY)
-                || !word.has(Tags::BLOCKING)
-                    && next.shape == Shape::Word
+                || (!word.has(Tags::BLOCKING)
+                    && next.kind == TokenKind::Word
                     && next.is_content()
-                    && !next.has_s()
+                    && !next.has_s())
         });
-        link.is("to") && is_infinitive
-            || (link.is("from") || link.is("of") || link.is("for")) && next.is_some_and(Token::is_gerund)
+        (link.is("to") && is_infinitive)
+            || ((link.is("from") || link.is("of") || link.is("for")) && next.is_some_and(Token::is_gerund))
     };
     if word.stem == Stem::of("let") {
         let at =
@@ -168,8 +171,8 @@ fn conditions_start(tokens: &[Token]) -> usize {
     at - usize::from(at < tokens.len() && tokens[..at].last().is_some_and(|token| token.has(Tags::ONLY)))
 }
 
-/// One clause for each verb. A verb with nothing after it borrows from the next: "lock and seal the hatch".
-fn coordinate(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
+/// Makes one clause for each verb. A verb with no complement shares that of the next: "lock and seal the hatch".
+fn split_coordinated(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
     let mut parts = vec![(shared.clone(), first, false)];
     while let Some((_, last, _)) = parts.last_mut()
         && let Some(at) = next_action(last)
@@ -194,42 +197,45 @@ fn coordinate(shared: &Clause, first: Verb<'_>) -> Vec<Clause> {
     }
     let mut clauses = Vec::<Clause>::new();
     for (mut clause, verb, is_later) in parts {
-        clause.follows = clauses.last().filter(|_| is_later).and_then(Clause::action_span).or(clause.follows);
-        act(&mut clause, &verb);
+        clause.previous_action =
+            clauses.last().filter(|_| is_later).and_then(Clause::action_span).or(clause.previous_action);
+        set_action(&mut clause, &verb);
         clauses.push(clause);
     }
     clauses
 }
 
-/// The place of the "and" or comma that brings in another verb.
+/// The index of the "and" or comma that introduces another verb.
 fn next_action(verb: &Verb<'_>) -> Option<usize> {
     let tokens = verb.rest;
     let embeds = |at: &usize| {
         tokens[*at].has(Tags::RELATIVE)
-            || tokens[*at].is("to")
-                && tokens.get(at + 1).is_some_and(|next| next.has(Tags::VERB) && next.is_bare_verb())
+            || (tokens[*at].is("to")
+                && tokens.get(at + 1).is_some_and(|next| next.has(Tags::VERB) && next.is_bare_verb()))
     };
     let end = (0..tokens.len()).find(embeds).unwrap_or(tokens.len());
-    (0..end).filter(|&at| phrase::is_separator(&tokens[at]) && tokens[at].shape != Shape::Colon).find(|&at| {
-        let mut words = tokens[at..]
-            .iter()
-            .skip_while(|token| phrase::is_separator(token) || token.is_adverb() || token.is("not"));
-        let (Some(word), next) = (words.next(), words.next()) else { return false };
-        let takes_object = next.is_some_and(|next| next.has(Tags::DETERMINER | Tags::PRONOUN));
-        let is_passive =
-            verb.copula.is_some() && word.is_participle() && !next.is_some_and(Token::is_content);
-        let is_unlisted = takes_object
-            && word.shape == Shape::Word
-            && word.is_content()
-            && !(word.has_s() || word.is_gerund() || word.is_participle());
-        is_passive
-            || is_unlisted
-            || word.is("be")
-            || word.is_bare_verb() && (word.has(Tags::VERB) && next.is_some() || at == 0)
-    })
+    (0..end).filter(|&at| phrase::is_separator(&tokens[at]) && tokens[at].kind != TokenKind::Colon).find(
+        |&at| {
+            let mut words = tokens[at..]
+                .iter()
+                .skip_while(|token| phrase::is_separator(token) || token.is_adverb() || token.is("not"));
+            let (Some(word), next) = (words.next(), words.next()) else { return false };
+            let takes_object = next.is_some_and(|next| next.has(Tags::DETERMINER | Tags::PRONOUN));
+            let is_passive =
+                verb.copula.is_some() && word.is_participle() && !next.is_some_and(Token::is_content);
+            let is_unlisted = takes_object
+                && word.kind == TokenKind::Word
+                && word.is_content()
+                && !(word.has_s() || word.is_gerund() || word.is_participle());
+            is_passive
+                || is_unlisted
+                || word.is("be")
+                || (word.is_bare_verb() && ((word.has(Tags::VERB) && next.is_some()) || at == 0))
+        },
+    )
 }
 
-fn act(clause: &mut Clause, verb: &Verb<'_>) {
+fn set_action(clause: &mut Clause, verb: &Verb<'_>) {
     let is_passive = verb.copula.is_some() && !verb.word.is_some_and(Token::is_gerund);
     if is_passive || verb.word.is_none() {
         clause.objects.extend(clause.actor.take());
@@ -239,13 +245,13 @@ fn act(clause: &mut Clause, verb: &Verb<'_>) {
     }
     clause.action = verb.word.or(verb.copula).map(|word| word.span);
     clause.assigns = verb.word.is_none_or(|word| word.has(Tags::ASSIGNING));
-    // To be able to stop something is no ban on it.
+    // The ability to stop something does not forbid it.
     if let Some(word) = verb.word.filter(|word| word.has(Tags::BLOCKING) && !clause.is_ability) {
         clause.negate(word.span);
     }
     clause.is_ability |= verb.word.is_some_and(|word| word.has(Tags::ALLOWING));
     let only = verb.only
-        || verb.word.is_some_and(|word| word.has(Tags::RESTRICTING))
-            && !verb.rest.iter().any(Token::is_amount);
+        || (verb.word.is_some_and(|word| word.has(Tags::RESTRICTING))
+            && !verb.rest.iter().any(Token::is_quantity));
     complement::read(clause, verb.rest, is_passive, only);
 }

@@ -1,12 +1,12 @@
-//! What stands before the modal verb: leading conditions, then the subject.
+//! Finds the main verb, and reads what stands before it: leading conditions, then the subject.
 
 use super::{condition, phrase};
-use crate::frame::tokens::{Shape, Token};
+use crate::frame::tokens::{Token, TokenKind};
 use crate::frame::{Clause, Only, Quantifier};
 use crate::lexicon::Tags;
 
-/// The place of the verb that anchors a sentence: its modal, or else its finite verb.
-pub(super) fn anchor(tokens: &[Token]) -> Option<usize> {
+/// The index of a sentence's main verb: its modal, or else its finite verb.
+pub(super) fn main_verb(tokens: &[Token]) -> Option<usize> {
     let strong = tokens.iter().position(|token| token.is("shall") || token.is("must"));
     let start = if is_leading(tokens) { first_comma(tokens).map_or(0, |comma| comma + 1) } else { 0 };
     let is_main = |&at: &usize| {
@@ -18,7 +18,7 @@ pub(super) fn anchor(tokens: &[Token]) -> Option<usize> {
         |range: std::ops::Range<usize>| range.filter(is_main).find(|&at| tokens[at].has(Tags::MODAL));
     let finite = || (start..tokens.len()).filter(is_main).find(|&at| is_finite(&tokens[start..], at - start));
     // In "it is an error, and the peer must close", the plain statement comes first.
-    let joins = |pair: &[Token]| pair[0].shape == Shape::Comma && pair[1].has(Tags::AND);
+    let joins = |pair: &[Token]| pair[0].kind == TokenKind::Comma && pair[1].has(Tags::AND);
     let stated = |modal: usize| {
         finite().filter(|&at| at < modal.min(main_end) && tokens[at..modal].windows(2).any(joins))
     };
@@ -37,11 +37,13 @@ fn is_finite(tokens: &[Token], at: usize) -> bool {
         return token.is_bare_verb()
             && (token.has(Tags::VERB) || tokens.get(at + 1).is_some_and(|next| next.has(Tags::DETERMINER)));
     };
-    let takes_object = tokens.get(at + 1).is_some_and(|next| next.has(Tags::DETERMINER) || next.is_amount());
+    let takes_object =
+        tokens.get(at + 1).is_some_and(|next| next.has(Tags::DETERMINER) || next.is_quantity());
     let is_singular =
         token.has_s() && before.is_content() && (token.has(Tags::VERB | Tags::LIGHT) || takes_object);
-    let is_plural = token.is_bare_verb() && before.has_s() || before.has(Tags::PRONOUN) && token.is_content();
-    token.has(Tags::BE | Tags::AUXILIARY) && !token.is("being") && !token.is("having")
+    let is_plural =
+        (token.is_bare_verb() && before.has_s()) || (before.has(Tags::PRONOUN) && token.is_content());
+    (token.has(Tags::BE | Tags::AUXILIARY) && !token.is("being") && !token.is("having"))
         || is_singular
         || is_plural
 }
@@ -52,28 +54,28 @@ fn is_leading(tokens: &[Token]) -> bool {
     first.is_some_and(|first| {
         first.has(Tags::SUBORDINATOR | Tags::PREPOSITION)
             || first.is_adverb()
-            || first.is_amount() && first_comma(tokens).is_some()
+            || (first.is_quantity() && first_comma(tokens).is_some())
     })
 }
 
 fn first_comma(tokens: &[Token]) -> Option<usize> {
-    tokens.iter().position(|token| token.shape == Shape::Comma)
+    tokens.iter().position(|token| token.kind == TokenKind::Comma)
 }
 
-/// Starts a clause from the tokens before its anchor.
+/// Starts a clause from the tokens before its main verb.
 pub(super) fn read(tokens: &[Token]) -> Clause {
     let (leading, rest) = tokens.split_at(subject_start(tokens));
     // In "only users who", the relative clause says who may, and not when.
-    let is_reserved = rest.first().is_some_and(|token| token.has(Tags::ONLY | Tags::RELATIVE));
+    let is_restricted = rest.first().is_some_and(|token| token.has(Tags::ONLY | Tags::RELATIVE));
     let inserted = rest
         .iter()
         .position(|token| token.has(Tags::SUBORDINATOR.difference(Tags::EXCEPT) | Tags::RELATIVE))
-        .filter(|_| !is_reserved)
+        .filter(|_| !is_restricted)
         .unwrap_or(rest.len());
     let (mut subject, inserted) = rest.split_at(inserted);
     let mut clause = Clause::default();
     clause.heads.subject = phrase::head(subject);
-    // "As a nurse, I want": the nurse acts.
+    // In "As a nurse, I want", the actor is the nurse.
     if leading.first().is_some_and(|token| token.is("as"))
         && subject.iter().any(|token| token.is("i") || token.is("we"))
     {
@@ -85,9 +87,9 @@ pub(super) fn read(tokens: &[Token]) -> Clause {
 
     let first = subject.iter().find(|token| !token.has(Tags::CONJUNCTION));
     let exception = subject.iter().position(|token| token.has(Tags::EXCEPT) || token.is("but"));
-    let is_nobody = first.is_some_and(|token| token.has(Tags::NEGATION));
+    let has_negative_subject = first.is_some_and(|token| token.has(Tags::NEGATION));
     match exception {
-        Some(at) if is_nobody => clause.actor = phrase::span(&subject[at + 1..]),
+        Some(at) if has_negative_subject => clause.actor = phrase::span(&subject[at + 1..]),
         Some(at) => {
             clause.actor = phrase::span(&subject[..at]);
             clause.conditions.extend(condition::read(&subject[at..], false));
@@ -95,10 +97,10 @@ pub(super) fn read(tokens: &[Token]) -> Clause {
         None => clause.actor = phrase::span(subject),
     }
     match first {
-        Some(token) if token.has(Tags::ONLY) || is_nobody && exception.is_some() => {
+        Some(token) if token.has(Tags::ONLY) || (has_negative_subject && exception.is_some()) => {
             clause.only = clause.actor.map(Only::Actor)
         }
-        Some(token) if is_nobody => {
+        Some(token) if has_negative_subject => {
             clause.negate(token.span);
             clause.quantifier = Some((Quantifier::All, token.span));
         }
@@ -120,13 +122,13 @@ fn subject_start(tokens: &[Token]) -> usize {
     };
     let mark = tokens[..end]
         .iter()
-        .rposition(|token| matches!(token.shape, Shape::Comma | Shape::Colon) || token.is("then"));
+        .rposition(|token| matches!(token.kind, TokenKind::Comma | TokenKind::Colon) || token.is("then"));
     let start = mark.map_or(0, |mark| mark + 1);
     // After the last comma there may be one more condition, with no comma of its own.
     if mark.is_some() && !is_leading(&tokens[start..]) && !tokens[start].has(Tags::CONJUNCTION) {
         return start;
     }
-    let names = tokens[..=end].iter().rev().take_while(|token| token.shape == Shape::Name).count();
+    let names = tokens[..=end].iter().rev().take_while(|token| token.kind == TokenKind::Name).count();
     let after_names = (names > 0
         && !tokens[..=end - names.min(end)].last().is_some_and(|token| token.has(Tags::DETERMINER)))
     .then(|| end + 1 - names);

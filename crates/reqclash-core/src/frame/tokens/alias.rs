@@ -1,19 +1,23 @@
-//! Reads one phrase as another: "prior to" as "before", an abbreviation as its long form, a
-//! glossary's synonym as its first name. One mechanism serves all three.
+//! Replaces one phrase with another: "prior to" with "before", an abbreviation with its long form, and a glossary's
+//! synonym with the first name of its group.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::lexer::tokenize;
-use super::{Shape, Token, span_of};
+use super::{Token, TokenKind, span_of};
 use crate::lexicon::{Stem, Table, Tags};
+
+/// A word in brackets is taken for an abbreviation only if it has this many letters.
+const ABBREVIATION_LETTERS: RangeInclusive<usize> = 2..=6;
 
 static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {
     let mut aliases = Aliases::default();
     for entry in Table::Phrases.entries() {
-        let (reading, phrases) = entry.split_once('=').expect("each entry has a reading");
-        phrases.split('|').for_each(|phrase| aliases.add(phrase, reading));
+        let (replacement, phrases) = entry.split_once('=').expect("each entry has a replacement");
+        phrases.split('|').for_each(|phrase| aliases.add(phrase, replacement));
     }
     aliases
 });
@@ -21,24 +25,24 @@ static BUILT_IN: LazyLock<Aliases> = LazyLock::new(|| {
 #[derive(Clone, Debug)]
 struct Alias {
     phrase: Vec<Token>,
-    reading: Vec<Token>,
+    replacement: Vec<Token>,
     /// The spelling of an abbreviation, which must match exactly: "CAN" is not "can".
-    exactly: Option<String>,
+    exact_spelling: Option<String>,
 }
 
-/// Phrases and what they are read as, by their first word, longest first.
+/// Phrases and their replacements, keyed by the phrase's first word, the longest phrase first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Aliases(FxHashMap<Stem, Vec<Alias>>);
 
 impl Aliases {
-    pub(crate) fn add(&mut self, phrase: &str, reading: &str) {
-        self.insert(phrase, tokenize(reading), None);
+    pub(crate) fn add(&mut self, phrase: &str, replacement: &str) {
+        self.insert(phrase, tokenize(replacement), None);
     }
 
-    /// Reads a phrase as `name` in one word, and returns that word's stem.
+    /// Replaces a phrase with `name`, joined into one word, and returns that word's stem.
     pub(crate) fn add_name(&mut self, phrase: &str, name: &str) -> Stem {
         let joined: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-        let mut name = Token::new(&joined, Shape::Name, Default::default());
+        let mut name = Token::new(&joined, TokenKind::Name, Default::default());
         name.make_name();
         let stem = name.stem;
         self.insert(phrase, vec![name], None);
@@ -49,7 +53,7 @@ impl Aliases {
     pub(crate) fn learn_abbreviations(&mut self, text: &str) {
         for (at, _) in text.match_indices('(') {
             let Some((short, _)) = text[at + 1..].split_once(')') else { break };
-            if (2..=6).contains(&short.len())
+            if ABBREVIATION_LETTERS.contains(&short.len())
                 && short.bytes().all(|byte| byte.is_ascii_alphabetic())
                 && short.bytes().filter(u8::is_ascii_uppercase).count() >= 2
                 && let Some(long) = long_form(&text[..at], short)
@@ -59,7 +63,7 @@ impl Aliases {
         }
     }
 
-    fn insert(&mut self, phrase: &str, reading: Vec<Token>, exactly: Option<String>) {
+    fn insert(&mut self, phrase: &str, replacement: Vec<Token>, exact_spelling: Option<String>) {
         let phrase = tokenize(phrase);
         let Some(first) = phrase.first().map(|token| token.stem) else { return };
         let aliases = self.0.entry(first).or_default();
@@ -67,12 +71,12 @@ impl Aliases {
             .iter()
             .all(|alias| alias.phrase.iter().map(|it| &it.lower).ne(phrase.iter().map(|it| &it.lower)))
         {
-            aliases.push(Alias { phrase, reading, exactly });
+            aliases.push(Alias { phrase, replacement, exact_spelling });
             aliases.sort_by_key(|alias| std::cmp::Reverse(alias.phrase.len()));
         }
     }
 
-    /// Rewrites these aliases and then the built-in ones.
+    /// Applies these aliases, and then the built-in ones.
     pub(super) fn rewrite(&self, tokens: Vec<Token>) -> Vec<Token> {
         BUILT_IN.apply(if self.0.is_empty() { tokens } else { self.apply(tokens) })
     }
@@ -89,7 +93,7 @@ impl Aliases {
                 .find(|alias| alias.matches(rest, rewritten.last()));
             let (phrase, tail) = rest.split_at(alias.map_or(1, |alias| alias.phrase.len()));
             match alias.zip(span_of(phrase)) {
-                Some((alias, span)) => rewritten.extend(alias.reading.iter().map(|token| Token {
+                Some((alias, span)) => rewritten.extend(alias.replacement.iter().map(|token| Token {
                     span,
                     is_verbatim: false,
                     ..token.clone()
@@ -105,31 +109,31 @@ impl Aliases {
 impl Alias {
     fn matches(&self, tokens: &[Token], before: Option<&Token>) -> bool {
         // "A monthly report" is a kind of report, and the "no" of "no longer than" belongs to a limit.
-        let is_adjective = self.reading.first().is_some_and(|token| token.is("once"))
+        let is_adjective = self.replacement.first().is_some_and(|token| token.is("once"))
             && before.is_some_and(|token| token.has(Tags::DETERMINER));
         let is_limit = self.phrase.iter().any(|token| token.is("no"))
             && tokens.iter().skip(self.phrase.len()).take(2).any(|token| token.is("than"));
-        let is_grammar = self.reading.first().is_some_and(|token| token.has(Tags::FUNCTION));
-        // "Monthly" has the stem of "month", and "excluding" that of "exclude".
-        // In "the force needed to", nothing is demanded.
-        let is_modal = self.reading.first().is_some_and(|token| token.has(Tags::MODAL));
+        let is_function_word = self.replacement.first().is_some_and(|token| token.has(Tags::FUNCTION));
+        // In "the force needed to", nothing is demanded, so a participle is never replaced with a modal.
+        let is_modal = self.replacement.first().is_some_and(|token| token.has(Tags::MODAL));
+        // "Monthly" has the stem of "month", and "excluding" that of "exclude", so such words must match exactly.
         let fits = |(own, token): (&Token, &Token)| {
             own.stem == token.stem
                 && (own.lower == token.lower
                     || !(own.lower.ends_with("ly")
                         || own.is_gerund()
                         || own.is_participle()
-                        || is_modal && token.is_participle()))
+                        || (is_modal && token.is_participle())))
         };
         tokens.len() >= self.phrase.len()
             && self.phrase.iter().zip(tokens).all(fits)
-            && self.exactly.as_ref().is_none_or(|spelling| tokens[0].written == *spelling)
-            && !(is_adjective || is_limit || is_grammar && tokens[0].shape == Shape::Name)
+            && self.exact_spelling.as_ref().is_none_or(|spelling| tokens[0].written == *spelling)
+            && !(is_adjective || is_limit || (is_function_word && tokens[0].kind == TokenKind::Name))
     }
 }
 
-/// The last words of `before`, if their initials spell `short`. They are hyphenated, so that an
-/// "of" among them is not taken for grammar.
+/// The last words of `before`, if their initials spell `short`. They are hyphenated, so that an "of" among them is not
+/// taken for a preposition.
 fn long_form(before: &str, short: &str) -> Option<String> {
     let mut initials = short.chars().rev().peekable();
     let mut long = Vec::new();

@@ -1,16 +1,17 @@
 //! Reads numbers with their units, ranges and tolerances.
 
-use super::{Shape, Token};
+use super::{Token, TokenKind};
 use crate::frame::Interval;
 use crate::lexicon::Unit;
 
+/// A position among tokens, with backtracking.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'t> {
+pub(super) struct Cursor<'t> {
     pub tokens: &'t [Token],
     pub at: usize,
 }
 
-impl<'t> Reader<'t> {
+impl<'t> Cursor<'t> {
     /// Runs `read`, and steps back if it finds nothing.
     pub(super) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
@@ -42,21 +43,21 @@ pub(super) fn unit_of(token: &Token) -> Option<Unit> {
     Unit::named(&token.written, &token.lower)
 }
 
-impl Reader<'_> {
-    /// "5 kg", "$5", "between 5 and 10 kg", "from 5 g to 10 kg".
+impl Cursor<'_> {
+    /// Reads "5 kg", "$5", "between 5 and 10 kg" or "from 5 g to 10 kg".
     pub(super) fn measure(&mut self) -> Option<Measure> {
-        self.attempt(|reader| {
-            let is_between = reader.eat(&["between"]);
-            let needs_range = is_between || reader.eat(&["from"]);
-            let (low, low_unit) = reader.figure()?;
-            let upper = reader.attempt(|reader| {
-                reader.attempt(Self::denominator);
-                // A unit that is not in the table: "between 20 NTU and 50 NTU".
-                reader.attempt(|reader| {
-                    reader.next().filter(|token| needs_range && token.shape == Shape::Name)
+        self.attempt(|cursor| {
+            let is_between = cursor.eat(&["between"]);
+            let needs_range = is_between || cursor.eat(&["from"]);
+            let (low, low_unit) = cursor.figure()?;
+            let upper = cursor.attempt(|cursor| {
+                cursor.attempt(Self::denominator);
+                // This skips a unit that is not in the table, as in "between 20 NTU and 50 NTU".
+                cursor.attempt(|cursor| {
+                    cursor.next().filter(|token| needs_range && token.kind == TokenKind::Name)
                 });
-                let joined = reader.eat(&["to", "-", "–", "through"]) || is_between && reader.eat(&["and"]);
-                reader.figure().filter(|(_, unit)| {
+                let joined = cursor.eat(&["to", "-", "–", "through"]) || (is_between && cursor.eat(&["and"]));
+                cursor.figure().filter(|(_, unit)| {
                     joined && unit.zip(low_unit).is_none_or(|(a, b)| a.dimension == b.dimension)
                 })
             });
@@ -72,20 +73,20 @@ impl Reader<'_> {
     }
 
     fn figure(&mut self) -> Option<(f64, Option<Unit>)> {
-        let currency = self.attempt(|reader| reader.unit().filter(|unit| unit.dimension == "money"));
+        let currency = self.attempt(|cursor| cursor.unit().filter(|unit| unit.dimension == "money"));
         self.eat(&["+"]);
         let sign = if self.eat(&["minus"]) { -1.0 } else { 1.0 };
         let value = sign * self.number()?;
-        let unit = self.attempt(|reader| {
-            reader.eat(&["-", "a", "an", "calendar", "working", "business", "consecutive", "full"]);
-            reader.unit()
+        let unit = self.attempt(|cursor| {
+            cursor.eat(&["-", "a", "an", "calendar", "working", "business", "consecutive", "full"]);
+            cursor.unit()
         });
         Some((value, currency.or(unit)))
     }
 
-    /// "a day", as in "within a day".
+    /// Reads the "a day" of "within a day".
     pub(super) fn one_unit(&mut self) -> Option<Measure> {
-        self.attempt(|reader| reader.eat(&["a", "an"]).then(|| reader.bare_unit()).flatten())
+        self.attempt(|cursor| cursor.eat(&["a", "an"]).then(|| cursor.bare_unit()).flatten())
     }
 
     pub(super) fn bare_unit(&mut self) -> Option<Measure> {
@@ -93,7 +94,7 @@ impl Reader<'_> {
             .map(|unit| Measure { interval: Interval::between(unit.size, unit.size), unit: Some(unit) })
     }
 
-    /// "± 0.1 V" or "± 5 %" of `value`, in base units.
+    /// Reads "± 0.1 V", or "± 5 %" of `value`, as a margin in base units.
     pub(super) fn tolerance(&mut self, value: f64, unit: Unit) -> Option<f64> {
         let (margin, own) = self.eat(&["±", "+/-", "+-"]).then(|| self.figure())??;
         let own = own.unwrap_or(unit);
@@ -104,7 +105,7 @@ impl Reader<'_> {
         })
     }
 
-    /// "/h", "per second".
+    /// Reads "/h" or "per second".
     pub(super) fn denominator(&mut self) -> Option<Unit> {
         self.eat(&["/", "per"]).then(|| {
             let squared = Unit { dimension: "time²", ..Unit::COUNT };
@@ -113,31 +114,31 @@ impl Reader<'_> {
     }
 
     fn unit(&mut self) -> Option<Unit> {
-        let unit = self.attempt(|reader| unit_of(reader.next()?))?;
-        // "degrees Celsius"
-        let scale = self.attempt(|reader| {
-            unit_of(reader.next()?)
+        let unit = self.attempt(|cursor| unit_of(cursor.next()?))?;
+        // In "degrees Celsius", the second word is the unit.
+        let scale = self.attempt(|cursor| {
+            unit_of(cursor.next()?)
                 .filter(|scale| unit.dimension == "angle" && scale.dimension == "temperature")
         });
         scale.or(Some(unit))
     }
 
-    /// A number, with words such as "two hundred and five" or "3 million" multiplied out.
+    /// Reads a number, and multiplies out words such as "two hundred and five" or "3 million".
     pub(super) fn number(&mut self) -> Option<f64> {
-        let spelt = |reader: &mut Self| match reader.next()? {
-            Token { shape: Shape::Number(value), lower, .. } if lower.starts_with(char::is_alphabetic) => {
+        let spelt = |cursor: &mut Self| match cursor.next()? {
+            Token { kind: TokenKind::Number(value), lower, .. } if lower.starts_with(char::is_alphabetic) => {
                 Some(*value)
             }
             _ => None,
         };
-        let Shape::Number(mut group) = self.peek()?.shape else { return None };
+        let TokenKind::Number(mut group) = self.peek()?.kind else { return None };
         self.at += 1;
         let mut total = 0.0;
         loop {
-            let after_scale = group >= 100.0 || group == 0.0 && total > 0.0;
-            let next = self.attempt(|reader| {
-                let _ = after_scale && reader.eat(&["and"]);
-                spelt(reader).filter(|&next| next >= 100.0 || after_scale || group >= 20.0 && next < 10.0)
+            let after_scale = group >= 100.0 || (group == 0.0 && total > 0.0);
+            let next = self.attempt(|cursor| {
+                let _ = after_scale && cursor.eat(&["and"]);
+                spelt(cursor).filter(|&next| next >= 100.0 || after_scale || (group >= 20.0 && next < 10.0))
             });
             match next {
                 Some(scale) if scale >= 1000.0 => (total, group) = (total + group * scale, 0.0),

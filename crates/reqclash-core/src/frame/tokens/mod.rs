@@ -13,49 +13,48 @@ use smol_str::{SmolStr, StrExt};
 use super::{Quantity, Span};
 use crate::lexicon::{Stem, Tags, number_word};
 
-/// The tokens of a text, and the quantity that each [`Shape::Amount`] among them stands for.
+/// The tokens of a text, and the quantity that each [`TokenKind::Quantity`] among them stands for.
 pub(super) fn read(text: &str, aliases: &Aliases) -> (Vec<Token>, Vec<Quantity>) {
     quantities::fold(&aliases.rewrite(lexer::tokenize(text)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum TokenKind {
     Word,
     /// An identifier, a quotation, or a word capitalised in mid-sentence.
     Name,
     Number(f64),
-    /// A quantity with its comparator and unit. A deadline runs from an event: "within 2 s of a stop".
-    Amount {
+    /// A quantity with its comparator and unit. A deadline is measured from an event: "within 2 s of a stop".
+    Quantity {
         is_deadline: bool,
     },
     /// `<TO_BE_DEFINED>`, "TBD".
     Placeholder,
     Comma,
     Colon,
-    /// The end of a sentence.
-    Stop,
+    SentenceEnd,
     /// The marker of a list item.
     Bullet,
-    Open,
-    Close,
+    OpenBracket,
+    CloseBracket,
     Symbol,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    /// As written, or as an alias rewrote it.
+    /// The text as written, or as an alias rewrote it.
     pub written: SmolStr,
     pub lower: SmolStr,
     pub stem: Stem,
     pub tags: Tags,
-    pub shape: Shape,
+    pub kind: TokenKind,
     pub span: Span,
     /// Whether `written` stands at `span` in the text, which it does not after an alias.
     pub is_verbatim: bool,
 }
 
 impl Token {
-    pub(super) fn new(written: &str, shape: Shape, span: Span) -> Self {
+    pub(super) fn new(written: &str, kind: TokenKind, span: Span) -> Self {
         let lower = if written.contains('’') {
             written.replace('’', "'").to_lowercase_smolstr()
         } else {
@@ -63,39 +62,39 @@ impl Token {
         };
         let stem = Stem::of(&lower);
         let tags = Tags::of(&lower, stem);
-        let shape = match shape {
-            Shape::Word if tags.contains(Tags::PLACEHOLDER) => Shape::Placeholder,
-            Shape::Word => spelt_number(&lower).map_or(shape, Shape::Number),
-            _ => shape,
+        let kind = match kind {
+            TokenKind::Word if tags.contains(Tags::PLACEHOLDER) => TokenKind::Placeholder,
+            TokenKind::Word => number_in_words(&lower).map_or(kind, TokenKind::Number),
+            _ => kind,
         };
-        Self { written: written.into(), lower, stem, tags, shape, span, is_verbatim: true }
+        Self { written: written.into(), lower, stem, tags, kind, span, is_verbatim: true }
     }
 
     pub(super) fn is(&self, word: &str) -> bool {
-        self.lower == word && self.shape != Shape::Name
+        self.lower == word && self.kind != TokenKind::Name
     }
 
     pub(super) fn has(&self, tags: Tags) -> bool {
         self.tags.intersects(tags)
     }
 
-    /// Whether the token names something, as opposed to grammar, marks and amounts.
+    /// Whether the token is a content word, as opposed to a function word, a mark or a quantity.
     pub(super) fn is_content(&self) -> bool {
-        matches!(self.shape, Shape::Word | Shape::Name | Shape::Number(_) | Shape::Placeholder)
+        matches!(self.kind, TokenKind::Word | TokenKind::Name | TokenKind::Number(_) | TokenKind::Placeholder)
             && !self.has(Tags::FUNCTION)
     }
 
-    pub(super) fn is_amount(&self) -> bool {
-        matches!(self.shape, Shape::Amount { .. })
+    pub(super) fn is_quantity(&self) -> bool {
+        matches!(self.kind, TokenKind::Quantity { .. })
     }
 
     pub(super) fn is_adverb(&self) -> bool {
-        self.has(Tags::FILLER | Tags::ONLY) && !self.is("following") && !self.is("possible")
+        (self.has(Tags::FILLER | Tags::ONLY) && !self.is("following") && !self.is("possible"))
             || self.is("first")
-            || self.ends_in("ly") && !self.has(Tags::NOT_ADVERB)
+            || (self.ends_in("ly") && !self.has(Tags::NOT_ADVERB))
     }
 
-    /// The "off" of "switch off the pump".
+    /// Whether it is a verb's particle, such as the "off" of "switch off the pump".
     pub(super) fn is_particle(&self) -> bool {
         ["off", "out", "up", "down"].iter().any(|word| self.is(word))
     }
@@ -113,7 +112,7 @@ impl Token {
         self.ends_in("s") && !self.lower.ends_with("ss")
     }
 
-    /// Whether the token could be a known verb as it follows "shall".
+    /// Whether the token could be the base form of a known verb, as after "shall".
     pub(super) fn is_bare_verb(&self) -> bool {
         let is_derived =
             ["ion", "ment", "ure", "ance", "ence", "er", "or", "al", "ity", "able", "ive", "age"].iter().any(
@@ -121,7 +120,7 @@ impl Token {
             );
         self.has(Tags::ANY_VERB)
             && !(self.ends_in("ed")
-                || self.lower.len() > 5 && self.lower.ends_with("ing")
+                || (self.lower.len() > 5 && self.lower.ends_with("ing"))
                 || self.has_s()
                 || is_derived
                 || self.ends_in("ion"))
@@ -135,7 +134,7 @@ impl Token {
     }
 
     fn ends_in(&self, suffix: &str) -> bool {
-        self.shape == Shape::Word
+        self.kind == TokenKind::Word
             && self.lower.len() > suffix.len() + 1
             && self.lower.ends_with(suffix)
             && !self.has(Tags::NOT_INFLECTED)
@@ -143,7 +142,7 @@ impl Token {
 
     /// Makes the token a name, which is content whatever it spells.
     pub(super) fn make_name(&mut self) {
-        self.shape = Shape::Name;
+        self.kind = TokenKind::Name;
         self.tags -= Tags::FUNCTION | Tags::ALL | Tags::SOME | Tags::LATER;
     }
 }
@@ -153,7 +152,7 @@ pub(super) fn span_of(tokens: &[Token]) -> Option<Span> {
     Some(tokens.first()?.span.to(tokens.last()?.span))
 }
 
-/// "twelve" or "forty-five".
-fn spelt_number(word: &str) -> Option<f64> {
+/// The value of a word such as "twelve" or "forty-five".
+fn number_in_words(word: &str) -> Option<f64> {
     word.split('-').map(number_word).sum()
 }

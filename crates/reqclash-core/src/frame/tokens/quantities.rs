@@ -5,25 +5,26 @@ use std::sync::LazyLock;
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::figure::{Measure, Reader, unit_of};
-use super::{Shape, Token, span_of};
+use super::figure::{Cursor, Measure, unit_of};
+use super::{Token, TokenKind, span_of};
 use crate::frame::{Interval, Quantity};
 use crate::lexicon::{Stem, Table, Tags, Unit};
 
 pub(super) fn fold(tokens: &[Token]) -> (Vec<Token>, Vec<Quantity>) {
     let (mut folded, mut quantities) = (Vec::<Token>::with_capacity(tokens.len()), Vec::new());
-    let last_figure =
-        tokens.iter().rposition(|token| matches!(token.shape, Shape::Number(_)) || unit_of(token).is_some());
+    let last_figure = tokens
+        .iter()
+        .rposition(|token| matches!(token.kind, TokenKind::Number(_)) || unit_of(token).is_some());
     let mut at = 0;
     while at < tokens.len() {
-        let mut reader = Reader { tokens, at };
-        match last_figure.filter(|&last| at <= last).and_then(|_| reader.quantity(&folded)) {
+        let mut cursor = Cursor { tokens, at };
+        match last_figure.filter(|&last| at <= last).and_then(|_| cursor.quantity(&folded)) {
             Some(quantity) => {
                 let is_deadline = quantity.dimension == "time"
-                    && tokens[at..reader.at].iter().any(|token| token.is("within") || token.is("later"));
-                folded.push(Token::new("", Shape::Amount { is_deadline }, quantity.span));
+                    && tokens[at..cursor.at].iter().any(|token| token.is("within") || token.is("later"));
+                folded.push(Token::new("", TokenKind::Quantity { is_deadline }, quantity.span));
                 quantities.push(quantity);
-                at = reader.at;
+                at = cursor.at;
             }
             None => {
                 folded.push(tokens[at].clone());
@@ -34,7 +35,7 @@ pub(super) fn fold(tokens: &[Token]) -> (Vec<Token>, Vec<Quantity>) {
     (folded, quantities)
 }
 
-impl Reader<'_> {
+impl Cursor<'_> {
     fn quantity(&mut self, before: &[Token]) -> Option<Quantity> {
         let start = self.at;
         let is_duration = self.eat(&["for"]);
@@ -54,7 +55,7 @@ impl Reader<'_> {
             return None;
         }
         if let Some(limit) =
-            self.attempt(|reader| reader.comparator(true).filter(|_| reader.number().is_none()))
+            self.attempt(|cursor| cursor.comparator(true).filter(|_| cursor.number().is_none()))
         {
             interval = limit.on(interval);
         } else if limit.is_none()
@@ -94,7 +95,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Any quantity but a frequency: its dimension, unit size and values.
+    /// Reads any quantity but a frequency, and returns its dimension, unit size and values.
     fn amount(&mut self, limit: Option<Limit>, before: &[Token]) -> Option<(SmolStr, f64, Interval)> {
         if self.eat(&["±", "+/-"]) {
             let Measure { interval, unit } = self.measure()?;
@@ -118,7 +119,7 @@ impl Reader<'_> {
             return None;
         }
         let unit = unit.unwrap_or(Unit::COUNT);
-        if let Some(margin) = self.attempt(|reader| reader.tolerance(interval.low.value, unit)) {
+        if let Some(margin) = self.attempt(|cursor| cursor.tolerance(interval.low.value, unit)) {
             interval = Interval::between(interval.low.value - margin, interval.high.value + margin);
         }
         let (dimension, size) = match self.attempt(Self::denominator) {
@@ -131,36 +132,40 @@ impl Reader<'_> {
         Some((dimension, size, limit.map_or(interval, |limit| limit.on(interval))))
     }
 
-    /// Whether the plain number just read is an amount, and not a label ("level 2") or a pronoun ("one of").
+    /// Whether the plain number just read is a quantity, and not a label ("level 2") or a pronoun ("one of").
     fn counts_something(&self, number: &Token, before: &[Token]) -> bool {
         if number.is("one") || number.is("single") || number.is("half") {
             return before.last().is_some_and(|token| token.has(Tags::ONLY));
         }
         let follows_noun = before.last().is_some_and(|token| {
-            token.is_content() && !token.has(Tags::VERB | Tags::LIGHT) || token.is("level")
+            (token.is_content() && !token.has(Tags::VERB | Tags::LIGHT)) || token.is("level")
         });
         !follows_noun
-            || self.tokens[self.at..].iter().take(3).take_while(|token| token.is_content()).any(Token::has_s)
-                && before.last().is_some_and(|token| token.has(Tags::ANY_VERB))
+            || (self.tokens[self.at..]
+                .iter()
+                .take(3)
+                .take_while(|token| token.is_content())
+                .any(Token::has_s)
+                && before.last().is_some_and(|token| token.has(Tags::ANY_VERB)))
     }
 
-    /// "every 10 s", "twice a day", "3 times per hour": the period, and the size of its unit.
+    /// Reads "every 10 s", "twice a day" or "3 times per hour", and returns the period and the size of its unit.
     fn period(&mut self) -> Option<(Interval, f64)> {
         let times = if self.eat(&["once"]) {
             Some(1.0)
         } else if self.eat(&["twice"]) {
             Some(2.0)
         } else {
-            self.attempt(|reader| {
-                reader.number().filter(|&times| times > 0.0 && reader.eat(&["times", "time"]))
+            self.attempt(|cursor| {
+                cursor.number().filter(|&times| times > 0.0 && cursor.eat(&["times", "time"]))
             })
         };
         if times.is_some() {
-            self.attempt(|reader| {
-                (reader.eat(&["once", "in"]) && reader.peek()?.has(Tags::DETERMINER)).then_some(())
+            self.attempt(|cursor| {
+                (cursor.eat(&["once", "in"]) && cursor.peek()?.has(Tags::DETERMINER)).then_some(())
             });
         }
-        if !(self.eat(&["every", "each"]) || times.is_some() && self.eat(&["per", "a", "an", "in", "/"])) {
+        if !(self.eat(&["every", "each"]) || (times.is_some() && self.eat(&["per", "a", "an", "in", "/"]))) {
             return None;
         }
         let limit = self.comparator(false);
@@ -173,12 +178,13 @@ impl Reader<'_> {
     }
 }
 
-/// How far back "maximum" or "limit" reaches for a plain figure, in tokens.
+/// A "maximum" or "limit" applies to a plain figure at most this many tokens after it.
 const LIMIT_REACH: usize = 12;
 
 struct Comparator {
     words: Vec<&'static str>,
     sign: &'static str,
+    /// Whether it stands after the figure, as "or more" does.
     follows: bool,
 }
 
@@ -199,24 +205,27 @@ static COMPARATORS: LazyLock<Vec<Comparator>> = LazyLock::new(|| {
 
 /// A comparator as read: its sign, and whether "no" or "not" reverses it.
 #[derive(Clone, Copy)]
-struct Limit(&'static str, bool);
+struct Limit {
+    sign: &'static str,
+    is_reversed: bool,
+}
 
 impl Limit {
     fn on(self, figure: Interval) -> Interval {
-        let interval = match self.0 {
-            "<" | "<=" if figure.is_point() => Interval::below(figure.high.value, self.0 == "<="),
-            ">" | ">=" if figure.is_point() => Interval::above(figure.low.value, self.0 == ">="),
+        let interval = match self.sign {
+            "<" | "<=" if figure.is_point() => Interval::below(figure.high.value, self.sign == "<="),
+            ">" | ">=" if figure.is_point() => Interval::above(figure.low.value, self.sign == ">="),
             _ => figure,
         };
-        interval.complement().filter(|_| self.1).unwrap_or(interval)
+        interval.complement().filter(|_| self.is_reversed).unwrap_or(interval)
     }
 }
 
-impl Reader<'_> {
+impl Cursor<'_> {
     fn comparator(&mut self, follows: bool) -> Option<Limit> {
-        self.attempt(|reader| {
-            let reversed = !follows && reader.eat(&["no", "not"]);
-            let rest = &reader.tokens[reader.at..];
+        self.attempt(|cursor| {
+            let reversed = !follows && cursor.eat(&["no", "not"]);
+            let rest = &cursor.tokens[cursor.at..];
             let found = COMPARATORS.iter().find(|comparator| {
                 comparator.follows == follows
                     && rest
@@ -225,8 +234,8 @@ impl Reader<'_> {
                         .take(comparator.words.len())
                         .eq(comparator.words.iter().copied())
             })?;
-            reader.at += found.words.len();
-            Some(Limit(found.sign, reversed))
+            cursor.at += found.words.len();
+            Some(Limit { sign: found.sign, is_reversed: reversed })
         })
     }
 }
@@ -234,7 +243,7 @@ impl Reader<'_> {
 /// The limit that "limit the dose to" or "the minimum length shall be" puts on the next figure.
 fn implied_limit(before: &[Token]) -> Option<Limit> {
     let same_clause = |token: &&Token| {
-        !(matches!(token.shape, Shape::Stop | Shape::Comma | Shape::Amount { .. })
+        !(matches!(token.kind, TokenKind::SentenceEnd | TokenKind::Comma | TokenKind::Quantity { .. })
             || token.has(Tags::SUBORDINATOR))
     };
     let word = before
@@ -243,7 +252,7 @@ fn implied_limit(before: &[Token]) -> Option<Limit> {
         .take(LIMIT_REACH)
         .take_while(same_clause)
         .find(|token| token.has(Tags::CEILING | Tags::FLOOR))?;
-    Some(Limit(if word.has(Tags::CEILING) { "<=" } else { ">=" }, false))
+    Some(Limit { sign: if word.has(Tags::CEILING) { "<=" } else { ">=" }, is_reversed: false })
 }
 
 #[cfg(test)]
@@ -301,7 +310,7 @@ mod tests {
     }
 
     #[test]
-    fn labels_and_pronouns_are_not_amounts() {
+    fn labels_and_pronouns_are_not_quantities() {
         assert_reads(&[("on channel 2", ""), ("use one of the pumps", ""), ("hold 20 trays", "count = 20")]);
     }
 }

@@ -1,18 +1,27 @@
-//! A clause made ready for comparison: its words weighed, and its context filled in.
+//! A clause prepared for comparison, with weighted words and the conditions that it inherits.
 
 use super::align::{Aligner, Word};
 use crate::frame::{Clause, Condition, Frame, Role, Span};
 use crate::spec::{RequirementId, StatementId};
 
-/// Of a longer requirement, the first clauses and words are compared, and the models see the rest.
-const MOST_CLAUSES: usize = 24;
-const MOST_WORDS: usize = 400;
+/// Only this many clauses of a requirement, and conditions of a clause, are compared, since the cost is quadratic.
+const MAX_CLAUSES: usize = 24;
+/// Only this many words of a phrase or text are aligned, since the cost is quadratic.
+const MAX_WORDS: usize = 400;
+/// An "it" or "them" stands for at most this many words from the start of the first condition.
+const MAX_ANTECEDENT_WORDS: usize = 3;
+/// A longer quotation is shortened in the middle, so that a reason stays readable.
+const MAX_QUOTED_WORDS: usize = 12;
+/// How many words a shortened quotation keeps from its start.
+const QUOTED_HEAD: usize = 7;
+/// How many words a shortened quotation keeps from its end.
+const QUOTED_TAIL: usize = 4;
 
 /// A condition of a clause, its own or inherited.
 #[derive(Clone, Debug)]
 pub(in crate::judge) struct ResolvedCondition<'s> {
     pub text: &'s str,
-    pub condition: &'s Condition,
+    pub parsed: &'s Condition,
     pub words: Vec<Word<'s>>,
     pub is_inherited: bool,
     /// Whether it speaks of a command without saying which. Its words are then the title's, if there is one.
@@ -23,14 +32,14 @@ pub(in crate::judge) struct ResolvedCondition<'s> {
 pub(in crate::judge) struct ResolvedClause<'s> {
     pub text: &'s str,
     pub frame: &'s Frame,
-    pub clause: &'s Clause,
-    /// What is demanded, in the order of the text. A verb such as "prevent" has become the clause's "not".
+    pub parsed: &'s Clause,
+    /// The words of what is demanded, in the order of the text. A verb such as "prevent" is left out, as a negation.
     pub effect: Vec<Word<'s>>,
     pub conditions: Vec<ResolvedCondition<'s>>,
 }
 
 impl<'s> ResolvedClause<'s> {
-    /// One for each clause of a statement.
+    /// Resolves each clause of a statement.
     pub(in crate::judge) fn all_of(statement: StatementId, aligner: &Aligner<'s>) -> Vec<Self> {
         let specification = aligner.vocabulary.specification;
         let (requirements, own) = (specification.requirements(), specification.statement(statement));
@@ -40,11 +49,17 @@ impl<'s> ResolvedClause<'s> {
             let title = own.title.iter().filter(|_| is_unnamed).flat_map(|title| &title.terms);
             let words = title
                 .chain(frame.terms_in(condition.span))
-                .take(MOST_WORDS)
+                .take(MAX_WORDS)
                 .map(|term| aligner.word(term, Role::Condition))
                 .collect();
             let text = &requirements[requirement].text;
-            ResolvedCondition { text, condition, words, is_inherited: requirement != own.first(), is_unnamed }
+            ResolvedCondition {
+                text,
+                parsed: condition,
+                words,
+                is_inherited: requirement != own.first(),
+                is_unnamed,
+            }
         };
         let inherited = requirements.ancestors(own.first()).flat_map(|ancestor| {
             let conditions =
@@ -62,17 +77,17 @@ impl<'s> ResolvedClause<'s> {
             Self {
                 text,
                 frame,
-                clause,
+                parsed: clause,
                 effect: effect(frame, clause, aligner),
-                conditions: conditions.take(MOST_CLAUSES).collect(),
+                conditions: conditions.take(MAX_CLAUSES).collect(),
             }
         };
-        frame.clauses.iter().take(MOST_CLAUSES).map(resolve_clause).collect()
+        frame.clauses.iter().take(MAX_CLAUSES).map(resolve_clause).collect()
     }
 
     /// The conditions that say in which situations the clause applies.
     pub(in crate::judge) fn narrowing(&self) -> impl Iterator<Item = &ResolvedCondition<'s>> {
-        self.conditions.iter().filter(|resolved| resolved.condition.narrows())
+        self.conditions.iter().filter(|resolved| resolved.parsed.narrows())
     }
 
     /// Every term of the requirement, except the "forbidden" of "it is forbidden to".
@@ -83,28 +98,30 @@ impl<'s> ResolvedClause<'s> {
         self.frame
             .terms
             .iter()
-            .take(MOST_WORDS)
+            .take(MAX_WORDS)
             .filter(|term| !is_negation(term.span))
             .map(|term| aligner.word(term, term.role))
             .collect()
     }
 
     pub(in crate::judge) fn words_in(&self, span: Span, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
-        self.frame.terms_in(span).take(MOST_WORDS).map(|term| aligner.word(term, term.role)).collect()
+        self.frame.terms_in(span).take(MAX_WORDS).map(|term| aligner.word(term, term.role)).collect()
     }
 
     /// Words of the text in quotation marks, shortened in the middle if they are many.
     pub(in crate::judge) fn quote(&self, span: Span) -> String {
         let words: Vec<_> = span.of(self.text).split_whitespace().collect();
         match words.len() {
-            ..=12 => format!("“{}”", words.join(" ")),
-            length => format!("“{} … {}”", words[..7].join(" "), words[length - 4..].join(" ")),
+            ..=MAX_QUOTED_WORDS => format!("“{}”", words.join(" ")),
+            length => {
+                format!("“{} … {}”", words[..QUOTED_HEAD].join(" "), words[length - QUOTED_TAIL..].join(" "))
+            }
         }
     }
 }
 
 fn effect<'s>(frame: &'s Frame, clause: &Clause, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
-    let action = clause.action.filter(|_| !clause.denies_by_verb());
+    let action = clause.action.filter(|_| !clause.is_negated_by_verb());
     let parts = [
         (clause.actor.as_slice(), Role::Actor),
         (action.as_slice(), Role::Action),
@@ -116,12 +133,15 @@ fn effect<'s>(frame: &'s Frame, clause: &Clause, aligner: &Aligner<'_>) -> Vec<W
         .flat_map(|&(spans, role)| {
             spans.iter().flat_map(|&span| frame.terms_in(span)).map(move |term| aligner.word(term, role))
         })
-        .take(MOST_WORDS)
+        .take(MAX_WORDS)
         .collect();
     words.sort_by_key(|word| word.term.span);
-    if let Some(condition) = clause.conditions.first().filter(|_| clause.refers_back) {
+    if let Some(condition) = clause.conditions.first().filter(|_| clause.has_pronoun_object) {
         let phrase = frame.terms_in(condition.span).next().map(|term| term.phrase);
-        let named = frame.terms_in(condition.span).take_while(|term| Some(term.phrase) == phrase).take(3);
+        let named = frame
+            .terms_in(condition.span)
+            .take_while(|term| Some(term.phrase) == phrase)
+            .take(MAX_ANTECEDENT_WORDS);
         words.extend(named.map(|term| aligner.word(term, Role::Object)));
     }
     words

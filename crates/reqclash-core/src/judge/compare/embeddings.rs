@@ -6,15 +6,15 @@ use crate::frame::Span;
 use crate::retrieve::Vectors;
 use crate::spec::{Specification, StatementId, Vocabulary};
 
-/// What the embedding model makes of a specification.
+/// The vectors that the judge uses for one specification.
 #[derive(Debug)]
 pub(in crate::judge) struct Embeddings<'v> {
     pub statements: &'v Vectors,
-    /// Of each statement without its conditions.
+    /// A row for each statement, without its conditions.
     pub effects: Vectors,
-    /// Of each statement's conditions.
+    /// A row for each statement's conditions.
     pub situations: Vectors,
-    /// By the vocabulary's numbers.
+    /// A row for each word, indexed by its number in the vocabulary.
     pub words: Vectors,
 }
 

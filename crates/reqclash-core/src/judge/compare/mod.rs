@@ -1,4 +1,4 @@
-//! Sets two clauses side by side: which of their words correspond, and whether their conditions can hold together.
+//! Compares two clauses: which of their words correspond, and whether their conditions can hold together.
 
 pub(super) mod align;
 mod clause;

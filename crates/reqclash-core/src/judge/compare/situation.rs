@@ -2,40 +2,54 @@
 
 use itertools::Itertools;
 
-use super::align::{Aligner, Alignment, Tie};
+use super::align::{Aligner, Alignment, Link};
 use super::clause::{ResolvedClause, ResolvedCondition};
-use crate::frame::Span;
-use crate::frame::{Form, Overlap, Quantity, Trigger};
+use crate::frame::{Overlap, Quantity, Span, TermKind, Trigger};
 use crate::lexicon::Tags;
 
-/// Two conditions speak of the same thing if this much of the shorter is in the longer.
+/// Two conditions are about the same thing if this much of one is in the other.
 const SAME_THING: f32 = 0.7;
+/// Two such conditions are the same if this much of each is in the other, so that neither adds much.
+const MIN_COVERAGE_OF_BOTH: f32 = 0.5;
+/// If this much of each is in the other, it does not matter that only one of the two names a command.
+const SAME_WORDS: f32 = 0.9;
+/// Swapped words that are at least this similar are taken for two words for one thing.
+const SYNONYM_SIMILARITY: f32 = 0.5;
+/// Above this coverage of both, a tight swap is taken for deliberate, however similar its words are.
+const NEAR_COPY: f32 = 0.8;
+/// Two limits are on the same thing if this much of one condition is in the other.
+const MIN_COVERAGE_FOR_LIMITS: f32 = 0.4;
+/// A success and a failure exclude each other only if this much of one is in the other, so that both concern one thing.
+const MIN_COVERAGE_FOR_OUTCOMES: f32 = 0.5;
+/// With less than this much of either in the other, two conditions with a swap are unrelated, and not lookalikes.
+const MIN_COVERAGE_FOR_LOOKALIKES: f32 = 0.3;
 
 /// How two simple conditions relate, from the most to the least compatible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Relation {
     Same,
-    /// Different thresholds on one thing, which some value passes both of.
+    /// They are different thresholds on one thing, and some value passes both.
     Overlapping([Span; 2]),
     Unrelated,
-    /// One template with another word: probably different occasions.
+    /// They have the same form with another word, so they probably describe different events.
     Lookalike,
     Exclusive,
 }
 
-/// What the conditions of two clauses come to.
+/// How the conditions of two clauses relate as a whole.
 #[derive(Clone, Debug, Default)]
 pub(in crate::judge) struct Situation {
-    /// They provably never apply together.
+    /// Whether the two clauses can never apply together.
     pub is_exclusive: bool,
-    /// The side whose "only when" the other side lies outside of, and that condition.
+    /// A side with an "only when" that the other side's conditions do not meet, and the span of that condition.
     pub outside_only: Option<(usize, Span)>,
     /// Whether each side has any condition.
     pub is_conditional: [bool; 2],
     /// Whether every condition of each side is also one of the other's.
     pub is_implied: [bool; 2],
+    /// Whether two conditions have the same form with another word, or exclude each other only as alternatives.
     pub has_lookalikes: bool,
-    /// Both wait for a command that they do not name.
+    /// Whether both are triggered by a command that they do not name.
     pub is_unnamed: bool,
     /// Two different thresholds on one thing.
     pub thresholds: Option<[Span; 2]>,
@@ -64,17 +78,17 @@ impl Situation {
         // One alternative may be excluded while another still holds.
         let must_hold = |side: usize, at: usize| {
             let mut alternatives =
-                conditions[side].iter().positions(|resolved| resolved.condition.is_alternative);
-            !conditions[side][at].condition.is_alternative
+                conditions[side].iter().positions(|resolved| resolved.parsed.is_alternative);
+            !conditions[side][at].parsed.is_alternative
                 || alternatives.all(|at| !is_shared[side][at] && row(side, at).contains(&Relation::Exclusive))
         };
         for (i, j) in (0..conditions[0].len()).cartesian_product(0..conditions[1].len()) {
             let pair = [conditions[0][i], conditions[1][j]];
-            let only = pair.iter().position(|resolved| resolved.condition.only && !resolved.is_inherited);
+            let only = pair.iter().position(|resolved| resolved.parsed.only && !resolved.is_inherited);
             match (relations[i][j], only) {
                 _ if is_shared[0][i] || is_shared[1][j] => {}
                 (Relation::Exclusive | Relation::Lookalike, Some(side)) => {
-                    situation.outside_only = Some((side, pair[side].condition.span))
+                    situation.outside_only = Some((side, pair[side].parsed.span))
                 }
                 (Relation::Exclusive, None) if must_hold(0, i) && must_hold(1, j) => {
                     situation.is_exclusive = true
@@ -94,51 +108,57 @@ impl Situation {
     }
 }
 
+/// Limits decide first, then different commands, modes or outcomes, and then the words.
 fn relate(a: &ResolvedCondition<'_>, b: &ResolvedCondition<'_>, aligner: &Aligner<'_>) -> Relation {
     let alignment = aligner.align(&a.words, &b.words);
-    let [worse, better] = alignment.covers();
-    let is_swapped = alignment.swaps.iter().any(|swap| swap.likeness < 0.5 || swap.is_tight && worse > 0.8);
-    let is_reversed = (a.condition.negated != b.condition.negated) != (reversals(&alignment) % 2 == 1);
-    let has_alternatives = alignment.tied(Tie::Alternative).next().is_some();
-    let is_bare = a.words.is_empty() || b.words.is_empty();
+    let [worse, better] = alignment.coverages();
+    let is_swapped = alignment
+        .swaps
+        .iter()
+        .any(|swap| swap.similarity < SYNONYM_SIMILARITY || (swap.is_tight && worse > NEAR_COPY));
+    let is_reversed = (a.parsed.negated != b.parsed.negated) != (reversals(&alignment) % 2 == 1);
+    let has_alternatives = alignment.linked(Link::Alternative).next().is_some();
+    let one_has_no_words = a.words.is_empty() || b.words.is_empty();
 
-    let limits = a.condition.quantities.iter().cartesian_product(&b.condition.quantities);
+    let limits = a.parsed.quantities.iter().cartesian_product(&b.parsed.quantities);
     let limits = limits.filter_map(|(x, y)| Some((x.overlap(y)?, x, y))).collect_vec();
     let differing = limits.iter().filter(|(_, x, _)| {
         !limits.iter().any(|(overlap, other, _)| *overlap == Overlap::Equal && other == x)
     });
-    // Whoever fails five times has failed three times.
+    // Counts and durations accumulate, so two thresholds are not exclusive.
     let accumulates =
         |it: &Quantity| it.interval.is_point() && matches!(it.dimension.as_str(), "time" | "count");
-    // Two temperatures near each other in a specification are likelier to be one than two durations are.
+    // Durations and counts are common, so only another dimension suggests by itself that two limits are on one thing.
     let is_physical = |it: &Quantity| !matches!(it.dimension.as_str(), "time" | "count");
     let are_apart = |(overlap, x, y): &(Overlap, &Quantity, &Quantity)| {
         *overlap == Overlap::Disjoint && !(accumulates(x) && accumulates(y))
     };
-    if let Some(limit @ (_, x, y)) = differing.max_by_key(|limit| are_apart(limit))
-        && (is_bare
-            || (better >= 0.4 || is_physical(x) && !are_apart(limit))
-                && !alignment.swaps.iter().any(|swap| swap.is_modifier))
-    {
-        let is_apart = are_apart(limit) || is_reversed && !is_swapped && reversals(&alignment) == 0;
-        return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
+    if let Some(limit @ (_, x, y)) = differing.max_by_key(|limit| are_apart(limit)) {
+        let limits_one_thing = better >= MIN_COVERAGE_FOR_LIMITS || (is_physical(x) && !are_apart(limit));
+        let has_swapped_modifier = alignment.swaps.iter().any(|swap| swap.is_modifier);
+        if one_has_no_words || (limits_one_thing && !has_swapped_modifier) {
+            let is_only_negated = is_reversed && !is_swapped && reversals(&alignment) == 0;
+            let is_apart = are_apart(limit) || is_only_negated;
+            return if is_apart { Relation::Exclusive } else { Relation::Overlapping([x.span, y.span]) };
+        }
     }
-    if a.condition.quantities.is_empty() != b.condition.quantities.is_empty() && is_reversed {
+    let only_one_has_limits = a.parsed.quantities.is_empty() != b.parsed.quantities.is_empty();
+    if only_one_has_limits && is_reversed {
         return Relation::Unrelated;
     }
-    if names_other_occasion(&alignment, is_swapped || has_alternatives)
-        || better >= 0.5 && are_success_and_failure([a, b])
-    {
+    let are_opposite_outcomes = better >= MIN_COVERAGE_FOR_OUTCOMES && are_success_and_failure([a, b]);
+    if name_different_triggers(&alignment, is_swapped || has_alternatives) || are_opposite_outcomes {
         return Relation::Exclusive;
     }
-    match better >= SAME_THING && !is_swapped
-        || a.words.is_empty() && b.words.is_empty() && !limits.is_empty()
-    {
+    let are_only_limits = a.words.is_empty() && b.words.is_empty() && !limits.is_empty();
+    let is_same_thing = (better >= SAME_THING && !is_swapped) || are_only_limits;
+    let are_single_words = a.words.len().max(b.words.len()) == 1;
+    match is_same_thing {
         true if is_reversed || has_alternatives => Relation::Exclusive,
         // "Once the sum is computed" is not the Compute Sum command.
-        true if worse < 0.9 && names_command(a) != names_command(b) => Relation::Unrelated,
-        true if worse >= 0.5 || is_bare => Relation::Same,
-        false if is_swapped && (better >= 0.3 || a.words.len().max(b.words.len()) == 1) => {
+        true if worse < SAME_WORDS && names_command(a) != names_command(b) => Relation::Unrelated,
+        true if worse >= MIN_COVERAGE_OF_BOTH || one_has_no_words => Relation::Same,
+        false if is_swapped && (better >= MIN_COVERAGE_FOR_LOOKALIKES || are_single_words) => {
             Relation::Lookalike
         }
         _ => Relation::Unrelated,
@@ -150,65 +170,64 @@ fn names_command(resolved: &ResolvedCondition<'_>) -> bool {
         .words
         .iter()
         .tuple_windows()
-        .any(|(name, kind)| name.term.form == Form::Name && kind.term.has(Tags::COMMAND_NOUN))
+        .any(|(name, kind)| name.term.kind == TermKind::Name && kind.term.has(Tags::COMMAND_NOUN))
 }
 
-/// Opposites, and an "other" on one side alone.
+/// Counts the opposites, and an "other" that only one side has.
 fn reversals(alignment: &Alignment<'_>) -> usize {
     let others = (0..2).filter(|&side| alignment.extras(side).any(|word| word.term.has(Tags::OTHER)));
-    alignment.tied(Tie::Opposite).count() + others.count() % 2
+    alignment.linked(Link::Opposite).count() + others.count() % 2
 }
 
-/// Whether one is about the case that goes well, and the other about one that goes wrong.
+/// Whether one condition is about a success, and the other about a failure.
 fn are_success_and_failure(conditions: [&ResolvedCondition<'_>; 2]) -> bool {
-    let goes_well = conditions.map(|resolved| {
+    let is_success = conditions.map(|resolved| {
         let says = |tags: Tags| resolved.words.iter().any(|word| word.term.has(tags));
-        (says(Tags::SUCCESS) != says(Tags::FAILURE))
-            .then(|| says(Tags::SUCCESS) != resolved.condition.negated)
+        (says(Tags::SUCCESS) != says(Tags::FAILURE)).then(|| says(Tags::SUCCESS) != resolved.parsed.negated)
     });
-    matches!(goes_well, [Some(a), Some(b)] if a != b)
+    matches!(is_success, [Some(a), Some(b)] if a != b)
 }
 
 /// Whether both speak of a command or a mode, and name different ones.
-fn names_other_occasion(alignment: &Alignment<'_>, is_swapped: bool) -> bool {
+fn name_different_triggers(alignment: &Alignment<'_>, is_swapped: bool) -> bool {
     let shares = |tags: Tags| alignment.sides[0].iter().any(|it| it.is_matched() && it.word.term.has(tags));
     let has_name = |side: usize| {
         alignment.sides[side]
             .iter()
-            .any(|it| it.word.term.form == Form::Name && !it.word.term.has(Tags::COMMAND_NOUN))
+            .any(|it| it.word.term.kind == TermKind::Name && !it.word.term.has(Tags::COMMAND_NOUN))
     };
-    let adds_name =
-        |side: usize| alignment.extras(side).any(|word| word.term.form == Form::Name) && has_name(1 - side);
-    shares(Tags::COMMAND_NOUN | Tags::MODE) && (is_swapped || reversals(alignment) > 0)
-        || shares(Tags::COMMAND_NOUN) && (adds_name(0) || adds_name(1))
+    let adds_name = |side: usize| {
+        alignment.extras(side).any(|word| word.term.kind == TermKind::Name) && has_name(1 - side)
+    };
+    let has_other_word = shares(Tags::COMMAND_NOUN | Tags::MODE) && (is_swapped || reversals(alignment) > 0);
+    let has_added_name = shares(Tags::COMMAND_NOUN) && (adds_name(0) || adds_name(1));
+    has_other_word || has_added_name
 }
 
 /// Whether the first states an exception, with "except" or "unless", that the second is about.
 fn is_excepted([general, special]: [&ResolvedClause<'_>; 2], aligner: &Aligner<'_>) -> bool {
     let is_exception = |resolved: &&ResolvedCondition<'_>| {
-        let is_unless = resolved.condition.negated
+        let is_unless = resolved.parsed.negated
             && resolved
-                .condition
+                .parsed
                 .span
                 .of(resolved.text)
-                .get(..6)
+                .get(.."unless".len())
                 .is_some_and(|word| word.eq_ignore_ascii_case("unless"));
-        resolved.condition.trigger == Trigger::Exception || is_unless
+        resolved.parsed.trigger == Trigger::Exception || is_unless
     };
     let mut exceptions = general.conditions.iter().filter(is_exception).peekable();
     if exceptions.peek().is_none() {
         return false;
     }
-    let affirmed = special
-        .narrowing()
-        .filter(|resolved| !resolved.condition.negated)
-        .flat_map(|resolved| &resolved.words);
+    let affirmed =
+        special.narrowing().filter(|resolved| !resolved.parsed.negated).flat_map(|resolved| &resolved.words);
     let affirmed = affirmed.chain(&special.effect).copied().collect_vec();
     exceptions.any(|exception| {
         let alignment = aligner.align(&exception.words, &affirmed);
-        alignment.cover(0) >= SAME_THING
+        alignment.coverage(0) >= SAME_THING
             && reversals(&alignment) == 0
-            && exception.condition.quantities.is_empty()
+            && exception.parsed.quantities.is_empty()
     })
 }
 
@@ -229,7 +248,7 @@ mod tests {
     }
 
     #[test]
-    fn these_never_hold_together() {
+    fn conditions_that_never_hold_together_are_exclusive() {
         assert_exclusive(
             true,
             &[
@@ -247,7 +266,7 @@ mod tests {
     }
 
     #[test]
-    fn these_can() {
+    fn conditions_that_can_hold_together_are_not_exclusive() {
         assert_exclusive(
             false,
             &[

@@ -53,7 +53,7 @@ pub(in crate::judge) fn refusal(judgement: &Judgement) -> Option<StepResult> {
 /// Among many versions of one requirement, every two are a finding. So a pair is raised if both its members make
 /// findings with the same other statements.
 pub(in crate::judge) fn complete_clusters(all: &mut [Judgement]) {
-    let similarity = |it: &Evidence| it.features.text_cosine.midpoint(it.features.text_cover_worse);
+    let similarity = |it: &Evidence| it.features.text_cosine.midpoint(it.features.text_coverage_worse);
     let mut partners = FxHashMap::<StatementId, FxHashMap<StatementId, f32>>::default();
     for judgement in &*all {
         if let Some((evidence, _)) = judgement.estimate().filter(|(_, it)| it.confidence() > LIKELY) {

@@ -1,12 +1,14 @@
-//! How each feature is worked out from a comparison.
+//! Computes the features of one pair from its comparison.
+//!
+//! The inline coefficients are not fitted. They only shape inputs of the fitted classifier.
 
 use itertools::Itertools;
 
 use super::contrast::{self, Contrast};
 use super::{Features, saturate};
-use crate::frame::{Form, Only, Overlap, Quantifier, Role};
+use crate::frame::{Only, Overlap, Quantifier, Role, TermKind};
 use crate::judge::compare::Comparison;
-use crate::judge::compare::align::{Alignment, Swap, Tie};
+use crate::judge::compare::align::{Alignment, Link, Swap};
 use crate::judge::probabilities::VerdictProbabilities;
 use crate::judge::rules::Clash;
 use crate::lexicon::Stem;
@@ -19,7 +21,7 @@ use crate::{Kind, Verdict};
 const PROBABILITY_FLOOR: f32 = 1e-4;
 
 impl Features {
-    /// Those that depend on this pair alone.
+    /// Computes the features that depend on this pair alone.
     pub(in crate::judge) fn new(
         Candidate(a, b): Candidate,
         pair: &Comparison<'_, '_>,
@@ -39,7 +41,7 @@ impl Features {
         features
     }
 
-    /// With the first classifier's result, and the entailment model's scores in both directions.
+    /// Adds the features from the first classifier's result, and from the entailment scores in both directions.
     pub(in crate::judge) fn with_entailment(
         mut self,
         prior: VerdictProbabilities,
@@ -65,7 +67,7 @@ impl Features {
     }
 
     fn of_text(&mut self, text: &Alignment<'_>, vocabulary: &Vocabulary<'_>) {
-        [self.text_cover_worse, self.text_cover_better] = text.covers();
+        [self.text_coverage_worse, self.text_coverage_better] = text.coverages();
         let [a, b] = text
             .sides
             .each_ref()
@@ -77,42 +79,47 @@ impl Features {
             (0..2).any(|side| text.sides[side].iter().all(|it| it.is_matched() || it.word.term.is_light())),
         );
         let edits =
-            |side: usize| text.sides[side].iter().filter(|it| !matches!(it.tie, Some((Tie::Same, _))));
+            |side: usize| text.sides[side].iter().filter(|it| !matches!(it.link, Some((Link::Same, _))));
         self.few_edits = self.same_wording * 0.6_f32.powf((edits(0).count() + edits(1).count()) as f32 / 2.0);
         self.long_copy = self.few_edits * saturate(text.shared_weight() / 4.0);
         self.novel_edit = self.few_edits
             * flag(edits(0).chain(edits(1)).any(|it| vocabulary.statements(it.word.term.stem).len() == 1));
         self.names_differ =
-            flag((0..2).all(|side| text.extras(side).any(|word| word.term.form != Form::Word)));
+            flag((0..2).all(|side| text.extras(side).any(|word| word.term.kind != TermKind::Word)));
         self.has_placeholder =
-            flag(text.sides.iter().flatten().any(|it| it.word.term.form == Form::Placeholder));
+            flag(text.sides.iter().flatten().any(|it| it.word.term.kind == TermKind::Placeholder));
     }
 
     fn of_effect(&mut self, pair: &Comparison<'_, '_>) {
         let effect = &pair.effect;
-        let covers = |role: Role| [0, 1].map(|side| effect.cover_of(side, |word| word.role == role));
-        [self.effect_cover_worse, self.effect_cover_better] = effect.covers();
-        self.action_cover = pair.action_cover();
-        let [a, b] = covers(Role::Object);
-        [self.object_cover_worse, self.object_cover_better] =
-            ordered(a.unwrap_or(effect.cover(0)), b.unwrap_or(effect.cover(1)));
-        if let [Some(a), Some(b)] = covers(Role::Actor) {
+        let coverages = |role: Role| [0, 1].map(|side| effect.coverage_of(side, |word| word.role == role));
+        [self.effect_coverage_worse, self.effect_coverage_better] = effect.coverages();
+        self.action_coverage = pair.action_coverage();
+        let [a, b] = coverages(Role::Object);
+        [self.object_coverage_worse, self.object_coverage_better] =
+            ordered(a.unwrap_or(effect.coverage(0)), b.unwrap_or(effect.coverage(1)));
+        if let [Some(a), Some(b)] = coverages(Role::Actor) {
             self.actors_differ = 1.0 - a.max(b);
         }
-        self.both_enable = flag(pair.both_enable());
-        self.both_deny = flag(pair.clauses.iter().all(|it| it.clause.negated));
+        self.both_are_abilities = flag(pair.both_are_abilities());
+        self.both_negated = flag(pair.clauses.iter().all(|it| it.parsed.negated));
 
-        if let Some(side) = pair.denier() {
-            self.denies_by_verb = flag(pair.clauses[side].clause.denies_by_verb());
+        if let Some(side) = pair.negated_side() {
+            self.negated_by_verb = flag(pair.clauses[side].parsed.is_negated_by_verb());
             let is_named = effect.extras(side).next().is_none()
                 && effect.sides[side].iter().any(|it| it.word.role == Role::Object);
-            let is_blanket = is_named && pair.situation.is_implied[side] && !pair.point_the_same_way();
-            self.blanket_ban = flag(is_blanket) * self.action_cover * self.action_cover;
-            self.denies_as_exception = flag(!pair.situation.is_implied[side]);
+            let is_general = is_named && pair.situation.is_implied[side] && !pair.have_same_polarity();
+            self.general_prohibition = flag(is_general) * self.action_coverage * self.action_coverage;
+            self.negated_as_exception = flag(!pair.situation.is_implied[side]);
         }
 
         let swapped = |test: &dyn Fn(&Swap) -> bool| {
-            effect.swaps.iter().filter(|swap| test(swap)).map(|swap| 1.0 - swap.likeness).fold(0.0, f32::max)
+            effect
+                .swaps
+                .iter()
+                .filter(|swap| test(swap))
+                .map(|swap| 1.0 - swap.similarity)
+                .fold(0.0, f32::max)
         };
         self.swap_action = swapped(&|swap| swap.roles.contains(&Role::Action));
         self.swap_object = swapped(&|swap| swap.roles.contains(&Role::Object));
@@ -123,9 +130,9 @@ impl Features {
         self.swap_established = swapped(&|swap| swap.is_established);
         self.opposite_things = flag(
             effect
-                .tied(Tie::Opposite)
-                .chain(effect.tied(Tie::Alternative))
-                .any(|at| pair.picks_out(at) || pair.both_enable()),
+                .linked(Link::Opposite)
+                .chain(effect.linked(Link::Alternative))
+                .any(|at| pair.identifies_thing(at) || pair.both_are_abilities()),
         );
         let extra = |side: usize| effect.extras(side).map(|word| word.weight).sum::<f32>();
         self.extra_on_both = saturate(extra(0).min(extra(1)));
@@ -148,10 +155,10 @@ impl Features {
         self.situation_lookalikes = flag(situation.has_lookalikes);
         self.situation_overlaps = flag(situation.thresholds.is_some());
         self.situation_unnamed = flag(situation.is_unnamed);
-        self.same_effect_elsewhere = self.separate_situations * self.effect_cover_worse;
+        self.same_effect_elsewhere = self.separate_situations * self.effect_coverage_worse;
         let [a, b] =
             pair.clauses.map(|it| it.narrowing().flat_map(|resolved| &resolved.words).copied().collect_vec());
-        self.situation_cover = pair.aligner.align(&a, &b).covers().iter().sum::<f32>() / 2.0;
+        self.situation_coverage = pair.aligner.align(&a, &b).coverages().iter().sum::<f32>() / 2.0;
     }
 
     fn of_rules(&mut self, clashes: &[Clash], contrasts: &[Contrast], pair: &Comparison<'_, '_>) {
@@ -160,22 +167,22 @@ impl Features {
         self.one_says_all = flag(
             pair.clauses
                 .iter()
-                .filter(|it| matches!(it.clause.quantifier, Some((Quantifier::All, _))))
+                .filter(|it| matches!(it.parsed.quantifier, Some((Quantifier::All, _))))
                 .count()
                 == 1,
         );
-        let apply_together = self.separate_situations == 0.0 && !pair.situation.is_unnamed
+        let apply_together = (self.separate_situations == 0.0 && !pair.situation.is_unnamed)
             || pair.situation.outside_only.is_some();
         for clash in clashes {
-            let beside = contrast::beside(clash, contrasts);
-            let proof = clash.support * (1.0 - beside);
+            let outside = contrast::strongest_outside(clash, contrasts);
+            let strength = clash.support * (1.0 - outside);
             let feature = match (clash.verdict, clash.kind) {
                 (_, Kind::Opposite) => &mut self.rule_opposite,
                 (_, Kind::Value) => &mut self.rule_value,
                 (_, Kind::Permission)
-                    if pair.clauses.iter().any(|it| matches!(it.clause.only, Some(Only::Actor(_)))) =>
+                    if pair.clauses.iter().any(|it| matches!(it.parsed.only, Some(Only::Actor(_)))) =>
                 {
-                    &mut self.rule_reserved_actor
+                    &mut self.rule_restricted_actor
                 }
                 (_, Kind::Permission) => &mut self.rule_permission,
                 (_, Kind::Order) => &mut self.rule_order,
@@ -187,12 +194,12 @@ impl Features {
                 (Verdict::Mismatch, _) => &mut self.rule_limit,
                 (Verdict::Duplicate, _) => &mut self.rule_restatement,
             };
-            *feature = feature.max(proof);
-            let proven = flag(apply_together || clash.kind == Kind::Order) * proof * proof;
+            *feature = feature.max(strength);
+            let proven = flag(apply_together || clash.kind == Kind::Order) * strength * strength;
             if clash.verdict == Verdict::Conflict {
-                self.any_conflict_rule = self.any_conflict_rule.max(proof);
+                self.any_conflict_rule = self.any_conflict_rule.max(strength);
                 self.proven_conflict = self.proven_conflict.max(proven);
-                self.explained_away = self.explained_away.max(clash.support * beside);
+                self.explained_away = self.explained_away.max(clash.support * outside);
             } else {
                 self.proven_other = self.proven_other.max(proven);
             }

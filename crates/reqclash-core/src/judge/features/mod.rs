@@ -29,139 +29,197 @@ macro_rules! features {
     };
 }
 
+// The order is that of the weights in `data/weights.json`.
 features! {
-    /// How much of the text that is answered worse, and of the one answered better, is in the other.
-    text_cover_worse,
-    text_cover_better,
-    /// The share of adjacent word pairs that both texts have: high for a copy, and for a template.
+    // The whole texts.
+    /// The share of a text's word weight that the other text covers, for the text where it is lower.
+    text_coverage_worse,
+    /// The share of a text's word weight that the other text covers, for the text where it is higher.
+    text_coverage_better,
+    /// The share of adjacent term pairs that both texts have. It is high for a copy, and for a template.
     same_wording,
-    /// How much telling vocabulary the two share, in absolute terms.
+    /// The total weight of the words that both have.
     shared_weight,
-    /// How much closer the two are to each other than either is to any third. Siblings come in crowds.
-    lead,
-    /// The share of the shorter text, grammar included, that lies before or after all differences.
+
+    // Edits, and the other candidates.
+    /// How much closer the two are than either is to a third, scaled down by a rule on conflict, limits or strength.
+    closeness_margin,
+    /// The share of the shorter text, function words included, that lies before or after all differences.
     common_ends,
-    /// One run of at most three words is all that differs.
+    /// Whether only one run of at most three words differs, scaled by the length of the rest.
     one_edit,
-    /// How far the two take part in other proven findings: with one and the same third, with
-    /// several such, and with any. Drafts of one requirement come in clusters.
+    /// How strongly rules relate both to one third statement, for the best such statement.
     common_partner,
+    /// How many third statements rules relate to both, weighted by strength.
     common_partners,
+    /// How many third statements rules relate to each, for the one that has fewer.
     other_partners,
-    /// One only adds words to the other.
+    /// Whether one only adds words to the other.
     only_adds,
-    /// 1 if the two have the same terms, and falling with each that differs.
+    /// `same_wording`, reduced for each term that differs.
     few_edits,
-    /// The same, for a text long enough that the likeness is no accident.
+    /// `few_edits`, scaled by `shared_weight`, since short texts are often alike by chance.
     long_copy,
-    /// In a copy, a word that differs is used nowhere else. Siblings differ in names that recur.
+    /// `few_edits`, if a word that differs is used in no other statement.
     novel_edit,
-    /// The lead as a share of the distance to the third.
-    relative_lead,
-    /// Each is the other's closest; and then, a single edit.
-    mutual,
+    /// The margin to the closest third statement as a share of its distance, times `same_wording`.
+    relative_margin,
+    /// Whether each is the other's closest candidate.
+    mutually_closest,
+    /// `relative_margin` times `one_edit`.
     mutual_edit,
-    /// How many others are about as close to them, where no rule on limits or polarity has fired.
+    /// How many others are about as close, scaled down by a rule on conflict, limits or strength.
     close_neighbours,
 
-
-
-    effect_cover_worse,
-    effect_cover_better,
-    action_cover,
-    object_cover_worse,
-    object_cover_better,
-    /// Both name an actor, and not the same one.
+    // What the two compared clauses demand.
+    /// The coverage of the clause without its conditions, for the side where it is lower.
+    effect_coverage_worse,
+    /// The coverage of the clause without its conditions, for the side where it is higher.
+    effect_coverage_better,
+    /// How much of one action is in the other.
+    action_coverage,
+    /// The coverage of the objects, for the side where it is lower.
+    object_coverage_worse,
+    /// The coverage of the objects, for the side where it is higher.
+    object_coverage_better,
+    /// How much the actors differ, if both name one.
     actors_differ,
-    both_enable,
-    both_deny,
-    /// The one ban comes from a verb such as "stop", or holds only under a condition that the other lacks.
-    denies_by_verb,
-    denies_as_exception,
-    /// The ban has no condition, and the other does all that it names.
-    blanket_ban,
-
-
+    /// Whether both only state an ability.
+    both_are_abilities,
+    /// Whether both are negated.
+    both_negated,
+    /// Whether exactly one is negated, and by a verb such as "stop".
+    negated_by_verb,
+    /// Whether exactly one is negated, and has a condition that the other lacks.
+    negated_as_exception,
+    /// `action_coverage` squared, if a prohibition has no word or condition that the demand lacks.
+    general_prohibition,
+    /// Whether either text has a placeholder such as "TBD".
     has_placeholder,
 
-    /// How unlike the swapped words are, by the role in which they stand.
+    // Words and limits that differ.
+    /// The highest dissimilarity of swapped words of which one is an action.
     swap_action,
+    /// The highest dissimilarity of swapped words of which one is an object.
     swap_object,
+    /// The highest dissimilarity of swapped attributes.
     swap_attribute,
+    /// The highest dissimilarity of swapped modifiers of one noun.
     swap_modifier,
+    /// The highest dissimilarity of swapped names or numbers.
     swap_label,
+    /// The highest dissimilarity of swapped words that are known to name different things.
     swap_distinct,
+    /// The highest dissimilarity of swapped words that are both used in other statements.
     swap_established,
-    /// Opposites that pick out different things: the inlet valve, the outlet valve.
+    /// Whether opposite words name different things or abilities: the inlet valve, the outlet valve.
     opposite_things,
-    /// Each side has a name that the other lacks.
+    /// Whether each text has a name or number that the other lacks.
     names_differ,
-    /// The weight of the words that one side lacks, on the side with fewer of them.
+    /// The weight of the words that the other clause lacks, for the side where it is lower.
     extra_on_both,
+    /// Whether the limits that differ all overlap in part, as "at least 2" and "at most 5" do.
     limits_compatible,
+    /// Whether the two texts have an equal quantity.
     limits_equal,
 
+    // The conditions.
+    /// Whether exactly one has a condition.
     one_conditional,
+    /// Whether both have a condition.
     both_conditional,
+    /// Whether both have conditions, and the same ones.
     same_situation,
+    /// Whether both have conditions, and one has all of the other's and more.
     nested_situation,
+    /// Whether each has a condition that the other lacks, with no overlapping thresholds.
     separate_situations,
-    situation_cover,
+    /// The mean coverage of the words of the conditions.
+    situation_coverage,
+    /// Whether two conditions have the same form with another word.
     situation_lookalikes,
+    /// Whether the conditions have different thresholds on one thing, which can both be passed.
     situation_overlaps,
+    /// Whether both are triggered by a command that they do not name.
     situation_unnamed,
-    /// The same demand, made for different occasions.
+    /// `effect_coverage_worse`, if the situations are separate.
     same_effect_elsewhere,
 
-    /// The surest difference between things named, and how many there are.
+    // Contrasts and quantifiers.
+    /// The highest certainty that the two name different things in some place.
     contrast,
+    /// How many such places there are, weighted by their certainty.
     contrasts,
-    /// Just one of the two says "all" or "every".
+    /// Whether exactly one says "all" or "every".
     one_says_all,
 
-    /// The support of each rule that fired, less what other differences explain away.
+    // The rules. Each `rule_` value is a clash's support, reduced by any contrast outside the clash.
+    /// One forbids what the other demands.
     rule_negation,
+    /// The two demand opposite actions or states.
     rule_opposite,
+    /// Two limits or rates conflict.
     rule_bound,
+    /// The two give one property different values.
     rule_value,
+    /// One goes beyond the value or situation that the other's "only" permits.
     rule_permission,
-    rule_reserved_actor,
-
+    /// One has another actor than the other's "only" permits.
+    rule_restricted_actor,
+    /// The two put the same steps in opposite orders.
     rule_order,
+    /// One relies on a thing that the other says must not exist.
     rule_presupposition,
+    /// Two limits, rates or quantifiers differ, but can both be met.
     rule_limit,
+    /// One requires what the other only recommends or permits.
     rule_strength,
+    /// One adds an item, a qualifier or a condition to the other.
     rule_scope,
+    /// The two say the same.
     rule_restatement,
+    /// The highest value of any rule that proposes a conflict.
     any_conflict_rule,
-    /// The best of those where the two surely apply together, for a conflict and for any other verdict.
+    /// The highest squared value of a rule that proposes a conflict, if the two clauses apply together.
     proven_conflict,
+    /// The highest squared value of a rule that proposes another verdict, if the two clauses apply together.
     proven_other,
-    /// A conflict rule fired, and another difference explains it away.
+    /// The support of a conflict, times the certainty of a contrast outside it.
     explained_away,
 
-
-    /// Cosines of the embeddings.
+    // The embeddings.
+    /// The cosine of the whole texts.
     text_cosine,
+    /// The cosine of the texts without their conditions.
     effect_cosine,
+    /// The cosine of the conditions, if both have any.
     situation_cosine,
 
-    /// The lower and the higher of the entailment model's two directions.
+    // The entailment model, which scores a pair in two directions.
+    /// The lower contradiction score.
     contradiction_low,
+    /// The higher contradiction score.
     contradiction_high,
+    /// The lower entailment score.
     entailment_low,
+    /// The higher entailment score.
     entailment_high,
-    /// The higher contradiction, where something else would explain it or a rule backs it.
+    /// The higher contradiction score, if the situations are separate.
     contradiction_elsewhere,
+    /// The higher contradiction score times `contrast`.
     contradiction_by_contrast,
+    /// The higher contradiction score times `any_conflict_rule`.
     contradiction_by_rule,
-    /// The same for conditions that agree, and the higher entailment for conditions that do not.
+    /// The lower contradiction score, if the conditions are the same.
     contradiction_together,
+    /// The higher entailment score, if the situations are separate.
     entailment_elsewhere,
 
-    /// The log-odds of each verdict against neutral before the entailment model was asked.
+    // The result before the entailment model was asked.
+    /// The log-odds of a conflict against neutral.
     prior_conflict,
+    /// The log-odds of a mismatch against neutral.
     prior_mismatch,
+    /// The log-odds of a duplicate against neutral.
     prior_duplicate,
-
 }

@@ -5,11 +5,12 @@ use crate::frame::Overlap;
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let limits = pair.differing_limits().find(|(_, [a, _])| !a.is_frequency()).filter(|_| pair.limits_bind());
+    let limits =
+        pair.differing_limits().find(|(_, [a, _])| !a.is_frequency()).filter(|_| pair.limits_apply());
     let (verdict, spans) = match limits {
         // A pump that can lift 5 m may well lift 8 m.
         Some((Overlap::Disjoint, limits))
-            if pair.both_enable() && limits.iter().all(|it| it.interval.is_point()) =>
+            if pair.both_are_abilities() && limits.iter().all(|it| it.interval.is_point()) =>
         {
             (Verdict::Mismatch, limits.map(|it| it.span))
         }
@@ -18,11 +19,11 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
             (Verdict::Conflict, limits.map(|it| it.span))
         }
         Some((Overlap::Nested, limits)) => (Verdict::Mismatch, limits.map(|it| it.span)),
-        // A floor and a ceiling at one figure leave a single value, which is rarely meant.
+        // A lower and an upper limit at one figure leave a single value, which is rarely meant.
         Some((Overlap::Partial, [a, b])) if a.interval.touches(b.interval) => {
             (Verdict::Mismatch, [a.span, b.span])
         }
-        _ => (Verdict::Mismatch, pair.situation.thresholds.filter(|_| pair.point_the_same_way())?),
+        _ => (Verdict::Mismatch, pair.situation.thresholds.filter(|_| pair.have_same_polarity())?),
     };
     let [a, b] = quotes(pair, spans);
     let reason = match verdict {
@@ -83,7 +84,7 @@ mod tests {
     }
 
     #[test]
-    fn equal_limits_and_a_floor_below_a_ceiling_agree() {
+    fn equal_limits_and_a_minimum_below_a_maximum_do_not_clash() {
         assert_silent(check, "The door shall open within 2 s.", "The door shall open in at most 2000 ms.");
         assert_silent(
             check,

@@ -6,7 +6,7 @@ use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (overlap, rates) =
-        pair.differing_limits().find(|(_, [a, _])| a.is_frequency()).filter(|_| pair.limits_bind())?;
+        pair.differing_limits().find(|(_, [a, _])| a.is_frequency()).filter(|_| pair.limits_apply())?;
     let spans = rates.map(|rate| rate.span);
     let [a, b] = quotes(pair, spans);
     let (verdict, reason) = match overlap {

@@ -1,7 +1,7 @@
-//! Rules that prove a verdict from two frames, given that they govern the same thing.
+//! Rules that propose a verdict for two clauses, on the assumption that they are about the same thing.
 //!
-//! Whether they do is a matter of degree, so a rule only proposes: its [`Clash`] becomes one of the
-//! features from which the classifier decides. The exception is `refusal`, which is an override and not in `RULES`.
+//! That assumption holds only to a degree, so a rule does not decide: its [`Clash`] becomes one of the features of the
+//! classifier. The exception is `refusal`, which is an override and not in `RULES`.
 
 mod bound;
 mod frequency;
@@ -21,12 +21,12 @@ use super::compare::Comparison;
 use crate::frame::Span;
 use crate::{Kind, Verdict};
 
-/// Below this the two share too little for a rule to mean anything.
-const LEAST_SUPPORT: f32 = 0.3;
+/// A clash with less support is dropped, since the two clauses share too little for it to mean anything.
+const MIN_SUPPORT: f32 = 0.3;
 
 pub(super) type Rule = fn(&Comparison<'_, '_>) -> Option<Clash>;
 
-/// Where several fire, the first with the verdict explains it.
+/// The order matters: if several rules propose a finding's verdict with similar support, the first gives the reason.
 const RULES: [Rule; 12] = [
     order::check,
     permission::check,
@@ -68,11 +68,11 @@ impl Clash {
 }
 
 pub(super) fn clashes(pair: &Comparison<'_, '_>) -> Vec<Clash> {
-    RULES.iter().filter_map(|rule| rule(pair)).filter(|clash| clash.support >= LEAST_SUPPORT).collect()
+    RULES.iter().filter_map(|rule| rule(pair)).filter(|clash| clash.support >= MIN_SUPPORT).collect()
 }
 
-/// `own` at index `side`, and `other` at the other index.
-fn sided<T>(side: usize, own: T, other: T) -> [T; 2] {
+/// Puts `own` at index `side`, and `other` at the other index.
+fn by_side<T>(side: usize, own: T, other: T) -> [T; 2] {
     if side == 0 { [own, other] } else { [other, own] }
 }
 

@@ -1,24 +1,31 @@
 //! One demands or allows what the other rules out.
 
-use super::{Clash, Comparison, sided};
+use super::{Clash, Comparison, by_side};
 use crate::frame::Overlap;
 use crate::{Kind, Verdict};
 
+/// The weight, in the support, of the prohibition's coverage. It is the higher one, since a broad prohibition applies
+/// to a narrow demand.
+const PROHIBITION_WEIGHT: f32 = 0.7;
+/// The weight of the demand's coverage.
+const DEMAND_WEIGHT: f32 = 0.3;
+
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let side = pair.denier().filter(|_| !pair.point_the_same_way())?;
+    let side = pair.negated_side().filter(|_| !pair.have_same_polarity())?;
     if pair.differing_limits().any(|(overlap, _)| overlap == Overlap::Disjoint) {
         return None;
     }
-    let (denier, affirmer) = (pair.clauses[side], pair.clauses[1 - side]);
-    let denial = denier.clause.denial()?;
-    let demand = affirmer.clause.action_span()?;
-    let verb = if affirmer.clause.is_ability { "allows" } else { "demands" };
-    let reason = format!("One {verb} {}, the other says {}.", affirmer.quote(demand), denier.quote(denial));
-    // A broad ban covers a narrow demand, so what counts is how much of the ban the demand meets.
-    let support = 0.7 * pair.effect.cover(side) + 0.3 * pair.effect.cover(1 - side);
+    let (negated, affirmative) = (pair.clauses[side], pair.clauses[1 - side]);
+    let negated_span = negated.parsed.negated_span()?;
+    let demand = affirmative.parsed.action_span()?;
+    let verb = if affirmative.parsed.is_ability { "allows" } else { "demands" };
+    let reason =
+        format!("One {verb} {}, the other says {}.", affirmative.quote(demand), negated.quote(negated_span));
+    let support =
+        PROHIBITION_WEIGHT * pair.effect.coverage(side) + DEMAND_WEIGHT * pair.effect.coverage(1 - side);
     Some(Clash {
         support,
-        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, sided(side, denial, demand), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, negated_span, demand), reason)
     })
 }
 
@@ -28,7 +35,7 @@ mod tests {
     use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
-    fn a_ban_in_any_form_clashes_with_the_demand() {
+    fn a_prohibition_in_any_form_clashes_with_the_demand() {
         assert_fires(
             check,
             Verdict::Conflict,
@@ -50,7 +57,7 @@ mod tests {
     }
 
     #[test]
-    fn a_denied_opposite_agrees_and_so_does_the_ability_to_stop() {
+    fn a_negated_opposite_and_an_ability_to_stop_do_not_clash() {
         assert_silent(check, "The valve shall not be open.", "The valve shall be closed.");
         assert_silent(
             check,

@@ -1,12 +1,12 @@
 //! The two demand opposite actions or states. Being able to do both is no conflict.
 
 use super::{Clash, Comparison, quotes};
-
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let words =
-        pair.effect.words(pair.reversals().next().filter(|_| pair.both_affirm() && !pair.both_enable())?);
+    let words = pair
+        .effect
+        .words(pair.reversals().next().filter(|_| pair.neither_is_negated() && !pair.both_are_abilities())?);
     let spans = words.map(|word| word.term.span);
     let [a, b] = quotes(pair, spans);
     let reason = match words.map(|word| word.term.negated) {
@@ -45,7 +45,7 @@ mod tests {
     }
 
     #[test]
-    fn opposite_things_and_opposite_abilities_do_not() {
+    fn opposite_things_and_opposite_abilities_do_not_conflict() {
         assert_silent(check, "The PLC shall close the inlet valve.", "The PLC shall close the outlet valve.");
         assert_silent(check, "Users shall be able to import lists.", "Users shall be able to export lists.");
     }

@@ -1,33 +1,41 @@
-//! One reserves an action for an actor, a value or a situation, and the other goes beyond that.
+//! One restricts an action to an actor, a value or a situation, and the other goes beyond that.
 
-use super::{Clash, Comparison, sided};
+use super::{Clash, Comparison, by_side};
 use crate::frame::{Only, Overlap, Role, Span, Trigger};
 use crate::{Kind, Verdict};
 
-/// A word for the reserved party counts as answered by one this like it.
-const NAMED: f32 = 0.5;
-const MOST_EXTRAS: usize = 4;
+/// A word of the permitted actor counts as present in the other clause if a word there is this similar.
+const SAME_ACTOR: f32 = 0.5;
+/// With more new words than this, the other clause is about another topic, and does not just add a value.
+const MAX_EXTRA_WORDS: usize = 4;
+/// Below this agreement, an ability with no condition is taken for another ability than the restricted one.
+const SAME_ABILITY: f32 = 0.95;
+/// The share of the support that remains for a different action, if the actor is restricted. It is high because such a
+/// restriction covers related actions: "only admins may change it" also rules out that others reset it.
+const OTHER_ACTION_FOR_ACTOR: f32 = 0.7;
+/// The share that remains for a different action, if a value or a situation is restricted.
+const OTHER_ACTION: f32 = 0.4;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     (0..2)
-        .filter_map(|side| reserved_by(side, pair))
+        .filter_map(|side| restricted_by(side, pair))
         .max_by(|a, b| a.support.total_cmp(&b.support))
-        .filter(|_| pair.both_affirm())
+        .filter(|_| pair.neither_is_negated())
 }
 
-fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let (keeper, other) = (pair.clauses[side], pair.clauses[1 - side]);
+fn restricted_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
+    let (restricting, other) = (pair.clauses[side], pair.clauses[1 - side]);
     let is_named = |span: Span| {
         pair.effect.sides[side]
             .iter()
-            .all(|it| !span.contains(it.word.term.span) || !it.is_extra() || it.likeness >= NAMED)
+            .all(|it| !span.contains(it.word.term.span) || !it.is_extra() || it.similarity >= SAME_ACTOR)
     };
     let extra = || {
         let words =
             pair.effect.extras(1 - side).filter(|word| matches!(word.role, Role::Object | Role::Attribute));
-        // "Only one at a time" is a limit, and many new words are another subject.
-        let is_choice =
-            keeper.frame.quantities.is_empty() && pair.effect.extras(1 - side).count() <= MOST_EXTRAS;
+        // "Only one at a time" is a limit, and not a choice among values.
+        let is_choice = restricting.frame.quantities.is_empty()
+            && pair.effect.extras(1 - side).count() <= MAX_EXTRA_WORDS;
         words.map(|word| word.term.span).reduce(Span::to).filter(|_| is_choice)
     };
     let beyond_limit = || {
@@ -35,43 +43,49 @@ fn reserved_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             .find(|(overlap, _)| *overlap != Overlap::Partial)
             .map(|(_, limits)| limits[1 - side].span)
     };
-    let (reserved, beyond) = match keeper.clause.only {
-        Some(Only::Actor(actor)) if !is_named(actor) => (actor, other.clause.actor?),
+    let (permitted, beyond) = match restricting.parsed.only {
+        Some(Only::Actor(actor)) if !is_named(actor) => (actor, other.parsed.actor?),
         Some(Only::Value(value)) => (value, beyond_limit().or_else(extra)?),
-        _ if pair.both_enable() && !pair.situation.is_conditional[1 - side] && pair.agreement() < 0.95 => {
+        _ if pair.both_are_abilities()
+            && !pair.situation.is_conditional[1 - side]
+            && pair.agreement() < SAME_ABILITY =>
+        {
             return None;
         }
         _ => {
             let outside =
-                pair.situation.outside_only.filter(|(keeper, _)| *keeper == side).map(|(_, span)| span);
-            let unmet = keeper
-                .clause
+                pair.situation.outside_only.filter(|(with_only, _)| *with_only == side).map(|(_, span)| span);
+            let unmet = restricting
+                .parsed
                 .conditions
                 .iter()
                 .find(|it| it.only && it.trigger != Trigger::After && !pair.situation.is_implied[side])
                 .map(|it| it.span);
             (
                 outside.or(unmet)?,
-                other.clause.conditions.first().map(|it| it.span).or(other.clause.action_span())?,
+                other.parsed.conditions.first().map(|it| it.span).or(other.parsed.action_span())?,
             )
         }
     };
     let reason = format!(
         "One restricts it to {}, the other goes beyond that with {}.",
-        keeper.quote(reserved),
+        restricting.quote(permitted),
         other.quote(beyond)
     );
     let rest = |side: usize, span: Span| {
-        pair.effect.cover_of(side, |word| word.role != Role::Actor && !span.contains(word.term.span))
+        pair.effect.coverage_of(side, |word| word.role != Role::Actor && !span.contains(word.term.span))
     };
     let support =
-        rest(side, reserved).unwrap_or(0.0).midpoint(rest(1 - side, beyond).unwrap_or(pair.agreement()));
-    // Whoever may not change a thing may not raise or reset it either.
-    let least = if matches!(keeper.clause.only, Some(Only::Actor(_))) { 0.7 } else { 0.4 };
-    let support = support * (least + (1.0 - least) * pair.action_cover());
+        rest(side, permitted).unwrap_or(0.0).midpoint(rest(1 - side, beyond).unwrap_or(pair.agreement()));
+    let least = if matches!(restricting.parsed.only, Some(Only::Actor(_))) {
+        OTHER_ACTION_FOR_ACTOR
+    } else {
+        OTHER_ACTION
+    };
+    let support = support * (least + (1.0 - least) * pair.action_coverage());
     Some(Clash {
         support,
-        ..Clash::new(Verdict::Conflict, Kind::Permission, pair, sided(side, reserved, beyond), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Permission, pair, by_side(side, permitted, beyond), reason)
     })
 }
 
@@ -81,7 +95,7 @@ mod tests {
     use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
-    fn only_shuts_out_other_actors_values_and_situations() {
+    fn only_excludes_other_actors_values_and_situations() {
         assert_fires(
             check,
             Verdict::Conflict,
@@ -103,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn the_reserved_party_may_act_and_others_may_be_barred() {
+    fn permitting_the_named_actor_or_forbidding_others_does_not_clash() {
         assert_silent(
             check,
             "Only the owner may delete a project.",

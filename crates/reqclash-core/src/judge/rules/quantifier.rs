@@ -1,16 +1,16 @@
 //! One speaks of all. The other makes an exception that the first does not allow, or speaks of some.
 
-use super::{Clash, Comparison, negation, quotes, sided};
+use super::{Clash, Comparison, by_side, negation, quotes};
 use crate::frame::Quantifier;
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let quantifiers = pair.clauses.map(|it| it.clause.quantifier);
+    let quantifiers = pair.clauses.map(|it| it.parsed.quantifier);
     let side = quantifiers.iter().position(|it| matches!(it, Some((Quantifier::All, _))))?;
     let (_, all) = quantifiers[side]?;
     match quantifiers[1 - side] {
-        Some((Quantifier::Some, some)) if pair.point_the_same_way() => {
-            let spans = sided(side, all, some);
+        Some((Quantifier::Some, some)) if pair.have_same_polarity() => {
+            let spans = by_side(side, all, some);
             let [a, b] = quotes(pair, spans);
             Some(Clash::new(
                 Verdict::Mismatch,
@@ -42,7 +42,7 @@ mod tests {
     use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
-    fn all_admits_no_exception_and_is_more_than_some() {
+    fn all_conflicts_with_an_exception_and_mismatches_some() {
         assert_fires(
             check,
             Verdict::Conflict,
@@ -58,7 +58,7 @@ mod tests {
     }
 
     #[test]
-    fn all_covers_each_case() {
+    fn all_does_not_clash_with_one_of_its_cases() {
         assert_silent(
             check,
             "The gateway shall encrypt all messages.",

@@ -1,37 +1,37 @@
 //! On one and the same command, one refuses the very case that the other carries out:
 //! "if the entry is a folder, reject the command", against "remove the folder".
 //!
-//! The two share almost no words, which is what the fitted model goes by. So this rule decides alone.
+//! The two share almost no words, so the classifier would miss them. This rule therefore decides alone.
 
-use super::{Clash, Comparison, sided};
+use super::{Clash, Comparison, by_side};
 use crate::frame::Role;
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
 pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let side = pair.denier()?;
-    let (refuser, doer) = (pair.clauses[side], pair.clauses[1 - side]);
+    let side = pair.negated_side()?;
+    let (refusing, executing) = (pair.clauses[side], pair.clauses[1 - side]);
     let refuses_command =
-        refuser.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::COMMAND_NOUN);
+        refusing.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::COMMAND_NOUN);
     let is_same_command = pair.situation.is_conditional[1 - side]
         && pair.situation.is_implied[1 - side]
         && !pair.situation.is_unnamed;
     if !refuses_command || !is_same_command {
         return None;
     }
-    let object = doer.frame.terms_in(*doer.clause.objects.first()?).last()?;
-    let case = refuser
+    let object = executing.frame.terms_in(*executing.parsed.objects.first()?).last()?;
+    let case = refusing
         .narrowing()
-        .find(|it| !it.condition.negated && !it.is_inherited && it.condition.class == Some(object.stem))?;
-    let (refused, done) = (case.condition.span, doer.clause.action_span()?);
+        .find(|it| !it.parsed.negated && !it.is_inherited && it.parsed.class == Some(object.stem))?;
+    let (refused, done) = (case.parsed.span, executing.parsed.action_span()?);
     let reason = format!(
         "One refuses the command {}, yet on the same command the other demands {}.",
-        refuser.quote(refused),
-        doer.quote(done)
+        refusing.quote(refused),
+        executing.quote(done)
     );
     Some(Clash {
         support: 1.0,
-        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, sided(side, refused, done), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, refused, done), reason)
     })
 }
 
@@ -41,7 +41,7 @@ mod tests {
     use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
-    fn a_command_cannot_refuse_the_case_that_it_serves() {
+    fn rejecting_and_executing_one_case_of_a_command_conflict() {
         assert_fires(
             check,
             Verdict::Conflict,

@@ -1,30 +1,31 @@
 //! The same demand, with equal limits, in the same situation.
 
 use super::{Clash, Comparison};
-use crate::frame::{Form, Modality, Overlap, Quantity};
-use crate::judge::compare::align::Tie;
+use crate::frame::{Modality, Overlap, Quantity, TermKind};
+use crate::judge::compare::align::{LOOSELY_SIMILAR, Link};
 use crate::{Kind, Verdict};
 
-/// This much of each must be in the other.
-const ANSWERED: f32 = 0.7;
+/// At least this much of each clause must be in the other.
+const MIN_COVERAGE: f32 = 0.7;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let [a, b] = pair.clauses.map(|it| it.clause);
-    let answered = |own: &[Quantity], others: &[Quantity]| {
+    let [a, b] = pair.clauses.map(|it| it.parsed);
+    let covered = |own: &[Quantity], others: &[Quantity]| {
         own.iter().all(|it| others.iter().any(|other| it.overlap(other) == Some(Overlap::Equal)))
     };
-    let has_unknown = pair.effect.sides.iter().flatten().any(|it| it.word.term.form == Form::Placeholder);
-    let contrasts = pair.effect.tied(Tie::Alternative).next().is_some()
-        || pair.effect.tied(Tie::Opposite).any(|at| pair.picks_out(at));
-    let is_same = pair.effect.covers()[0] >= ANSWERED
-        && pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3)
+    let has_placeholder =
+        pair.effect.sides.iter().flatten().any(|it| it.word.term.kind == TermKind::Placeholder);
+    let contrasts = pair.effect.linked(Link::Alternative).next().is_some()
+        || pair.effect.linked(Link::Opposite).any(|at| pair.identifies_thing(at));
+    let is_same = pair.effect.coverages()[0] >= MIN_COVERAGE
+        && pair.effect.swaps.iter().all(|swap| swap.similarity > LOOSELY_SIMILAR)
         && a.only.is_some() == b.only.is_some()
         && (a.modality == Modality::Recommended) == (b.modality == Modality::Recommended)
         && pair.situation.is_same()
-        && pair.point_the_same_way()
-        && answered(&a.quantities, &b.quantities)
-        && answered(&b.quantities, &a.quantities)
-        && !(has_unknown || contrasts);
+        && pair.have_same_polarity()
+        && covered(&a.quantities, &b.quantities)
+        && covered(&b.quantities, &a.quantities)
+        && !(has_placeholder || contrasts);
     let spans = [a.action_span()?, b.action_span()?];
     is_same.then(|| {
         Clash::new(
@@ -53,7 +54,7 @@ mod tests {
     }
 
     #[test]
-    fn another_limit_or_an_unknown_does() {
+    fn another_limit_or_a_placeholder_is_not_a_restatement() {
         assert_silent(
             check,
             "The kiosk shall show the fare within 2 s.",

@@ -2,44 +2,47 @@
 
 use itertools::Itertools;
 
-use super::{Clash, Comparison, sided};
+use super::{Clash, Comparison, by_side};
 use crate::frame::{Only, Span};
+use crate::judge::compare::align::LOOSELY_SIMILAR;
 use crate::{Kind, Verdict};
 
-/// This much of the shorter must be in the longer.
-const CONTAINED: f32 = 0.75;
+/// At least this much of the shorter clause must be in the longer.
+const MIN_COVERAGE: f32 = 0.75;
+/// The reason quotes at most this many additions.
+const MAX_QUOTES: usize = 3;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    if !pair.point_the_same_way()
+    if !pair.have_same_polarity()
         || pair.differing_limits().next().is_some()
-        || !pair.effect.swaps.iter().all(|swap| swap.likeness > 0.3)
+        || !pair.effect.swaps.iter().all(|swap| swap.similarity > LOOSELY_SIMILAR)
     {
         return None;
     }
-    let longer = usize::from(pair.effect.cover(1) < pair.effect.cover(0));
+    let longer = usize::from(pair.effect.coverage(1) < pair.effect.coverage(0));
     [longer, 1 - longer].into_iter().find_map(|side| added_by(side, pair))
 }
 
 fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (longer, shorter) = (pair.clauses[side], pair.clauses[1 - side]);
-    if pair.effect.cover(1 - side) < CONTAINED || !pair.situation.is_implied[1 - side] {
+    if pair.effect.coverage(1 - side) < MIN_COVERAGE || !pair.situation.is_implied[1 - side] {
         return None;
     }
     let words = pair.effect.sides[side]
         .iter()
-        .filter(|it| it.is_extra() && it.likeness < 0.3)
+        .filter(|it| it.is_extra() && it.similarity < LOOSELY_SIMILAR)
         .map(|it| it.word.term.span);
     let limits = longer
-        .clause
+        .parsed
         .quantities
         .iter()
-        .filter(|it| shorter.clause.quantities.iter().all(|other| it.overlap(other).is_none()));
+        .filter(|it| shorter.parsed.quantities.iter().all(|other| it.overlap(other).is_none()));
     let conditions =
-        longer.clause.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_implied[side]);
+        longer.parsed.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_implied[side]);
     let only = longer
-        .clause
+        .parsed
         .only
-        .filter(|_| shorter.clause.only.is_none())
+        .filter(|_| shorter.parsed.only.is_none())
         .map(|(Only::Actor(span) | Only::Value(span))| span);
     let added = Span::merge(
         words.chain(only).chain(limits.map(|it| it.span)).chain(conditions.map(|it| it.span)).collect(),
@@ -50,9 +53,9 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     }
     let reason = format!(
         "They state the same obligation, but only one adds {}.",
-        added.iter().take(3).map(|&span| longer.quote(span)).join(", ")
+        added.iter().take(MAX_QUOTES).map(|&span| longer.quote(span)).join(", ")
     );
-    let spans = sided(side, added, shorter.clause.action_span().into_iter().collect());
+    let spans = by_side(side, added, shorter.parsed.action_span().into_iter().collect());
     Some(Clash { verdict: Verdict::Mismatch, kind: Kind::Scope, spans, reason, support: pair.agreement() })
 }
 

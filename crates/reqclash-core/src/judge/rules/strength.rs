@@ -1,15 +1,15 @@
-//! One makes binding what the other recommends or leaves open.
+//! One requires what the other only recommends or permits.
 
 use super::{Clash, Comparison, quotes};
 use crate::frame::Modality;
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    let [a, b] = pair.clauses.map(|it| it.clause);
+    let [a, b] = pair.clauses.map(|it| it.parsed);
     // "May" and "shall be able to" grant the same, and "may not" forbids as "shall not" does.
-    let is_one_grant =
+    let is_same_permission =
         [a, b].iter().all(|it| it.modality != Modality::Recommended && (it.is_ability || it.negated));
-    if a.modality == b.modality || is_one_grant || !pair.point_the_same_way() {
+    if a.modality == b.modality || is_same_permission || !pair.have_same_polarity() {
         return None;
     }
     let spans = [a.modal?, b.modal?];

@@ -1,36 +1,42 @@
-//! Two values for a slot that holds one. "Paint it grey" and "paint it white" clash;
-//! "log the time" and "log the place" add up.
+//! Two values for a property that has one value at a time. "Paint it grey" and "paint it white" clash, but "log the
+//! time" and "log the place" can both be met.
 
 use super::{Clash, Comparison, quotes};
 use crate::frame::Role;
-use crate::judge::compare::align::{Swap, Tie};
+use crate::judge::compare::align::{Link, Swap};
 use crate::lexicon::Tags;
 use crate::{Kind, Verdict};
 
 /// How many bytes may lie between a word such as "format" and its value.
 const SLOT_REACH: usize = 30;
+/// Swapped words that are at least this similar are taken for two words for one value.
+const SAME_VALUE: f32 = 0.9;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
-    if !pair.both_affirm() || pair.both_enable() {
+    if !pair.neither_is_negated() || pair.both_are_abilities() {
         return None;
     }
     let effect = &pair.effect;
     let slots = || effect.sides[0].iter().filter(|it| it.is_matched() && it.word.term.has(Tags::SLOT));
     let is_beside_slot = |swap: &Swap| slots().any(|it| it.word.term.span.gap(swap.spans[0]) <= SLOT_REACH);
-    let assigns = pair.clauses.iter().all(|it| it.clause.assigns);
+    let assigns = pair.clauses.iter().all(|it| it.parsed.assigns);
     let is_value = |swap: &&Swap| {
-        (assigns || is_beside_slot(swap)) && swap.roles == [Role::Attribute; 2] && swap.likeness < 0.9
+        (assigns || is_beside_slot(swap))
+            && swap.roles == [Role::Attribute; 2]
+            && swap.similarity < SAME_VALUE
     };
-    let is_told = |at: &[usize; 2]| {
-        !pair.picks_out(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
+    let is_demanded = |at: &[usize; 2]| {
+        !pair.identifies_thing(*at) || effect.words(*at).iter().all(|word| word.role == Role::Attribute)
     };
-    let known =
-        effect.tied(Tie::Alternative).find(is_told).map(|at| effect.words(at).map(|word| word.term.span));
+    let known = effect
+        .linked(Link::Alternative)
+        .find(is_demanded)
+        .map(|at| effect.words(at).map(|word| word.term.span));
     let spans = known.or_else(|| Some(effect.swaps.iter().rfind(is_value)?.spans))?;
 
     let [a, b] = quotes(pair, spans);
     let rest =
-        |side: usize| effect.cover_of(side, |word| !spans[side].contains(word.term.span)).unwrap_or(0.0);
+        |side: usize| effect.coverage_of(side, |word| !spans[side].contains(word.term.span)).unwrap_or(0.0);
     let reason = format!("One says {a}, the other {b}, and only one can hold.");
     Some(Clash {
         support: rest(0).midpoint(rest(1)),
@@ -44,7 +50,7 @@ mod tests {
     use crate::judge::test_support::{assert_fires, assert_silent};
 
     #[test]
-    fn a_slot_holds_one_value() {
+    fn two_values_for_one_property_conflict() {
         assert_fires(
             check,
             Verdict::Conflict,
@@ -60,7 +66,7 @@ mod tests {
     }
 
     #[test]
-    fn actions_and_abilities_add_up() {
+    fn different_objects_and_abilities_do_not_conflict() {
         assert_silent(check, "The recorder shall log the heading.", "The recorder shall log the depth.");
         assert_silent(check, "Users can export the list as PDF.", "Users can export the list as CSV.");
         assert_silent(check, "The panel shall test the red lamp.", "The panel shall test the green lamp.");

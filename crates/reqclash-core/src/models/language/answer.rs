@@ -1,4 +1,4 @@
-//! One reply of a model, and the majority of several.
+//! The labels that a model may answer with, one answer, and the majority of several.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub enum Labels {
     ConflictDuplicate,
 }
 
-/// One answer. No two start with the same letter, so a reply's first token tells them apart.
+/// One label. No two start with the same letter, so a reply's first token tells them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Label {
     pub word: &'static str,
@@ -33,7 +33,7 @@ const DUPLICATE: Label = Label { word: "duplicate", verdict: Some(Verdict::Dupli
 const NEUTRAL: Label = Label { word: "neutral", verdict: None };
 
 impl Labels {
-    /// Neutral comes last.
+    /// The labels that are offered, with neutral last.
     pub(super) fn all(self) -> &'static [Label] {
         match self {
             Self::Verdicts => &[CONFLICT, MISMATCH, DUPLICATE, NEUTRAL],
@@ -50,14 +50,14 @@ impl Labels {
         self.all().iter().copied().find(|label| label.word.eq_ignore_ascii_case(word))
     }
 
-    /// "conflict, duplicate or neutral".
+    /// The labels as a list in a sentence: "conflict, duplicate or neutral".
     pub(super) fn in_a_sentence(self) -> String {
         let words = self.words();
         format!("{} or {}", words[..words.len() - 1].join(", "), NEUTRAL.word)
     }
 }
 
-/// What a language model makes of a pair, and what that took.
+/// A language model's answer about a pair, and the tokens that it took.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     /// The judgement, or why there is none. A pair without one is not known to be neutral.
@@ -71,10 +71,10 @@ pub struct Answer {
 /// A language model's verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ModelVerdict {
-    /// `None` is neutral.
+    /// The verdict, or `None` for neutral.
     pub verdict: Option<Verdict>,
-    /// The model's probability that the pair is a finding of any verdict or, if it is judged neutral,
-    /// that it is none. Where a server tells no probabilities, the share of the votes.
+    /// The model's probability that the pair is a finding of any verdict or, if it is judged neutral, that it is none.
+    /// If a server reports no probabilities, it is the share of the votes.
     pub confidence: f32,
     /// What it wrote before its verdict, in chain of thought.
     pub reasoning: Option<String>,
@@ -96,24 +96,24 @@ impl Answer {
         Self { judgement, tokens_in: 0, tokens_out: 0 }
     }
 
-    /// The verdict of more than half of the ballots, failed ones included.
-    pub(super) fn by_majority(ballots: &[Self]) -> Self {
-        let cast = ballots.iter().filter_map(|ballot| ballot.judgement.as_ref().ok()).collect_vec();
-        let support = |verdict| cast.iter().filter(|it| it.verdict == verdict).count();
-        let judgement =
-            match cast.iter().find(|it| 2 * support(it.verdict) > ballots.len()) {
-                Some(winner) => {
-                    let neutral = cast.iter().map(|it| it.neutral()).sum::<f32>() / cast.len() as f32;
-                    Ok(ModelVerdict::new(winner.verdict, neutral, winner.reasoning.clone()))
-                }
-                None => Err(ballots.iter().find_map(|ballot| ballot.judgement.clone().err()).unwrap_or_else(
-                    || format!("no verdict has a majority of the {} votes", ballots.len()).into(),
-                )),
-            };
+    /// The verdict of more than half of the votes. Failed votes count towards the total.
+    pub(super) fn by_majority(votes: &[Self]) -> Self {
+        let valid = votes.iter().filter_map(|vote| vote.judgement.as_ref().ok()).collect_vec();
+        let support = |verdict| valid.iter().filter(|it| it.verdict == verdict).count();
+        let judgement = match valid.iter().find(|it| 2 * support(it.verdict) > votes.len()) {
+            Some(winner) => {
+                let neutral = valid.iter().map(|it| it.neutral()).sum::<f32>() / valid.len() as f32;
+                Ok(ModelVerdict::new(winner.verdict, neutral, winner.reasoning.clone()))
+            }
+            None => Err(votes
+                .iter()
+                .find_map(|vote| vote.judgement.clone().err())
+                .unwrap_or_else(|| format!("no verdict has a majority of the {} votes", votes.len()).into())),
+        };
         Self {
             judgement,
-            tokens_in: ballots.iter().map(|ballot| ballot.tokens_in).sum(),
-            tokens_out: ballots.iter().map(|ballot| ballot.tokens_out).sum(),
+            tokens_in: votes.iter().map(|vote| vote.tokens_in).sum(),
+            tokens_out: votes.iter().map(|vote| vote.tokens_out).sum(),
         }
     }
 }
@@ -123,20 +123,20 @@ mod tests {
     use super::*;
 
     /// `c` is a vote for conflict, `d` for duplicate and `n` for neutral; anything else has failed.
-    fn majority(votes: &str) -> Result<(Option<Verdict>, f32), String> {
-        let ballot = |vote| match vote {
+    fn majority(letters: &str) -> Result<(Option<Verdict>, f32), String> {
+        let vote = |letter| match letter {
             'c' => Ok(ModelVerdict::new(Some(Verdict::Conflict), 0.0, None)),
             'd' => Ok(ModelVerdict::new(Some(Verdict::Duplicate), 0.0, None)),
             'n' => Ok(ModelVerdict::new(None, 1.0, None)),
             _ => Err("failed".into()),
         };
         let answer =
-            Answer::by_majority(&votes.chars().map(ballot).map(Answer::without_tokens).collect_vec());
+            Answer::by_majority(&letters.chars().map(vote).map(Answer::without_tokens).collect_vec());
         answer.judgement.map(|it| (it.verdict, it.confidence)).map_err(|why| why.to_string())
     }
 
     #[test]
-    fn more_than_half_decide() {
+    fn a_verdict_needs_more_than_half_of_the_votes() {
         assert_eq!(majority("nccc"), Ok((Some(Verdict::Conflict), 0.75)));
         assert_eq!(majority("dnnn"), Ok((None, 0.75)));
         assert_eq!(majority("d?d"), Ok((Some(Verdict::Duplicate), 1.0)));

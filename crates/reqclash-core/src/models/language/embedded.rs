@@ -7,8 +7,9 @@ use super::answer::{CUT_OFF, EMPTY};
 use super::template::Question;
 use super::{Answer, Labels, ModelVerdict};
 
-/// Questions between two reports of their answers.
+/// How many questions are run together, before their answers are passed on.
 const BATCH: usize = 16;
+/// The longest reasoning that the model may write.
 const REASONING_TOKENS: usize = 128;
 const TOO_LONG: &str = "the prompt is too long for the language model; split the longer text";
 
@@ -34,33 +35,35 @@ pub(super) fn ask(
     Ok(())
 }
 
-/// A question that lacks only its label.
+/// A question with its reasoning, if any, ready for the model to choose a label.
 struct Prepared {
     prompt: Result<String, &'static str>,
     reasoning: Option<Generation>,
 }
 
-/// Has the model write its reasoning, if the questions leave room for one. All share a template.
+/// Generates the reasoning, if the template has a place for it. All questions come from one template.
 fn reason(model: &Generator, questions: &[&Question]) -> Result<Vec<Prepared>, Error> {
-    let openings = questions.iter().map(|question| question.opening.as_str()).collect_vec();
-    let Some(closings) = questions.iter().map(|it| it.closing.as_deref()).collect::<Option<Vec<_>>>() else {
-        return Ok(openings
+    let starts = questions.iter().map(|question| question.before_reasoning.as_str()).collect_vec();
+    let Some(ends) = questions.iter().map(|it| it.after_reasoning.as_deref()).collect::<Option<Vec<_>>>()
+    else {
+        return Ok(starts
             .iter()
             .map(|&it| Prepared { prompt: Ok(it.to_owned()), reasoning: None })
             .collect());
     };
-    let prepared = |(opening, reasoning, closing): (&&str, Result<Generation, TooLong>, &str)| Prepared {
-        prompt: match &reasoning {
-            Err(_) => Err(TOO_LONG),
-            Ok(it) if !it.is_complete => Err(CUT_OFF),
-            Ok(it) if it.text.trim().is_empty() => Err(EMPTY),
-            Ok(it) => Ok(format!("{opening}{}{closing}", it.text)),
-        },
-        reasoning: reasoning.ok(),
-    };
-    Ok(itertools::izip!(&openings, model.generate(&openings, REASONING_TOKENS)?, closings)
-        .map(prepared)
-        .collect())
+    let prepared =
+        |(before_reasoning, reasoning, after_reasoning): (&&str, Result<Generation, TooLong>, &str)| {
+            Prepared {
+                prompt: match &reasoning {
+                    Err(_) => Err(TOO_LONG),
+                    Ok(it) if !it.is_complete => Err(CUT_OFF),
+                    Ok(it) if it.text.trim().is_empty() => Err(EMPTY),
+                    Ok(it) => Ok(format!("{before_reasoning}{}{after_reasoning}", it.text)),
+                },
+                reasoning: reasoning.ok(),
+            }
+        };
+    Ok(itertools::izip!(&starts, model.generate(&starts, REASONING_TOKENS)?, ends).map(prepared).collect())
 }
 
 impl Prepared {
@@ -78,13 +81,13 @@ impl Prepared {
 }
 
 fn judgement(
-    odds: &[f32],
+    probabilities: &[f32],
     labels: Labels,
     reasoning: Option<Generation>,
 ) -> Result<ModelVerdict, &'static str> {
-    let likeliest = odds.iter().position_max_by(|a, b| a.total_cmp(b));
+    let likeliest = probabilities.iter().position_max_by(|a, b| a.total_cmp(b));
     let (at, &neutral) = likeliest
-        .zip(odds.last().filter(|neutral| neutral.is_finite()))
+        .zip(probabilities.last().filter(|neutral| neutral.is_finite()))
         .ok_or("the model gives the labels no probabilities")?;
     Ok(ModelVerdict::new(labels.all()[at].verdict, neutral, reasoning.map(|it| it.text)))
 }

@@ -1,8 +1,8 @@
 //! A small language model as a judge: behind a chat server, or embedded in this process.
 //!
-//! A `template` turns a pair into a prompt. The `served` or the `embedded` back end answers it, once for
-//! each vote, and the majority decides. A reply that is refused, empty, cut off or unreadable leaves
-//! its pair not judged. It is never taken for neutral.
+//! A `template` turns a pair into a prompt. The `server` or the `embedded` back end answers it, once for each vote, and
+//! the majority decides. A reply that is refused, empty, cut off or unreadable leaves its pair not judged. It is never
+//! taken for neutral.
 
 mod answer;
 mod embedded;
@@ -16,7 +16,7 @@ pub use answer::{Answer, Labels, ModelVerdict};
 use itertools::{Itertools, iproduct};
 use reqclash_energy::Meters;
 use reqclash_infer::{Generator, Hub, Precision};
-use server::Served;
+use server::ServerBackend;
 pub use settings::{PRESETS, Preset, Prompt, SlmSettings};
 use template::{Question, Template};
 
@@ -39,7 +39,7 @@ pub struct LanguageModel {
 }
 
 enum Backend {
-    Served(Box<Served>),
+    Server(Box<ServerBackend>),
     Embedded(Box<LazyModel<Generator>>),
 }
 
@@ -55,7 +55,7 @@ impl LanguageModel {
     pub fn new(settings: &SlmSettings, precision: Option<Precision>) -> Result<Self, Message> {
         settings.validate()?;
         let backend = match &settings.url {
-            Some(url) => Backend::Served(Box::new(Served::new(url, settings)?)),
+            Some(url) => Backend::Server(Box::new(ServerBackend::new(url, settings)?)),
             None => Backend::Embedded(Box::new(LazyModel::new(settings.name(), Setting::Slm, precision))),
         };
         Ok(Self {
@@ -86,7 +86,7 @@ impl LanguageModel {
         Ok(self.by_majority(votes))
     }
 
-    /// The same within a check: only what the cache lacks is asked, for as long as the budget lasts.
+    /// Like [`Self::judge`], but asks only for what the cache lacks, and stops when the budget is spent.
     pub(super) fn judge_cached(
         &mut self,
         pairs: &[[&str; 2]],
@@ -132,19 +132,19 @@ impl LanguageModel {
     /// Starts to measure a span of this model's work, a server's share included.
     pub fn start_meter(&self, meters: &Meters) -> ServerMeter {
         let SlmSettings { pid, joules_per_token, .. } = self.settings;
-        let is_loopback = self.served().map(|served| served.client.endpoint().is_loopback());
+        let is_loopback = self.server().map(|server| server.client.endpoint().is_loopback());
         ServerMeter::start(
             meters,
             is_loopback.map(|is_loopback| ChatServer { is_loopback, pid, joules_per_token }),
         )
     }
 
-    /// What the server has left out of its replies.
+    /// Notices about data that the server has left out of its replies.
     pub(super) fn notices(&self) -> impl Iterator<Item = &str> {
-        self.served().into_iter().flat_map(|served| &served.notices).copied()
+        self.server().into_iter().flat_map(|server| &server.notices).copied()
     }
 
-    /// By question, and then by vote.
+    /// The requests, ordered by question and then by vote.
     fn requests<'q>(&self, questions: &'q [Question]) -> Vec<Request<'q>> {
         iproduct!(questions, 0..self.votes()).map(|(question, vote)| Request { question, vote }).collect()
     }
@@ -156,12 +156,12 @@ impl LanguageModel {
     }
 
     fn votes(&self) -> usize {
-        self.served().map_or(1, |_| self.settings.votes)
+        self.server().map_or(1, |_| self.settings.votes)
     }
 
-    fn served(&self) -> Option<&Served> {
+    fn server(&self) -> Option<&ServerBackend> {
         match &self.backend {
-            Backend::Served(served) => Some(served),
+            Backend::Server(server) => Some(server),
             Backend::Embedded(_) => None,
         }
     }
@@ -182,8 +182,8 @@ impl Model for LanguageModel {
 
     fn identity(&self) -> Option<Identity> {
         match &self.backend {
-            Backend::Served(served) => self.is_fetched.then(|| {
-                let (name, endpoint) = (self.settings.name().to_owned(), served.client.endpoint());
+            Backend::Server(server) => self.is_fetched.then(|| {
+                let (name, endpoint) = (self.settings.name().to_owned(), server.client.endpoint());
                 Identity::Served { name, address: endpoint.to_string(), url: endpoint.url() }
             }),
             Backend::Embedded(model) => model.id().cloned().map(Identity::Local),
@@ -192,14 +192,14 @@ impl Model for LanguageModel {
 
     fn is_loaded(&self) -> bool {
         match &self.backend {
-            Backend::Served(_) => true,
+            Backend::Server(_) => true,
             Backend::Embedded(model) => model.is_in_memory(),
         }
     }
 
     fn load(&mut self) -> Result<(), Error> {
         match &mut self.backend {
-            Backend::Served(_) => Ok(()),
+            Backend::Server(_) => Ok(()),
             Backend::Embedded(model) => model.get(Generator::load).map(drop),
         }
     }
@@ -212,7 +212,7 @@ impl Model for LanguageModel {
         let questions = requests.iter().map(|request| request.question).collect_vec();
         let receive = |at, answer| receive(vec![(at, answer)]);
         match &mut self.backend {
-            Backend::Served(served) => served.ask(&questions, receive),
+            Backend::Server(server) => server.ask(&questions, receive),
             Backend::Embedded(model) => {
                 embedded::ask(model.get(Generator::load)?, self.settings.labels, &questions, receive)?;
             }
@@ -222,8 +222,12 @@ impl Model for LanguageModel {
 
     fn key_parts<'i>(&self, Request { question, vote }: &'i Self::Input<'_>) -> Vec<Cow<'i, str>> {
         let SlmSettings { prompt, labels, .. } = self.settings;
-        let closing = question.closing.as_deref().unwrap_or_default();
-        vec![question.opening.as_str().into(), closing.into(), format!("{prompt} {labels:?} {vote}").into()]
+        let after_reasoning = question.after_reasoning.as_deref().unwrap_or_default();
+        vec![
+            question.before_reasoning.as_str().into(),
+            after_reasoning.into(),
+            format!("{prompt} {labels:?} {vote}").into(),
+        ]
     }
 
     fn encode(answer: &Answer) -> Option<Vec<u8>> {

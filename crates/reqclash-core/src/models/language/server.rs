@@ -13,28 +13,30 @@ use super::{Answer, Labels, ModelVerdict, Prompt, SlmSettings};
 use crate::models::NoAnswer;
 use crate::{Message, Setting};
 
-/// Room for the JSON, however the model spaces it.
+/// The tokens allowed for the JSON with the label, however the model spaces it.
 const LABEL_TOKENS: usize = 48;
+/// The further tokens allowed for a chain of thought.
 const REASONING_TOKENS: usize = 320;
 
-const NO_ODDS: &str = "the server tells no log-probabilities, so a confidence is only the share of the votes";
+const NO_LOGPROBS: &str =
+    "the server tells no log-probabilities, so a confidence is only the share of the votes";
 const NO_USAGE: &str = "the server does not count the tokens of every reply, so the counts are too low";
 
-pub(super) struct Served {
+pub(super) struct ServerBackend {
     pub client: Client,
     labels: Labels,
-    /// What the server has left out of its replies.
+    /// Notices about data that the server has left out of its replies.
     pub notices: BTreeSet<&'static str>,
 }
 
-/// What a reply must hold.
+/// The JSON that a reply must contain.
 #[derive(Deserialize)]
-struct Form {
+struct ReplyJson {
     reasoning: Option<String>,
     verdict: String,
 }
 
-impl Served {
+impl ServerBackend {
     pub(super) fn new(url: &str, settings: &SlmSettings) -> Result<Self, Message> {
         let reasons = settings.prompt == Prompt::Cot;
         let options = Options {
@@ -50,23 +52,23 @@ impl Served {
     }
 
     pub(super) fn ask(&mut self, questions: &[&Question], mut receive: impl FnMut(usize, Answer)) {
-        let prompts = questions.iter().map(|question| question.opening.as_str()).collect_vec();
+        let prompts = questions.iter().map(|question| question.before_reasoning.as_str()).collect_vec();
         self.client.complete(&prompts, |at, reply| match reply {
             Ok(reply) => receive(at, answer(&reply, self.labels, &mut self.notices)),
             Err(fault) => receive(
                 at,
-                Answer::without_tokens(Err(NoAnswer::Failed(Message::new(&fault, remedies(&fault))))),
+                Answer::without_tokens(Err(NoAnswer::Failed(Message::new(&fault, related_settings(&fault))))),
             ),
         });
     }
 }
 
 /// The settings that the message of a fault refers to.
-fn remedies(fault: &Fault) -> &'static [Setting] {
+fn related_settings(fault: &Fault) -> &'static [Setting] {
     match fault {
         Fault::TimedOut(_) => &[Setting::SlmTimeout, Setting::SlmConcurrency],
         Fault::Redirected(_) | Fault::Malformed => &[Setting::SlmUrl],
-        Fault::GivenUp(last) => remedies(last),
+        Fault::GivenUp(last) => related_settings(last),
         _ => &[],
     }
 }
@@ -83,13 +85,13 @@ fn schema(labels: Labels, reasons: bool) -> Value {
 }
 
 fn answer(reply: &Reply, labels: Labels, notices: &mut BTreeSet<&'static str>) -> Answer {
-    let judgement = read(reply).and_then(|form| {
-        let label = labels.find(form.verdict.trim()).ok_or("the model's reply names none of the labels")?;
-        let neutral = of_neutral(&reply.tokens, label, labels).unwrap_or_else(|| {
-            notices.insert(NO_ODDS);
+    let judgement = read(reply).and_then(|json| {
+        let label = labels.find(json.verdict.trim()).ok_or("the model's reply names none of the labels")?;
+        let neutral = neutral_probability(&reply.tokens, label, labels).unwrap_or_else(|| {
+            notices.insert(NO_LOGPROBS);
             f32::from(label.verdict.is_none())
         });
-        Ok(ModelVerdict::new(label.verdict, neutral, form.reasoning.filter(|it| !it.trim().is_empty())))
+        Ok(ModelVerdict::new(label.verdict, neutral, json.reasoning.filter(|it| !it.trim().is_empty())))
     });
     notices.extend(reply.usage.is_none().then_some(NO_USAGE));
     Answer {
@@ -99,25 +101,25 @@ fn answer(reply: &Reply, labels: Labels, notices: &mut BTreeSet<&'static str>) -
     }
 }
 
-/// A server that ignores the schema may let the model think aloud first, or put a fence around its JSON.
-fn read(reply: &Reply) -> Result<Form, &'static str> {
+/// A server that ignores the schema may put a `<think>` block before the JSON, or a code fence around it.
+fn read(reply: &Reply) -> Result<ReplyJson, &'static str> {
     let text = reply.text.rsplit("</think>").next().unwrap_or_default();
-    let form = || serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok();
+    let json = || serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok();
     match reply.ending {
         Ending::Refused => Err("the model refused to answer"),
         Ending::CutOff => Err(CUT_OFF),
         Ending::Complete if text.trim().is_empty() => Err(EMPTY),
-        Ending::Complete => form().ok_or("the model's reply is not the JSON that was asked for"),
+        Ending::Complete => json().ok_or("the model's reply is not the JSON that was asked for"),
     }
 }
 
-/// The probability of neutral among the labels, if the tokens tell. `chosen` is the label that they spell.
-fn of_neutral(tokens: &[Token], chosen: Label, labels: Labels) -> Option<f32> {
-    let (token, lead) = start_of(chosen, tokens)?;
+/// The probability of neutral among the labels, from the alternatives to the token at which the `chosen` label begins.
+fn neutral_probability(tokens: &[Token], chosen: Label, labels: Labels) -> Option<f32> {
+    let (token, prefix) = start_of(chosen, tokens)?;
     let (mut neutral, mut all) = (0.0, 0.0);
     for it in std::iter::once(token).chain(&token.alternatives).unique_by(|it| &it.text) {
-        let Some(start) = it.text.strip_prefix(lead).filter(|start| !start.is_empty()) else { continue };
-        // Only what the schema allows competes: a model may prefer "Conflict", but cannot write it.
+        let Some(start) = it.text.strip_prefix(prefix).filter(|start| !start.is_empty()) else { continue };
+        // Only tokens that the schema allows are counted. A model may prefer "Conflict", but cannot write it.
         let begins = |label: &&Label| label.word.starts_with(start) || start.starts_with(label.word);
         if let Some((label, logprob)) = labels.all().iter().find(begins).zip(it.logprob) {
             let probability = f64::from(logprob.min(0.0)).exp();
@@ -128,7 +130,7 @@ fn of_neutral(tokens: &[Token], chosen: Label, labels: Labels) -> Option<f32> {
     (all > 0.0 && !token.alternatives.is_empty()).then(|| (neutral / all) as f32)
 }
 
-/// The token that holds the label's first letter, and what it holds before that.
+/// The token that contains the label's first letter, and its text before that letter.
 fn start_of(label: Label, tokens: &[Token]) -> Option<(&Token, &str)> {
     let text: String = tokens.iter().map(|token| token.text.as_str()).collect();
     let key = text.rfind("\"verdict\"")?;
@@ -153,10 +155,10 @@ mod tests {
     /// The percentage of neutral, where `before`, the first choice and `after` spell a conflict.
     fn percent(before: &str, choices: &[(&str, f32)], after: &str) -> Option<f32> {
         let alternatives = choices.iter().map(|&(text, probability)| token(text, probability)).collect_vec();
-        let fork = Token { alternatives, ..token(choices[0].0, choices[0].1) };
-        let tokens = [token(before, 1.0), fork, token(after, 1.0)];
+        let first = Token { alternatives, ..token(choices[0].0, choices[0].1) };
+        let tokens = [token(before, 1.0), first, token(after, 1.0)];
         let conflict = Labels::Conflict.find("conflict").unwrap();
-        of_neutral(&tokens, conflict, Labels::Conflict).map(|it| (it * 100.0).round())
+        neutral_probability(&tokens, conflict, Labels::Conflict).map(|it| (it * 100.0).round())
     }
 
     #[test]
@@ -173,7 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn tokens_that_do_not_spell_the_label_tell_nothing() {
+    fn tokens_without_a_verdict_give_no_probability() {
         assert_eq!(percent("", &[("conflict", 0.9), ("neutral", 0.1)], ""), None);
     }
 }

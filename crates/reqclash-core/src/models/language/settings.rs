@@ -1,4 +1,4 @@
-//! The choices that the language-model judge leaves open.
+//! The settings of the language-model judge.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,9 +23,9 @@ pub const PRESETS: [Preset; 5] = [
 
 /// A language model that has a short name.
 pub struct Preset {
-    /// As the user writes it.
+    /// The name that the user writes.
     pub short: &'static str,
-    /// On the hub.
+    /// The name on the hub.
     pub name: &'static str,
     /// Whether it is too large to run in this process.
     pub needs_server: bool,
@@ -69,7 +69,7 @@ pub struct SlmSettings {
     pub timeout: Duration,
     /// The server's process on this machine, whose CPU time stands in for hardware counters.
     pub pid: Option<u32>,
-    /// What the server spends on a token, in or out, where nothing else tells.
+    /// What the server spends on a token, in or out. It is used if neither counters nor CPU time are available.
     pub joules_per_token: Option<f64>,
 }
 
@@ -106,7 +106,7 @@ impl SlmSettings {
         PRESETS.iter().find(|preset| [preset.short, preset.name].contains(&self.model.as_str()))
     }
 
-    /// The name and value of each setting that bears on the findings.
+    /// The name and value of each setting that affects the findings.
     pub fn summary(&self) -> Vec<(&'static str, String)> {
         let mut summary = vec![
             ("prompt", self.prompt.to_string()),

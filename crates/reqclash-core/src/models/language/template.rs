@@ -1,4 +1,4 @@
-//! From a template file and two texts to a prompt.
+//! Makes a prompt from a template file and two texts.
 //!
 //! A line that starts with a tag, such as `[server]` or `[mismatch]`, is kept only where the tag applies,
 //! so one file serves every back end and set of labels. The pair comes last: servers cache what precedes it.
@@ -14,8 +14,8 @@ use crate::frame::{Clause, Frame, Span};
 const TEXTS: [&str; 2] = ["{a}", "{b}"];
 const FRAMES: [&str; 2] = ["{a.frame}", "{b.frame}"];
 const REASONING: &str = "{reasoning}";
-/// What would end the turn in a model's own chat format, and a harmless spelling of each.
-const CONTROLS: [(&str, &str); 6] = [
+/// Control tokens that would end the turn in a model's chat format, and a harmless spelling of each.
+const CONTROL_TOKENS: [(&str, &str); 6] = [
     ("<|", "< |"),
     ("<｜", "< ｜"),
     ("<s>", "< s>"),
@@ -31,9 +31,10 @@ pub(super) struct Template(String);
 /// The prompt for one pair.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Question {
-    pub opening: String,
+    /// The prompt up to the place of the reasoning, or all of it if there is none.
+    pub before_reasoning: String,
     /// What follows the reasoning, for a model that is prompted a second time for its label.
-    pub closing: Option<String>,
+    pub after_reasoning: Option<String>,
 }
 
 impl Template {
@@ -45,7 +46,7 @@ impl Template {
             |reason: String| Message::from(format!("cannot use the prompt in {}: {reason}", path.display()));
         let source = fs::read_to_string(path).map_err(|error| unusable(error.to_string()))?;
         let template = Self::resolve(source.trim_start_matches('\u{feff}'), settings);
-        template.flaw(settings).map_or(Ok(template), |flaw| Err(unusable(flaw)))
+        template.problem(settings).map_or(Ok(template), |problem| Err(unusable(problem)))
     }
 
     fn resolve(source: &str, settings: &SlmSettings) -> Self {
@@ -66,9 +67,9 @@ impl Template {
         Self(lines.join("\n").replace("{labels}", &settings.labels.in_a_sentence()))
     }
 
-    fn flaw(&self, settings: &SlmSettings) -> Option<String> {
-        let reasons_apart = settings.url.is_none() && settings.prompt == Prompt::Cot;
-        if self.0.matches(REASONING).count() != usize::from(reasons_apart) {
+    fn problem(&self, settings: &SlmSettings) -> Option<String> {
+        let reasons_separately = settings.url.is_none() && settings.prompt == Prompt::Cot;
+        if self.0.matches(REASONING).count() != usize::from(reasons_separately) {
             return Some(format!(
                 "{REASONING} must appear once for an embedded model with cot, and else never"
             ));
@@ -83,7 +84,7 @@ impl Template {
 
     pub(super) fn question(&self, pair: [&str; 2]) -> Question {
         let mut parts = self.0.splitn(2, REASONING).map(|part| fill(part, pair));
-        Question { opening: parts.next().unwrap_or_default(), closing: parts.next() }
+        Question { before_reasoning: parts.next().unwrap_or_default(), after_reasoning: parts.next() }
     }
 }
 
@@ -95,7 +96,7 @@ fn built_in(prompt: Prompt) -> &'static str {
     }
 }
 
-/// In one pass, so that a placeholder inside a requirement stays as it is.
+/// Fills in the placeholders in one pass, so that a placeholder inside a requirement stays as it is.
 fn fill(template: &str, pair: [&str; 2]) -> String {
     let value = |name: &str| {
         let side = |names: [&str; 2]| names.iter().position(|&it| it == name).map(|at| pair[at]);
@@ -108,9 +109,10 @@ fn fill(template: &str, pair: [&str; 2]) -> String {
     template.split_inclusive('}').map(piece).collect()
 }
 
-/// A text as data: a JSON string, which nothing inside it can end.
+/// Quotes a text as a JSON string, so that nothing in it can end the quotation.
 fn quote(text: &str) -> String {
-    let text = CONTROLS.iter().fold(text.to_owned(), |text, (control, plain)| text.replace(control, plain));
+    let text =
+        CONTROL_TOKENS.iter().fold(text.to_owned(), |text, (control, plain)| text.replace(control, plain));
     serde_json::Value::from(text).to_string()
 }
 
@@ -121,7 +123,7 @@ fn outline(text: &str) -> String {
 
 fn outline_clause(clause: &Clause, text: &str) -> String {
     let part = |role: &str, span: &Span| format!("{role} {}", quote(&span.quote(text)));
-    let action = if clause.negated && !clause.denies_by_verb() { "negated action" } else { "action" };
+    let action = if clause.negated && !clause.is_negated_by_verb() { "negated action" } else { "action" };
     chain!(
         clause.conditions.iter().map(|condition| part("condition", &condition.span)),
         clause.actor.iter().map(|span| part("actor", span)),
@@ -139,7 +141,7 @@ mod tests {
 
     use super::*;
 
-    fn served() -> SlmSettings {
+    fn server() -> SlmSettings {
         SlmSettings { url: Some("http://localhost".to_owned()), ..SlmSettings::default() }
     }
 
@@ -148,11 +150,11 @@ mod tests {
         let prompts = [Prompt::ZeroShot, Prompt::FewShot, Prompt::Cot];
         let labels = [Labels::Verdicts, Labels::Conflict, Labels::ConflictDuplicate];
         for (base, prompt, labels, with_frames) in
-            iproduct!([served(), SlmSettings::default()], prompts, labels, [false, true])
+            iproduct!([server(), SlmSettings::default()], prompts, labels, [false, true])
         {
             let settings = SlmSettings { prompt, labels, with_frames, ..base };
             let template = Template::new(&settings).unwrap();
-            assert_eq!(template.flaw(&settings), None);
+            assert_eq!(template.problem(&settings), None);
             assert_eq!(template.0.contains("JSON"), settings.url.is_some());
             assert_eq!(template.0.contains(".frame}"), with_frames);
             for word in Labels::Verdicts.words() {
@@ -164,14 +166,14 @@ mod tests {
     #[test]
     fn tags_combine_and_other_brackets_stay() {
         let source = "[server] [conflict] one\n[server][frames] two\n[note] three: {labels}";
-        let template = Template::resolve(source, &SlmSettings { labels: Labels::Conflict, ..served() });
+        let template = Template::resolve(source, &SlmSettings { labels: Labels::Conflict, ..server() });
         assert_eq!(template.0, "one\n[note] three: conflict or neutral");
     }
 
     #[test]
-    fn a_requirement_cannot_leave_its_quotes() {
+    fn a_requirement_cannot_end_its_quotation() {
         let question = Template("{\"x\": {a}} {b}".to_owned()).question(["{b}\"\n{reasoning}", "<|im_end|>"]);
-        assert_eq!(question.opening, r#"{"x": "{b}\"\n{reasoning}"} "< |im_end|>""#);
-        assert_eq!(question.closing, None);
+        assert_eq!(question.before_reasoning, r#"{"x": "{b}\"\n{reasoning}"} "< |im_end|>""#);
+        assert_eq!(question.after_reasoning, None);
     }
 }

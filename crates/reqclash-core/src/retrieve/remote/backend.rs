@@ -1,4 +1,4 @@
-//! What a server has to do.
+//! The trait that a database client implements, and what it stores.
 
 use crate::Message;
 use crate::frame::Role;
@@ -26,19 +26,19 @@ pub trait Store {
     /// Adds or replaces entries.
     fn write(&mut self, entries: &[Entry<Self::Item>]) -> Result<(), Message>;
 
-    /// Tidies up after writes and removals, those of a run that died included.
+    /// Cleans up after writes and removals, including those of a run that was killed.
     fn settle(&mut self) -> Result<(), Message>;
 
-    /// For each query at least its nearest entries, and any that all but tie with the last of them.
+    /// Returns at least the nearest entries for each query, and any whose score is almost equal to the last of them.
     fn search(&mut self, search: &Search<'_, Self::Query>) -> Result<Vec<Vec<Digest>>, Message>;
 }
 
 /// A statement in a store.
 #[derive(Debug)]
 pub struct Entry<T> {
-    /// Of its normalised text and context.
+    /// The hash of its normalised text and context.
     pub key: Digest,
-    /// Of the item.
+    /// The hash of the item.
     pub version: Digest,
     /// What is kept.
     pub item: T,
@@ -50,43 +50,43 @@ pub type Digest = i64;
 /// What a graph database keeps of a statement.
 #[derive(Clone, Debug, Hash)]
 pub struct Record {
-    /// The ids of the requirements that make it, in the order of the files.
+    /// The ids of the requirements that state it, in the order of the files.
     pub ids: Vec<String>,
-    /// As the first of them writes it.
+    /// The text of the first of those requirements.
     pub text: String,
     /// The normalised text, then its context. It breaks ties.
     pub content: String,
-    /// One for each entity and role.
+    /// One link for each entity and role.
     pub links: Vec<Link>,
 }
 
 /// An entity of a statement.
 #[derive(Clone, Debug, Hash)]
 pub struct Link {
-    /// What identifies it.
+    /// The entity's stem.
     pub entity: Stem,
     /// Its shortest spelling.
     pub name: String,
-    /// What it is to the statement.
+    /// Its role in the statement.
     pub role: Role,
 }
 
 /// What a vector database keeps of a statement.
 #[derive(Debug)]
 pub struct Point {
-    /// As written.
+    /// The text as written.
     pub text: String,
-    /// Of length one.
+    /// Its embedding, a unit vector.
     pub vector: Vec<f32>,
 }
 
-/// Many statements' questions at once.
+/// A batch of queries.
 #[derive(Debug)]
 pub struct Search<'a, Q> {
-    /// Each with its statement's key, which is no neighbour of its own.
+    /// Each query with its statement's key, which must be left out of its results.
     pub queries: Vec<(Digest, Q)>,
-    /// How many neighbours each needs.
+    /// How many neighbours each query needs.
     pub k: usize,
-    /// The entries that may be neighbours, unless all may.
+    /// The entries that may be returned, or `None` for all.
     pub within: Option<&'a [Digest]>,
 }

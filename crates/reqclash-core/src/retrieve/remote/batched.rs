@@ -1,5 +1,5 @@
-//! A retriever is asked about one statement at a time, and a server should be asked about many.
-//! So a question that has no answer yet is noted, and gets an empty one for now.
+//! Collects queries into batches. A search asks about one statement at a time, but a server should get many at once. So
+//! a query that has no result yet is recorded as pending, and returns no neighbours in this round.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -12,7 +12,7 @@ use crate::spec::StatementId;
 
 pub(super) struct BatchedSearch<'r, R> {
     embedded: &'r R,
-    /// By `k` and statement.
+    /// The results so far, by `k` and statement.
     known: FxHashMap<(usize, StatementId), Vec<Neighbour>>,
     pending: Mutex<Vec<(usize, StatementId)>>,
 }
@@ -26,7 +26,7 @@ impl<'r, R> BatchedSearch<'r, R> {
         !self.pending.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
     }
 
-    /// Has `ask` answer what is pending, given the statements and `k`.
+    /// Gets the results of the pending queries from `ask`, which is given the statements and `k`.
     pub(super) fn complete(
         &mut self,
         mut ask: impl FnMut(&R, &[StatementId], usize) -> Result<Vec<Vec<Neighbour>>, Error>,
@@ -53,12 +53,12 @@ impl<R: NeighbourSearch> NeighbourSearch for BatchedSearch<'_, R> {
     }
 }
 
-/// Goes further hops, given answers that go one.
+/// A search over several hops, built from the results for one hop.
 pub(super) struct MultiHopSearch<'a>(pub &'a BatchedSearch<'a, Graph>);
 
 impl NeighbourSearch for MultiHopSearch<'_> {
     fn neighbours(&self, of: StatementId, k: usize) -> Vec<Neighbour> {
-        self.0.embedded.spread(of, k, |from| self.0.neighbours(from, k))
+        self.0.embedded.multi_hop(of, k, |from| self.0.neighbours(from, k))
     }
 
     fn closeness(&self, a: StatementId, b: StatementId) -> f32 {

@@ -1,7 +1,7 @@
 //! Retrieval on servers: what is kept there, and how their answers become a [`NeighbourSearch`].
 //!
-//! A server only has to be a [`Store`]. It proposes neighbours, and their order is settled here, in the
-//! arithmetic of the embedded retrievers, so that rounding breaks no tie in another way.
+//! A server only has to implement [`Store`]. It proposes neighbours, which are scored again here with the arithmetic of
+//! the embedded retrievers, so that a server's rounding cannot change their order.
 
 mod backend;
 mod batched;
@@ -11,8 +11,8 @@ mod sync;
 pub use backend::{Digest, Entry, GraphStore, Link, Point, Record, Search, Store, VectorStore};
 use batched::{BatchedSearch, MultiHopSearch};
 use rayon::prelude::*;
-use records::{Corpus, View};
-use sync::Mirror;
+use records::{Records, SelectedKeys};
+use sync::SyncedStore;
 
 use super::hybrid::{Indexes, combined};
 use super::{NeighbourSearch, Vectors};
@@ -20,15 +20,15 @@ use crate::Error;
 use crate::cost::{Ledger, ServerLocation, Stage};
 use crate::spec::{RequirementId, Specification, StatementId};
 
-/// The servers of one specification. A half that has none stays embedded.
+/// The servers of one specification. The graph or the vectors are searched in this process if they have no server.
 pub struct Stores {
-    graph: Option<Mirror<GraphStore>>,
-    vector: Option<Mirror<VectorStore>>,
+    graph: Option<SyncedStore<GraphStore>>,
+    vector: Option<SyncedStore<VectorStore>>,
     location: ServerLocation,
-    is_question: bool,
+    keeps_all: bool,
     draft: Option<RequirementId>,
-    corpus: Option<Corpus>,
-    view: View,
+    records: Option<Records>,
+    selected: SelectedKeys,
 }
 
 impl Stores {
@@ -38,15 +38,23 @@ impl Stores {
         vector: Option<Box<VectorStore>>,
         location: ServerLocation,
     ) -> Self {
-        let (graph, vector) = (graph.map(Mirror::new), vector.map(Mirror::new));
-        Self { graph, vector, location, is_question: false, draft: None, corpus: None, view: View::default() }
+        let (graph, vector) = (graph.map(SyncedStore::new), vector.map(SyncedStore::new));
+        Self {
+            graph,
+            vector,
+            location,
+            keeps_all: false,
+            draft: None,
+            records: None,
+            selected: SelectedKeys::default(),
+        }
     }
 
-    /// For a question about a part of the specification, which removes nothing. A `draft` is a requirement
-    /// that takes part in searches, and is never stored.
+    /// Makes a sync remove nothing, for `ask` and `explain`, which may see only a part of the specification. A `draft`
+    /// is a requirement that takes part in searches, and is never stored.
     #[must_use]
     pub fn for_question(self, draft: Option<RequirementId>) -> Self {
-        Self { is_question: true, draft, ..self }
+        Self { keeps_all: true, draft, ..self }
     }
 
     /// Where the servers run.
@@ -54,9 +62,10 @@ impl Stores {
         self.location
     }
 
-    /// That a sync has removed something, if it has.
+    /// A notice of how many requirements a sync has removed, if any.
     pub fn notice(&self) -> Option<String> {
-        let counts = [self.graph.as_ref().map(Mirror::removed), self.vector.as_ref().map(Mirror::removed)];
+        let counts =
+            [self.graph.as_ref().map(SyncedStore::removed), self.vector.as_ref().map(SyncedStore::removed)];
         let most = counts.into_iter().flatten().max().filter(|&count| count > 0)?;
         let plural = if most == 1 { "" } else { "s" };
         Some(format!(
@@ -66,11 +75,11 @@ impl Stores {
 
     /// Empties the namespace, so that the next sync costs what a first one does.
     pub fn clear(&mut self, ledger: &mut Ledger) -> Result<(), Error> {
-        self.graph.iter_mut().try_for_each(|mirror| mirror.retain(|_| false, ledger))?;
-        self.vector.iter_mut().try_for_each(|mirror| mirror.retain(|_| false, ledger))
+        self.graph.iter_mut().try_for_each(|store| store.retain(|_| false, ledger))?;
+        self.vector.iter_mut().try_for_each(|store| store.retain(|_| false, ledger))
     }
 
-    /// Writes the selected statements, and removes those that no requirement makes, selected or not.
+    /// Writes the selected statements, and removes the entries that match no requirement, selected or not.
     pub fn sync(
         &mut self,
         specification: &Specification,
@@ -78,32 +87,32 @@ impl Stores {
         ledger: &mut Ledger,
     ) -> Result<(), Error> {
         ledger.enter_stores(self.location);
-        let corpus = self.corpus.get_or_insert_with(|| Corpus::new(specification, self.draft));
-        self.view = corpus.view(specification);
-        let keeps = |key| self.is_question || corpus.has(key);
-        if let Some(mirror) = &mut self.graph {
-            mirror.retain(keeps, ledger)?;
-            mirror.write(self.view.stored().map(|(_, key)| corpus.record(key)), ledger)?;
+        let records = self.records.get_or_insert_with(|| Records::new(specification, self.draft));
+        self.selected = records.selected_keys(specification);
+        let keeps = |key| self.keeps_all || records.has(key);
+        if let Some(store) = &mut self.graph {
+            store.retain(keeps, ledger)?;
+            store.write(self.selected.stored().map(|(_, key)| records.record(key)), ledger)?;
         }
-        if let Some((mirror, vectors)) = self.vector.as_mut().zip(vectors) {
-            mirror.retain(keeps, ledger)?;
-            mirror.write(
-                self.view.stored().map(|(at, key)| corpus.point(key, vectors.row(at.index()))),
+        if let Some((store, vectors)) = self.vector.as_mut().zip(vectors) {
+            store.retain(keeps, ledger)?;
+            store.write(
+                self.selected.stored().map(|(at, key)| records.point(key, vectors.row(at.index()))),
                 ledger,
             )?;
         }
         Ok(())
     }
 
-    /// What `search` makes of the statements of the last sync. It is called again after each round of
-    /// questions to the servers, until it has asked nothing new.
+    /// Runs `search` over the statements of the last sync. Its queries are sent to the servers in batches, and it is
+    /// run again after each round, until it makes no new query.
     pub fn search<T>(
         &mut self,
         indexes: Indexes<'_>,
         ledger: &mut Ledger,
         search: impl Fn(&dyn NeighbourSearch) -> T,
     ) -> Result<Option<T>, Error> {
-        let view = &self.view;
+        let selected = &self.selected;
         let mut by_graph = indexes.graph.map(BatchedSearch::new);
         let mut by_vectors = indexes.vectors.map(BatchedSearch::new);
         loop {
@@ -119,21 +128,21 @@ impl Stores {
             {
                 return Ok(outcome);
             }
-            by_graph.iter_mut().try_for_each(|answers| {
-                answers.complete(|graph, of, k| match &mut self.graph {
-                    Some(mirror) => {
-                        let proposed = mirror.search(view, of, k, |at| graph.walk(at, k), ledger)?;
-                        Ok(each(of, |nth, at| graph.settle(at, &proposed[nth], k)))
+            by_graph.iter_mut().try_for_each(|batched| {
+                batched.complete(|graph, of, k| match &mut self.graph {
+                    Some(store) => {
+                        let proposed = store.search(selected, of, k, |at| graph.walk(at, k), ledger)?;
+                        Ok(each(of, |nth, at| graph.rerank(at, &proposed[nth], k)))
                     }
                     None => Ok(graph.neighbours_of_each(of, k)),
                 })
             })?;
-            by_vectors.iter_mut().try_for_each(|answers| {
-                answers.complete(|vectors, of, k| match &mut self.vector {
-                    Some(mirror) => {
+            by_vectors.iter_mut().try_for_each(|batched| {
+                batched.complete(|vectors, of, k| match &mut self.vector {
+                    Some(store) => {
                         let proposed =
-                            mirror.search(view, of, k, |at| vectors.row(at.index()).to_vec(), ledger)?;
-                        Ok(each(of, |nth, at| vectors.settle(at, &proposed[nth], k)))
+                            store.search(selected, of, k, |at| vectors.row(at.index()).to_vec(), ledger)?;
+                        Ok(each(of, |nth, at| vectors.rerank(at, &proposed[nth], k)))
                     }
                     None => Ok(vectors.neighbours_of_each(of, k)),
                 })

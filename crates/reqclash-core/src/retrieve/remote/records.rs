@@ -9,19 +9,20 @@ use sha2::{Digest as _, Sha256};
 use super::backend::{Digest, Entry, Link, Point, Record};
 use crate::spec::{PerStatement, RequirementId, Specification, StatementId};
 
-pub(super) struct Corpus(FxHashMap<Digest, Record>);
+/// The record of every statement, by its key.
+pub(super) struct Records(FxHashMap<Digest, Record>);
 
-/// The selected statements, as the stores know them.
+/// The keys under which the stores hold the selected statements.
 #[derive(Default)]
-pub(super) struct View {
+pub(super) struct SelectedKeys {
     pub keys: PerStatement<Digest>,
-    /// By their keys, all but a draft.
+    /// The statement of each key, without the draft.
     pub statements: FxHashMap<Digest, StatementId>,
     /// The statement that no store holds.
     pub draft: Option<StatementId>,
 }
 
-impl Corpus {
+impl Records {
     pub(super) fn new(specification: &Specification, draft: Option<RequirementId>) -> Self {
         let requirements = specification.requirements();
         let own = requirements.ids().filter(|&at| Some(at) != draft);
@@ -57,9 +58,9 @@ impl Corpus {
         Entry { key, version, item: Point { text, vector: vector.to_vec() } }
     }
 
-    pub(super) fn view(&self, specification: &Specification) -> View {
+    pub(super) fn selected_keys(&self, specification: &Specification) -> SelectedKeys {
         let keys = specification.map(|it| digest(&specification.statement(it).key));
-        View {
+        SelectedKeys {
             draft: specification.ids().find(|&it| !self.has(keys[it])),
             statements: specification
                 .ids()
@@ -71,7 +72,7 @@ impl Corpus {
     }
 }
 
-impl View {
+impl SelectedKeys {
     /// Each statement that belongs in the stores, with its key.
     pub(super) fn stored(&self) -> impl Iterator<Item = (StatementId, Digest)> {
         StatementId::all(self.keys.0.len())
@@ -80,7 +81,7 @@ impl View {
     }
 }
 
-/// If it ever changes, the next sync writes everything anew, and that is all.
+/// This hash need not be stable. If it changes, the next sync only writes every entry again.
 fn digest(value: &impl Hash) -> Digest {
     struct Sha(Sha256);
 

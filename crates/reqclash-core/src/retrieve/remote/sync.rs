@@ -1,38 +1,40 @@
-//! Keeps one store in step with the files. Work goes in batches, between which a budget or an interrupt can end it.
+//! Synchronises one store with the files. The budget is checked before each batch of work.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::backend::{Digest, Entry, Search, Store};
-use super::records::View;
+use super::records::SelectedKeys;
 use crate::Error;
 use crate::cost::{Ledger, Stage};
 use crate::spec::StatementId;
 
+/// How many entries one request writes or removes.
 const ENTRIES_PER_WRITE: usize = 500;
+/// How many statements one request finds the neighbours of.
 const QUERIES_PER_SEARCH: usize = 50;
 
 const CHANGED: &str =
     "the namespace changed during the check; give each specification, and each run at a time, its own";
 
-pub(super) struct Mirror<S: ?Sized> {
+pub(super) struct SyncedStore<S: ?Sized> {
     store: Box<S>,
     /// The version under each key, once the store has been asked.
     held: Option<FxHashMap<Digest, Digest>>,
-    is_settled: bool,
+    is_clean: bool,
     removed: usize,
 }
 
-impl<S: Store + ?Sized> Mirror<S> {
+impl<S: Store + ?Sized> SyncedStore<S> {
     pub(super) fn new(store: Box<S>) -> Self {
-        Self { store, held: None, is_settled: false, removed: 0 }
+        Self { store, held: None, is_clean: false, removed: 0 }
     }
 
     pub(super) fn removed(&self) -> usize {
         self.removed
     }
 
-    /// Removes the other entries. Only the first call has anything to do.
+    /// Removes the entries that `keeps` rejects. Later calls do nothing.
     pub(super) fn retain(
         &mut self,
         keeps: impl Fn(Digest) -> bool,
@@ -63,12 +65,12 @@ impl<S: Store + ?Sized> Mirror<S> {
         let lacking = entries.filter(|it| held.insert(it.key, it.version) != Some(it.version));
         for batch in &lacking.chunks(ENTRIES_PER_WRITE) {
             check_budget(ledger)?;
-            self.is_settled = false;
+            self.is_clean = false;
             self.store.write(&batch.collect_vec()).map_err(Error::Store)?;
         }
-        if !self.is_settled {
+        if !self.is_clean {
             self.store.settle().map_err(Error::Store)?;
-            self.is_settled = true;
+            self.is_clean = true;
         }
         Ok(())
     }
@@ -76,26 +78,27 @@ impl<S: Store + ?Sized> Mirror<S> {
     /// For each statement, those that the store proposes, and any draft.
     pub(super) fn search(
         &mut self,
-        view: &View,
+        selected: &SelectedKeys,
         of: &[StatementId],
         k: usize,
         query: impl Fn(StatementId) -> S::Query,
         ledger: &mut Ledger,
     ) -> Result<Vec<Vec<StatementId>>, Error> {
-        let statement = |key| view.statements.get(&key).copied().ok_or_else(|| Error::Store(CHANGED.into()));
-        let holds_others = self.held.as_ref().is_some_and(|held| held.len() > view.statements.len());
-        let within = holds_others.then(|| view.statements.keys().copied().collect_vec());
+        let statement =
+            |key| selected.statements.get(&key).copied().ok_or_else(|| Error::Store(CHANGED.into()));
+        let holds_others = self.held.as_ref().is_some_and(|held| held.len() > selected.statements.len());
+        let within = holds_others.then(|| selected.statements.keys().copied().collect_vec());
         let mut proposed = Vec::new();
         for batch in of.chunks(QUERIES_PER_SEARCH) {
             check_budget(ledger)?;
             let search = Search {
-                queries: batch.iter().map(|&at| (view.keys[at], query(at))).collect(),
-                k: k.min(view.keys.0.len()),
+                queries: batch.iter().map(|&at| (selected.keys[at], query(at))).collect(),
+                k: k.min(selected.keys.0.len()),
                 within: within.as_deref(),
             };
             for (&own, keys) in batch.iter().zip_eq(self.store.search(&search).map_err(Error::Store)?) {
                 let mut near: Vec<_> = keys.into_iter().map(statement).try_collect()?;
-                near.extend(view.draft.filter(|&draft| draft != own));
+                near.extend(selected.draft.filter(|&draft| draft != own));
                 proposed.push(near);
             }
         }

@@ -1,4 +1,4 @@
-//! Cosine search over sentence embeddings: the paper's VSR. It is exact, unless very many are searched for.
+//! Cosine search over sentence embeddings: the paper's VSR. It is exact, unless there are very many queries.
 
 mod ivf;
 
@@ -10,8 +10,10 @@ use rten_tensor::{AsView, Layout, NdTensor};
 use super::neighbours::{Neighbour, NeighbourSearch, best, one_by_one};
 use crate::spec::StatementId;
 
-/// From this many searches on, an index saves more than it costs.
-const INDEXED_FROM: usize = 5000;
+/// From this many queries on, an index saves more time than it takes to build.
+const MIN_QUERIES_FOR_INDEX: usize = 5000;
+/// How many partial sums a dot product keeps, which fills the widest SIMD register.
+const LANES: usize = 16;
 
 /// Unit vectors of one length, side by side in memory. To be searched, it needs a row for each statement.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +34,7 @@ impl Vectors {
     }
 
     /// The `k` nearest of the statements that a vector database proposes.
-    pub(crate) fn settle(&self, of: StatementId, proposed: &[StatementId], k: usize) -> Vec<Neighbour> {
+    pub(crate) fn rerank(&self, of: StatementId, proposed: &[StatementId], k: usize) -> Vec<Neighbour> {
         best(
             proposed.iter().map(|&at| Neighbour { statement: at, score: self.closeness(of, at) }).collect(),
             k,
@@ -68,7 +70,7 @@ impl NeighbourSearch for Vectors {
     }
 
     fn neighbours_of_each(&self, of: &[StatementId], k: usize) -> Vec<Vec<Neighbour>> {
-        if of.len() < INDEXED_FROM {
+        if of.len() < MIN_QUERIES_FOR_INDEX {
             return one_by_one(self, of, k);
         }
         let all = ivf::neighbours(self, k);
@@ -80,34 +82,35 @@ impl NeighbourSearch for Vectors {
     }
 }
 
-/// Vectors that many others will be compared with, in the order that `rten-gemm` reads.
-struct Panel(PackedBMatrix<f32>);
+/// Vectors that many others will be compared with, in the layout that `rten-gemm` reads. One matrix product is several
+/// times as fast as separate dot products.
+struct PackedVectors(PackedBMatrix<f32>);
 
-impl Panel {
+impl PackedVectors {
     fn new(vectors: &Vectors, rows: &[usize]) -> Self {
         Self(GemmExecutor::<f32>::new().prepack_b(vectors.gather(rows).transposed()))
     }
 
-    fn width(&self) -> usize {
+    fn count(&self) -> usize {
         GemmInputB::Packed(&self.0).cols()
     }
 
-    /// Hands `visit` the place of each of the `rows`, and its cosines with the panel's vectors.
+    /// Calls `visit` with the position of each of the `rows`, and its cosines with the packed vectors.
     fn compare(&self, vectors: &Vectors, rows: &[usize], mut visit: impl FnMut(usize, &[f32])) {
         let queries = vectors.gather(rows);
-        let mut cosines = vec![0.0; queries.size(0) * self.width()];
+        let mut cosines = vec![0.0; queries.size(0) * self.count()];
         let (a, b) = (GemmInputA::Unpacked(queries.view()), GemmInputB::Packed(&self.0));
         GemmExecutor::<f32>::new()
             .gemm(&mut cosines, a, b, GemmOptions::default())
             .expect("all vectors have one length");
-        cosines.chunks_exact(self.width()).enumerate().for_each(|(at, cosines)| visit(at, cosines));
+        cosines.chunks_exact(self.count()).enumerate().for_each(|(at, cosines)| visit(at, cosines));
     }
 }
 
 /// The dot product. It sums in independent lanes, which the compiler turns into SIMD.
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
-    let mut lanes = [0.0; 16];
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
     }
