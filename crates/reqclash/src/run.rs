@@ -71,7 +71,7 @@ impl Check {
             return Err(ErrorKind::Input.because("the draft is empty; write the requirement to try"));
         }
         let mut run = self.start(|| self.read_files(paths), Some(draft))?;
-        run.connect(|stores| stores.for_question(Some(DRAFT)))?;
+        run.connect(|stores| stores.without_removal(Some(DRAFT)))?;
         let outcome = run.in_each_group(|pipeline, _| pipeline.ask(DRAFT))?;
         let others = run.loaded.selected().count() - 1;
         let mut report = run.report(outcome, History::default(), others as u64);
@@ -118,7 +118,7 @@ impl Check {
         if x == y {
             return Ok(Explanation::of_copies(&run.loaded, pair, &specification, x));
         }
-        run.connect(|stores| stores.for_question(None))?;
+        run.connect(|stores| stores.without_removal(None))?;
         let judging = run.group_that_judges(pair).map_err(Error::of_core)?;
         let (specification, examined) = judging.unwrap_or((specification, Examined::default()));
         let candidate = statements(&specification, pair).expect("the group holds both");

@@ -277,9 +277,9 @@ impl NeighbourSearch for Graph {
 
 /// The query to a graph database for the statements that share an entity with one statement.
 #[derive(Debug)]
-pub struct Walk {
+pub struct GraphQuery {
     /// The statement's entities, except for the hubs.
-    pub leads: Vec<Lead>,
+    pub entities: Vec<QueryEntity>,
     /// Only this many statements are scored: those whose shared entities count most.
     pub shortlist: usize,
     /// How many of them are wanted, by their score.
@@ -294,7 +294,7 @@ pub struct Walk {
 
 /// An entity of a query. Its weights are sent with it, since they depend on which statements are selected.
 #[derive(Debug)]
-pub struct Lead {
+pub struct QueryEntity {
     /// The entity's stem.
     pub entity: Stem,
     /// Its roles in the statement whose neighbours are wanted.
@@ -308,15 +308,15 @@ pub struct Lead {
 impl Graph {
     /// The query for `k` neighbours. The database does not score hubs, so with a hub it must return the whole
     /// shortlist.
-    pub(crate) fn walk(&self, of: StatementId, k: usize) -> Walk {
-        let lead = |&entity: &Edge| Lead {
+    pub(crate) fn query(&self, of: StatementId, k: usize) -> GraphQuery {
+        let query_entity = |&entity: &Edge| QueryEntity {
             entity: self.stems[entity.to as usize],
             roles: Role::ALL.into_iter().filter(|&role| entity.roles & (1 << role as u8) != 0).collect(),
             weight: self.weight(entity, 0),
             weight_in_condition: self.weight(entity, 1 << Role::Condition as u8),
         };
-        Walk {
-            leads: self.entities[of].iter().filter(|&&it| !self.is_hub(it, k)).map(lead).collect(),
+        GraphQuery {
+            entities: self.entities[of].iter().filter(|&&it| !self.is_hub(it, k)).map(query_entity).collect(),
             shortlist: k + EXTRA_CANDIDATES,
             keep: if self.has_hub(of, k) { k + EXTRA_CANDIDATES } else { k },
             alpha: self.settings.alpha,

@@ -6,7 +6,7 @@ mod neighbours;
 pub mod remote;
 mod vector;
 
-pub use graph::{Graph, GraphSettings, Lead, Walk, Weighting};
+pub use graph::{Graph, GraphQuery, GraphSettings, QueryEntity, Weighting};
 pub use hybrid::Indexes;
 use itertools::Itertools;
 pub use neighbours::{Neighbour, NeighbourSearch};

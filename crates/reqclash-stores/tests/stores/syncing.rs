@@ -81,7 +81,7 @@ fn on_servers_a_question_stores_no_draft_and_removes_nothing() {
     assert_same_candidates(&specification(PLANT), &stores);
     let asked = specification(["The pump shall empty the tank.", PLANT[0], PLANT[1]]);
     for retriever in [Retriever::Graph, Retriever::Vector] {
-        let mut stores = open(&stores).unwrap().unwrap().for_question(Some(RequirementId::new(0)));
+        let mut stores = open(&stores).unwrap().unwrap().without_removal(Some(RequirementId::new(0)));
         assert_agree(
             &asked,
             &Settings { retriever, neighbours: Some(1), ..Settings::default() },

@@ -3,10 +3,10 @@
 use crate::Message;
 use crate::frame::Role;
 use crate::lexicon::Stem;
-use crate::retrieve::Walk;
+use crate::retrieve::GraphQuery;
 
 /// A graph database.
-pub type GraphStore = dyn Store<Item = Record, Query = Walk>;
+pub type GraphStore = dyn Store<Item = Record, Query = GraphQuery>;
 /// A vector database.
 pub type VectorStore = dyn Store<Item = Point, Query = Vec<f32>>;
 
@@ -27,7 +27,7 @@ pub trait Store {
     fn write(&mut self, entries: &[Entry<Self::Item>]) -> Result<(), Message>;
 
     /// Cleans up after writes and removals, including those of a run that was killed.
-    fn settle(&mut self) -> Result<(), Message>;
+    fn clean_up(&mut self) -> Result<(), Message>;
 
     /// Returns at least the nearest entries for each query, and any whose score is almost equal to the last of them.
     fn search(&mut self, search: &Search<'_, Self::Query>) -> Result<Vec<Vec<Digest>>, Message>;

@@ -53,7 +53,7 @@ impl Stores {
     /// Makes a sync remove nothing, for `ask` and `explain`, which may see only a part of the specification. A `draft`
     /// is a requirement that takes part in searches, and is never stored.
     #[must_use]
-    pub fn for_question(self, draft: Option<RequirementId>) -> Self {
+    pub fn without_removal(self, draft: Option<RequirementId>) -> Self {
         Self { keeps_all: true, draft, ..self }
     }
 
@@ -131,7 +131,7 @@ impl Stores {
             by_graph.iter_mut().try_for_each(|batched| {
                 batched.complete(|graph, of, k| match &mut self.graph {
                     Some(store) => {
-                        let proposed = store.search(selected, of, k, |at| graph.walk(at, k), ledger)?;
+                        let proposed = store.search(selected, of, k, |at| graph.query(at, k), ledger)?;
                         Ok(each(of, |nth, at| graph.rerank(at, &proposed[nth], k)))
                     }
                     None => Ok(graph.neighbours_of_each(of, k)),

@@ -69,7 +69,7 @@ impl<S: Store + ?Sized> SyncedStore<S> {
             self.store.write(&batch.collect_vec()).map_err(Error::Store)?;
         }
         if !self.is_clean {
-            self.store.settle().map_err(Error::Store)?;
+            self.store.clean_up().map_err(Error::Store)?;
             self.is_clean = true;
         }
         Ok(())

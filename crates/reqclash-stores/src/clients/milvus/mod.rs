@@ -136,7 +136,7 @@ impl Store for Milvus {
         self.line.call(self.collection.upsert(entries))
     }
 
-    fn settle(&mut self) -> Result<(), Message> {
+    fn clean_up(&mut self) -> Result<(), Message> {
         match self.unflushed.take_if(|rows| *rows >= self.lists.nlist) {
             Some(_) => self.line.call(self.collection.flush()),
             None => Ok(()),

@@ -10,7 +10,7 @@ use reqclash_core::Message;
 use reqclash_core::frame::Role;
 use reqclash_core::lexicon::Stem;
 use reqclash_core::retrieve::remote::{Digest, Entry, Link, Record, Search, Store};
-use reqclash_core::retrieve::{Lead, Walk};
+use reqclash_core::retrieve::{GraphQuery, QueryEntity};
 
 use super::TIE;
 use super::line::{Fault, Line, variable};
@@ -101,7 +101,7 @@ impl Neo4j {
 
 impl Store for Neo4j {
     type Item = Record;
-    type Query = Walk;
+    type Query = GraphQuery;
 
     fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, Message> {
         cypher::SCHEMA.into_iter().try_for_each(|text| self.run(text).map(drop))?;
@@ -137,40 +137,40 @@ impl Store for Neo4j {
         self.for_rows(cypher::FINISH, entries.iter().map(node))
     }
 
-    fn settle(&mut self) -> Result<(), Message> {
+    fn clean_up(&mut self) -> Result<(), Message> {
         let labels = Role::ALL.into_iter().flat_map(cypher::label);
         cypher::SWEEP.map(str::to_owned).into_iter().chain(labels).try_for_each(|it| self.run(it).map(drop))
     }
 
-    fn search(&mut self, search: &Search<'_, Walk>) -> Result<Vec<Vec<Digest>>, Message> {
-        let lead = |walk: usize, own: Digest, lead: &Lead| {
+    fn search(&mut self, search: &Search<'_, GraphQuery>) -> Result<Vec<Vec<Digest>>, Message> {
+        let entity = |nth: usize, own: Digest, via: &QueryEntity| {
             map! {
-                walk: walk as i64,
+                nth: nth as i64,
                 own: self.key(own),
-                entity: self.entity(lead.entity),
-                roles: lead.roles.iter().copied().map(cypher::relationship).collect_vec(),
-                weight: lead.weight,
-                weight_in_condition: lead.weight_in_condition,
+                entity: self.entity(via.entity),
+                roles: via.roles.iter().copied().map(cypher::relationship).collect_vec(),
+                weight: via.weight,
+                weight_in_condition: via.weight_in_condition,
             }
         };
-        let leads = search
+        let entities = search
             .queries
             .iter()
             .enumerate()
-            .flat_map(|(nth, (own, walk))| walk.leads.iter().map(move |it| lead(nth, *own, it)));
-        let walk = |(_, walk): &(Digest, Walk)| {
+            .flat_map(|(nth, (own, query))| query.entities.iter().map(move |it| entity(nth, *own, it)));
+        let parameters = |(_, query): &(Digest, GraphQuery)| {
             map! {
-                shortlist: walk.shortlist as i64,
-                keep: walk.keep as i64,
-                alpha: walk.alpha,
-                beta: walk.beta,
-                nearness: walk.nearness,
+                shortlist: query.shortlist as i64,
+                keep: query.keep as i64,
+                alpha: query.alpha,
+                beta: query.beta,
+                nearness: query.nearness,
             }
         };
         let within = search.within.into_iter().flatten().map(|key| (self.key(key), true));
         let query = Query::from(cypher::SEARCH)
-            .param("leads", leads.collect_vec())
-            .param("walks", search.queries.iter().map(walk).collect_vec())
+            .param("entities", entities.collect_vec())
+            .param("queries", search.queries.iter().map(parameters).collect_vec())
             .param("is_all", search.within.is_none())
             .param("within", within.collect::<HashMap<_, _>>())
             .param("tie", TIE);
@@ -179,7 +179,7 @@ impl Store for Neo4j {
         for row in self.run(query)? {
             let mut note = || {
                 let keys = row.get::<Vec<&str>>("keys").ok()?.into_iter().map(|key| self.digest(key));
-                *found.get_mut(row.get::<usize>("walk").ok()?)? = keys.collect::<Option<_>>()?;
+                *found.get_mut(row.get::<usize>("nth").ok()?)? = keys.collect::<Option<_>>()?;
                 Some(())
             };
             note().ok_or_else(|| self.unreadable())?;
