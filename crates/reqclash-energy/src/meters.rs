@@ -9,9 +9,6 @@ use cpu_time::ProcessTime;
 use crate::hardware::{Sampler, Total, nvml, rapl};
 use crate::{Joules, Method, Usage, Watts};
 
-/// What CodeCarbon assumes for one thread of a CPU that it does not know.
-const WATTS_PER_CORE: Watts = Watts(4.0);
-
 /// A CPU counter ticks about every millisecond. One that does not change for this long is not
 /// counting, as in some virtual machines.
 const MAX_TIME_WITHOUT_A_TICK: Duration = Duration::from_millis(50);
@@ -36,7 +33,7 @@ pub struct Mark {
 
 impl Meters {
     /// Finds the meters that can be read. `watts_per_core` is the power of one busy thread, for
-    /// estimates; without it, or if it is negative or not finite, 4 W is assumed.
+    /// estimates; without it, or if it is negative or not finite, [`Watts::DEFAULT_PER_CORE`] is assumed.
     pub fn detect(watts_per_core: Option<Watts>) -> Self {
         let cards = nvml::cards();
         let gpu = (!cards.is_empty()).then(|| Sampler::new(cards));
@@ -48,7 +45,7 @@ impl Meters {
         Self {
             cpu: rapl::packages(powercap).map(Sampler::new),
             gpu,
-            watts_per_core: watts_per_core.filter(is_possible).unwrap_or(WATTS_PER_CORE),
+            watts_per_core: watts_per_core.filter(is_possible).unwrap_or(Watts::DEFAULT_PER_CORE),
             cpu_failed: AtomicBool::new(false),
             gpu_failed: AtomicBool::new(false),
         }

@@ -23,6 +23,22 @@ impl Joules {
 }
 
 impl Watts {
+    /// The power of one busy thread unless the user gives one. CodeCarbon assumes the same for an unknown CPU.
+    pub const DEFAULT_PER_CORE: Self = Self(4.0);
+
+    /// The power of one busy thread, as the user gives it.
+    ///
+    /// # Errors
+    ///
+    /// Unless the number is finite and above zero.
+    pub fn per_core(watts: f64) -> Result<Self, &'static str> {
+        if watts.is_finite() && watts > 0.0 {
+            Ok(Self(watts))
+        } else {
+            Err("the watts per core must be finite, and above zero")
+        }
+    }
+
     pub(crate) fn for_seconds(self, seconds: f64) -> Joules {
         Joules(self.0 * seconds)
     }

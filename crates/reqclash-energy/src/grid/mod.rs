@@ -61,6 +61,24 @@ impl Intensity {
         Ok(Self { g_per_kwh, source: format!("{name} in {year}, from Our World in Data and Ember") })
     }
 
+    /// The intensity that the user gave as a number, or else that of the user's country, or else the world average.
+    ///
+    /// # Errors
+    ///
+    /// If the number or the country that is used is invalid.
+    pub fn from_settings(g_per_kwh: Option<f64>, country: Option<&str>) -> Result<Self, Error> {
+        match (g_per_kwh, country) {
+            (Some(g_per_kwh), _) => Self::new(g_per_kwh),
+            (None, Some(country)) => Self::of_country(country),
+            (None, None) => Ok(Self::default()),
+        }
+    }
+
+    /// A sentence for a report that gives the figure and its source.
+    pub fn assumption(&self) -> String {
+        format!("Carbon assumes {:.0} gCO₂e/kWh ({}).", self.g_per_kwh, self.source)
+    }
+
     /// Grams of CO2e per kilowatt-hour.
     pub fn g_per_kwh(&self) -> f64 {
         self.g_per_kwh
