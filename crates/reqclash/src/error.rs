@@ -4,7 +4,7 @@ use std::fmt;
 
 use reqclash_core::{Message, Setting};
 
-/// A check that could not run. The message names the place and the remedy.
+/// Why a check could not run. The message says where the problem is and how to fix it.
 ///
 /// ```
 /// use reqclash::{Check, ErrorKind};
@@ -30,11 +30,13 @@ pub enum ErrorKind {
     Settings,
     /// A model cannot be found, downloaded or run.
     Model,
-    /// A graph or vector database is down, refuses the login, or fails. The next run repairs what is half done.
+    /// A graph or vector database is down, refuses the login, or fails. The next run repairs any incomplete
+    /// update.
     Store,
     /// The file of decisions is damaged, comes from a later version, or cannot be written. It is left as it was.
     Decisions,
-    /// The budget or an interrupt ended an explanation or a forecast. A check gives its report all the same.
+    /// The budget or an interrupt stopped an explanation or a forecast. A check that is stopped returns a
+    /// partial report instead.
     Stopped,
 }
 
@@ -44,7 +46,7 @@ impl Error {
         self.kind
     }
 
-    /// The settings that the remedy refers to, so that you can name them as your users know them.
+    /// The settings that the message refers to, so that you can add your own names for them, such as flags.
     pub fn settings(&self) -> &[Setting] {
         &self.message.settings
     }
@@ -58,7 +60,7 @@ impl Error {
     }
 }
 
-/// With the message, since this is what `main` prints of an error that it returns.
+/// This includes the message, because `main` prints the `Debug` form of an error that it returns.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}: {self}", self.kind)

@@ -23,48 +23,40 @@
 //! | `explain` | [`Check::explain`] | [`Explanation`] |
 //! | `read` | [`Check::read`] | [`Reading`] |
 //!
-//! With `serde`, each result serialises to the JSON of its command. [`Decisions`] keeps what reviewers have said.
+//! With `serde`, each result serialises to the JSON of its command. [`Decisions`] stores reviewers' decisions.
 //!
-//! The library never prints or exits. It blocks, and works on all cores. If the parser of a file panics, that
-//! is an error about the file, though your panic hook sees it too.
+//! The library never prints or exits. Its calls block, and use all cores. If a parser panics on a file, the
+//! panic is returned as an error about that file, though your panic hook is still called.
 //!
 //! # Stability
 //!
-//! What is documented here keeps working. Structs may gain fields, and every enum but [`Verdict`] may gain
-//! variants. Findings may improve, and the wording of reasons, notices and errors may change. The crates named
-//! `reqclash-*` are internal.
+//! Everything that is documented here stays compatible. Structs may gain fields, and every enum but [`Verdict`]
+//! may gain variants. Findings may improve, and the wording of reasons, notices and errors may change. The
+//! crates named `reqclash-*` are internal.
 //!
 //! # Features
 //!
-//! `stores`, on by default, adds the clients for Neo4j and Milvus. A build without it is much quicker.
+//! `stores`, on by default, adds the clients for Neo4j and Milvus. The crate compiles much faster without it.
 
 mod check;
 mod decisions;
 mod error;
 mod explanation;
 mod finding;
-mod footprint;
-mod forecast;
-mod frame;
-mod language_model;
 mod loaded;
 mod notice;
 mod reading;
 mod report;
 mod run;
 
-pub use check::Check;
+pub use check::{Check, LanguageModel};
 pub use decisions::Decisions;
 pub use error::{Error, ErrorKind};
 pub use explanation::{Explanation, Note};
 pub use finding::{Decision, Finding, Quote, Record, Side, State, Status, Unjudged};
-pub use footprint::{Cost, Footprint, Method, Stage};
-pub use forecast::Forecast;
-pub use frame::{Clause, Condition, Quantity};
-pub use language_model::LanguageModel;
 pub use notice::Notice;
-pub use reading::{Entity, Reading, Requirement, Skipped};
-pub use report::{Counts, Input, Model, Report};
+pub use reading::{Clause, Condition, Entity, Quantity, Reading, Requirement, Skipped};
+pub use report::{Cost, Counts, Footprint, Forecast, Input, Method, Model, Report, Stage};
 #[doc(inline)]
 pub use reqclash_core::{
     Kind, Setting, Step, Verdict,

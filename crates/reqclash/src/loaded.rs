@@ -1,4 +1,4 @@
-//! What a check works on: its requirements, read, framed and selected.
+//! The requirements of a check, after they have been read, framed and selected.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Notice};
 pub(crate) const DRAFT: RequirementId = RequirementId::new(0);
 
 pub(crate) struct LoadedSpecification {
-    /// With those that a filter leaves out, since their children inherit from them.
+    /// This includes the requirements that a filter leaves out, since their children inherit from them.
     pub requirements: Arc<Requirements>,
     /// Sets of requirements that may be compared.
     pub groups: Vec<Vec<RequirementId>>,

@@ -1,4 +1,4 @@
-//! Trouble that did not stop the work. The library never prints, so its results carry it.
+//! Problems that did not stop the work. The library never prints, so they are returned with its results.
 
 use std::fmt;
 
@@ -17,13 +17,13 @@ pub struct Notice {
 }
 
 impl Notice {
-    /// Whether it bears on what was checked, as with a file that could not be read or is not in English.
-    /// The others are about how the check ran, as with a cache that cannot be written.
+    /// Whether the notice is about the input, such as a file that could not be read or is not in English. Other
+    /// notices are about how the check ran, such as a cache that cannot be written.
     pub fn is_about_input(&self) -> bool {
         self.is_about_input
     }
 
-    /// The settings that the remedy refers to, so that you can name them as your users know them.
+    /// The settings that the message refers to, so that you can add your own names for them, such as flags.
     pub fn settings(&self) -> &[Setting] {
         &self.settings
     }

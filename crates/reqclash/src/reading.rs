@@ -1,27 +1,28 @@
-//! What a check sees in its files.
+//! What a check reads from its files: each requirement with its frame, and what was skipped.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use reqclash_core::frame::{self, Span};
 use reqclash_core::lexicon::Stem;
 use reqclash_core::spec::{RequirementId, Requirements};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::loaded::LoadedSpecification;
-use crate::{Clause, Notice, Role, SCHEMA};
+use crate::{Modality, Notice, Role, SCHEMA, Trigger};
 
-/// The requirements of some files, and an account of the rest.
+/// The requirements that were read from some files, and a list of what was skipped.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reading {
     /// The version of this structure as JSON.
     pub schema: u32,
-    /// In the order of the files.
+    /// The requirements, in the order of the files.
     pub requirements: Vec<Requirement>,
-    /// In the order of the files, and then what a filter left out.
+    /// What was skipped, in the order of the files, followed by the requirements that a filter left out.
     pub skipped: Vec<Skipped>,
-    /// What to know about how the files were read, such as that one is not in English.
+    /// Warnings about the files, such as that one is not in English.
     pub notices: Vec<Notice>,
 }
 
@@ -31,33 +32,87 @@ pub struct Reading {
 pub struct Requirement {
     /// The file's own id, or one made from the text. Unique within its source.
     pub id: String,
-    /// As written.
+    /// The text as it was written.
     pub text: String,
     /// The file, as it was named.
     pub source: String,
     /// The file and the place in it.
     pub location: String,
-    /// A short name.
+    /// Its title, if the file gives one.
     pub title: Option<String>,
-    /// The heading that it stands under.
+    /// The heading of the section that contains it.
     pub section: Option<String>,
     /// The id of the requirement that it refines.
     pub parent: Option<String>,
     /// Its other columns or fields, each with its values.
     pub attributes: BTreeMap<String, Vec<String>>,
-    /// One for each thing that it demands.
+    /// One clause for each action that it requires.
     pub clauses: Vec<Clause>,
     /// Its links in the knowledge graph.
     pub entities: Vec<Entity>,
 }
 
-/// A node of the knowledge graph, and what it is to one requirement.
+/// One action, with its actor, objects and conditions. Active and passive give the same clause.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Clause {
+    /// The conditions under which the clause applies.
+    pub conditions: Vec<Condition>,
+    /// Who or what performs the action.
+    pub actor: Option<String>,
+    /// How binding the clause is.
+    pub modality: Modality,
+    /// Whether the clause requires only that the action is possible, as in "shall be able to".
+    pub ability: bool,
+    /// Whether the action is forbidden, by a "not" or by a verb such as "prevent".
+    pub negated: bool,
+    /// The verb.
+    pub action: Option<String>,
+    /// What is acted on.
+    pub objects: Vec<String>,
+    /// Phrases that say how, where, or to which value the action is done.
+    pub attributes: Vec<String>,
+    /// The limits on the action, with any negation applied.
+    pub quantities: Vec<Quantity>,
+}
+
+/// One simple condition. "If A and B" is two of them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Condition {
+    /// The text of the condition.
+    pub text: String,
+    /// How the condition relates to the clause.
+    pub trigger: Trigger,
+    /// Whether the condition is negated, as with "unless" or "if not".
+    pub negated: bool,
+    /// Whether the condition is joined to others by "or", so that any one of them is enough.
+    pub alternative: bool,
+    /// Its limits, with any negation applied.
+    pub quantities: Vec<Quantity>,
+}
+
+/// A number or a limit, as the range of values that it allows, in the base unit of its dimension.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Quantity {
+    /// The text of the quantity.
+    pub text: String,
+    /// What it measures: `time`, `length/time`, `count`. A frequency is a `period`.
+    pub dimension: String,
+    /// The lower end, if there is one.
+    pub min: Option<f64>,
+    /// The upper end, if there is one.
+    pub max: Option<f64>,
+}
+
+/// A node of the knowledge graph, and its role in one requirement.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Entity {
-    /// The same in every requirement that has this word, in any inflection.
+    /// The entity's name, which is the same in every requirement that has this word in any inflection.
     pub name: String,
-    /// Its part in this requirement.
+    /// Its role in this requirement.
     pub role: Role,
 }
 
@@ -108,6 +163,35 @@ impl Requirement {
                 .map(|term| Entity { name: names[&term.stem].to_owned(), role: term.role })
                 .unique()
                 .collect(),
+        }
+    }
+}
+
+impl Clause {
+    fn new(clause: &frame::Clause, text: &str) -> Self {
+        let words = |span: &Span| span.quote(text);
+        let quantity = |it: &frame::Quantity| {
+            let [min, max] = [it.interval.low, it.interval.high]
+                .map(|end| Some(end.value).filter(|value| value.is_finite()));
+            Quantity { text: words(&it.span), dimension: it.dimension.to_string(), min, max }
+        };
+        let condition = |it: &frame::Condition| Condition {
+            text: words(&it.span),
+            trigger: it.trigger,
+            negated: it.negated,
+            alternative: it.is_alternative,
+            quantities: it.quantities.iter().map(quantity).collect(),
+        };
+        Self {
+            conditions: clause.conditions.iter().map(condition).collect(),
+            actor: clause.actor.as_ref().map(words),
+            modality: clause.modality,
+            ability: clause.is_ability,
+            negated: clause.negated,
+            action: clause.action.as_ref().map(words),
+            objects: clause.objects.iter().map(words).collect(),
+            attributes: clause.attributes.iter().map(words).collect(),
+            quantities: clause.quantities.iter().map(quantity).collect(),
         }
     }
 }

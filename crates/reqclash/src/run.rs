@@ -74,7 +74,7 @@ impl Check {
         run.connect(|stores| stores.without_removal(Some(DRAFT)))?;
         let outcome = run.in_each_group(|pipeline, _| pipeline.ask(DRAFT))?;
         let others = run.loaded.selected().count() - 1;
-        let mut report = run.report(outcome, History::default(), others as u64);
+        let mut report = run.report(outcome, others as u64);
         report.counts.requirements = others;
         Ok(report)
     }
@@ -95,7 +95,7 @@ impl Check {
             .predict_entailment(counts.entailment_characters, &run.ledger)
             .map_err(Error::of_core)?;
         let (possible_pairs, intensity) = (run.loaded.possible_pairs(), run.intensity.clone());
-        Ok(Forecast::new(run.report(outcome, History::default(), possible_pairs), counts, usage, &intensity))
+        Ok(Forecast::new(run.report(outcome, possible_pairs), counts, usage, &intensity))
     }
 
     /// Shows why a pair is or is not a finding. Each requirement is named by its id, or as `file#id`.
@@ -148,8 +148,9 @@ impl Check {
             Coverage { has_all_sheets: self.reading.sheets.is_empty(), is_cut_short: run.is_cut_short };
         let history = snapshot.as_ref().map(|it| History::new(it, &run.loaded, &outcome, coverage));
         let possible_pairs = run.loaded.possible_pairs();
-        let mut report = run.report(outcome, history.unwrap_or_default(), possible_pairs);
-        if let Some(snapshot) = snapshot {
+        let mut report = run.report(outcome, possible_pairs);
+        if let Some((snapshot, history)) = snapshot.zip(history) {
+            history.apply(&mut report);
             snapshot.apply(&mut report);
         }
         Ok(report)
@@ -188,17 +189,11 @@ impl Check {
         models: &ModelSettings,
     ) -> Result<(Intensity, Option<LanguageModel>, Option<Servers>), Message> {
         self.settings.validate()?;
-        Message::unless_all([
-            (
-                !matches!(self.budget, Some(Budget::WattHours(most)) if most.is_nan()),
-                "the budget must be a number",
-            ),
-            (
-                self.watts_per_core.is_none_or(|watts| watts.is_finite() && watts > 0.0),
-                "the watts per core must be finite, and above zero",
-            ),
-        ])?;
-        let intensity = self.grid.intensity()?;
+        if matches!(self.budget, Some(Budget::WattHours(most)) if most.is_nan()) {
+            return Err("the budget must be a number".into());
+        }
+        self.watts_per_core.map(Watts::per_core).transpose()?;
+        let intensity = Intensity::from_settings(self.grid_intensity, self.country.as_deref())?;
         let language_model = match (self.settings.judge, self.language_model.clone()) {
             (Judge::Slm, model) => Some(model.unwrap_or_default()),
             (Judge::Cascade, model) | (_, model @ None) => model,
@@ -302,11 +297,11 @@ impl<'c> Run<'c> {
         Ok(None)
     }
 
-    fn report(mut self, outcome: Outcome, history: History, possible_pairs: u64) -> Report {
+    fn report(mut self, outcome: Outcome, possible_pairs: u64) -> Report {
         let (throughput, stopped) = (self.models.throughput(), self.ledger.stopped());
         let notices = self.notices();
         let footprint = Footprint::new(self.ledger, &self.intensity, throughput, possible_pairs);
-        let mut report = Report::new(self.loaded, outcome, history, possible_pairs, footprint);
+        let mut report = Report::new(self.loaded, outcome, possible_pairs, footprint);
         report.models = self.models.used().iter().map(Model::new).collect();
         report.settings = self.check.summary();
         report.settings.extend(self.servers.iter().flat_map(Servers::summary));

@@ -6,15 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Snapshot;
 use super::matcher::RequirementMatcher;
-use crate::Record;
 use crate::loaded::LoadedSpecification;
+use crate::{Record, Report};
 
 #[derive(Default)]
 pub(crate) struct History {
     /// The decisions on earlier wordings of each finding, the latest first, by the finding's index.
-    pub lapsed: FxHashMap<usize, Vec<Record>>,
-    pub resolved: Vec<Record>,
-    pub unexamined: Vec<Record>,
+    lapsed: FxHashMap<usize, Vec<Record>>,
+    resolved: Vec<Record>,
+    unexamined: Vec<Record>,
 }
 
 /// The ways in which a check can be partial that its outcome does not show.
@@ -71,5 +71,13 @@ impl History {
             records.sort_by(|x, y| y.decision.at.cmp(&x.decision.at));
         }
         history
+    }
+
+    /// Adds the records to the report of the outcome that they were sorted against.
+    pub(crate) fn apply(self, report: &mut Report) {
+        for (finding, records) in self.lapsed {
+            report.findings[finding].lapsed = records;
+        }
+        (report.resolved, report.unexamined) = (self.resolved, self.unexamined);
     }
 }

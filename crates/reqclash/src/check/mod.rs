@@ -1,4 +1,6 @@
-//! The settings of a check. `run` has the methods that carry one out.
+//! The settings of a check. The methods that run one are in the module `run`.
+
+mod language_model;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,12 +10,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use itertools::Itertools;
+pub use language_model::LanguageModel;
 use reqclash_core::Settings;
 use reqclash_core::spec::{Filter, Selection};
-use reqclash_energy::Intensity;
 use reqclash_stores::StoreSettings;
 
-use crate::{Budget, Decisions, Judge, LanguageModel, Progress, Retriever, Rows, Weighting};
+use crate::{Budget, Decisions, Judge, Progress, Retriever, Rows, Weighting};
 
 /// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
 ///
@@ -35,29 +37,12 @@ pub struct Check {
     pub(crate) stores: StoreSettings,
     pub(crate) glossary: Option<PathBuf>,
     pub(crate) decisions: Option<Decisions>,
-    pub(crate) grid: Grid,
+    pub(crate) country: Option<String>,
+    pub(crate) grid_intensity: Option<f64>,
     pub(crate) watts_per_core: Option<f64>,
     pub(crate) observer: Observer,
     pub(crate) budget: Option<Budget>,
     pub(crate) interrupt: Arc<AtomicBool>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) enum Grid {
-    #[default]
-    World,
-    Country(String),
-    Intensity(f64),
-}
-
-impl Grid {
-    pub(crate) fn intensity(&self) -> Result<Intensity, reqclash_energy::Error> {
-        match self {
-            Self::World => Ok(Intensity::default()),
-            Self::Country(name) => Intensity::of_country(name),
-            Self::Intensity(g_per_kwh) => Intensity::new(*g_per_kwh),
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -75,7 +60,7 @@ impl fmt::Debug for Observer {
     }
 }
 
-/// Settings. One that is out of range is reported when the check runs.
+/// General settings. A value that is out of range is reported when the check runs.
 impl Check {
     /// The default settings.
     ///
@@ -97,7 +82,7 @@ impl Check {
         self
     }
 
-    /// Tells new findings from those that are known, reopened or resolved. By default every finding is new.
+    /// Marks findings as new, known or reopened, and lists the resolved ones. By default every finding is new.
     pub fn decisions(mut self, decisions: Decisions) -> Self {
         self.decisions = Some(decisions);
         self
@@ -109,38 +94,39 @@ impl Check {
         self
     }
 
-    /// Exactly this many neighbours for each requirement. By default 8, and up to 30 where many are very close.
+    /// Retrieves exactly this many neighbours for each requirement. By default it retrieves 8, and up to 30 if
+    /// many are very similar.
     #[doc(alias = "k")]
     pub fn neighbours(mut self, k: usize) -> Self {
         self.settings.neighbours = Some(k);
         self
     }
 
-    /// In the graph, the weight of shared entities.
+    /// The weight of shared entities in the graph's score.
     pub fn alpha(mut self, weight: f64) -> Self {
         self.settings.graph.alpha = weight as f32;
         self
     }
 
-    /// In the graph, the weight of the roles in which an entity is shared.
+    /// The weight, in the graph's score, of shared entities that have the same role in both requirements.
     pub fn beta(mut self, weight: f64) -> Self {
         self.settings.graph.beta = weight as f32;
         self
     }
 
-    /// In the graph, the weight of nearness.
+    /// The weight of a short path between two requirements in the graph's score.
     pub fn gamma(mut self, weight: f64) -> Self {
         self.settings.graph.gamma = weight as f32;
         self
     }
 
-    /// In the graph, how many entities a path may pass through.
+    /// How many entities a path in the graph may pass through.
     pub fn hops(mut self, hops: usize) -> Self {
         self.settings.graph.hops = hops;
         self
     }
 
-    /// In the graph, what one shared entity counts.
+    /// How each shared entity is weighted in the graph's score.
     pub fn weighting(mut self, weighting: Weighting) -> Self {
         self.settings.graph.weighting = weighting;
         self
@@ -152,7 +138,7 @@ impl Check {
         self
     }
 
-    /// Drops findings with a lower confidence, which lies between 0 and 1.
+    /// Drops findings whose confidence is below this value, which must lie between 0 and 1.
     pub fn min_confidence(mut self, confidence: f64) -> Self {
         self.settings.min_confidence = confidence as f32;
         self
@@ -170,72 +156,75 @@ impl Check {
         self
     }
 
-    /// The judge under [`Judge::Slm`]. Under [`Judge::Cascade`], a second opinion on the pairs that are
-    /// still in doubt after the entailment model.
+    /// Sets the language model. With [`Judge::Slm`] it judges every candidate. With [`Judge::Cascade`] it
+    /// judges the pairs that are still uncertain after the entailment model.
     pub fn language_model(mut self, model: LanguageModel) -> Self {
         self.language_model = Some(model);
         self
     }
 
-    /// Whether to fail, and not download, when a model is missing.
+    /// Whether a missing model is an error. By default it is downloaded.
     pub fn offline(mut self, offline: bool) -> Self {
         self.settings.models.offline = offline;
         self
     }
 
-    /// The folder that keeps the models' outputs between runs, or `None` to keep nothing.
-    /// By default `REQCLASH_CACHE_DIR`, or `reqclash` in the user's folder for caches.
+    /// The folder that caches the models' outputs between runs, or `None` for no cache. The default is
+    /// `REQCLASH_CACHE_DIR`, or else `reqclash` in the user's cache folder.
     pub fn cache(mut self, folder: Option<PathBuf>) -> Self {
         self.settings.models.cache = folder;
         self
     }
 
-    /// Takes the grid's carbon intensity from a country's ISO code or English name. By default it is the world's.
+    /// Uses the carbon intensity of a country's grid, given its ISO code or English name. By default the world
+    /// average is used.
     pub fn country(mut self, country: impl Into<String>) -> Self {
-        self.grid = Grid::Country(country.into());
+        (self.country, self.grid_intensity) = (Some(country.into()), None);
         self
     }
 
     /// The grid's carbon intensity in grams of CO₂e per kilowatt-hour.
     pub fn grid_intensity(mut self, g_per_kwh: f64) -> Self {
-        self.grid = Grid::Intensity(g_per_kwh);
+        (self.country, self.grid_intensity) = (None, Some(g_per_kwh));
         self
     }
 
-    /// The power of one busy thread, for where energy cannot be measured. The default is 4.
+    /// The power of one busy thread, which is used to estimate energy where it cannot be measured. The default
+    /// is 4.
     pub fn watts_per_core(mut self, watts: f64) -> Self {
         self.watts_per_core = Some(watts);
         self
     }
 
-    /// Judges the most promising pairs first, and stops when this is spent. The rest are reported as not judged.
+    /// Judges the most promising pairs first, and stops when the budget is spent. The remaining pairs are
+    /// reported as not judged.
     pub fn budget(mut self, budget: Budget) -> Self {
         self.budget = Some(budget);
         self
     }
 
-    /// Stops as for a spent budget once another thread sets `flag`.
+    /// Stops the check when another thread sets `flag`, with the same result as a spent budget.
     pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Self {
         self.interrupt = flag;
         self
     }
 
-    /// Calls `observer` as downloads and models advance.
+    /// Calls `observer` with the progress of downloads and models.
     pub fn on_progress(mut self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         self.observer = Observer(Arc::new(observer));
         self
     }
 }
 
-/// Input.
+/// Settings for reading the input.
 impl Check {
-    /// The column that holds the ids, by name or by number from 1. By default it is found by itself.
+    /// The column that holds the ids, by name or by number from 1. By default it is detected.
     pub fn id_column(mut self, column: impl Into<String>) -> Self {
         self.reading.id_column = Some(column.into());
         self
     }
 
-    /// The column that holds the texts, by name or by number from 1. By default it is found by itself.
+    /// The column that holds the texts, by name or by number from 1. By default it is detected.
     pub fn text_column(mut self, column: impl Into<String>) -> Self {
         self.reading.text_column = Some(column.into());
         self
@@ -248,7 +237,7 @@ impl Check {
         self
     }
 
-    /// What the rows of a table are.
+    /// How the rows of a table are interpreted.
     pub fn rows(mut self, rows: Rows) -> Self {
         self.reading.rows = rows;
         self
@@ -260,14 +249,14 @@ impl Check {
         self
     }
 
-    /// Checks only the requirements that have this value in a column or attribute, in any case.
-    /// Several values for one attribute are alternatives.
+    /// Checks only the requirements that have this value in a column or attribute, ignoring case. If several
+    /// values are given for one attribute, any of them matches.
     #[doc(alias = "where")]
     pub fn having(self, attribute: impl Into<String>, value: impl Into<String>) -> Self {
         self.filter(Filter { name: attribute.into(), value: value.into(), is_wanted: true })
     }
 
-    /// Leaves out the requirements that have this value in a column or attribute, in any case.
+    /// Leaves out the requirements that have this value in a column or attribute, ignoring case.
     pub fn not_having(self, attribute: impl Into<String>, value: impl Into<String>) -> Self {
         self.filter(Filter { name: attribute.into(), value: value.into(), is_wanted: false })
     }
@@ -285,7 +274,7 @@ impl Check {
     }
 }
 
-/// Servers in place of the embedded graph and vectors. They need the cargo feature `stores`.
+/// Settings for servers that replace the embedded graph and vectors. They need the cargo feature `stores`.
 impl Check {
     /// Keeps and searches the graph on a Neo4j server, such as `bolt://127.0.0.1:7687`. A path names the
     /// database. The login comes from `REQCLASH_GRAPH_USER` and `REQCLASH_GRAPH_PASSWORD`.
@@ -301,8 +290,8 @@ impl Check {
         self
     }
 
-    /// The specification's own name on those servers, which they need. A check removes from it whatever
-    /// its files do not hold.
+    /// The name under which the specification is kept on the servers. It is required with a server. A check
+    /// removes from the namespace every requirement that is not in its files.
     pub fn namespace(mut self, name: impl Into<String>) -> Self {
         self.stores.namespace = Some(name.into());
         self
@@ -314,7 +303,8 @@ impl Check {
         self
     }
 
-    /// How many of those lists a search reads. By default all, which makes it exact.
+    /// How many of the index's lists a search reads. By default it reads all of them, which makes the search
+    /// exact.
     pub fn nprobe(mut self, lists: usize) -> Self {
         self.stores.nprobe = Some(lists);
         self
@@ -326,7 +316,8 @@ impl Check {
         self
     }
 
-    /// All of these at once, for the command, which gives the same settings to a study.
+    /// Sets everything about the stores at once. The command uses it, since it gives the same settings to a
+    /// study.
     #[doc(hidden)]
     pub fn stores(mut self, settings: StoreSettings) -> Self {
         self.stores = settings;
@@ -335,7 +326,8 @@ impl Check {
 }
 
 impl Check {
-    /// The settings that bear on the findings, by their keys in `reqclash.toml`, so that a reader can repeat the check.
+    /// The settings that affect the findings, by their keys in `reqclash.toml`, so that a reader can repeat the
+    /// check.
     pub(crate) fn summary(&self) -> BTreeMap<String, String> {
         let reading = &self.reading;
         let list = |items: &[String]| Some(items.join(", ")).filter(|it| !it.is_empty());

@@ -1,7 +1,12 @@
-//! The one model behind every output format.
+//! The result of a check, from which every output format is rendered.
+
+mod footprint;
+mod forecast;
 
 use std::collections::BTreeMap;
 
+pub use footprint::{Cost, Footprint, Method, Stage};
+pub use forecast::Forecast;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use reqclash_core::Outcome;
@@ -9,10 +14,9 @@ use reqclash_core::models::Identity;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::decisions::History;
 use crate::finding::{rounded, sentence};
 use crate::loaded::LoadedSpecification;
-use crate::{Finding, Footprint, Notice, Record, SCHEMA, Side, Status, Stop, Unjudged};
+use crate::{Finding, Notice, Record, SCHEMA, Side, Status, Stop, Unjudged};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -22,54 +26,55 @@ pub struct Report {
     pub schema: u32,
     /// The version of reqclash.
     pub version: String,
-    /// Conflicts, then mismatches, then duplicates, and of each the most confident first.
+    /// The conflicts, then the mismatches, then the duplicates. Within each verdict the most confident comes
+    /// first.
     pub findings: Vec<Finding>,
-    /// The decided findings that an edit has made go away.
+    /// The decided findings that no longer occur because a requirement was edited or removed.
     pub resolved: Vec<Record>,
-    /// The decided findings that this check says nothing about: a filter or a budget left them out, their
-    /// files were not read, or other settings found them.
+    /// The decided findings that this check did not examine: a filter or a budget left them out, their files
+    /// were not read, or they were found with other settings.
     pub unexamined: Vec<Record>,
     /// The pairs that needed a model and got no answer. They are not known to be neutral.
     pub not_judged: Vec<Unjudged>,
     /// Why the check ended with work left, if it did.
     pub stopped: Option<Stop>,
-    /// How much was looked at.
+    /// How many requirements and pairs were examined.
     pub counts: Counts,
-    /// The files that gave requirements.
+    /// The files that requirements were read from.
     pub inputs: Vec<Input>,
-    /// The settings that bear on the findings, by the names of their flags.
+    /// The settings that affect the findings, by their keys in `reqclash.toml`.
     pub settings: BTreeMap<String, String>,
     /// The models that were needed.
     pub models: Vec<Model>,
-    /// Trouble that did not stop the check, such as a cache that cannot be written.
+    /// Problems that did not stop the check, such as a cache that cannot be written.
     pub notices: Vec<Notice>,
     /// What the check cost.
     pub footprint: Footprint,
 }
 
-/// How much a check looked at.
+/// How many requirements and pairs a check examined.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Counts {
     /// The requirements that were checked.
     pub requirements: usize,
-    /// The files, rows and sentences that are no requirements, and the requirements that a filter left out.
+    /// The files, rows and sentences that are not requirements, and the requirements that a filter left out.
     pub skipped: usize,
     /// All pairs of requirements.
     pub possible_pairs: u64,
     /// The pairs that were retrieved and examined. Identical requirements count as one.
     pub candidates: usize,
-    /// The possible pairs that are no candidates.
+    /// The possible pairs that were not retrieved.
     pub never_examined: u64,
     /// The candidates that a large model judged, in this run or in a cached one.
     pub model_judged: usize,
-    /// Those of them that the language model judged.
+    /// The candidates that the language model judged. They also count in `model_judged`.
     pub slm_judged: usize,
     /// The candidates that needed a model and got no answer.
     pub not_judged: usize,
     /// The tokens that the language model read in this run. A cached reply takes none.
     pub tokens_in: usize,
-    /// The tokens that it wrote.
+    /// The tokens that the language model wrote in this run.
     pub tokens_out: usize,
 }
 
@@ -77,9 +82,9 @@ pub struct Counts {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Input {
-    /// As it was named.
+    /// The file's path, as it was given.
     pub source: String,
-    /// Of its bytes, in hexadecimal.
+    /// The SHA-256 hash of the file, in hexadecimal.
     pub sha256: String,
 }
 
@@ -89,9 +94,9 @@ pub struct Input {
 pub struct Model {
     /// Its name on the hub or on a chat server, or its folder.
     pub name: String,
-    /// What identifies its files, or the server's address.
+    /// The revision that identifies its files, or the server's address.
     pub revision: String,
-    /// Its arithmetic, which moves confidences slightly: `int8`, `bf16` or `f32`. Unknown for a server.
+    /// Its numeric precision, which changes confidences slightly: `int8`, `bf16` or `f32`. A server has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub precision: Option<String>,
 }
@@ -112,11 +117,10 @@ impl Report {
         self.stopped.is_none() && self.not_judged.is_empty()
     }
 
-    /// With every finding as new, and nothing yet on models and settings.
+    /// Marks every finding as new. The caller fills in the decisions, the models and the settings.
     pub(crate) fn new(
         loaded: LoadedSpecification,
         outcome: Outcome,
-        mut history: History,
         possible_pairs: u64,
         footprint: Footprint,
     ) -> Self {
@@ -136,7 +140,7 @@ impl Report {
             entities: finding.entities,
             status: Status::New,
             decision: None,
-            lapsed: history.lapsed.remove(&at).unwrap_or_default(),
+            lapsed: Vec::new(),
             a: side(&finding.members[0]),
             b: side(&finding.members[1]),
         };
@@ -151,8 +155,8 @@ impl Report {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             findings: outcome.findings.into_iter().zip(groups).enumerate().map(finding).collect(),
-            resolved: history.resolved,
-            unexamined: history.unexamined,
+            resolved: Vec::new(),
+            unexamined: Vec::new(),
             not_judged: outcome.not_judged.iter().map(unjudged).collect(),
             stopped: None,
             counts: Counts {

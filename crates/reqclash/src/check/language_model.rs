@@ -21,7 +21,7 @@ use crate::Prompt;
 #[must_use]
 pub struct LanguageModel(pub(crate) SlmSettings);
 
-/// For the command, which gives the same settings to a study.
+/// The command uses this, since it gives the same settings to a study.
 #[doc(hidden)]
 impl From<SlmSettings> for LanguageModel {
     fn from(settings: SlmSettings) -> Self {
@@ -30,9 +30,9 @@ impl From<SlmSettings> for LanguageModel {
 }
 
 impl LanguageModel {
-    /// With [`Self::url`], the server's name for a model, or one of the presets `mistral-7b`, `llama-3-8b`
-    /// and `deepseek-coder-7b`. Without, a T5 model that runs in this process: `flan-t5-base`,
-    /// `flan-t5-small`, a name on the Hugging Face hub, or a folder.
+    /// Chooses the model. With [`Self::url`], `model` is the server's name for it, or one of the presets
+    /// `mistral-7b`, `llama-3-8b` and `deepseek-coder-7b`. Otherwise it is a T5 model that runs in this
+    /// process: `flan-t5-base`, `flan-t5-small`, a name on the Hugging Face hub, or a folder.
     pub fn new(model: impl Into<String>) -> Self {
         Self(SlmSettings::new(model))
     }
@@ -43,7 +43,7 @@ impl LanguageModel {
         self
     }
 
-    /// How the model is asked.
+    /// The prompting strategy.
     pub fn prompt(mut self, prompt: Prompt) -> Self {
         self.0.prompt = prompt;
         self
@@ -55,13 +55,14 @@ impl LanguageModel {
         self
     }
 
-    /// Whether the prompt carries the frames of the two requirements.
+    /// Whether the prompt includes the frames of the two requirements.
     pub fn prompt_frames(mut self, with_frames: bool) -> Self {
         self.0.with_frames = with_frames;
         self
     }
 
-    /// How often a server is asked about each pair. More than half must agree. The default is 1.
+    /// How many times a server is asked about each pair. More than half of the replies must agree. The default
+    /// is 1.
     pub fn votes(mut self, votes: usize) -> Self {
         self.0.votes = votes;
         self
@@ -79,13 +80,14 @@ impl LanguageModel {
         self
     }
 
-    /// The server's process on this Linux machine, whose CPU time gives an estimate of its energy.
+    /// The process id of a server on this Linux machine. Its CPU time is used to estimate its energy.
     pub fn pid(mut self, pid: u32) -> Self {
         self.0.pid = Some(pid);
         self
     }
 
-    /// What the server spends on a token, in or out, for where nothing else tells.
+    /// The server's energy for each token that it reads or writes. It is used if the energy cannot be found in
+    /// another way.
     pub fn joules_per_token(mut self, joules: f64) -> Self {
         self.0.joules_per_token = Some(joules);
         self

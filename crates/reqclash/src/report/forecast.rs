@@ -4,29 +4,31 @@ use reqclash_core::DryRunCounts;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
-use crate::{Cost, Counts, Footprint, Input, Notice, Report, SCHEMA};
+use super::{Cost, Counts, Footprint, Input, Report};
+use crate::{Notice, SCHEMA};
 
-/// The result of a dry run. A check repeats its stages, less what is now cached, and adds the large models' work.
+/// The result of a dry run. A real check repeats the dry run's stages, except for what is now cached, and also
+/// runs the large models.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Forecast {
     /// The version of this structure as JSON.
     pub schema: u32,
-    /// The files that gave requirements.
+    /// The files that requirements were read from.
     pub inputs: Vec<Input>,
-    /// The requirements to check.
+    /// The number of requirements to check.
     pub requirements: usize,
-    /// All pairs of them.
+    /// The number of pairs of requirements.
     pub possible_pairs: u64,
-    /// The pairs that retrieval finds.
+    /// The number of pairs that retrieval finds.
     pub candidates: usize,
-    /// Those of them that the entailment model has yet to judge.
+    /// The number of candidates that the entailment model has yet to judge.
     pub entailment_pairs: usize,
-    /// The most that the language model would be asked about. Its cost is not predicted.
+    /// The most pairs that the language model would be asked about. Its cost is not predicted.
     pub slm_pairs: usize,
     /// The estimated cost of the entailment model's work on both directions of each pair, without its download.
     pub entailment: Cost,
-    /// Trouble that did not stop the dry run.
+    /// Problems that did not stop the dry run.
     pub notices: Vec<Notice>,
     /// What the dry run itself cost.
     pub footprint: Footprint,

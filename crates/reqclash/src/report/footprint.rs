@@ -5,21 +5,21 @@ use reqclash_core::models::Throughput;
 use reqclash_energy::{Intensity, Usage};
 use serde::Serialize;
 
-/// The cost of a check, in all and by stage.
+/// The cost of a check, in total and for each stage.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Footprint {
     /// The sum of the stages. Its energy is unknown if that of any stage is.
     #[serde(flatten)]
     pub total: Cost,
-    /// In the order of the pipeline. Fetching and loading models are stages of their own.
+    /// The stages, in the order of the pipeline. Fetching and loading models are separate stages.
     pub stages: Vec<Stage>,
-    /// What the entailment model would have cost on every possible pair, estimated from its throughput on this machine.
-    /// Unknown until it has run.
+    /// What the entailment model would have cost on every possible pair, estimated from its throughput on this
+    /// machine. It is `None` until the model has run here.
     pub every_pair: Option<Cost>,
-    /// The grid's carbon intensity.
+    /// The grid's carbon intensity, in grams of CO₂e per kilowatt-hour.
     pub g_per_kwh: f64,
-    /// What the figures rest on, in words.
+    /// The assumptions behind the figures, as sentences.
     pub assumptions: Vec<String>,
 }
 
@@ -27,7 +27,8 @@ pub struct Footprint {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Stage {
-    /// `read`, `frame`, `fetch`, `load`, `embed`, `store`, `retrieve`, `judge`, `entail` or `slm`. More may come.
+    /// One of `read`, `frame`, `fetch`, `load`, `embed`, `store`, `retrieve`, `judge`, `entail` and `slm`.
+    /// Later versions may add names.
     pub name: String,
     /// What it cost.
     #[serde(flatten)]
@@ -38,9 +39,9 @@ pub struct Stage {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Cost {
-    /// Time on the clock.
+    /// The wall-clock time.
     pub seconds: f64,
-    /// The time of all the process's threads.
+    /// The CPU time of all the process's threads.
     pub cpu_seconds: f64,
     /// Energy in watt-hours, unless it was neither measured nor estimated.
     pub wh: Option<f64>,
@@ -58,9 +59,9 @@ pub struct Cost {
 pub enum Method {
     /// All of it was read from hardware counters.
     Measured,
-    /// Some or all of it was worked out from CPU time or from tokens.
+    /// Some or all of it was estimated from CPU time or from tokens.
     Estimated,
-    /// There is no figure, since nothing tells what a chat server or a store spent.
+    /// There is no figure, because the energy of a chat server or a store is unknown.
     #[serde(rename = "not measured")]
     #[strum(to_string = "not measured")]
     NotMeasured,
@@ -81,11 +82,7 @@ impl Footprint {
         let unmeasured = stores
             .filter(|&(location, method)| !location.is_counted(method))
             .map(|_| ServerEnergy::NotMeasured);
-        assumptions.push(format!(
-            "Carbon assumes {:.0} gCO₂e/kWh ({}).",
-            intensity.g_per_kwh(),
-            intensity.source()
-        ));
+        assumptions.push(intensity.assumption());
         let total = stages.values().copied().reduce(|a, b| a + b).expect("a ledger is always in some stage");
         let server_of = |stage| match stage {
             cost::Stage::Slm => server,
@@ -107,7 +104,7 @@ impl Footprint {
 }
 
 impl Cost {
-    pub(crate) fn new(own: Usage, server: Option<ServerEnergy>, intensity: &Intensity) -> Self {
+    pub(super) fn new(own: Usage, server: Option<ServerEnergy>, intensity: &Intensity) -> Self {
         let whole = server.map_or(Some(own), |server| server.added_to(own));
         Self {
             seconds: own.seconds,
