@@ -15,14 +15,14 @@ pub(crate) struct DecisionsArgs {
 }
 
 impl DecisionsArgs {
-    pub(crate) fn of(&self, paths: &[impl AsRef<Path>]) -> Decisions {
+    pub(crate) fn for_paths(&self, paths: &[impl AsRef<Path>]) -> Decisions {
         self.decisions.as_ref().map_or_else(|| Decisions::beside(paths), Decisions::at)
     }
 }
 
 #[derive(Debug, Args)]
 pub(crate) struct ReviewerArgs {
-    /// Who decides [default: git's user.name, or else the login name]
+    /// The name to record with each decision [default: git's user.name, or else the login name]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
     #[command(flatten)]

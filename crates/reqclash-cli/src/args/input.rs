@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use reqclash::{Check, Rows};
 
-use super::Maybe;
+use super::SetIfSome;
 
 #[derive(Debug, Args)]
 pub(crate) struct InputArgs {
@@ -14,25 +14,25 @@ pub(crate) struct InputArgs {
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
-    /// The column or attribute of ids, by name or number [default: found by itself]
+    /// The column or attribute of ids, by name or number [default: detected]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
     id_column: Option<String>,
-    /// The column or attribute of texts, by name or number [default: found by itself]
+    /// The column or attribute of texts, by name or number [default: detected]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
     text_column: Option<String>,
-    /// Only this sheet, by name or number; may be repeated [default: all that hold requirements]
+    /// Read only this sheet, by name or number; may be repeated [default: all that hold requirements]
     #[arg(long, help_heading = "Input")]
     sheet: Vec<String>,
-    /// What the rows of a table are
+    /// How the rows of a table are interpreted
     #[arg(long, value_enum, default_value_t, help_heading = "Input")]
     rows: Rows,
     /// Skip the files that match, as in .gitignore; may be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Input")]
     exclude: Vec<String>,
-    /// Only requirements with this value, or with NAME!=VALUE those without; may be repeated
+    /// Keep only requirements with this value, or with NAME!=VALUE those without it; may be repeated
     #[arg(long = "where", value_name = "NAME=VALUE", value_parser = filter, help_heading = "Input")]
     filters: Vec<(String, String)>,
-    /// Compare requirements only within each value of this column, such as a product variant
+    /// Compare requirements only if they share a value in this column, such as a product variant
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     group_by: Option<String>,
     /// A TOML file of the project's synonyms, distinct terms and exclusive values
@@ -55,10 +55,10 @@ impl InputArgs {
         });
         check
             .rows(self.rows)
-            .maybe(&self.group_by, Check::group_by)
-            .maybe(&self.id_column, Check::id_column)
-            .maybe(&self.text_column, Check::text_column)
-            .maybe(&self.glossary, Check::glossary)
+            .set_if_some(&self.group_by, Check::group_by)
+            .set_if_some(&self.id_column, Check::id_column)
+            .set_if_some(&self.text_column, Check::text_column)
+            .set_if_some(&self.glossary, Check::glossary)
     }
 
     /// Every file that is read, which no output may replace.

@@ -1,11 +1,9 @@
 //! Flags that several commands share.
 
 mod decisions;
-mod engine;
-mod footprint;
-mod gate;
 mod input;
 mod output;
+mod pipeline;
 mod slm;
 mod stores;
 mod study;
@@ -14,17 +12,16 @@ use std::fmt::Display;
 use std::time::Duration;
 
 pub(crate) use decisions::{DecisionsArgs, ReviewerArgs};
-pub(crate) use engine::EngineArgs;
-pub(crate) use gate::GateArgs;
 pub(crate) use input::InputArgs;
-pub(crate) use output::{Format, OutputArgs, PlainFormat};
+pub(crate) use output::{FailOnArgs, Format, OutputArgs, PlainFormat};
+pub(crate) use pipeline::PipelineArgs;
 use reqclash::Check;
 pub(crate) use slm::SlmArgs;
 pub(crate) use study::{STUDY_STATUSES, StudyArgs};
 
-pub(crate) trait Maybe: Sized {
+trait SetIfSome: Sized {
     /// Applies a setting if the user gave it.
-    fn maybe<T: Clone>(self, value: &Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+    fn set_if_some<T: Clone>(self, value: &Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
         match value {
             Some(value) => set(self, value.clone()),
             None => self,
@@ -32,9 +29,9 @@ pub(crate) trait Maybe: Sized {
     }
 }
 
-impl Maybe for Check {}
+impl SetIfSome for Check {}
 
-/// The help of a flag that has to stay unset unless it is given, with the default that the library applies.
+/// Appends the library's default to the help of a flag that must stay `None` unless it is given.
 fn with_default(help: &str, default: impl Display) -> String {
     format!("{help} [default: {default}]")
 }

@@ -1,9 +1,10 @@
-//! The flags that say where a result goes, and in which format.
+//! The flags for a command's result: where it is written, in which format, and which findings fail the run.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
+use reqclash::Verdict;
 
 use crate::destination::Destination;
 
@@ -12,12 +13,12 @@ pub(crate) struct OutputArgs<F: ValueEnum + Send + Sync + 'static> {
     /// How the result is written [default: by the extension of --output, or else text]
     #[arg(long, value_enum)]
     format: Option<F>,
-    /// Write to this file and not to standard output
+    /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-/// Of a report on findings.
+/// The formats of a report on findings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
     #[default]
@@ -35,7 +36,7 @@ pub(crate) enum Format {
     Markdown,
 }
 
-/// Of anything else.
+/// The formats of the other results.
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum PlainFormat {
     #[default]
@@ -44,7 +45,8 @@ pub(crate) enum PlainFormat {
 }
 
 impl<F: ValueEnum + Default + Copy + Send + Sync> OutputArgs<F> {
-    /// An extension is a format's name, or one of its aliases. A double one, as in `out.sarif.json`, goes first.
+    /// The format that was given, or else the one whose name or alias is the output's extension. A double
+    /// extension, as in `out.sarif.json`, is tried first.
     pub(crate) fn format(&self) -> F {
         let by_extension = || {
             let name = self.output.as_ref()?.file_name()?.to_string_lossy();
@@ -62,7 +64,7 @@ impl<F: ValueEnum + Default + Copy + Send + Sync> OutputArgs<F> {
 }
 
 impl OutputArgs<Format> {
-    /// A destination that can take the format.
+    /// Like `destination`, but refuses to write a workbook to a terminal.
     pub(crate) fn report_destination<'p>(
         &self,
         inputs: impl Iterator<Item = &'p Path>,
@@ -73,5 +75,32 @@ impl OutputArgs<Format> {
             "a workbook cannot be shown in a terminal; add --output review.xlsx"
         );
         Ok(destination)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FailOnArgs {
+    /// Exit with status 1 if an open finding has this verdict or a more severe one
+    #[arg(long, value_name = "VERDICT", default_value = "conflict")]
+    fail_on: FailOn,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FailOn {
+    Conflict,
+    Mismatch,
+    Duplicate,
+    Never,
+}
+
+impl FailOnArgs {
+    /// The least severe verdict that fails a run.
+    pub(crate) fn threshold(&self) -> Option<Verdict> {
+        match self.fail_on {
+            FailOn::Conflict => Some(Verdict::Conflict),
+            FailOn::Mismatch => Some(Verdict::Mismatch),
+            FailOn::Duplicate => Some(Verdict::Duplicate),
+            FailOn::Never => None,
+        }
     }
 }

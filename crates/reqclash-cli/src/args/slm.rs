@@ -13,31 +13,32 @@ use super::{seconds, with_default};
 #[derive(Debug, Default, PartialEq, Args)]
 #[command(next_help_heading = "Language model")]
 pub(crate) struct SlmArgs {
-    /// A second opinion on doubtful pairs or, with --judge slm, the only one. In this process: flan-t5-base,
-    /// flan-t5-small, a hub name or a folder. On a server: mistral-7b, llama-3-8b, deepseek-coder-7b, or its own name for a model
+    /// The language model that judges uncertain pairs or, with --judge slm, all pairs. In this process:
+    /// flan-t5-base, flan-t5-small, a hub name or a folder. On a server: mistral-7b, llama-3-8b,
+    /// deepseek-coder-7b, or the server's name for a model
     #[arg(long, value_name = "MODEL")]
     slm: Option<String>,
     /// Send the pairs to this OpenAI-compatible server, with any key in REQCLASH_SLM_KEY
     #[arg(long, value_name = "URL", requires = "slm")]
     slm_url: Option<String>,
     #[arg(long)]
-    #[arg(help = with_default("How the model is asked", Prompt::default()))]
+    #[arg(help = with_default("The prompting strategy", Prompt::default()))]
     prompt: Option<Prompt>,
-    /// A template to use in place of the built-in one
+    /// A prompt template to use instead of the built-in one
     #[arg(long, value_name = "FILE")]
     pub prompt_file: Option<PathBuf>,
     #[command(flatten)]
-    asking: AskingArgs,
+    request: RequestArgs,
 }
 
-/// How a model is asked and its server metered, in `check` and in `study`.
+/// The flags for requests to a language model and for metering its server, in `check` and in `study`.
 #[derive(Debug, Default, PartialEq, Args)]
-pub(crate) struct AskingArgs {
+pub(crate) struct RequestArgs {
     /// Add the frames of both requirements to the prompt
     #[arg(long)]
     prompt_frames: bool,
     #[arg(long, value_name = "N")]
-    #[arg(help = with_default("Ask a server this often about each pair, and take the majority", SlmSettings::default().votes))]
+    #[arg(help = with_default("Ask a server this many times about each pair, and take the majority", SlmSettings::default().votes))]
     votes: Option<usize>,
     #[arg(long, value_name = "N")]
     #[arg(help = with_default("How many requests may be open at once", SlmSettings::default().concurrency))]
@@ -53,8 +54,8 @@ pub(crate) struct AskingArgs {
     joules_per_token: Option<f64>,
 }
 
-impl AskingArgs {
-    /// The settings of the default model, asked in this way.
+impl RequestArgs {
+    /// The default settings with these flags applied.
     pub(super) fn settings(&self) -> SlmSettings {
         let default = SlmSettings::default();
         SlmSettings {
@@ -70,7 +71,7 @@ impl AskingArgs {
 }
 
 impl SlmArgs {
-    /// The model that is named or, if one `is_needed`, the default.
+    /// The model that the flags name, or else the default one if a model `is_needed`.
     pub(crate) fn model(&self, is_needed: bool) -> anyhow::Result<Option<LanguageModel>> {
         if self.slm.is_none() && !is_needed {
             ensure!(
@@ -79,7 +80,7 @@ impl SlmArgs {
             );
             return Ok(None);
         }
-        let base = self.asking.settings();
+        let base = self.request.settings();
         let settings = SlmSettings {
             model: self.slm.clone().unwrap_or_else(|| base.model.clone()),
             url: self.slm_url.clone(),

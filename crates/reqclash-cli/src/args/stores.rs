@@ -17,13 +17,14 @@ pub(crate) struct StoreArgs {
     /// Keep and search the vectors on this Milvus server, with any token in REQCLASH_VECTOR_TOKEN
     #[arg(long, value_name = "URL")]
     vector_url: Option<String>,
-    /// This specification's own name on those servers. What its files no longer hold is removed from it
+    /// The name of this specification on the servers. Requirements that are no longer in its files are removed
+    /// from there
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
     #[arg(long, value_name = "N")]
     #[arg(help = with_default("Milvus: how many lists the index has", DEFAULT_NLIST))]
     nlist: Option<usize>,
-    /// Milvus: how many of them a search reads [default: all]
+    /// Milvus: how many lists a search reads [default: all]
     #[arg(long, value_name = "N")]
     nprobe: Option<usize>,
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

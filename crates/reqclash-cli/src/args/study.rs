@@ -10,9 +10,10 @@ use reqclash::{Prompt, Retriever};
 use reqclash_core::models::language::SlmSettings;
 use reqclash_study::Plan;
 
-use super::footprint::FootprintArgs;
-use super::slm::AskingArgs;
+use super::pipeline::FootprintArgs;
+use super::slm::RequestArgs;
 use super::stores::StoreArgs;
+use super::with_default;
 
 pub(crate) const STUDY_STATUSES: &str = "Run the same command again to resume a study that was stopped.\n\n\
     Exit status: 0 done; 2 bad input or usage; 3 some pairs were not judged.";
@@ -26,31 +27,32 @@ pub(crate) struct StudyArgs {
     /// The folder for the report, the tables and the journal
     #[arg(long, short, value_name = "FOLDER")]
     pub output: PathBuf,
-    /// Run the retrievers alone, or with one kind of judge
+    /// Run only the retrievers, or the retrievers and one kind of judge
     #[arg(long, value_name = "PART")]
     only: Option<Part>,
     /// Ask a model about at most this many pairs for each file and retriever, keeping rare classes
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// Decides the sample and the validation split
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    /// The random seed for the sample and the validation split
+    #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
     seed: u64,
 
     /// The retrievers to compare
-    #[arg(long, value_delimiter = ',', default_value = "graph,vector,hybrid", help_heading = "Retrieval")]
+    #[arg(long, value_delimiter = ',', default_value = Plan::default().retrievers.iter().join(","), help_heading = "Retrieval")]
     #[arg(value_parser = retriever_parser())]
     retriever: Vec<Retriever>,
-    /// The number of neighbours: one for all files, or one for each [default: each file's elbow]
+    /// The number of neighbours: one for all files, or one for each [default: the elbow of each file's recall
+    /// curve]
     #[arg(short, value_name = "N", value_delimiter = ',', help_heading = "Retrieval")]
     k: Vec<usize>,
 
-    /// For vector retrieval, a hub name or a folder
+    /// The embedding model for vector retrieval: a hub name or a folder
     #[arg(long, value_name = "MODEL", default_value_t = Plan::default().vector_model, help_heading = "Models")]
     vector_model: String,
-    /// For hybrid retrieval and the cascade
+    /// The embedding model for hybrid retrieval and the cascade
     #[arg(long, value_name = "MODEL", default_value_t = Plan::default().embedding_model, help_heading = "Models")]
     embedding_model: String,
-    /// For the cascade
+    /// The entailment model for the cascade
     #[arg(long, value_name = "MODEL", default_value_t = Plan::default().entailment_model, help_heading = "Models")]
     entailment_model: String,
     /// Never download a model
@@ -68,8 +70,8 @@ pub(crate) struct StudyArgs {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Language models")]
 struct LanguageModelArgs {
-    /// The models to compare, named as for `check` [default: flan-t5-base]
     #[arg(long, value_name = "MODEL", value_delimiter = ',')]
+    #[arg(help = with_default("The models to compare, named as for `check`", SlmSettings::default().model))]
     slm: Vec<String>,
     /// Send the pairs to this OpenAI-compatible server: one for all models, or one for each
     #[arg(long, value_name = "URL", requires = "slm")]
@@ -78,20 +80,20 @@ struct LanguageModelArgs {
     #[arg(long, value_delimiter = ',', default_value = "zero-shot,few-shot,cot")]
     prompt: Vec<Prompt>,
     #[command(flatten)]
-    asking: AskingArgs,
+    request: RequestArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
-    /// No judge
+    /// The retrievers, without a judge
     Retrieval,
-    /// No language model
+    /// The retrievers and the cascade
     Cascade,
-    /// No cascade
+    /// The retrievers and the language models
     Slm,
 }
 
-/// A study always includes all pairs as its baseline, so that is no retriever to choose.
+/// A study always includes all pairs as its baseline, so `all-pairs` cannot be chosen.
 fn retriever_parser() -> impl TypedValueParser<Value = Retriever> {
     let values = Plan::default().retrievers.into_iter().filter_map(|it| it.to_possible_value());
     PossibleValuesParser::new(values).try_map(|name| Retriever::from_str(&name, false))
@@ -120,14 +122,14 @@ impl StudyArgs {
 }
 
 impl LanguageModelArgs {
-    /// For each model and prompt.
+    /// The settings for each combination of a model and a prompt.
     fn settings(&self) -> anyhow::Result<Vec<SlmSettings>> {
         let urls = &self.slm_url;
         ensure!(
             urls.len() <= 1 || urls.len() == self.slm.len(),
             "give one --slm-url for all models, or one for each"
         );
-        let base = self.asking.settings();
+        let base = self.request.settings();
         let models = if self.slm.is_empty() { std::slice::from_ref(&base.model) } else { &self.slm };
         let settings = |((at, model), &prompt): ((usize, &String), &Prompt)| SlmSettings {
             model: model.clone(),

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::args::{EngineArgs, Format, GateArgs, OutputArgs};
+use crate::args::{FailOnArgs, Format, OutputArgs, PipelineArgs};
 use crate::exit::Exit;
 use crate::output::report::ReportView;
 use crate::{hints, progress, terminal};
@@ -14,17 +14,18 @@ pub(super) struct AskArgs {
     #[command(flatten)]
     output: OutputArgs<Format>,
     #[command(flatten)]
-    gate: GateArgs,
+    fail_on: FailOnArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    pipeline: PipelineArgs,
 }
 
 pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
-    let destination = args.output.report_destination(args.engine.files())?;
-    let report =
-        hints::add_flags(progress::attach(args.engine.check()?).ask(&args.draft, &args.engine.input.paths)?);
+    let destination = args.output.report_destination(args.pipeline.files())?;
+    let report = hints::add_flags(
+        progress::attach(args.pipeline.check()?).ask(&args.draft, &args.pipeline.input.paths)?,
+    );
     terminal::print_notices(&report.notices);
-    let view = ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: false };
+    let view = ReportView { report: &report, fail_on: args.fail_on.threshold(), shows_dismissed: false };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }

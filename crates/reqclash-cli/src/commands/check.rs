@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
-use crate::args::{DecisionsArgs, EngineArgs, Format, GateArgs, OutputArgs};
+use crate::args::{DecisionsArgs, FailOnArgs, Format, OutputArgs, PipelineArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::ReportView;
@@ -20,7 +20,7 @@ pub(super) struct CheckArgs {
     #[command(flatten)]
     output: OutputArgs<Format>,
     #[command(flatten)]
-    gate: GateArgs,
+    fail_on: FailOnArgs,
     #[command(flatten)]
     decisions: DecisionsArgs,
     /// In text, also show the findings that are accepted or false alarms
@@ -30,28 +30,31 @@ pub(super) struct CheckArgs {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    engine: EngineArgs,
+    pipeline: PipelineArgs,
 }
 
 pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     if args.dry_run {
         return dry_run(args);
     }
-    let paths = &args.engine.input.paths;
-    let decisions = args.decisions.of(paths);
-    let destination = args.output.report_destination(args.engine.files().chain([decisions.path()]))?;
-    let check = progress::attach(args.engine.check()?).interrupt(stop_on_ctrl_c());
+    let paths = &args.pipeline.input.paths;
+    let decisions = args.decisions.for_paths(paths);
+    let destination = args.output.report_destination(args.pipeline.files().chain([decisions.path()]))?;
+    let check = progress::attach(args.pipeline.check()?).interrupt(stop_on_ctrl_c());
     let report = hints::add_flags(check.decisions(decisions).files(paths)?);
     terminal::print_notices(&report.notices);
-    let view =
-        ReportView { report: &report, fail_on: args.gate.mildest(), shows_dismissed: args.show_dismissed };
+    let view = ReportView {
+        report: &report,
+        fail_on: args.fail_on.threshold(),
+        shows_dismissed: args.show_dismissed,
+    };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }
 
 /// Always writes to standard output, so that it never replaces the report of a real check.
 fn dry_run(args: &CheckArgs) -> anyhow::Result<Exit> {
-    let forecast = progress::attach(args.engine.check()?).forecast(&args.engine.input.paths)?;
+    let forecast = progress::attach(args.pipeline.check()?).forecast(&args.pipeline.input.paths)?;
     terminal::print_notices(&forecast.notices);
     Destination::Stdout.write(|out, width| match args.output.format() {
         Format::Json => output::write_json(out, &forecast),

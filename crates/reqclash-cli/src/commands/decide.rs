@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 use itertools::Itertools;
 use reqclash::{Decision, Finding, Report, Side, State, Status};
 
-use crate::args::{EngineArgs, ReviewerArgs};
+use crate::args::{PipelineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::{Import, Sheet};
@@ -42,7 +42,7 @@ pub(super) struct DecideArgs {
     #[command(flatten)]
     reviewer: ReviewerArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    pipeline: PipelineArgs,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -58,10 +58,10 @@ enum Choice {
 }
 
 pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
-    let paths = &args.engine.input.paths;
-    let decisions = args.reviewer.decisions.of(paths);
+    let paths = &args.pipeline.input.paths;
+    let decisions = args.reviewer.decisions.for_paths(paths);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
-    let report = progress::attach(args.engine.check()?).decisions(decisions.clone()).files(paths)?;
+    let report = progress::attach(args.pipeline.check()?).decisions(decisions.clone()).files(paths)?;
     terminal::print_notices(&report.notices);
     let file = safe_line(&decisions.path().to_string_lossy());
     if args.prune {

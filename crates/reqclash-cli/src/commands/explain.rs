@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::args::{EngineArgs, OutputArgs, PlainFormat};
+use crate::args::{OutputArgs, PipelineArgs, PlainFormat};
 use crate::exit::Exit;
 use crate::{output, progress, terminal};
 
@@ -15,13 +15,13 @@ pub(super) struct ExplainArgs {
     #[command(flatten)]
     output: OutputArgs<PlainFormat>,
     #[command(flatten)]
-    engine: EngineArgs,
+    pipeline: PipelineArgs,
 }
 
 pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
-    let destination = args.output.destination(args.engine.files())?;
+    let destination = args.output.destination(args.pipeline.files())?;
     let explanation =
-        progress::attach(args.engine.check()?).explain(&args.a, &args.b, &args.engine.input.paths)?;
+        progress::attach(args.pipeline.check()?).explain(&args.a, &args.b, &args.pipeline.input.paths)?;
     terminal::print_notices(&explanation.notices);
     destination.refuse_overwriting(explanation.requirements().map(|it| it.source.as_str()))?;
     destination.write(|out, width| match args.output.format() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::bail;
 use clap::Args;
 
-use crate::args::{EngineArgs, ReviewerArgs};
+use crate::args::{PipelineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::review::{ReviewSession, Server, open_in_browser};
@@ -22,11 +22,11 @@ pub(super) struct ReviewArgs {
     #[command(flatten)]
     reviewer: ReviewerArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    pipeline: PipelineArgs,
 }
 
 pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
-    let paths = &args.engine.input.paths;
+    let paths = &args.pipeline.input.paths;
     if let Some(stream) = paths.iter().find(|path| is_stream(path)) {
         bail!(
             "{}: a review reads its files more than once, so it cannot take standard input or a pipe; \
@@ -36,7 +36,7 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     }
     // The port is bound first, so that a taken one is reported before a long check has run.
     let server = Server::bind(args.port)?;
-    let (check, decisions) = (args.engine.check()?, args.reviewer.decisions.of(paths));
+    let (check, decisions) = (args.pipeline.check()?, args.reviewer.decisions.for_paths(paths));
     let report = hints::add_flags(progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?);
     terminal::print_notices(&report.notices);
     let session = ReviewSession::new(check, paths.clone(), report, decisions, args.reviewer.name())?;

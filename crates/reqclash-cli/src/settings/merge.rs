@@ -11,7 +11,7 @@ use reqclash::Judge;
 
 use super::file::{File, Setting};
 use super::keys::{self, CHECK_ONLY};
-use crate::args::{EngineArgs, SlmArgs};
+use crate::args::{PipelineArgs, SlmArgs};
 
 pub(super) struct CommandLine<'a> {
     pub program: &'a Command,
@@ -90,7 +90,7 @@ impl CommandLine<'_> {
         };
         // Only a command that runs a check has a retriever, and settings for the library to validate.
         keys::target("retriever", self.command)?;
-        let check = EngineArgs::from_arg_matches(matches.subcommand()?.1).ok()?.check();
+        let check = PipelineArgs::from_arg_matches(matches.subcommand()?.1).ok()?.check();
         check.and_then(|check| Ok(check.validate()?)).err().map(|error| format!("{error:#}"))
     }
 

@@ -5,61 +5,61 @@ use std::path::Path;
 use clap::Args;
 use reqclash::{Budget, Check, Judge, Retriever, Weighting};
 use reqclash_core::Settings;
+use reqclash_energy::Watts;
 
-use super::footprint::FootprintArgs;
 use super::slm::SlmArgs;
 use super::stores::StoreArgs;
-use super::{InputArgs, Maybe};
+use super::{InputArgs, SetIfSome, with_default};
 
 #[derive(Debug, Args)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct EngineArgs {
+pub(crate) struct PipelineArgs {
     #[command(flatten)]
     pub input: InputArgs,
 
     /// How pairs are judged
     #[arg(long, value_enum, default_value_t, help_heading = "Judging")]
     judge: Judge,
-    /// Drop findings that are less likely than this, from 0 to 1
+    /// Drop findings with a confidence below this, from 0 to 1
     #[arg(long, value_name = "P", default_value_t = Settings::default().min_confidence.into(), help_heading = "Judging")]
     min_confidence: f64,
 
-    /// Judge the most promising pairs first, and stop after this much: 2Wh, 10min or 500pairs
+    /// Judge the most promising pairs first, and stop at this limit, such as 2Wh, 10min or 500pairs
     #[arg(long, value_name = "AMOUNT", help_heading = "Judging")]
     budget: Option<Budget>,
 
     /// How the pairs to judge are found
     #[arg(long, value_enum, default_value_t, help_heading = "Retrieval")]
     retriever: Retriever,
-    /// Exactly this many neighbours for each requirement [default: 8, and up to 30 if very close]
+    /// Retrieve exactly this many neighbours for each requirement [default: 8, and up to 30 if very similar]
     #[arg(short, value_name = "N", help_heading = "Retrieval")]
     k: Option<usize>,
     /// Graph: the weight of shared entities
     #[arg(long, value_name = "WEIGHT", default_value_t = Settings::default().graph.alpha.into(), help_heading = "Retrieval")]
     alpha: f64,
-    /// Graph: the weight of the roles in which an entity is shared
+    /// Graph: the weight of shared entities that have the same role in both requirements
     #[arg(long, value_name = "WEIGHT", default_value_t = Settings::default().graph.beta.into(), help_heading = "Retrieval")]
     beta: f64,
-    /// Graph: the weight of nearness
+    /// Graph: the weight of a short path between two requirements
     #[arg(long, value_name = "WEIGHT", default_value_t = Settings::default().graph.gamma.into(), help_heading = "Retrieval")]
     gamma: f64,
     /// Graph: how many entities a path may pass through
     #[arg(long, value_name = "N", default_value_t = Settings::default().graph.hops, help_heading = "Retrieval")]
     hops: usize,
-    /// Graph: what one shared entity counts
+    /// Graph: how each shared entity is weighted
     #[arg(long, value_enum, default_value_t, help_heading = "Retrieval")]
     weighting: Weighting,
 
-    /// The model of sentence vectors: a folder, or a hub name with an optional @revision
+    /// The sentence embedding model: a folder, or a hub name with an optional @revision
     #[arg(long, value_name = "MODEL", default_value_t = Settings::default().models.embedding_model, help_heading = "Models")]
     embedding_model: String,
-    /// The model that judges doubtful pairs: a folder, or a hub name with an optional @revision
+    /// The model that judges uncertain pairs: a folder, or a hub name with an optional @revision
     #[arg(long, value_name = "MODEL", default_value_t = Settings::default().models.entailment_model, help_heading = "Models")]
     entailment_model: String,
     /// Never download a model
     #[arg(long, help_heading = "Models")]
     offline: bool,
-    /// Neither read nor keep the models' outputs
+    /// Do not read or write the cache of the models' outputs
     #[arg(long, help_heading = "Models")]
     no_cache: bool,
 
@@ -73,7 +73,20 @@ pub(crate) struct EngineArgs {
     stores: StoreArgs,
 }
 
-impl EngineArgs {
+#[derive(Debug, Args)]
+pub(super) struct FootprintArgs {
+    /// Use the carbon intensity of this country, by ISO code or English name [default: world average]
+    #[arg(long, conflicts_with = "grid_intensity", help_heading = "Footprint")]
+    pub country: Option<String>,
+    /// The grid's carbon intensity, in grams of CO₂e per kilowatt-hour
+    #[arg(long, value_name = "G_PER_KWH", help_heading = "Footprint")]
+    pub grid_intensity: Option<f64>,
+    #[arg(long, value_name = "WATTS", help_heading = "Footprint")]
+    #[arg(help = with_default("The power of one busy thread, for estimating energy where it cannot be measured", Watts::DEFAULT_PER_CORE.0))]
+    pub watts_per_core: Option<f64>,
+}
+
+impl PipelineArgs {
     /// Every file that is read, which no output may replace.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         self.input.files().chain(self.slm.prompt_file.as_deref())
@@ -94,11 +107,11 @@ impl EngineArgs {
             .entailment_model(&self.entailment_model)
             .offline(self.offline)
             .stores(self.stores.settings())
-            .maybe(&self.budget, Check::budget)
-            .maybe(&self.k, Check::neighbours)
-            .maybe(&self.footprint.country, Check::country)
-            .maybe(&self.footprint.grid_intensity, Check::grid_intensity)
-            .maybe(&self.footprint.watts_per_core, Check::watts_per_core)
-            .maybe(&self.slm.model(self.judge == Judge::Slm)?, Check::language_model))
+            .set_if_some(&self.budget, Check::budget)
+            .set_if_some(&self.k, Check::neighbours)
+            .set_if_some(&self.footprint.country, Check::country)
+            .set_if_some(&self.footprint.grid_intensity, Check::grid_intensity)
+            .set_if_some(&self.footprint.watts_per_core, Check::watts_per_core)
+            .set_if_some(&self.slm.model(self.judge == Judge::Slm)?, Check::language_model))
     }
 }
