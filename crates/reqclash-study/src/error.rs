@@ -5,7 +5,7 @@ use std::path::Path;
 
 use reqclash_core::{Message, Setting};
 
-/// What went wrong, with the place and the remedy where there is one.
+/// What went wrong. Where possible, the message says where the problem is and how to fix it.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(#[from] Message);
@@ -30,7 +30,7 @@ impl Error {
         Self(format!("{}:{line}: {problem}", path.display()).into())
     }
 
-    /// The same error, with a remedy that refers to the folder for the results.
+    /// Adds the output folder to the settings that the message refers to.
     pub(crate) fn about_output(self) -> Self {
         Self(Message::new(self.0.text, &[Setting::Output]))
     }

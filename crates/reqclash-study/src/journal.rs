@@ -1,7 +1,7 @@
-//! Finished work with what it cost, so that a study that was killed goes on where it stopped.
+//! Records finished work and its cost, so that an interrupted study can resume where it stopped.
 //!
-//! The file is JSON lines: a header, then one line for each piece of work. A line counts once its
-//! line break is on disk.
+//! The file has one JSON value on each line: a header, and then an entry for each piece of work. A line is
+//! valid only once its line break is on disk.
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
@@ -13,22 +13,23 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Error, VERSION, hardware};
+use crate::cost::model_precision;
+use crate::{Error, VERSION};
 
-/// Raised with any change to the header or to what is kept under a key.
+/// Raise this with any change to the header, to a key, or to the value under a key.
 const FORMAT: u32 = 1;
-const REMEDY: &str = "choose another output folder, or remove this file to start afresh";
+const REMEDY: &str = "choose another output folder, or remove this file to start again";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
-    /// The version that began it.
+    /// The version of reqclash that started the journal.
     reqclash: Option<String>,
-    /// The models' arithmetic when it was begun.
+    /// The models' numeric precision when the journal was started.
     precision: Option<String>,
-    /// Everything that the entries depend on.
-    #[serde(default)]
-    terms: Map<String, Value>,
+    /// The settings that all entries depend on.
+    #[serde(default, rename = "terms")]
+    settings: Map<String, Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,21 +42,22 @@ pub(crate) struct Journal {
     path: PathBuf,
     file: File,
     entries: BTreeMap<String, Value>,
-    /// The version and the precision that began it, where they are known to be others.
-    begun_with: Vec<String>,
-    /// The start of a last line that was cut off, which goes when the next one comes.
-    cut_off_at: Option<u64>,
+    /// The version and the precision that the journal was started with, where they differ from the present
+    /// ones.
+    differences: Vec<String>,
+    /// The offset of an incomplete last line, which is removed before the next line is written.
+    incomplete_line_at: Option<u64>,
 }
 
 impl Journal {
-    /// Opens or starts a journal, and locks it. One that is refused is left as it is.
-    pub(crate) fn open(path: &Path, terms: &impl Serialize) -> Result<Self, Error> {
+    /// Opens or starts a journal, and locks it. A journal that is refused is not modified.
+    pub(crate) fn open(path: &Path, settings: &impl Serialize) -> Result<Self, Error> {
         let failed = |cause: io::Error| Error::in_file(path, cause);
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
-        // A file system without locks is no reason to refuse the work.
+        // Other errors are ignored, so that a study also runs on a file system without locks.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::in_file(path, "another study is at work in this folder"));
+            return Err(Error::in_file(path, "another study is running in this folder"));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed)?;
@@ -64,21 +66,21 @@ impl Journal {
             path: path.to_owned(),
             file,
             entries: BTreeMap::new(),
-            begun_with: Vec::new(),
-            cut_off_at: None,
+            differences: Vec::new(),
+            incomplete_line_at: None,
         };
-        let terms = journal.parse(&journal.line(terms)?)?;
+        let settings = journal.parse(&journal.encode(settings)?)?;
         if bytes.is_empty() {
-            let (reqclash, precision) = (Some(VERSION.to_owned()), Some(hardware::precision()));
-            let header = Header { format: FORMAT, reqclash, precision, terms };
-            journal.append(&journal.line(&header)?)?;
+            let (reqclash, precision) = (Some(VERSION.to_owned()), Some(model_precision()));
+            let header = Header { format: FORMAT, reqclash, precision, settings };
+            journal.append(&journal.encode(&header)?)?;
             return Ok(journal);
         }
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
-        journal.accept(lines.next().unwrap_or_default(), &terms)?;
-        lines.try_for_each(|line| journal.learn(line))?;
-        journal.cut_off_at = (whole < bytes.len()).then_some(whole as u64);
+        journal.check_header(lines.next().unwrap_or_default(), &settings)?;
+        lines.try_for_each(|line| journal.load_entry(line))?;
+        journal.incomplete_line_at = (whole < bytes.len()).then_some(whole as u64);
         Ok(journal)
     }
 
@@ -88,56 +90,57 @@ impl Journal {
 
     /// Returns the value as it is read back, so that a resumed study reports the very same digits.
     pub(crate) fn put<T: Serialize + DeserializeOwned>(&mut self, key: &str, value: T) -> Result<T, Error> {
-        let line = self.line(&Entry { key: key.to_owned(), value })?;
+        let line = self.encode(&Entry { key: key.to_owned(), value })?;
         self.append(&line)?;
-        self.learn(&line)?;
+        self.load_entry(&line)?;
         T::deserialize(&self.entries[key]).map_err(|cause| self.damaged(cause))
     }
 
-    /// Keeps terms that not every study has, by name. If any has changed, it refuses and keeps none.
-    pub(crate) fn agree(&mut self, terms: &[(String, String)]) -> Result<(), Error> {
+    /// Records named settings that not every study has. If one is already recorded with another value, it fails
+    /// and records none.
+    pub(crate) fn pin(&mut self, settings: &[(String, String)]) -> Result<(), Error> {
         let (known, new): (Vec<_>, Vec<_>) =
-            terms.iter().partition(|(name, _)| self.entries.contains_key(name));
+            settings.iter().partition(|(name, _)| self.entries.contains_key(name));
         if let Some((name, _)) = known.iter().find(|(name, value)| self.entries[name] != *value) {
-            return Err(self.refuse(format!("this journal was begun with another {name}")));
+            return Err(self.refuse(format!("this journal was started with another {name}")));
         }
         new.into_iter().try_for_each(|(name, value)| self.put(name, value.clone()).map(drop))
     }
 
-    /// The terms that were agreed and whose names start with `prefix`, without it.
-    pub(crate) fn agreed(&self, prefix: &str) -> BTreeMap<String, String> {
-        let term = |(key, value): (&String, &Value)| {
+    /// The pinned values whose names start with `prefix`, by their names without it.
+    pub(crate) fn pinned(&self, prefix: &str) -> BTreeMap<String, String> {
+        let entry = |(key, value): (&String, &Value)| {
             Some((key.strip_prefix(prefix)?.to_owned(), value.as_str()?.to_owned()))
         };
-        self.entries.iter().filter_map(term).collect()
+        self.entries.iter().filter_map(entry).collect()
     }
 
-    /// A sentence, if figures may stem from another version or precision, whose results and speed may differ.
+    /// A sentence for the report if the journal was started with another version or precision, whose results
+    /// and speed may differ.
     pub(crate) fn assumption(&self) -> Option<String> {
-        let others = self.begun_with.join(" and ");
+        let others = self.differences.join(" and ");
         (!others.is_empty())
-            .then(|| format!("The study was begun with {others}, and finished work was not done again."))
+            .then(|| format!("The study was started with {others}, and finished work was not done again."))
     }
 
-    fn accept(&mut self, header: &[u8], terms: &Map<String, Value>) -> Result<(), Error> {
-        let Header { format, reqclash, precision, terms: theirs } = self.parse(header)?;
+    fn check_header(&mut self, header: &[u8], settings: &Map<String, Value>) -> Result<(), Error> {
+        let Header { format, reqclash, precision, settings: recorded } = self.parse(header)?;
         if format != FORMAT {
             return Err(
                 self.refuse(format!("this journal has format {format}, and this reqclash reads {FORMAT}"))
             );
         }
         let version = reqclash.filter(|it| it != VERSION).map(|it| format!("reqclash {it}"));
-        let precision =
-            precision.filter(|it| *it != hardware::precision()).map(|it| format!("models in {it}"));
-        self.begun_with = version.into_iter().chain(precision).collect();
-        let names = terms.keys().chain(theirs.keys()).unique();
-        match names.filter(|&name| terms.get(name) != theirs.get(name)).join(", ").as_str() {
+        let precision = precision.filter(|it| *it != model_precision()).map(|it| format!("models in {it}"));
+        self.differences = version.into_iter().chain(precision).collect();
+        let names = settings.keys().chain(recorded.keys()).unique();
+        match names.filter(|&name| settings.get(name) != recorded.get(name)).join(", ").as_str() {
             "" => Ok(()),
-            changed => Err(self.refuse(format!("this journal was begun with other settings ({changed})"))),
+            changed => Err(self.refuse(format!("this journal was started with other settings ({changed})"))),
         }
     }
 
-    fn learn(&mut self, line: &[u8]) -> Result<(), Error> {
+    fn load_entry(&mut self, line: &[u8]) -> Result<(), Error> {
         let Entry { key, value } = self.parse(line)?;
         self.entries.insert(key, value);
         Ok(())
@@ -145,7 +148,7 @@ impl Journal {
 
     fn append(&mut self, line: &[u8]) -> Result<(), Error> {
         let mut write = || -> io::Result<()> {
-            if let Some(end) = self.cut_off_at.take() {
+            if let Some(end) = self.incomplete_line_at.take() {
                 self.file.set_len(end)?;
                 self.file.seek(SeekFrom::Start(end))?;
             }
@@ -155,7 +158,7 @@ impl Journal {
         write().map_err(|cause| Error::in_file(&self.path, cause))
     }
 
-    fn line(&self, value: &impl Serialize) -> Result<Vec<u8>, Error> {
+    fn encode(&self, value: &impl Serialize) -> Result<Vec<u8>, Error> {
         let mut line = serde_json::to_vec(value).map_err(|cause| Error::in_file(&self.path, cause))?;
         line.push(b'\n');
         Ok(line)
@@ -166,7 +169,7 @@ impl Journal {
     }
 
     fn damaged(&self, cause: serde_json::Error) -> Error {
-        self.refuse(format!("this is no journal of a study, or it is damaged ({cause})"))
+        self.refuse(format!("this file is damaged, or is not the journal of a study ({cause})"))
     }
 
     fn refuse(&self, problem: String) -> Error {
@@ -196,14 +199,14 @@ mod tests {
     }
 
     #[test]
-    fn the_work_of_another_version_or_precision_is_kept_and_said_to_be_so() {
+    fn work_from_another_version_or_precision_is_kept_and_reported() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let open = || Journal::open(file.path(), &json!({})).unwrap();
         open().put("a", 1).unwrap();
         assert_eq!(open().assumption(), None);
 
         let text = fs::read_to_string(&file).unwrap();
-        fs::write(&file, text.replace(VERSION, "0.0.1").replace(&hardware::precision(), "f64")).unwrap();
+        fs::write(&file, text.replace(VERSION, "0.0.1").replace(&model_precision(), "f64")).unwrap();
         assert_eq!(open().get("a").unwrap(), Some(1));
         assert!(open().assumption().unwrap().contains("reqclash 0.0.1 and models in f64"));
     }
@@ -213,10 +216,10 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let mut journal = Journal::open(file.path(), &json!({})).unwrap();
         let second = Journal::open(file.path(), &json!({})).err().unwrap();
-        assert!(second.to_string().contains("another study is at work"));
+        assert!(second.to_string().contains("another study is running"));
 
-        let mut agree = |revision: &str| journal.agree(&[("revision of m".to_owned(), revision.to_owned())]);
-        assert!(agree("abc").is_ok() && agree("abc").is_ok());
-        assert!(agree("def").unwrap_err().to_string().contains("another revision of m"));
+        let mut pin = |revision: &str| journal.pin(&[("revision of m".to_owned(), revision.to_owned())]);
+        assert!(pin("abc").is_ok() && pin("abc").is_ok());
+        assert!(pin("def").unwrap_err().to_string().contains("another revision of m"));
     }
 }

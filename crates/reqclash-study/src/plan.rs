@@ -5,25 +5,26 @@ use reqclash_core::models::ModelSettings;
 use reqclash_core::models::language::SlmSettings;
 use reqclash_core::retrieve::Retriever;
 use reqclash_core::{Message, Settings};
-use reqclash_energy::Intensity;
+use reqclash_energy::{Intensity, Watts};
 use reqclash_stores::{Servers, StoreSettings};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::dataset::Class;
 
-/// The choices that a study leaves open. With no judge, it answers question 1 alone.
+/// The settings of a study. Without a judge, it compares only the retrievers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     /// The retrievers to compare.
     pub retrievers: Vec<Retriever>,
-    /// One K for all files, or one for each. With none, each file gets the K of its elbow.
+    /// One K for all files, or one for each. If it is empty, each file's K is the elbow of its recall curve.
     pub k: Vec<usize>,
     /// The embedding model of [`Retriever::Vector`].
     pub vector_model: String,
     /// The embedding model of [`Retriever::Hybrid`] and of the cascade.
     pub embedding_model: String,
-    /// Servers in place of the embedded graph and vectors. The results describe them in their own way.
+    /// Servers that replace the embedded graph and vectors. `results.json` lists them separately, under
+    /// `stores`.
     #[serde(skip)]
     pub stores: StoreSettings,
 
@@ -31,17 +32,17 @@ pub struct Plan {
     pub cascade: bool,
     /// The cascade's entailment model.
     pub entailment_model: String,
-    /// The other judges, one for each model and prompt. The results describe them in their own way.
+    /// The other judges, one for each model and prompt. `results.json` lists them separately, under `prompts`.
     #[serde(skip)]
     pub language_models: Vec<SlmSettings>,
     /// The most pairs that a model is asked about, for each file and retriever.
     pub sample: Option<usize>,
-    /// Decides the sample and the validation split.
+    /// The random seed for the sample and the validation split.
     pub seed: u64,
 
-    /// Where the grid is, unless `grid_intensity` is given.
+    /// The country whose carbon intensity is used, unless `grid_intensity` is given.
     pub country: Option<String>,
-    /// In gCO₂e/kWh.
+    /// The grid's carbon intensity, in gCO₂e/kWh.
     pub grid_intensity: Option<f64>,
     /// The power of one busy thread, where energy cannot be measured.
     pub watts_per_core: Option<f64>,
@@ -73,25 +74,22 @@ impl Default for Plan {
 
 impl Plan {
     pub(crate) fn validate(&self, files: usize) -> Result<(), Error> {
-        let is_positive = |value: f64| value.is_finite() && value > 0.0;
         let mut judges = self.language_models.iter().map(|it| (it.name(), it.prompt));
-        let demands = [
+        let checks = [
             (files > 0 && !self.retrievers.is_empty(), "a study needs a file and a retriever"),
             (
                 !self.retrievers.contains(&Retriever::AllPairs),
-                "a study compares `graph`, `vector` and `hybrid`; it adds all pairs as a baseline by itself",
+                "a study compares `graph`, `vector` and `hybrid`; it always includes all pairs as a baseline",
             ),
             (self.retrievers.iter().all_unique(), "a retriever is named twice"),
             (judges.all_unique(), "a model or a prompt is named twice"),
             (!self.k.contains(&0), "k, the number of neighbours, must be at least 1"),
             (self.k.len() <= 1 || self.k.len() == files, "give one k for all files, or one for each"),
             (self.sample.is_none_or(|size| size >= Class::ALL.len()), "a sample needs at least 3 pairs"),
-            (
-                self.watts_per_core.is_none_or(is_positive),
-                "the watts per core must be finite, and above zero",
-            ),
         ];
-        Ok(Message::unless_all(demands)?)
+        Message::unless_all(checks)?;
+        self.watts_per_core.map(Watts::per_core).transpose().map_err(Message::from)?;
+        Ok(())
     }
 
     pub(crate) fn servers(&self) -> Result<Option<Servers>, Error> {
@@ -116,17 +114,12 @@ impl Plan {
         self.cascade || !self.language_models.is_empty()
     }
 
-    pub(crate) fn grid(&self) -> Result<Intensity, Error> {
-        let intensity = match (self.grid_intensity, &self.country) {
-            (Some(g_per_kwh), _) => Intensity::new(g_per_kwh),
-            (None, Some(country)) => Intensity::of_country(country),
-            (None, None) => Ok(Intensity::default()),
-        };
-        Ok(intensity.map_err(Message::from)?)
+    pub(crate) fn intensity(&self) -> Result<Intensity, Message> {
+        Ok(Intensity::from_settings(self.grid_intensity, self.country.as_deref())?)
     }
 
-    /// The defaults of `check` with this plan's models, and no cache, which would hide their cost.
-    /// The settings of a check with this plan's models, and with no cache.
+    /// The default settings of a check, with this plan's models. There is no cache, since it would hide their
+    /// cost.
     pub(crate) fn core_settings(&self) -> Result<Settings, Error> {
         let models = ModelSettings {
             embedding_model: self.embedding_model.clone(),

@@ -6,33 +6,32 @@ use itertools::{Itertools, chain};
 use reqclash_stores::Servers;
 use serde::{Deserialize, Serialize};
 
-use crate::classification::{Judged, Row, Summary, Wording};
-use crate::cost::Measurement;
-use crate::dataset::Census;
-use crate::hardware::Hardware;
-use crate::lab::Lab;
+use crate::classification::{Judged, PromptRecord, Row, Summary};
+use crate::context::StudyContext;
+use crate::cost::{Hardware, Measurement};
+use crate::dataset::Statistics;
 use crate::retrieval::{Comparison, Retrieved};
 use crate::savings::Saving;
 use crate::{Plan, VERSION};
 
-/// Raised when a field goes or changes its meaning.
+/// Raise this when a field is removed or changes its meaning.
 const FORMAT: u32 = 1;
 
-/// The answers to the three questions, and what it takes to ask them again.
+/// The results of a study, with the settings and versions that are needed to repeat it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
     pub(crate) format: u32,
     pub(crate) reqclash: String,
     pub(crate) settings: Plan,
-    /// The servers that retrieved, by the names of their flags.
+    /// The settings of the servers that were used for retrieval, by name.
     #[serde(default)]
     pub(crate) stores: BTreeMap<String, String>,
     pub(crate) hardware: Hardware,
     pub(crate) assumptions: Vec<String>,
-    /// By the name of the model.
+    /// The revision of each model, by its name.
     pub(crate) revisions: BTreeMap<String, String>,
-    pub(crate) prompts: Vec<Wording>,
-    pub(crate) datasets: Vec<Census>,
+    pub(crate) prompts: Vec<PromptRecord>,
+    pub(crate) datasets: Vec<Statistics>,
     pub(crate) retrieval: Vec<Comparison>,
     pub(crate) classification: Vec<Row>,
     /// Each judge over all its prompts and retrievers.
@@ -46,8 +45,8 @@ pub struct Results {
 
 impl Results {
     pub(crate) fn new(
-        lab: &Lab<'_>,
-        datasets: Vec<Census>,
+        context: &StudyContext<'_>,
+        datasets: Vec<Statistics>,
         retrieved: Vec<Retrieved>,
         judged: &Judged<'_>,
     ) -> Self {
@@ -55,17 +54,20 @@ impl Results {
         let classification = judged.runs.iter().map(Row::of).collect_vec();
         let searches =
             retrieval.iter().flat_map(|it| &it.searches).flat_map(|it| [&it.indexing, &it.querying]);
-        let site = lab.servers.as_ref().map(Servers::location);
-        let assumptions =
-            chain!(lab.bench.assumptions(site), judged.assumptions.clone(), lab.journal.assumption());
+        let location = context.servers.as_ref().map(Servers::location);
+        let assumptions = chain!(
+            context.meter.assumptions(location),
+            judged.assumptions.clone(),
+            context.journal.assumption()
+        );
         Self {
             format: FORMAT,
             reqclash: VERSION.to_owned(),
-            settings: lab.plan.clone(),
-            stores: lab.servers.iter().flat_map(Servers::summary).collect(),
+            settings: context.plan.clone(),
+            stores: context.servers.iter().flat_map(Servers::summary).collect(),
             hardware: Hardware::detect(),
             assumptions: assumptions.unique().collect(),
-            revisions: lab.revisions(),
+            revisions: context.revisions(),
             prompts: judged.prompts.iter().unique().cloned().collect(),
             judges: Summary::by_judge(&classification),
             configurations: Summary::by_configuration(&classification),
@@ -82,18 +84,23 @@ impl Results {
         let flawed = self.datasets.iter().flat_map(|it| {
             let flaws = [
                 (it.self_pairs, "rows that pair a text with itself are left out"),
-                (it.contradictory_pairs, "pairs with contradictory labels are scored by the gravest"),
+                (
+                    it.contradictory_pairs,
+                    "pairs with contradictory labels are scored by the most severe label",
+                ),
             ];
             let found = flaws.into_iter().filter(|&(count, _)| count > 0);
             found.map(|(count, flaw)| format!("{}: {flaw} ({count})", it.name))
         });
         let incomplete = self.incomplete().map(|it| &it.configuration.judge).unique().map(|judge| {
-            format!("{judge} left some pairs not judged, which are in no score; predictions.csv says why")
+            format!(
+                "{judge} left some pairs not judged, which the scores leave out; predictions.csv says why"
+            )
         });
         flawed.chain(incomplete).collect()
     }
 
-    /// Whether every pair that was put to a model was judged.
+    /// Whether every pair that was sent to a model was judged.
     pub fn is_complete(&self) -> bool {
         self.incomplete().next().is_none()
     }

@@ -1,19 +1,19 @@
-//! Question 3: what does retrieval save against putting every pair to the model?
+//! Question 3: what does retrieval save, compared with sending every pair to the model?
 
 use serde::{Deserialize, Serialize};
 
 use crate::classification::{Configuration, Row, groups};
 use crate::cost::Cost;
-use crate::dataset::Census;
+use crate::dataset::Statistics;
 use crate::metrics::ratio;
 
 /// Which pairs an exhaustive search would go through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Basis {
-    /// Those with a label, as in the paper.
+    /// The pairs that have a label, as in the paper.
     Labelled,
-    /// Every two requirements, as in a real check.
+    /// All pairs of requirements, as in a real check.
     Possible,
 }
 
@@ -24,7 +24,7 @@ pub(crate) struct Saving {
     pub configuration: Configuration,
     pub basis: Basis,
     pub exhaustive: Workload,
-    /// With the cost of retrieval, and of the cascade's rules.
+    /// This includes the cost of retrieval and of the cascade's rules.
     pub pruned: Workload,
 }
 
@@ -32,13 +32,13 @@ pub(crate) struct Saving {
 pub(crate) struct Workload {
     pub inferences: usize,
     pub cost: Cost,
-    /// Whether the cost rests on the mean of fewer inferences than these.
+    /// Whether the cost is extrapolated from fewer inferences than these.
     pub projected: bool,
 }
 
 impl Saving {
-    /// For each configuration that asked a model, on each basis.
-    pub(crate) fn of(rows: &[Row], datasets: &[Census]) -> Vec<Self> {
+    /// The savings on each basis, for each configuration that used a model.
+    pub(crate) fn of(rows: &[Row], datasets: &[Statistics]) -> Vec<Self> {
         let configurations = groups(rows, |row| row.configuration.clone());
         let on_each_basis = configurations.flat_map(|(configuration, rows)| {
             [Basis::Labelled, Basis::Possible]
@@ -48,20 +48,25 @@ impl Saving {
     }
 
     /// `rows` has one row for each of the `datasets`, in their order.
-    fn on(basis: Basis, configuration: Configuration, rows: &[&Row], datasets: &[Census]) -> Option<Self> {
-        // For a dataset on which the model was never asked.
-        let usual = rows.iter().filter_map(|row| row.inference_total()).sum::<Cost>();
-        let usual = usual.each_of(rows.iter().map(|row| row.inferences).sum())?;
+    fn on(
+        basis: Basis,
+        configuration: Configuration,
+        rows: &[&Row],
+        datasets: &[Statistics],
+    ) -> Option<Self> {
+        // The mean over all datasets is used for a dataset on which the model never ran.
+        let overall_mean = rows.iter().filter_map(|row| row.inference_total()).sum::<Cost>();
+        let overall_mean = overall_mean.mean_over(rows.iter().map(|row| row.inferences).sum())?;
         let mut exhaustive = Workload { inferences: 0, cost: Cost::NOTHING, projected: false };
         let mut pruned = Workload { cost: rows.iter().map(|row| row.overhead).sum(), ..exhaustive };
-        for (row, census) in rows.iter().zip(datasets) {
+        for (row, statistics) in rows.iter().zip(datasets) {
             let (all, kept) = match basis {
-                Basis::Labelled => (census.labelled_pairs(), row.inferences),
-                Basis::Possible => (census.possible_pairs, row.inferences_with_unlabelled),
+                Basis::Labelled => (statistics.labelled_pairs(), row.inferences),
+                Basis::Possible => (statistics.possible_pairs, row.inferences_with_unlabelled),
             };
             for (workload, inferences) in [(&mut exhaustive, all), (&mut pruned, kept)] {
                 workload.inferences += inferences;
-                workload.cost = workload.cost + row.inference.unwrap_or(usual) * inferences as f64;
+                workload.cost = workload.cost + row.inference.unwrap_or(overall_mean) * inferences as f64;
                 workload.projected |= inferences > row.asked;
             }
         }
@@ -107,21 +112,21 @@ mod tests {
         }
     }
 
-    fn census(labelled: usize, possible_pairs: usize) -> Census {
-        Census { pairs: [(Class::Neutral, labelled)].into(), possible_pairs, ..Census::default() }
+    fn statistics(labelled: usize, possible_pairs: usize) -> Statistics {
+        Statistics { pairs: [(Class::Neutral, labelled)].into(), possible_pairs, ..Statistics::default() }
     }
 
     #[test]
     fn the_paper_s_counts_give_its_table_iv() {
-        let saving = &Saving::of(&[row("all", 17_123, 7.25e-5, 0.0, 0.5)], &[census(35_498, 0)])[0];
+        let saving = &Saving::of(&[row("all", 17_123, 7.25e-5, 0.0, 0.5)], &[statistics(35_498, 0)])[0];
         let [all, kept] = [saving.exhaustive, saving.pruned].map(|it| it.cost.kwh.unwrap());
         assert_eq!(format!("{all:.4} {kept:.4} {:.3}", saving.of_energy().unwrap()), "2.5736 1.2414 0.518");
     }
 
     #[test]
-    fn each_dataset_has_its_own_price_and_retrieval_is_not_free() {
+    fn each_dataset_has_its_own_cost_per_inference_and_retrieval_is_counted() {
         let rows = [row("a", 2, 1.0, 1.0, 0.5), row("b", 4, 3.0, 5.0, 0.75)];
-        let savings = Saving::of(&rows, &[census(10, 20), census(10, 60)]);
+        let savings = Saving::of(&rows, &[statistics(10, 20), statistics(10, 60)]);
         let figures =
             |it: &Saving| (it.of_inferences().unwrap(), it.of_energy().unwrap(), it.pruned.projected);
         assert_eq!(figures(&savings[0]), (1.0 - 6.0 / 20.0, 1.0 - 20.0 / 40.0, false));

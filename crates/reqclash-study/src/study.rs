@@ -1,4 +1,4 @@
-//! From pair files to a folder of results.
+//! Runs a study, from files of pairs to a folder of results.
 
 use std::path::{Path, PathBuf};
 
@@ -7,14 +7,15 @@ use reqclash_energy::{Meters, Watts};
 use reqclash_stores::Servers;
 use serde_json::{Value, json};
 
-use crate::bench::Bench;
-use crate::dataset::{Census, Dataset};
+use crate::context::StudyContext;
+use crate::cost::CostMeter;
+use crate::dataset::{Dataset, Statistics};
 use crate::journal::Journal;
-use crate::lab::Lab;
-use crate::output::Folder;
+use crate::output::OutputFolder;
 use crate::{Error, Plan, Progress, Results, classification, retrieval};
 
-/// Carries out a plan, or what its journal in `output` lacks of it, and writes every result there.
+/// Runs a plan and writes the results to `output`. Work that the journal in `output` already has is not
+/// repeated.
 pub fn run(
     plan: &Plan,
     files: &[PathBuf],
@@ -22,59 +23,69 @@ pub fn run(
     on_progress: &(dyn Fn(Progress<'_>) + Sync),
 ) -> Result<Results, Error> {
     plan.validate(files.len())?;
-    let bench = Bench { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.grid()? };
-    let (servers, judges) = (plan.servers()?, classification::terms(plan)?);
-    let (datasets, censuses) = read(files)?;
-    // Before a journal is begun, which a mistyped address would be bound to.
+    let meter = CostMeter { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.intensity()? };
+    let (servers, judge_settings) = (plan.servers()?, classification::journal_settings(plan)?);
+    let (datasets, statistics) = read(files)?;
+    // The servers are tried first, so that no journal is started with a mistyped address.
     servers.iter().try_for_each(|it| it.open().map(drop))?;
-    let folder = Folder::prepare(output, files)?;
-    let mut journal = Journal::open(&folder.journal(), &terms(plan, servers.as_ref(), &censuses, &bench))?;
-    journal.agree(&judges)?;
+    let folder = OutputFolder::prepare(output, files)?;
+    let mut journal =
+        Journal::open(&folder.journal(), &journal_settings(plan, servers.as_ref(), &statistics, &meter))?;
+    journal.pin(&judge_settings)?;
     let on_models = &|progress: reqclash_core::models::Progress<'_>| on_progress(Progress::Model(progress));
-    let mut lab = Lab { plan, servers, bench, journal, on_progress, on_models };
+    let mut context = StudyContext { plan, servers, meter, journal, on_progress, on_models };
 
-    let compare = |(file, dataset)| retrieval::compare(&mut lab, dataset, plan.k_for(file));
+    let compare = |(file, dataset)| retrieval::compare(&mut context, dataset, plan.k_for(file));
     let retrieved: Vec<_> = datasets.iter().enumerate().map(compare).try_collect()?;
-    let judged = classification::judge(&mut lab, &datasets, &retrieved)?;
+    let judged = classification::judge(&mut context, &datasets, &retrieved)?;
 
-    let results = Results::new(&lab, censuses, retrieved, &judged);
+    let results = Results::new(&context, statistics, retrieved, &judged);
     folder.write(&results, &judged.runs)?;
     Ok(results)
 }
 
-fn read(files: &[PathBuf]) -> Result<(Vec<Dataset>, Vec<Census>), Error> {
-    let (datasets, censuses): (Vec<_>, _) = files.iter().map(|path| Dataset::read(path)).try_collect()?;
+fn read(files: &[PathBuf]) -> Result<(Vec<Dataset>, Vec<Statistics>), Error> {
+    let (datasets, statistics): (Vec<_>, _) = files.iter().map(|path| Dataset::read(path)).try_collect()?;
     match files.iter().zip(&datasets).duplicates_by(|(_, dataset)| &dataset.name).next() {
-        Some((path, _)) => Err(Error::in_file(path, "an earlier file has this name, and results go by name")),
-        None => Ok((datasets, censuses)),
+        Some((path, _)) => {
+            Err(Error::in_file(path, "an earlier file has this name, and results are listed by name"))
+        }
+        None => Ok((datasets, statistics)),
     }
 }
 
-/// What question 1 depends on. Judges can be added to its journal later.
-fn terms(plan: &Plan, servers: Option<&Servers>, censuses: &[Census], bench: &Bench) -> Value {
-    let mut terms = json!({
-        "files": censuses.iter().map(|it| [&it.name, &it.sha256]).collect_vec(),
+/// The settings that retrieval depends on, for the journal's header. Those of the judges are pinned separately,
+/// so that judges can be added later. The keys are part of the journal's format.
+fn journal_settings(
+    plan: &Plan,
+    servers: Option<&Servers>,
+    statistics: &[Statistics],
+    meter: &CostMeter,
+) -> Value {
+    let mut settings = json!({
+        "files": statistics.iter().map(|it| [&it.name, &it.sha256]).collect_vec(),
         "retrievers": plan.retrievers,
         "k": plan.k,
         "vector model": plan.vector_model,
         "embedding model": plan.embedding_model,
         "seed": plan.seed,
-        // As text, which is read back exactly.
-        "grid intensity": bench.grid.g_per_kwh().to_string(),
+        // These numbers are stored as text, which is read back exactly.
+        "grid intensity": meter.grid.g_per_kwh().to_string(),
         "watts per core": plan.watts_per_core.map(|watts| watts.to_string()),
     });
     for (name, value) in servers.iter().flat_map(|it| it.summary()) {
-        terms[name] = value.into();
+        settings[name] = value.into();
     }
-    terms
+    settings
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
 
+    use reqclash_core::retrieve::Retriever;
+
     use super::*;
-    use crate::Retriever;
 
     #[test]
     fn the_tables_keep_the_columns_that_users_scripts_read() {

@@ -1,4 +1,4 @@
-//! The servers as their other users see them.
+//! Foreign data, which other applications keep on the same servers, and direct queries to inspect a server.
 
 use std::env;
 
@@ -6,7 +6,7 @@ use milvus::v2::prelude::*;
 use neo4rs::{ConfigBuilder, Graph};
 use url::Url;
 
-use crate::{assert_same_candidates, emptied, open, servers, siblings, specification};
+use crate::{assert_same_candidates, emptied, open, servers, specification, templated_texts};
 
 fn wait<T>(work: impl Future<Output = T>) -> T {
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(work)
@@ -45,32 +45,33 @@ pub(crate) fn texts(namespace: &str) -> Vec<String> {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn on_servers_other_people_s_nodes_and_relationships_are_neither_touched_nor_walked() {
-    let forget = || column("MATCH (n:Requirement {owner: 'test_foreign'}) DETACH DELETE n");
-    forget();
-    let (stores, all) = (emptied("foreign"), siblings(12));
+fn on_servers_foreign_nodes_and_relationships_are_neither_changed_nor_searched() {
+    let delete_foreign_nodes = || column("MATCH (n:Requirement {owner: 'test_foreign'}) DETACH DELETE n");
+    delete_foreign_nodes();
+    let (stores, all) = (emptied("foreign"), templated_texts(12));
     assert_same_candidates(&specification(&all), &stores);
     column(
         "MATCH (r:Requirement {reqclash: 'test_foreign', id: 'R-1'}), (e:Entity {reqclash: 'test_foreign', name: 'pump'})
         CREATE (r)-[:TRACES_TO]->(:Requirement {owner: 'test_foreign', id: 'R-1'})-[:HAS_ACTOR]->(e)",
     );
-    let theirs = || column("MATCH (:Requirement {owner: 'test_foreign'})-[edge]-() RETURN type(edge) AS it");
+    let foreign_edges =
+        || column("MATCH (:Requirement {owner: 'test_foreign'})-[edge]-() RETURN type(edge) AS it");
 
     assert!(assert_same_candidates(&specification(&all[1..]), &stores).is_some());
     assert_eq!(assert_same_candidates(&specification(&all[1..]), &stores), None);
-    assert_eq!(theirs(), ["HAS_ACTOR", "TRACES_TO"]);
+    assert_eq!(foreign_edges(), ["HAS_ACTOR", "TRACES_TO"]);
     assert_eq!(
         column("MATCH (r:Requirement {reqclash: 'test_foreign', deleted: true}) RETURN r.text AS it"),
         all[..1]
     );
     assert_same_candidates(&specification(&all), &stores);
-    assert_eq!(theirs(), ["HAS_ACTOR", "TRACES_TO"]);
-    forget();
+    assert_eq!(foreign_edges(), ["HAS_ACTOR", "TRACES_TO"]);
+    delete_foreign_nodes();
 }
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn on_servers_someone_else_s_collection_of_the_same_name_is_refused() {
+fn on_servers_a_foreign_collection_of_the_same_name_is_refused() {
     let (name, (origin, database)) = ("reqclash_test_taken", address("VECTOR_URL", ""));
     let config = ConnectConfig::new().uri(origin).database(database);
     let token = env::var("REQCLASH_VECTOR_TOKEN").ok().filter(|it| !it.is_empty());

@@ -4,7 +4,7 @@
 mod contract;
 mod faults;
 mod foreign;
-mod relay;
+mod proxy;
 mod syncing;
 
 use std::env;
@@ -21,7 +21,7 @@ use reqclash_stores::StoreSettings;
 
 const DIMENSIONS: usize = 24;
 
-/// The servers of the environment.
+/// The settings for the servers that the environment names.
 fn servers(namespace: &str) -> StoreSettings {
     let url =
         |name| Some(env::var(name).unwrap_or_else(|_| panic!("set {name}, or run this in scripts/stores")));
@@ -34,7 +34,7 @@ fn servers(namespace: &str) -> StoreSettings {
     }
 }
 
-/// The same, with nothing left of an earlier run.
+/// The settings for those servers, after the namespace has been emptied.
 fn emptied(namespace: &str) -> StoreSettings {
     let settings = servers(namespace);
     open(&settings)
@@ -53,7 +53,7 @@ fn specification(texts: impl IntoIterator<Item: Into<String>>) -> Specification 
     Specification::new(requirements(texts), &Glossary::default())
 }
 
-/// The statements of the `selected` texts only.
+/// A specification with only the `selected` texts in its group.
 fn group(texts: impl IntoIterator<Item: Into<String>>, selected: &[usize]) -> Specification {
     let all = Arc::new(Requirements::new(requirements(texts), &Glossary::default()));
     Specification::of_group(&all, &Vec::from_iter(selected.iter().copied().map(RequirementId::new)))
@@ -64,7 +64,7 @@ fn requirements(texts: impl IntoIterator<Item: Into<String>>) -> Vec<Requirement
 }
 
 /// Sentences from one template, so that many scores tie.
-fn siblings(count: usize) -> Vec<String> {
+fn templated_texts(count: usize) -> Vec<String> {
     let pick = |words: &'static str, at: usize| words.split(' ').cycle().nth(at).unwrap();
     let sentence = |at: usize| {
         format!(
@@ -79,7 +79,7 @@ fn siblings(count: usize) -> Vec<String> {
     (0..count).map(sentence).collect()
 }
 
-/// Stands in for a model: each word adds a direction of its own.
+/// Replaces an embedding model: a text's vector is the sum of a pseudo-random vector for each word.
 fn vectors(specification: &Specification, dimensions: usize) -> Vectors {
     let share = |word: &str, axis: usize| {
         let mut hasher = DefaultHasher::new();
@@ -107,12 +107,13 @@ fn retrieve(
         .retrieve(&vectors(specification, DIMENSIONS), &Examined::default())
 }
 
-/// Each half alone, since in the hybrid one could hide the other's faults. Returns any notice.
+/// Compares each retriever separately, since in the hybrid one could hide the other's faults. Returns any
+/// notice.
 #[track_caller]
 fn assert_same_candidates(specification: &Specification, stores: &StoreSettings) -> Option<String> {
     let mut stores = open(stores).unwrap();
     for retriever in [Retriever::Graph, Retriever::Vector] {
-        assert_agree(
+        assert_matches_embedded(
             specification,
             &Settings { retriever, neighbours: Some(3), ..Settings::default() },
             stores.as_mut(),
@@ -122,7 +123,7 @@ fn assert_same_candidates(specification: &Specification, stores: &StoreSettings)
 }
 
 #[track_caller]
-fn assert_agree(specification: &Specification, settings: &Settings, stores: Option<&mut Stores>) {
+fn assert_matches_embedded(specification: &Specification, settings: &Settings, stores: Option<&mut Stores>) {
     let embedded = retrieve(specification, settings, None).unwrap();
     assert!(!embedded.is_empty());
     assert_eq!(retrieve(specification, settings, stores).unwrap(), embedded, "{settings:?}");

@@ -8,8 +8,8 @@ use reqclash_stores::StoreSettings;
 
 use crate::foreign::{column, texts};
 use crate::{
-    DIMENSIONS, assert_agree, assert_same_candidates, emptied, group, open, servers, siblings, specification,
-    vectors,
+    DIMENSIONS, assert_matches_embedded, assert_same_candidates, emptied, group, open, servers,
+    specification, templated_texts, vectors,
 };
 
 const PLANT: [&str; 3] = [
@@ -50,8 +50,8 @@ fn on_servers_the_graph_has_the_paper_s_schema_however_often_it_is_synced() {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn on_servers_each_store_loses_what_was_deleted_and_no_other_namespace_does() {
-    let (own, other, all) = (emptied("removal"), emptied("removal_2"), siblings(30));
+fn on_servers_deleted_requirements_are_removed_from_their_own_namespace_only() {
+    let (own, other, all) = (emptied("removal"), emptied("removal_2"), templated_texts(30));
     let graph = StoreSettings { vector_url: None, nlist: None, ..own.clone() };
     let vector = StoreSettings { graph_url: None, ..own };
     assert_same_candidates(&specification(&all), &other);
@@ -76,13 +76,13 @@ fn on_servers_what_is_filtered_out_is_neither_written_nor_removed() {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn on_servers_a_question_stores_no_draft_and_removes_nothing() {
+fn on_servers_ask_stores_no_draft_and_removes_nothing() {
     let stores = emptied("draft");
     assert_same_candidates(&specification(PLANT), &stores);
     let asked = specification(["The pump shall empty the tank.", PLANT[0], PLANT[1]]);
     for retriever in [Retriever::Graph, Retriever::Vector] {
         let mut stores = open(&stores).unwrap().unwrap().without_removal(Some(RequirementId::new(0)));
-        assert_agree(
+        assert_matches_embedded(
             &asked,
             &Settings { retriever, neighbours: Some(1), ..Settings::default() },
             Some(&mut stores),
@@ -104,7 +104,7 @@ fn on_servers_vectors_of_another_length_are_refused() {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
-fn on_servers_more_vectors_than_one_query_lists_are_all_known() {
+fn on_servers_a_sync_finds_more_rows_than_one_query_returns() {
     let stores = StoreSettings { graph_url: None, ..servers("many") };
     let many = specification((0..17_000).map(|number| format!("Item{number}")));
     open(&stores)

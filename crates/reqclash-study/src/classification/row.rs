@@ -14,29 +14,30 @@ pub(crate) struct Row {
     pub dataset: String,
     #[serde(flatten)]
     pub configuration: Configuration,
-    /// Labelled pairs that were retrieved,
+    /// The number of labelled pairs that were retrieved.
     pub retrieved_pairs: usize,
-    /// those of them that need a model,
+    /// The number of retrieved pairs that need a model.
     pub inferences: usize,
-    /// those of them that it was asked about,
+    /// The number of pairs that the model was asked about. With a sample it is less than `inferences`.
     pub asked: usize,
-    /// and those of them that it failed on, which are in no score.
+    /// The number of pairs that the model failed on. The scores leave them out.
     pub not_judged: usize,
-    /// `inferences`, and the pairs without a label that need a model.
+    /// The sum of `inferences` and the unlabelled pairs that need a model.
     pub inferences_with_unlabelled: usize,
-    /// Over the retrieved pairs, as the paper scores. A conflict that retrieval misses is free.
+    /// The scores over the retrieved pairs, as in the paper. A conflict that retrieval misses does not lower
+    /// them.
     pub retrieved: Option<Scores>,
-    /// Over all labelled pairs, with what was not retrieved taken as neutral.
+    /// The scores over all labelled pairs. A pair that was not retrieved counts as predicted neutral.
     pub end_to_end: Option<Scores>,
-    /// The means of one inference.
+    /// The mean number of input tokens of one inference.
     pub tokens_in: Option<f64>,
     pub tokens_out: Option<f64>,
     pub inference: Option<Cost>,
-    /// Retrieval, and the cascade's rules.
+    /// The cost of retrieval and of the cascade's rules.
     pub overhead: Cost,
-    /// The overhead and all `inferences`.
+    /// The overhead plus the cost of all `inferences`.
     pub total: Cost,
-    /// Whether the scores and the total are worked out from a sample.
+    /// Whether the scores and the total are extrapolated from a sample.
     pub projected: bool,
 }
 
@@ -50,7 +51,7 @@ impl Row {
             }
         }
         let retrieved = confusion.scores();
-        let seen: BTreeSet<_> = run.settled.iter().map(|reply| &reply.pair).chain(&run.open).collect();
+        let seen: BTreeSet<_> = run.screened.iter().map(|reply| &reply.pair).chain(&run.referred).collect();
         for (_, &label) in labels.iter().filter(|(pair, _)| !seen.contains(pair)) {
             confusion.add(label, Class::Neutral, 1.0);
         }
@@ -60,19 +61,20 @@ impl Row {
             dataset: run.dataset.name.clone(),
             configuration: run.configuration.clone(),
             retrieved_pairs: seen.len(),
-            inferences: run.open.len(),
+            inferences: run.referred.len(),
             asked: run.replies.len(),
             not_judged: run.replies.iter().filter(|reply| reply.class.is_err()).count(),
-            inferences_with_unlabelled: run.open_in_all,
+            inferences_with_unlabelled: run.referred_with_unlabelled,
             retrieved,
-            // A judge that failed on every pair has no score, however many pairs retrieval spared it.
+            // A judge that failed on every retrieved pair has no end-to-end score either.
             end_to_end: confusion.scores().filter(|_| retrieved.is_some() || seen.is_empty()),
             tokens_in: tokens(0),
             tokens_out: tokens(1),
             inference: run.inference,
             overhead: run.overhead,
-            total: run.overhead + run.inference.map_or(Cost::NOTHING, |each| each * run.open.len() as f64),
-            projected: run.replies.len() < run.open.len(),
+            total: run.overhead
+                + run.inference.map_or(Cost::NOTHING, |each| each * run.referred.len() as f64),
+            projected: run.replies.len() < run.referred.len(),
         }
     }
 
@@ -95,26 +97,26 @@ mod tests {
     fn a_sample_is_weighted_a_failure_is_left_out_and_a_miss_counts_end_to_end() {
         let row = |at| format!("hub,spoke {at},{}\n", if at <= 3 { Conflict } else { Neutral });
         let (dataset, _) = Dataset::of(&(1..=13).map(row).join(""));
-        let reply = |at, class| Reply::bare(Pair(0, at), class);
+        let reply = |at, class| Reply::new(Pair(0, at), class);
         let row = Row::of(&Run {
             dataset: &dataset,
             configuration: Configuration { judge: "test".into(), prompt: None, retriever: None },
-            settled: Vec::new(),
-            // Two of three conflicts, and six of ten neutral pairs.
-            open: (2..=9).map(|at| Pair(0, at)).collect(),
+            screened: Vec::new(),
+            // Two of the three conflicts and six of the ten neutral pairs were retrieved.
+            referred: (2..=9).map(|at| Pair(0, at)).collect(),
             replies: vec![
                 reply(2, Ok(Conflict)),
                 reply(3, Err("cut off".into())),
                 reply(4, Ok(Conflict)),
                 reply(5, Ok(Neutral)),
             ],
-            open_in_all: 8,
+            referred_with_unlabelled: 8,
             overhead: Cost { seconds: 1.0, ..Cost::NOTHING },
             inference: Some(Cost { seconds: 2.0, ..Cost::NOTHING }),
         });
-        // One hit, and a false alarm and a true neutral that stand for three each.
+        // There is one true positive. The false positive and the true negative each have the weight three.
         assert_eq!(row.retrieved.unwrap().f1, (2.0 / 5.0 + 6.0 / 9.0) / 2.0);
-        // Then one miss, and four more true neutrals.
+        // End to end, one false negative and four true negatives are added.
         assert_eq!(row.end_to_end.unwrap().f1, (2.0 / 6.0 + 14.0 / 18.0) / 2.0);
         assert_eq!((row.not_judged, row.total.seconds, row.projected), (1, 17.0, true));
     }

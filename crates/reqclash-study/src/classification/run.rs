@@ -1,16 +1,16 @@
-//! One judge behind one retriever on one dataset: what it said of each pair.
+//! The replies of one judge to the pairs that one retriever found in one dataset.
 
 use std::fmt;
 
 use itertools::Itertools;
 use reqclash_core::Verdict;
+use reqclash_core::retrieve::Retriever;
 use serde::{Deserialize, Serialize};
 
-use crate::Retriever;
 use crate::cost::Cost;
 use crate::dataset::{Class, Dataset, Pair};
 
-/// What is compared.
+/// A combination of judge, prompt and retriever. A study compares these.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Configuration {
     pub judge: String,
@@ -25,25 +25,25 @@ impl fmt::Display for Configuration {
     }
 }
 
-/// What a judge said of a pair.
+/// A judge's result for one pair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Reply {
     pub pair: Pair,
-    /// Or why the pair is not judged.
+    /// The predicted class, or the reason why the pair was not judged.
     pub class: Result<Class, String>,
     pub confidence: Option<f32>,
     pub reasoning: Option<String>,
-    /// In and out, for a language model.
+    /// The input and output tokens, if the judge is a language model.
     pub tokens: Option<[usize; 2]>,
 }
 
 impl Reply {
-    pub(super) fn bare(pair: Pair, class: Result<Class, String>) -> Self {
+    pub(super) fn new(pair: Pair, class: Result<Class, String>) -> Self {
         Self { pair, class, confidence: None, reasoning: None, tokens: None }
     }
 }
 
-/// The label for a verdict. Where the data knows no duplicates, any finding is a conflict.
+/// The class for a verdict. If the dataset has no label Duplicate, every finding counts as a conflict.
 pub(super) fn class_of(verdict: Option<Verdict>, dataset: &Dataset) -> Class {
     match verdict {
         None => Class::Neutral,
@@ -52,32 +52,32 @@ pub(super) fn class_of(verdict: Option<Verdict>, dataset: &Dataset) -> Class {
     }
 }
 
-/// All of its pairs are labelled and retrieved.
+/// One configuration's results on one dataset. It holds only pairs that are labelled and were retrieved.
 pub(crate) struct Run<'d> {
     pub dataset: &'d Dataset,
     pub configuration: Configuration,
-    /// The pairs that needed no model.
-    pub settled: Vec<Reply>,
-    /// The pairs that need a model,
-    pub open: Vec<Pair>,
-    /// and its replies to the sample of them.
+    /// The replies for the pairs that were decided without a model.
+    pub screened: Vec<Reply>,
+    /// The pairs that need a model.
+    pub referred: Vec<Pair>,
+    /// The model's replies to a sample of `referred`.
     pub replies: Vec<Reply>,
-    /// How many pairs need a model, if those without a label count too.
-    pub open_in_all: usize,
-    /// The cost of all but the model: retrieval, and the cascade's rules.
+    /// The number of pairs that need a model, including unlabelled ones.
+    pub referred_with_unlabelled: usize,
+    /// The cost of retrieval and of the cascade's rules.
     pub overhead: Cost,
     /// The mean cost of one reply, if there was any.
     pub inference: Option<Cost>,
 }
 
 impl Run<'_> {
-    /// Every reply, with the number of pairs of its label that it stands for.
+    /// Every reply with its weight, which is the number of pairs of its label that it represents.
     pub(crate) fn predictions(&self) -> impl Iterator<Item = (&Reply, f64)> {
         let label = |pair: &Pair| self.dataset.labels[pair];
-        let open = self.open.iter().counts_by(label);
+        let referred = self.referred.iter().counts_by(label);
         let asked = self.replies.iter().counts_by(|reply| label(&reply.pair));
-        let weigh = move |pair| open[&label(pair)] as f64 / asked[&label(pair)] as f64;
-        let settled = self.settled.iter().map(|reply| (reply, 1.0));
-        settled.chain(self.replies.iter().map(move |reply| (reply, weigh(&reply.pair))))
+        let weigh = move |pair| referred[&label(pair)] as f64 / asked[&label(pair)] as f64;
+        let screened = self.screened.iter().map(|reply| (reply, 1.0));
+        screened.chain(self.replies.iter().map(move |reply| (reply, weigh(&reply.pair))))
     }
 }

@@ -1,4 +1,4 @@
-//! Rows taken together over the datasets: the paper's Table III.
+//! Aggregates the rows over the datasets, as in the paper's Table III.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -7,28 +7,28 @@ use super::{Configuration, Row};
 use crate::cost::Cost;
 use crate::metrics::{EcoScore, Scores, mean};
 
-/// Where several prompts and retrievers are taken together, each dataset counts with their mean.
+/// If a summary covers several prompts and retrievers, they are averaged within each dataset first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Summary {
     #[serde(flatten)]
     pub configuration: Configuration,
-    /// The means over the datasets, if there is a score for each.
+    /// The mean over the datasets, or `None` if one has no score.
     pub f1: Option<f64>,
     pub f1_end_to_end: Option<f64>,
     pub conflict_f1_end_to_end: Option<f64>,
-    /// The mean of one inference.
+    /// The mean cost of one inference.
     pub inference: Option<Cost>,
     /// The sum over the datasets.
     pub total: Cost,
-    /// By the F1 over retrieved pairs, as in the paper.
+    /// It is computed from the F1 over the retrieved pairs, as in the paper.
     pub eco_score: Option<EcoScore>,
     pub projected: bool,
-    pub datasets: Vec<Share>,
+    pub datasets: Vec<DatasetSummary>,
 }
 
-/// One dataset's part in a summary.
+/// The scores and the cost of one dataset within a summary.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Share {
+pub(crate) struct DatasetSummary {
     pub dataset: String,
     pub f1: Option<f64>,
     pub f1_end_to_end: Option<f64>,
@@ -47,8 +47,11 @@ impl Summary {
     }
 
     fn of((configuration, rows): (Configuration, Vec<&Row>)) -> Self {
-        let datasets = groups(rows.iter().copied(), |row| row.dataset.clone()).map(Share::of).collect_vec();
-        let each = |score: fn(&Share) -> Option<f64>| datasets.iter().map(score).collect::<Option<Vec<_>>>();
+        let datasets =
+            groups(rows.iter().copied(), |row| row.dataset.clone()).map(DatasetSummary::of).collect_vec();
+        let each = |score: fn(&DatasetSummary) -> Option<f64>| {
+            datasets.iter().map(score).collect::<Option<Vec<_>>>()
+        };
         let total: Cost = datasets.iter().map(|it| it.total).sum();
         let inferences: Cost = rows.iter().filter_map(|row| row.inference_total()).sum();
         Self {
@@ -56,7 +59,7 @@ impl Summary {
             f1: each(|it| it.f1).and_then(mean),
             f1_end_to_end: each(|it| it.f1_end_to_end).and_then(mean),
             conflict_f1_end_to_end: each(|it| it.conflict_f1_end_to_end).and_then(mean),
-            inference: inferences.each_of(rows.iter().map(|row| row.inferences).sum()),
+            inference: inferences.mean_over(rows.iter().map(|row| row.inferences).sum()),
             total,
             eco_score: each(|it| it.f1).zip(total.kg_co2e).and_then(|(f1, kg)| EcoScore::of(&f1, kg)),
             projected: rows.iter().any(|row| row.projected),
@@ -65,7 +68,7 @@ impl Summary {
     }
 }
 
-impl Share {
+impl DatasetSummary {
     fn of((dataset, rows): (String, Vec<&Row>)) -> Self {
         let score = |of: fn(&Row) -> Option<Scores>, part: fn(Scores) -> f64| {
             rows.iter().map(|row| of(row).map(part)).collect::<Option<Vec<_>>>().and_then(mean)
@@ -80,7 +83,7 @@ impl Share {
     }
 }
 
-/// The rows by key, in the order in which the keys first appear.
+/// Groups the rows by key, in the order in which the keys first appear.
 pub(crate) fn groups<'r, K: PartialEq>(
     rows: impl IntoIterator<Item = &'r Row>,
     key: impl Fn(&Row) -> K,

@@ -1,27 +1,26 @@
-//! A file of labelled pairs, as the specification behind it and a label for each pair.
+//! A file of labelled pairs, as a specification of its distinct texts and a label for each pair.
 //!
-//! Here a requirement is a text exactly as the file has it. The core merges texts that differ only
-//! in case or spacing into one statement, so what it says of a statement holds for each of its copies.
+//! Here a requirement is a text exactly as the file has it. The core merges texts that differ only in case or
+//! spacing into one statement, so a result for a statement applies to each of its copies.
 
-mod census;
 mod rows;
+mod statistics;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-pub(crate) use census::Census;
 use itertools::Itertools;
 use reqclash_core::retrieve::{Candidate, NeighbourSearch};
 use reqclash_core::spec::{Glossary, Requirement, RequirementId, Specification, StatementId};
 pub use rows::{Row, read_rows};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+pub(crate) use statistics::Statistics;
 
 use crate::Error;
-use crate::digest::sha256;
 
-/// A label, gravest first.
+/// The label of a pair. The most severe comes first.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
 )]
@@ -53,16 +52,16 @@ pub(crate) struct Dataset {
     pub name: String,
     pub specification: Specification,
     pub labels: BTreeMap<Pair, Class>,
-    /// For each requirement its statement.
+    /// The statement of each requirement.
     statements: Vec<StatementId>,
 }
 
 impl Dataset {
-    pub(crate) fn read(path: &Path) -> Result<(Self, Census), Error> {
+    pub(crate) fn read(path: &Path) -> Result<(Self, Statistics), Error> {
         Self::parse(path, &fs::read(path).map_err(|cause| Error::in_file(path, cause))?)
     }
 
-    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Self, Census), Error> {
+    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<(Self, Statistics), Error> {
         let rows = rows::parse(path, bytes)?;
         let texts = rows.iter().flat_map(|row| &row.texts).unique().collect_vec();
         let indices: BTreeMap<_, _> = texts.iter().copied().zip(0..).collect();
@@ -87,12 +86,12 @@ impl Dataset {
         let statements = specification.requirements().ids().map(statement).collect();
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let dataset = Self { name, specification, labels, statements };
-        let census = Census {
-            sha256: sha256(bytes),
+        let statistics = Statistics {
+            sha256: hex::encode(Sha256::digest(bytes)),
             contradictory_pairs: given.values().filter(|classes| classes.len() > 1).count(),
-            ..Census::of(&rows, &dataset)
+            ..Statistics::of(&rows, &dataset)
         };
-        Ok((dataset, census))
+        Ok((dataset, statistics))
     }
 
     /// The number of requirements.
@@ -108,7 +107,7 @@ impl Dataset {
         [a, b].map(|at| self.text(at))
     }
 
-    /// The statements of two requirements, which may be one and the same.
+    /// The statements of two requirements. Both may be the same statement.
     pub(crate) fn statements(&self, Pair(a, b): Pair) -> Candidate {
         Candidate::new(self.statements[a], self.statements[b])
     }
@@ -121,7 +120,7 @@ impl Dataset {
         self.labels.iter().filter(|&(_, &class)| class == Class::Conflict).map(|(&pair, _)| pair)
     }
 
-    /// Frames the texts anew, for whoever has to meter that.
+    /// Frames the texts again, so that the cost of framing can be measured.
     pub(crate) fn reframe(&self) -> Specification {
         Specification::new(
             self.specification.requirements().iter().map(|(_, it)| it.clone()).collect(),
@@ -129,7 +128,7 @@ impl Dataset {
         )
     }
 
-    /// The `k` other requirements nearest to one. Each copy of a statement takes a place.
+    /// The `k` other requirements nearest to one. Each copy of a statement counts towards `k`.
     pub(crate) fn nearest(&self, retriever: &dyn NeighbourSearch, to: usize, k: usize) -> Vec<usize> {
         let own = self.statements[to];
         let others = retriever.neighbours(own, k).into_iter().map(|it| it.statement);
@@ -138,8 +137,8 @@ impl Dataset {
         copies.map(|it| it.index()).filter(|&at| at != to).take(k).collect()
     }
 
-    /// A pair's place in a random order that only the seed, the purpose and its two texts decide.
-    pub(crate) fn lot(&self, pair: Pair, seed: u64, purpose: &str) -> [u8; 32] {
+    /// A key that sorts pairs into a random order. It depends only on the seed, the purpose and the two texts.
+    pub(crate) fn shuffle_key(&self, pair: Pair, seed: u64, purpose: &str) -> [u8; 32] {
         let parts = self.texts(pair).into_iter().sorted().chain([purpose]);
         let seeded = Sha256::new().chain_update(seed.to_le_bytes());
         parts.fold(seeded, |hash, part| hash.chain_update(part).chain_update([0])).finalize().into()
@@ -148,7 +147,7 @@ impl Dataset {
 
 #[cfg(test)]
 impl Dataset {
-    pub(crate) fn of(rows: &str) -> (Self, Census) {
+    pub(crate) fn of(rows: &str) -> (Self, Statistics) {
         Self::parse(Path::new("test.csv"), format!("Text1,Text2,Class\n{rows}").as_bytes()).unwrap()
     }
 }
@@ -160,17 +159,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pair_counts_once_under_its_gravest_label_and_flaws_are_counted() {
-        let (dataset, census) =
+    fn a_pair_counts_once_under_its_most_severe_label_and_faulty_rows_are_counted() {
+        let (dataset, statistics) =
             Dataset::of("a,b c,Neutral\nb c, a ,conflict\na,a,Conflict\na,d,Neutral\nd,a,Neutral\n");
         assert_eq!(dataset.labels, [(Pair(0, 1), Class::Conflict), (Pair(0, 2), Class::Neutral)].into());
-        assert_eq!(census.rows, [(Class::Conflict, 2), (Class::Neutral, 3)].into());
-        assert_eq!((census.self_pairs, census.contradictory_pairs, census.possible_pairs), (1, 1, 3));
-        assert_eq!((census.mean_words, census.vocabulary), ([1.2, 1.2], 4));
+        assert_eq!(statistics.rows, [(Class::Conflict, 2), (Class::Neutral, 3)].into());
+        assert_eq!(
+            (statistics.self_pairs, statistics.contradictory_pairs, statistics.possible_pairs),
+            (1, 1, 3)
+        );
+        assert_eq!((statistics.mean_words, statistics.vocabulary), ([1.2, 1.2], 4));
     }
 
     #[test]
-    fn texts_that_differ_in_case_stay_apart_and_each_takes_a_place() {
+    fn texts_that_differ_in_case_are_separate_neighbours() {
         let (dataset, _) = Dataset::of(
             "The lid shall lock.,The lid shall not lock.,Conflict\n\
              THE LID SHALL LOCK.,The lid shall hum.,Neutral\n",

@@ -25,7 +25,7 @@ pub fn read_rows(path: &Path) -> Result<Vec<Row>, Error> {
 
 /// Other columns are ignored. `path` only names the file in errors.
 pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Row>, Error> {
-    // The reader's own count of lines is one short after a CRLF or an empty line.
+    // Lines are counted here, because the CSV reader's count is one short after a CRLF or an empty line.
     let refuse = |position: Option<&csv::Position>, problem: String| {
         let (before, from) = bytes.split_at(position.map_or(0, |it| it.byte() as usize).min(bytes.len()));
         let passed = before.iter().chain(from.iter().take_while(|byte| b"\r\n".contains(byte)));
@@ -64,7 +64,9 @@ fn describe(error: &csv::Error) -> String {
     match error.kind() {
         ErrorKind::Utf8 { .. } => "this is not UTF-8; save the file as CSV in UTF-8".to_owned(),
         ErrorKind::UnequalLengths { expected_len, len, .. } => {
-            format!("there are {len} cells under a header of {expected_len}; quote a text that holds a comma")
+            format!(
+                "there are {len} cells, but the header has {expected_len}; quote any text that contains a comma"
+            )
         }
         _ => error.to_string(),
     }

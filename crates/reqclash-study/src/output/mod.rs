@@ -1,6 +1,5 @@
-//! The folder of results. Each file appears whole or not at all, and never in place of an input.
+//! Writes the folder of results. Each file is replaced atomically, and no input is ever overwritten.
 
-mod emissions;
 mod report;
 mod table;
 mod tables;
@@ -23,7 +22,7 @@ const PREDICTIONS: &str = "predictions.csv";
 
 type Tabulate = fn(&Results) -> Table;
 
-/// All are always written, so that none is left over from an earlier run.
+/// Every table is always written, so that none is left over from an earlier run.
 const TABLES: [(&str, Tabulate); 9] = [
     ("datasets.csv", tables::datasets),
     ("retrieval.csv", tables::retrieval),
@@ -33,20 +32,20 @@ const TABLES: [(&str, Tabulate); 9] = [
     ("configurations.csv", |results| tables::summaries(&results.configurations)),
     ("judges.csv", |results| tables::summaries(&results.judges)),
     ("savings.csv", |results| tables::savings(&results.savings)),
-    ("emissions.csv", emissions::table),
+    ("emissions.csv", tables::emissions),
 ];
 
-pub(crate) struct Folder<'p>(&'p Path);
+pub(crate) struct OutputFolder<'p>(&'p Path);
 
-impl<'p> Folder<'p> {
-    /// Makes the folder, or refuses it before any work has been paid for.
+impl<'p> OutputFolder<'p> {
+    /// Creates the folder and checks that the results can go there, before any work is done.
     pub(crate) fn prepare(path: &'p Path, inputs: &[PathBuf]) -> Result<Self, Error> {
         let names = [REPORT, RESULTS, JOURNAL, PREDICTIONS].into_iter().chain(TABLES.map(|(name, _)| name));
         for output in names.map(|name| path.join(name)).filter(|output| output.exists()) {
             if !output.is_file() {
                 return Err(Error::in_file(
                     &output,
-                    "this is in the way of a result; choose another output folder",
+                    "a result must be written here, but this is not a file; choose another output folder",
                 )
                 .about_output());
             }

@@ -1,19 +1,19 @@
-//! One model of a table, for a CSV file and for the report.
+//! A table that can be written as CSV or shown in the report.
 
 use std::io::{self, Write};
 
 use crate::cost::Cost;
 
-/// A value, and how it is meant to be read. A number that is unknown is an empty cell, never zero.
+/// A value, with a variant for each way to format it. An unknown number is an empty cell, never zero.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Cell {
     Text(String),
     Count(usize),
-    /// From 0 to 1.
+    /// A score from 0 to 1.
     Score(Option<f64>),
-    /// A share of a whole.
+    /// A share of a whole, which the report shows as a percentage.
     Share(Option<f64>),
-    /// Of any size.
+    /// A number of any magnitude.
     Amount(Option<f64>),
 }
 
@@ -22,7 +22,7 @@ impl Cell {
         Self::Text(text.to_string())
     }
 
-    pub(super) fn maybe(text: Option<impl ToString>) -> Self {
+    pub(super) fn optional(text: Option<impl ToString>) -> Self {
         Self::Text(text.map(|it| it.to_string()).unwrap_or_default())
     }
 
@@ -32,7 +32,7 @@ impl Cell {
 
     fn for_csv(&self) -> String {
         match self {
-            // A spreadsheet would run it as a formula.
+            // The apostrophe keeps a spreadsheet from running the text as a formula.
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
             Self::Text(text) => text.clone(),
             Self::Count(count) => count.to_string(),
@@ -56,8 +56,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn of<T: Copy>(rows: impl IntoIterator<Item = T>) -> Draft<T> {
-        Draft { rows: rows.into_iter().collect(), columns: Vec::new() }
+    pub(super) fn of<T: Copy>(rows: impl IntoIterator<Item = T>) -> TableBuilder<T> {
+        TableBuilder { rows: rows.into_iter().collect(), columns: Vec::new() }
     }
 
     pub(super) fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -70,46 +70,43 @@ impl Table {
     }
 }
 
-/// A table that is gaining its columns.
-pub(super) struct Draft<T> {
+/// Builds a table column by column.
+pub(super) struct TableBuilder<T> {
     rows: Vec<T>,
     columns: Vec<Column>,
 }
 
-impl<T: Copy> Draft<T> {
-    /// A column of the file and of the report.
-    pub(super) fn show(self, key: &str, title: &'static str, cell: impl Fn(T) -> Cell) -> Self {
-        self.column(key.to_owned(), Some(title), cell)
+impl<T: Copy> TableBuilder<T> {
+    /// Adds a column to both the CSV file and the report.
+    pub(super) fn column(self, key: &str, title: &'static str, cell: impl Fn(T) -> Cell) -> Self {
+        self.push(key.to_owned(), Some(title), cell)
     }
 
-    /// A column of the file alone.
-    pub(super) fn keep(self, key: &str, cell: impl Fn(T) -> Cell) -> Self {
-        self.column(key.to_owned(), None, cell)
+    /// Adds a column to the CSV file only.
+    pub(super) fn csv_column(self, key: &str, cell: impl Fn(T) -> Cell) -> Self {
+        self.push(key.to_owned(), None, cell)
     }
 
-    /// The columns of a cost, with titles for those of its seconds, kWh and kgCO₂e that the report shows.
+    /// Adds the five columns of a cost. The report shows those of seconds, kWh and kgCO₂e that are given a
+    /// title.
     pub(super) fn cost(
         self,
         key: &str,
         [seconds, kwh, kg_co2e]: [Option<&'static str>; 3],
         cost: impl Fn(T) -> Option<Cost>,
     ) -> Self {
-        self.column(format!("{key}_seconds"), seconds, |row| Cell::Amount(cost(row).map(|it| it.seconds)))
-            .column(format!("{key}_cpu_seconds"), None, |row| {
-                Cell::Amount(cost(row).map(|it| it.cpu_seconds))
-            })
-            .column(format!("{key}_kwh"), kwh, |row| Cell::Amount(cost(row).and_then(|it| it.kwh)))
-            .column(format!("{key}_kg_co2e"), kg_co2e, |row| {
-                Cell::Amount(cost(row).and_then(|it| it.kg_co2e))
-            })
-            .column(format!("{key}_method"), None, |row| Cell::maybe(cost(row).map(|it| it.method.name())))
+        self.push(format!("{key}_seconds"), seconds, |row| Cell::Amount(cost(row).map(|it| it.seconds)))
+            .push(format!("{key}_cpu_seconds"), None, |row| Cell::Amount(cost(row).map(|it| it.cpu_seconds)))
+            .push(format!("{key}_kwh"), kwh, |row| Cell::Amount(cost(row).and_then(|it| it.kwh)))
+            .push(format!("{key}_kg_co2e"), kg_co2e, |row| Cell::Amount(cost(row).and_then(|it| it.kg_co2e)))
+            .push(format!("{key}_method"), None, |row| Cell::optional(cost(row).map(|it| it.method.name())))
     }
 
-    pub(super) fn done(self) -> Table {
+    pub(super) fn build(self) -> Table {
         Table { rows: self.rows.len(), columns: self.columns }
     }
 
-    fn column(mut self, key: String, title: Option<&'static str>, cell: impl Fn(T) -> Cell) -> Self {
+    fn push(mut self, key: String, title: Option<&'static str>, cell: impl Fn(T) -> Cell) -> Self {
         self.columns.push(Column { key, title, cells: self.rows.iter().copied().map(cell).collect() });
         self
     }

@@ -1,34 +1,36 @@
 //! The columns of each table.
 
 use super::table::Cell::{self, Amount, Count, Score, Share};
-use super::table::{Draft, Table};
+use super::table::{Table, TableBuilder};
 use crate::Results;
-use crate::classification::{Configuration, FLOOR, Run, Summary};
-use crate::dataset::{Census, Class};
+use crate::classification::{BASELINE, Configuration, Run, Summary};
+use crate::cost::Method;
+use crate::dataset::{Class, Statistics};
+use crate::metrics::ratio;
 use crate::retrieval::{Comparison, Search, Trial};
 use crate::savings::{Basis, Saving};
 
 pub(super) fn datasets(results: &Results) -> Table {
-    let rows = |class| move |it: &Census| Count(it.rows.get(&class).copied().unwrap_or(0));
-    let pairs = |class| move |it: &Census| Count(it.pairs.get(&class).copied().unwrap_or(0));
+    let rows = |class| move |it: &Statistics| Count(it.rows.get(&class).copied().unwrap_or(0));
+    let pairs = |class| move |it: &Statistics| Count(it.pairs.get(&class).copied().unwrap_or(0));
     Table::of(&results.datasets)
-        .show("dataset", "Dataset", |it| Cell::text(&it.name))
-        .show("requirements", "Requirements", |it| Count(it.requirements))
-        .show("conflict_rows", "Conflict rows", rows(Class::Conflict))
-        .show("duplicate_rows", "Duplicate rows", rows(Class::Duplicate))
-        .show("neutral_rows", "Neutral rows", rows(Class::Neutral))
-        .keep("conflict_pairs", pairs(Class::Conflict))
-        .keep("duplicate_pairs", pairs(Class::Duplicate))
-        .keep("neutral_pairs", pairs(Class::Neutral))
-        .show("labelled_pairs", "Labelled pairs", |it| Count(it.labelled_pairs()))
-        .show("unlabelled_pairs", "Unlabelled pairs", |it| Count(it.possible_pairs - it.labelled_pairs()))
-        .show("self_pairs", "Self-pairs", |it| Count(it.self_pairs))
-        .show("contradictory_pairs", "Contradictory labels", |it| Count(it.contradictory_pairs))
-        .show("mean_words_text1", "Words in Text1", |it| Amount(Some(it.mean_words[0])))
-        .show("mean_words_text2", "Words in Text2", |it| Amount(Some(it.mean_words[1])))
-        .show("vocabulary", "Vocabulary", |it| Count(it.vocabulary))
-        .keep("sha256", |it| Cell::text(&it.sha256))
-        .done()
+        .column("dataset", "Dataset", |it| Cell::text(&it.name))
+        .column("requirements", "Requirements", |it| Count(it.requirements))
+        .column("conflict_rows", "Conflict rows", rows(Class::Conflict))
+        .column("duplicate_rows", "Duplicate rows", rows(Class::Duplicate))
+        .column("neutral_rows", "Neutral rows", rows(Class::Neutral))
+        .csv_column("conflict_pairs", pairs(Class::Conflict))
+        .csv_column("duplicate_pairs", pairs(Class::Duplicate))
+        .csv_column("neutral_pairs", pairs(Class::Neutral))
+        .column("labelled_pairs", "Labelled pairs", |it| Count(it.labelled_pairs()))
+        .column("unlabelled_pairs", "Unlabelled pairs", |it| Count(it.possible_pairs - it.labelled_pairs()))
+        .column("self_pairs", "Self-pairs", |it| Count(it.self_pairs))
+        .column("contradictory_pairs", "Contradictory labels", |it| Count(it.contradictory_pairs))
+        .column("mean_words_text1", "Words in Text1", |it| Amount(Some(it.mean_words[0])))
+        .column("mean_words_text2", "Words in Text2", |it| Amount(Some(it.mean_words[1])))
+        .column("vocabulary", "Vocabulary", |it| Count(it.vocabulary))
+        .csv_column("sha256", |it| Cell::text(&it.sha256))
+        .build()
 }
 
 fn searches(results: &Results) -> impl Iterator<Item = (&Comparison, &Search)> {
@@ -37,112 +39,113 @@ fn searches(results: &Results) -> impl Iterator<Item = (&Comparison, &Search)> {
 
 pub(super) fn retrieval(results: &Results) -> Table {
     Table::of(searches(results))
-        .show("dataset", "Dataset", |(set, _)| Cell::text(&set.dataset))
-        .show("retriever", "Retriever", |(_, it)| Cell::text(it.retriever))
-        .show("k", "K", |(set, _)| Count(set.k))
-        .keep("elbow", |(set, _)| Count(set.elbow))
-        .show("recall", "Recall@K (Eq. 3)", |(set, it)| Score(it.recall.at(set.k)))
-        .show("hit_rate", "Any partner (Eq. 2)", |(set, it)| Score(it.hit_rate.at(set.k)))
-        .show("candidates", "Pairs", |(_, it)| Count(it.candidates))
+        .column("dataset", "Dataset", |(set, _)| Cell::text(&set.dataset))
+        .column("retriever", "Retriever", |(_, it)| Cell::text(it.retriever))
+        .column("k", "K", |(set, _)| Count(set.k))
+        .csv_column("elbow", |(set, _)| Count(set.elbow))
+        .column("recall", "Recall@K (Eq. 3)", |(set, it)| Score(it.recall.at(set.k)))
+        .column("hit_rate", "Hit rate (Eq. 2)", |(set, it)| Score(it.hit_rate.at(set.k)))
+        .column("candidates", "Pairs", |(_, it)| Count(it.candidates))
         .cost("indexing", [Some("Indexing, s"), Some("Indexing, kWh"), None], |(_, it)| {
             Some(it.indexing.cost)
         })
         .cost("querying", [Some("Querying, s"), Some("Querying, kWh"), None], |(_, it)| {
             Some(it.querying.cost)
         })
-        .cost("total", [None, None, Some("Both, kgCO₂e")], |(_, it)| Some(it.cost()))
-        .done()
+        .cost("total", [None, None, Some("Total, kgCO₂e")], |(_, it)| Some(it.cost()))
+        .build()
 }
 
 pub(super) fn recall(results: &Results) -> Table {
     Table::of(searches(results).flat_map(|(set, it)| (1..=it.recall.0.len()).map(move |k| (set, it, k))))
-        .keep("dataset", |(set, ..)| Cell::text(&set.dataset))
-        .keep("retriever", |(_, it, _)| Cell::text(it.retriever))
-        .keep("k", |(.., k)| Count(k))
-        .keep("recall", |(_, it, k)| Score(it.recall.at(k)))
-        .keep("hit_rate", |(_, it, k)| Score(it.hit_rate.at(k)))
-        .done()
+        .csv_column("dataset", |(set, ..)| Cell::text(&set.dataset))
+        .csv_column("retriever", |(_, it, _)| Cell::text(it.retriever))
+        .csv_column("k", |(.., k)| Count(k))
+        .csv_column("recall", |(_, it, k)| Score(it.recall.at(k)))
+        .csv_column("hit_rate", |(_, it, k)| Score(it.hit_rate.at(k)))
+        .build()
 }
 
-/// The part that a trial has in the tuning.
+/// Which weights of a tuning a trial has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Part {
+pub(super) enum TrialKind {
     Default,
     Chosen,
     Varied,
 }
 
 pub(super) fn weights(results: &Results) -> Table {
-    trials(results, &[Part::Default, Part::Chosen, Part::Varied])
+    trials(results, &[TrialKind::Default, TrialKind::Chosen, TrialKind::Varied])
 }
 
-pub(super) fn trials(results: &Results, parts: &[Part]) -> Table {
+pub(super) fn trials(results: &Results, kinds: &[TrialKind]) -> Table {
     let tunings = results.retrieval.iter().filter_map(|set| Some((&set.dataset, set.tuning.as_ref()?)));
     let trials = tunings.flat_map(|(dataset, it)| {
-        let varied = it.sensitivity.iter().map(|&trial| (Part::Varied, trial));
-        let all = [(Part::Default, it.default), (Part::Chosen, it.chosen)].into_iter().chain(varied);
-        all.map(move |(part, trial): (Part, Trial)| (dataset, part, trial))
+        let varied = it.sensitivity.iter().map(|&trial| (TrialKind::Varied, trial));
+        let all =
+            [(TrialKind::Default, it.default), (TrialKind::Chosen, it.chosen)].into_iter().chain(varied);
+        all.map(move |(kind, trial): (TrialKind, Trial)| (dataset, kind, trial))
     });
-    Table::of(trials.filter(|(_, part, _)| parts.contains(part)))
-        .show("dataset", "Dataset", |(dataset, ..)| Cell::text(dataset))
-        .show("weights", "Weights", |(_, part, _)| Cell::text(format!("{part:?}").to_lowercase()))
-        .show("alpha", "α", |(.., it)| Cell::text(it.weights.alpha))
-        .show("beta", "β", |(.., it)| Cell::text(it.weights.beta))
-        .show("gamma", "γ", |(.., it)| Cell::text(it.weights.gamma))
-        .show("hops", "Hops", |(.., it)| Count(it.weights.hops))
-        .show("inverse_frequency", "Inverse frequency", |(.., it)| Cell::flag(it.weights.inverse_frequency))
-        .show("validation_recall", "Recall, validation", |(.., it)| Score(it.validation))
-        .show("held_out_recall", "Recall, held out", |(.., it)| Score(it.held_out))
-        .done()
+    Table::of(trials.filter(|(_, kind, _)| kinds.contains(kind)))
+        .column("dataset", "Dataset", |(dataset, ..)| Cell::text(dataset))
+        .column("weights", "Weights", |(_, kind, _)| Cell::text(format!("{kind:?}").to_lowercase()))
+        .column("alpha", "α", |(.., it)| Cell::text(it.weights.alpha))
+        .column("beta", "β", |(.., it)| Cell::text(it.weights.beta))
+        .column("gamma", "γ", |(.., it)| Cell::text(it.weights.gamma))
+        .column("hops", "Hops", |(.., it)| Count(it.weights.hops))
+        .column("inverse_frequency", "Inverse frequency", |(.., it)| Cell::flag(it.weights.inverse_frequency))
+        .column("validation_recall", "Recall, validation", |(.., it)| Score(it.validation))
+        .column("held_out_recall", "Recall, held out", |(.., it)| Score(it.held_out))
+        .build()
 }
 
-impl<T: Copy> Draft<T> {
+impl<T: Copy> TableBuilder<T> {
     fn configuration<'c>(self, of: impl Fn(T) -> &'c Configuration) -> Self {
-        self.show("judge", "Judge", |row| Cell::text(&of(row).judge))
-            .show("prompt", "Prompt", |row| Cell::maybe(of(row).prompt.as_ref()))
-            .show("retriever", "Retriever", |row| Cell::maybe(of(row).retriever))
+        self.column("judge", "Judge", |row| Cell::text(&of(row).judge))
+            .column("prompt", "Prompt", |row| Cell::optional(of(row).prompt.as_ref()))
+            .column("retriever", "Retriever", |row| Cell::optional(of(row).retriever))
     }
 }
 
 pub(super) fn classification(results: &Results) -> Table {
     Table::of(&results.classification)
-        .show("dataset", "Dataset", |it| Cell::text(&it.dataset))
+        .column("dataset", "Dataset", |it| Cell::text(&it.dataset))
         .configuration(|it| &it.configuration)
-        .keep("retrieved_pairs", |it| Count(it.retrieved_pairs))
-        .show("inferences", "Inferences", |it| Count(it.inferences))
-        .show("asked", "Asked", |it| Count(it.asked))
-        .show("not_judged", "Not judged", |it| Count(it.not_judged))
-        .show("precision", "P", |it| Score(it.retrieved.map(|it| it.precision)))
-        .show("recall", "R", |it| Score(it.retrieved.map(|it| it.recall)))
-        .show("f1", "F1", |it| Score(it.retrieved.map(|it| it.f1)))
-        .keep("conflict_f1", |it| Score(it.retrieved.map(|it| it.conflict_f1)))
-        .keep("precision_end_to_end", |it| Score(it.end_to_end.map(|it| it.precision)))
-        .keep("recall_end_to_end", |it| Score(it.end_to_end.map(|it| it.recall)))
-        .show("f1_end_to_end", "F1, end to end", |it| Score(it.end_to_end.map(|it| it.f1)))
-        .show("conflict_f1_end_to_end", "Conflict F1, end to end", |it| {
+        .csv_column("retrieved_pairs", |it| Count(it.retrieved_pairs))
+        .column("inferences", "Inferences", |it| Count(it.inferences))
+        .column("asked", "Asked", |it| Count(it.asked))
+        .column("not_judged", "Not judged", |it| Count(it.not_judged))
+        .column("precision", "P", |it| Score(it.retrieved.map(|it| it.precision)))
+        .column("recall", "R", |it| Score(it.retrieved.map(|it| it.recall)))
+        .column("f1", "F1", |it| Score(it.retrieved.map(|it| it.f1)))
+        .csv_column("conflict_f1", |it| Score(it.retrieved.map(|it| it.conflict_f1)))
+        .csv_column("precision_end_to_end", |it| Score(it.end_to_end.map(|it| it.precision)))
+        .csv_column("recall_end_to_end", |it| Score(it.end_to_end.map(|it| it.recall)))
+        .column("f1_end_to_end", "F1, end to end", |it| Score(it.end_to_end.map(|it| it.f1)))
+        .column("conflict_f1_end_to_end", "Conflict F1, end to end", |it| {
             Score(it.end_to_end.map(|it| it.conflict_f1))
         })
-        .show("tokens_in", "Tokens in", |it| Amount(it.tokens_in))
-        .show("tokens_out", "Tokens out", |it| Amount(it.tokens_out))
-        .cost("inference", [Some("s each"), None, None], |it| it.inference)
+        .column("tokens_in", "Tokens in", |it| Amount(it.tokens_in))
+        .column("tokens_out", "Tokens out", |it| Amount(it.tokens_out))
+        .cost("inference", [Some("Per inference, s"), None, None], |it| it.inference)
         .cost("overhead", [None; 3], |it| Some(it.overhead))
         .cost("total", [None, Some("Total, kWh"), None], |it| Some(it.total))
-        .keep("projected", |it| Cell::flag(it.projected))
-        .done()
+        .csv_column("projected", |it| Cell::flag(it.projected))
+        .build()
 }
 
 pub(super) fn summaries(summaries: &[Summary]) -> Table {
     Table::of(summaries)
         .configuration(|it| &it.configuration)
-        .show("f1", "Mean F1", |it| Score(it.f1))
-        .show("f1_end_to_end", "F1, end to end", |it| Score(it.f1_end_to_end))
-        .show("conflict_f1_end_to_end", "Conflict F1, end to end", |it| Score(it.conflict_f1_end_to_end))
-        .cost("inference", [Some("s each"), Some("kWh each"), None], |it| it.inference)
+        .column("f1", "Mean F1", |it| Score(it.f1))
+        .column("f1_end_to_end", "F1, end to end", |it| Score(it.f1_end_to_end))
+        .column("conflict_f1_end_to_end", "Conflict F1, end to end", |it| Score(it.conflict_f1_end_to_end))
+        .cost("inference", [Some("Per inference, s"), Some("Per inference, kWh"), None], |it| it.inference)
         .cost("total", [None, None, Some("Total, kgCO₂e")], |it| Some(it.total))
-        .show("eco_score", "EcoScore (Eq. 5)", |it| Amount(it.eco_score.map(|it| it.sum)))
-        .show("eco_score_mean", "EcoScore by mean F1", |it| Amount(it.eco_score.map(|it| it.mean)))
-        .show("projected", "From a sample", |it| Cell::flag(it.projected))
-        .done()
+        .column("eco_score", "EcoScore (Eq. 5)", |it| Amount(it.eco_score.map(|it| it.sum)))
+        .column("eco_score_mean", "EcoScore by mean F1", |it| Amount(it.eco_score.map(|it| it.mean)))
+        .column("projected", "From a sample", |it| Cell::flag(it.projected))
+        .build()
 }
 
 pub(super) fn savings<'s>(savings: impl IntoIterator<Item = &'s Saving>) -> Table {
@@ -152,35 +155,78 @@ pub(super) fn savings<'s>(savings: impl IntoIterator<Item = &'s Saving>) -> Tabl
     };
     Table::of(savings)
         .configuration(|it| &it.configuration)
-        .keep("basis", basis)
-        .show("exhaustive_inferences", "Exhaustive, inferences", |it| Count(it.exhaustive.inferences))
-        .show("pruned_inferences", "Pruned, inferences", |it| Count(it.pruned.inferences))
+        .csv_column("basis", basis)
+        .column("exhaustive_inferences", "Exhaustive, inferences", |it| Count(it.exhaustive.inferences))
+        .column("pruned_inferences", "Pruned, inferences", |it| Count(it.pruned.inferences))
         .cost("exhaustive", [None, Some("Exhaustive, kWh"), None], |it| Some(it.exhaustive.cost))
         .cost("pruned", [None, Some("Pruned, kWh"), None], |it| Some(it.pruned.cost))
-        .show("inferences_saved_share", "Inferences saved", |it| Share(it.of_inferences()))
-        .show("energy_saved_share", "Energy saved", |it| Share(it.of_energy()))
-        .show("kg_co2e_saved", "Saved, kgCO₂e", |it| {
+        .column("inferences_saved_share", "Inferences saved", |it| Share(it.of_inferences()))
+        .column("energy_saved_share", "Energy saved", |it| Share(it.of_energy()))
+        .column("kg_co2e_saved", "Saved, kgCO₂e", |it| {
             Amount(it.exhaustive.cost.kg_co2e.zip(it.pruned.cost.kg_co2e).map(|(all, kept)| all - kept))
         })
-        .show("exhaustive_projected", "Exhaustive, projected", |it| Cell::flag(it.exhaustive.projected))
-        .show("pruned_projected", "Pruned, projected", |it| Cell::flag(it.pruned.projected))
-        .done()
+        .column("exhaustive_projected", "Exhaustive, projected", |it| Cell::flag(it.exhaustive.projected))
+        .column("pruned_projected", "Pruned, projected", |it| Cell::flag(it.pruned.projected))
+        .build()
 }
 
 pub(super) fn predictions(runs: &[Run<'_>]) -> Table {
-    let judges = runs.iter().filter(|run| run.configuration.judge != FLOOR);
+    let judges = runs.iter().filter(|run| run.configuration.judge != BASELINE);
     Table::of(judges.flat_map(|run| run.predictions().map(move |(reply, weight)| (run, reply, weight))))
-        .keep("dataset", |(run, ..)| Cell::text(&run.dataset.name))
+        .csv_column("dataset", |(run, ..)| Cell::text(&run.dataset.name))
         .configuration(|(run, ..)| &run.configuration)
-        .keep("text1", |(run, it, _)| Cell::text(run.dataset.text(it.pair.0)))
-        .keep("text2", |(run, it, _)| Cell::text(run.dataset.text(it.pair.1)))
-        .keep("label", |(run, it, _)| Cell::text(run.dataset.labels[&it.pair]))
-        .keep("prediction", |(_, it, _)| Cell::maybe(it.class.as_ref().ok()))
-        .keep("not_judged_reason", |(_, it, _)| Cell::maybe(it.class.as_ref().err()))
-        .keep("confidence", |(_, it, _)| Cell::maybe(it.confidence))
-        .keep("weight", |(.., weight)| Amount(Some(weight)))
-        .keep("tokens_in", |(_, it, _)| Cell::maybe(it.tokens.map(|[sent, _]| sent)))
-        .keep("tokens_out", |(_, it, _)| Cell::maybe(it.tokens.map(|[_, received]| received)))
-        .keep("reasoning", |(_, it, _)| Cell::maybe(it.reasoning.as_ref()))
-        .done()
+        .csv_column("text1", |(run, it, _)| Cell::text(run.dataset.text(it.pair.0)))
+        .csv_column("text2", |(run, it, _)| Cell::text(run.dataset.text(it.pair.1)))
+        .csv_column("label", |(run, it, _)| Cell::text(run.dataset.labels[&it.pair]))
+        .csv_column("prediction", |(_, it, _)| Cell::optional(it.class.as_ref().ok()))
+        .csv_column("not_judged_reason", |(_, it, _)| Cell::optional(it.class.as_ref().err()))
+        .csv_column("confidence", |(_, it, _)| Cell::optional(it.confidence))
+        .csv_column("weight", |(.., weight)| Amount(Some(weight)))
+        .csv_column("tokens_in", |(_, it, _)| Cell::optional(it.tokens.map(|[sent, _]| sent)))
+        .csv_column("tokens_out", |(_, it, _)| Cell::optional(it.tokens.map(|[_, received]| received)))
+        .csv_column("reasoning", |(_, it, _)| Cell::optional(it.reasoning.as_ref()))
+        .build()
+}
+
+/// CodeCarbon's tools expect these columns. They stay empty, since the meters give one figure for the whole
+/// machine or process.
+const EMPTY_EMISSIONS_COLUMNS: [&str; 9] = [
+    "cpu_power",
+    "gpu_power",
+    "ram_power",
+    "cpu_energy",
+    "gpu_energy",
+    "ram_energy",
+    "country_iso_code",
+    "gpu_count",
+    "gpu_model",
+];
+
+/// The work that was really done, under the column names of CodeCarbon's `emissions.csv`.
+pub(super) fn emissions(results: &Results) -> Table {
+    let hardware = &results.hardware;
+    let known = Table::of(&results.measurements)
+        .csv_column("timestamp", |it| Cell::text(&it.finished))
+        .csv_column("project_name", |_| Cell::text("reqclash"))
+        .csv_column("run_id", |it| Cell::text(&it.work))
+        .csv_column("duration", |it| Amount(Some(it.cost.seconds)))
+        .csv_column("emissions", |it| Amount(it.cost.kg_co2e))
+        .csv_column("emissions_rate", |it| Amount(it.cost.kg_co2e.and_then(|kg| ratio(kg, it.cost.seconds))))
+        .csv_column("energy_consumed", |it| Amount(it.cost.kwh))
+        .csv_column("os", |_| Cell::text(&hardware.os))
+        .csv_column("cpu_count", |_| Count(hardware.threads))
+        .csv_column("cpu_model", |_| Cell::text(&hardware.cpu_model))
+        .csv_column("ram_total_size", |_| Amount(Some(hardware.memory_gib)))
+        // Hardware counters measure the whole machine, and an estimate covers one process.
+        .csv_column("tracking_mode", |it| match it.cost.method {
+            Method::Measured => Cell::text("machine"),
+            Method::Estimated => Cell::text("process"),
+            Method::NoWork | Method::NotMeasured => Cell::text(""),
+        })
+        .csv_column("pue", |_| Count(1))
+        .csv_column("method", |it| Cell::text(it.cost.method.name()));
+    EMPTY_EMISSIONS_COLUMNS
+        .into_iter()
+        .fold(known, |table, key| table.csv_column(key, |_| Amount(None)))
+        .build()
 }

@@ -7,18 +7,18 @@ use std::collections::BTreeSet;
 
 use index::Index;
 use itertools::Itertools;
-use reqclash_core::retrieve::GraphSettings;
+use reqclash_core::retrieve::{GraphSettings, Retriever};
 use serde::{Deserialize, Serialize};
 pub(crate) use tuning::{Trial, Tuning};
 
+use crate::Error;
+use crate::context::StudyContext;
 use crate::cost::{Cost, Measurement};
 use crate::dataset::{Dataset, Pair};
-use crate::lab::Lab;
 use crate::metrics::{Curve, Partners};
-use crate::{Error, Retriever};
 
-/// How far the curves go, unless the user asks for a greater K.
-const DEPTH: usize = 50;
+/// The highest K of the recall curves, unless the user asks for a higher one.
+const MAX_K: usize = 50;
 
 /// The retrievers on one dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub(crate) struct Comparison {
     pub dataset: String,
     /// The elbow of the retrievers' mean curve.
     pub elbow: usize,
-    /// The elbow, unless the user gave a K.
+    /// The K that is used: the user's, or else the elbow.
     pub k: usize,
     pub tuning: Option<Tuning>,
     pub searches: Vec<Search>,
@@ -36,14 +36,14 @@ pub(crate) struct Comparison {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Search {
     pub retriever: Retriever,
-    /// Equation 3.
+    /// Recall@K by the paper's Equation 3.
     pub recall: Curve,
-    /// Equation 2.
+    /// Recall@K by the paper's Equation 2.
     pub hit_rate: Curve,
-    /// The pairs retrieved at K, labelled or not.
+    /// The number of pairs that are retrieved at K, labelled or not.
     pub candidates: usize,
     pub indexing: Measurement,
-    /// Of one query for every requirement.
+    /// The cost of one query for every requirement.
     pub querying: Measurement,
 }
 
@@ -53,7 +53,7 @@ impl Search {
     }
 }
 
-/// A comparison, and what question 2 needs of it.
+/// A comparison, with the retrieved pairs that the judges need.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Retrieved {
     pub comparison: Comparison,
@@ -67,34 +67,38 @@ impl Retrieved {
     }
 }
 
-pub(crate) fn compare(lab: &mut Lab<'_>, dataset: &Dataset, k: Option<usize>) -> Result<Retrieved, Error> {
-    lab.once(&format!("{}/retrieval", dataset.name), |lab| measure(lab, dataset, k))
+pub(crate) fn compare(
+    context: &mut StudyContext<'_>,
+    dataset: &Dataset,
+    k: Option<usize>,
+) -> Result<Retrieved, Error> {
+    context.get_or_run(&format!("{}/retrieval", dataset.name), |context| measure(context, dataset, k))
 }
 
-fn measure(lab: &mut Lab<'_>, dataset: &Dataset, k: Option<usize>) -> Result<Retrieved, Error> {
-    let plan = lab.plan;
+fn measure(context: &mut StudyContext<'_>, dataset: &Dataset, k: Option<usize>) -> Result<Retrieved, Error> {
+    let plan = context.plan;
     let label = format!("{}: retrieval", dataset.name);
-    lab.step(&label, 0, plan.retrievers.len());
+    context.report_progress(&label, 0, plan.retrievers.len());
     let tuning = plan.retrievers.contains(&Retriever::Graph).then(|| Tuning::of(dataset, plan.seed));
     let tuned = tuning.as_ref().map_or_else(GraphSettings::default, |it| it.chosen.weights.into());
     let partners = Partners::from_iter(dataset.conflicts());
-    let depth = DEPTH.max(k.unwrap_or(0)).min(dataset.len() - 1);
+    let depth = MAX_K.max(k.unwrap_or(0)).min(dataset.len() - 1);
 
     let mut built = Vec::new();
     for &retriever in &plan.retrievers {
-        let (mut index, cost) = Index::build(lab, dataset, retriever, tuned)?;
+        let (mut index, cost) = Index::build(context, dataset, retriever, tuned)?;
         // This also warms the index up for the queries that are metered.
         let rankings = index.rank(dataset, depth)?;
         let indexing = Measurement::now(format!("{}/{retriever}/indexing", dataset.name), cost);
         built.push((retriever, index, indexing, partners.recall(&rankings, depth), rankings));
-        lab.step(&label, built.len(), plan.retrievers.len());
+        context.report_progress(&label, built.len(), plan.retrievers.len());
     }
     let elbow = Curve::mean_of(&built.iter().map(|(.., recall, _)| recall).collect_vec()).elbow();
     let k = k.unwrap_or(elbow).min(depth);
 
     let (mut searches, mut pairs) = (Vec::new(), Vec::new());
     for (retriever, mut index, indexing, recall, rankings) in built {
-        let cost = index.meter(&lab.bench, dataset, k)?;
+        let cost = index.query_cost(&context.meter, dataset, k)?;
         let candidates = candidates(&rankings, k);
         searches.push(Search {
             retriever,

@@ -1,4 +1,4 @@
-//! The graph's weights, tuned on a third of the conflicts, and how much each of them matters.
+//! Tunes the graph's weights on a third of the conflicts, and measures the sensitivity to each weight.
 
 use itertools::Itertools;
 use reqclash_core::retrieve::{Graph, GraphSettings, Weighting};
@@ -9,9 +9,9 @@ use crate::dataset::Dataset;
 use crate::metrics::Partners;
 
 /// Weights are compared by their mean Recall@K up to this K, which does not depend on an elbow.
-const DEPTH: usize = 20;
-/// One conflict in this many is for validation.
-const SPLIT: usize = 3;
+const MAX_K: usize = 20;
+/// One conflict in this many is used for validation. The others are held out.
+const VALIDATION_ONE_IN: usize = 3;
 
 /// The parameters of Equation 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Weights {
     pub inverse_frequency: bool,
 }
 
-/// Some weights, and their mean recall on each part of the conflicts.
+/// A set of weights, with its mean recall on the validation conflicts and on the held-out ones.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Trial {
     #[serde(flatten)]
@@ -35,7 +35,7 @@ pub(crate) struct Trial {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tuning {
-    /// The weights of `check`.
+    /// The default weights, which `check` uses.
     pub default: Trial,
     pub chosen: Trial,
     /// The chosen weights with one of them changed.
@@ -43,34 +43,38 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    /// Starts from Equation 1 as written, where every entity counts alike. As in the paper, inverse
-    /// frequency has to earn its place.
+    /// Starts from Equation 1 as written, where all entities have the same weight. As in the paper, inverse
+    /// frequency is chosen only if it improves recall.
     pub(super) fn of(dataset: &Dataset, seed: u64) -> Self {
-        let conflicts =
-            dataset.conflicts().sorted_by_cached_key(|&it| dataset.lot(it, seed, "split")).collect_vec();
-        let (validation, held_out) = conflicts.split_at(conflicts.len() / SPLIT);
+        let conflicts = dataset
+            .conflicts()
+            .sorted_by_cached_key(|&it| dataset.shuffle_key(it, seed, "split"))
+            .collect_vec();
+        let (validation, held_out) = conflicts.split_at(conflicts.len() / VALIDATION_ONE_IN);
         let parts = [validation, held_out].map(|part| Partners::from_iter(part.iter().copied()));
-        let depth = DEPTH.min(dataset.len() - 1);
+        let depth = MAX_K.min(dataset.len() - 1);
         let trial = |weights: Weights| {
             let rankings = rank(&Graph::new(&dataset.specification, weights.into()), dataset, depth);
             let [validation, held_out] = parts.each_ref().map(|part| part.recall(&rankings, depth).area());
             Trial { weights, validation, held_out }
         };
         let default = Weights::from(GraphSettings::default());
-        let (chosen, sensitivity) = climb(Weights { inverse_frequency: false, ..default }, trial);
+        let (chosen, sensitivity) = hill_climb(Weights { inverse_frequency: false, ..default }, trial);
         Self { default: trial(default), chosen, sensitivity }
     }
 }
 
-/// Changes one parameter at a time while that gains on validation. Gives the summit and what surrounds it.
-fn climb(start: Weights, trial: impl Fn(Weights) -> Trial) -> (Trial, Vec<Trial>) {
+/// Changes one parameter at a time for as long as that improves the validation recall. Returns the best trial
+/// and its variations.
+fn hill_climb(start: Weights, trial: impl Fn(Weights) -> Trial) -> (Trial, Vec<Trial>) {
     let mut chosen = trial(start);
     loop {
-        let around = chosen.weights.variations().map(&trial).collect_vec();
-        let best =
-            around.iter().fold(chosen, |best, &it| if it.validation > best.validation { it } else { best });
+        let variations = chosen.weights.variations().map(&trial).collect_vec();
+        let best = variations
+            .iter()
+            .fold(chosen, |best, &it| if it.validation > best.validation { it } else { best });
         if best == chosen {
-            return (chosen, around);
+            return (chosen, variations);
         }
         chosen = best;
     }
@@ -107,9 +111,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_climb_follows_validation_alone_and_keeps_a_weight_that_changes_nothing() {
+    fn tuning_uses_only_validation_and_keeps_a_weight_that_changes_nothing() {
         let start = Weights { alpha: 1.0, beta: 0.5, gamma: 0.25, hops: 1, inverse_frequency: true };
-        let (chosen, _) = climb(start, |weights| Trial {
+        let (chosen, _) = hill_climb(start, |weights| Trial {
             weights,
             validation: Some(f64::from(weights.alpha - weights.beta)),
             held_out: Some(f64::from(weights.gamma)),

@@ -82,7 +82,7 @@ fn a_journal_of_other_settings_or_a_newer_format_is_refused_and_left_as_it_is() 
         (&cut_off, "--sample 5", "another sample size"),
         (OLD_JOURNAL, "--prompt-frames", "another way of asking google/flan-t5-small"),
         (&OLD_JOURNAL.replacen("\"format\":1", "\"format\":2", 1), "", "has format 2"),
-        ("My own notes.", "", "no journal of a study"),
+        ("My own notes.", "", "not the journal of a study"),
     ] {
         let project = with_journal(journal);
         project.run(&format!("{STUDY} {OLD_FLAGS} {flags}")).assert_refused(&["journal.jsonl", message]);

@@ -1,4 +1,4 @@
-//! A namespace's collection: its fields, its index, and how it is told from someone else's.
+//! The schema and index of a namespace's collection. Its fields show whether reqclash made it.
 
 use milvus::v2::prelude::*;
 
@@ -6,8 +6,8 @@ pub(super) const KEY: &str = "reqclash_key";
 pub(super) const VERSION: &str = "reqclash_version";
 pub(super) const TEXT: &str = "text";
 pub(super) const VECTOR: &str = "vector";
-/// In bytes. Milvus allows no more.
-pub(super) const LONGEST_TEXT: usize = 65_535;
+/// The longest text that Milvus allows in a field.
+pub(super) const MAX_TEXT_BYTES: usize = 65_535;
 
 const INDEX_NOT_FOUND: i32 = 700;
 
@@ -16,22 +16,22 @@ pub(super) struct Collection {
     pub name: String,
 }
 
-/// What has a collection's name.
-pub(super) enum Found {
+/// What already exists under a collection's name.
+pub(super) enum Existing {
     Nothing,
     Ours { dimensions: usize },
     Foreign,
 }
 
 impl Collection {
-    pub(super) async fn find(&self) -> Result<Found> {
+    pub(super) async fn find(&self) -> Result<Existing> {
         let (client, name) = (&self.client, &self.name);
         if !client
             .has_collection(HasCollectionRequest::builder().collection_name(name).build()?)
             .await?
             .exists()
         {
-            return Ok(Found::Nothing);
+            return Ok(Existing::Nothing);
         }
         let request = DescribeCollectionRequest::builder().collection_name(name).build()?;
         let response = client.describe_collection(request).await?;
@@ -39,9 +39,9 @@ impl Collection {
             fields @ [.., vector]
                 if fields.iter().map(FieldSchema::get_name).eq([KEY, VERSION, TEXT, VECTOR]) =>
             {
-                Found::Ours { dimensions: vector.get_dimension() as usize }
+                Existing::Ours { dimensions: vector.get_dimension() as usize }
             }
-            _ => Found::Foreign,
+            _ => Existing::Foreign,
         })
     }
 
@@ -50,14 +50,14 @@ impl Collection {
         let schema = CollectionSchema::new().enable_dynamic_field(false).fields(vec![
             field(KEY, DataType::Int64).primary_key(true),
             field(VERSION, DataType::Int64),
-            field(TEXT, DataType::VarChar).max_length(LONGEST_TEXT as u32),
+            field(TEXT, DataType::VarChar).max_length(MAX_TEXT_BYTES as u32),
             field(VECTOR, DataType::FloatVector).dimension(dimensions as u32),
         ]);
         let request = CreateCollectionRequest::builder().collection_name(&self.name).schema(schema);
         self.client.create_collection(request.build()?).await
     }
 
-    /// Makes it ready for searches, with an index of this many lists.
+    /// Loads the collection for searching, and first rebuilds its index unless that has `nlist` lists.
     pub(super) async fn load(&self, nlist: usize) -> Result<()> {
         let (client, name) = (&self.client, &self.name);
         match self.index().await? {
@@ -77,7 +77,7 @@ impl Collection {
         client.load_collection(request.build()?).await
     }
 
-    /// Hands the new rows to the index.
+    /// Flushes the new rows, so that the index covers them.
     pub(super) async fn flush(&self) -> Result<()> {
         self.client.flush(FlushRequest::builder().collection_names([&self.name]).build()?).await.map(drop)
     }
@@ -97,7 +97,7 @@ impl Collection {
             .index_type(IndexType::IvfFlat)
             .metric_type(MetricType::Cosine)
             .extra_params([("params".to_owned(), format!(r#"{{"nlist":{nlist}}}"#))].into());
-        // Waiting takes a call that Milvus Lite lacks, and loading waits anyway.
+        // Waiting for the index needs a call that Milvus Lite lacks, and loading waits for it anyway.
         let request =
             CreateIndexRequest::builder().collection_name(&self.name).index_param(index).sync(false);
         self.client.create_index(request.build()?).await

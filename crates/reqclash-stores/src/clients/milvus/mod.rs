@@ -1,68 +1,81 @@
-//! The sentence vectors on Milvus or Zilliz, with a collection for each namespace.
+//! Keeps the sentence vectors on Milvus or Zilliz, in one collection for each namespace.
 
 mod collection;
 mod rows;
 
 use std::time::Duration;
 
-use collection::{Collection, Found};
+use collection::{Collection, Existing};
 use milvus::v2::prelude::{ClientV2, ConnectConfig, Error, RetryConfig, TelemetryConfig};
 use reqclash_core::Message;
 use reqclash_core::retrieve::remote::{Digest, Entry, Point, Search, Store};
-use rows::MOST_ROWS;
+use rows::MAX_ROWS;
 
-use super::TIE;
-use super::line::{Fault, Line};
-use crate::Servers;
-use crate::address::Address;
-use crate::servers::Lists;
+use super::TIE_TOLERANCE;
+use super::address::Address;
+use super::connection::{Connection, Failure};
 
-/// The driver knocks at a closed port for this long.
-const CONNECTING: Duration = Duration::from_secs(5);
-const ATTEMPTS: u32 = 6;
-/// How many more rows are asked for than needed: the statement's own, and room for a few ties.
-const SURPLUS: usize = 4;
-/// The driver takes an answer of up to 4 MB.
-const HITS_PER_ANSWER: usize = 100_000;
-const UNAVAILABLE: i32 = 14;
-const UNAUTHENTICATED: i32 = 16;
+/// The driver retries a closed port for this long.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_ATTEMPTS: u32 = 6;
+/// A query asks for this many rows beyond `k`, to make room for the statement itself and a few ties.
+const EXTRA_ROWS: usize = 4;
+/// This keeps a response below the driver's limit of 4 MB.
+const MAX_HITS_PER_RESPONSE: usize = 100_000;
+/// When a result ends in the middle of a tie, the query is repeated with a limit this many times higher.
+const LIMIT_GROWTH: usize = 8;
+const GRPC_UNAVAILABLE: i32 = 14;
+const GRPC_UNAUTHENTICATED: i32 = 16;
 
-pub(super) struct Milvus {
+/// The parameters of the IVF_FLAT index.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IvfParameters {
+    pub nlist: usize,
+    pub nprobe: usize,
+}
+
+pub(crate) struct Milvus {
     collection: Collection,
-    line: Line,
-    lists: Lists,
-    /// Of the collection's vectors, once it exists.
+    connection: Connection,
+    ivf: IvfParameters,
+    /// The length of the collection's vectors, or `None` if the collection does not exist yet.
     dimensions: Option<usize>,
-    /// Rows written so far, until they are flushed. Milvus allows that only now and then.
+    /// The number of rows written, or `None` after the flush. Milvus limits the rate of flushes, so a run makes
+    /// at most one.
     unflushed: Option<usize>,
 }
 
 impl Milvus {
-    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, Message> {
-        let line = Line::new(address, servers.timeout, "REQCLASH_VECTOR_TOKEN")?;
+    pub(crate) fn open(
+        address: &Address,
+        namespace: &str,
+        ivf: IvfParameters,
+        timeout: Duration,
+    ) -> Result<Self, Message> {
+        let connection = Connection::new(address, timeout, "REQCLASH_VECTOR_TOKEN")?;
         let config = ConnectConfig::new()
             .uri(&address.origin)
             .database(address.database.as_deref().unwrap_or_default())
-            .connect_timeout(CONNECTING)
-            .retry(RetryConfig::new().max_attempts(ATTEMPTS))
+            .connect_timeout(CONNECT_TIMEOUT)
+            .retry(RetryConfig::new().max_attempts(MAX_ATTEMPTS))
             .telemetry(TelemetryConfig::new().enabled(false));
-        let config = if line.secret().is_empty() { config } else { config.token(line.secret()) };
-        let client = line.call(ClientV2::new(&config))?;
-        let collection = Collection { client, name: format!("reqclash_{}", servers.namespace) };
-        let dimensions = match line.call(collection.find())? {
-            Found::Nothing => None,
-            Found::Ours { dimensions } => Some(dimensions),
-            Found::Foreign => {
+        let config = if connection.secret().is_empty() { config } else { config.token(connection.secret()) };
+        let client = connection.call(ClientV2::new(&config))?;
+        let collection = Collection { client, name: format!("reqclash_{namespace}") };
+        let dimensions = match connection.call(collection.find())? {
+            Existing::Nothing => None,
+            Existing::Ours { dimensions } => Some(dimensions),
+            Existing::Foreign => {
                 let name = &collection.name;
-                return Err(line.namespace_error(&format!(
+                return Err(connection.namespace_error(&format!(
                     "has a collection {name} that reqclash did not make; choose another namespace"
                 )));
             }
         };
-        Ok(Self { collection, line, lists: servers.lists, dimensions, unflushed: Some(0) })
+        Ok(Self { collection, connection, ivf, dimensions, unflushed: Some(0) })
     }
 
-    /// With up to `limit` rows for each query, and more where the last of them ties with the `k`th.
+    /// Returns up to `limit` rows for each query, and more if the last of them ties with the `k`th.
     fn nearest(
         &self,
         queries: &[(Digest, Vec<f32>)],
@@ -70,18 +83,22 @@ impl Milvus {
         limit: usize,
     ) -> Result<Vec<Vec<Digest>>, Message> {
         let mut found = Vec::new();
-        for batch in queries.chunks(HITS_PER_ANSWER / limit) {
+        for batch in queries.chunks(MAX_HITS_PER_RESPONSE / limit) {
             let vectors = batch.iter().map(|(_, vector)| vector.clone()).collect();
-            let all =
-                self.line.call(self.collection.nearest(vectors, limit, self.lists.nprobe, search.within))?;
+            let all = self.connection.call(self.collection.nearest(
+                vectors,
+                limit,
+                self.ivf.nprobe,
+                search.within,
+            ))?;
             for (query, hits) in batch.iter().zip(all) {
-                let is_cut_in_a_tie =
-                    hits.len() == limit && (hits[search.k].1 - hits[limit - 1].1).abs() < TIE;
-                if is_cut_in_a_tie && limit < MOST_ROWS {
+                let ends_in_a_tie =
+                    hits.len() == limit && (hits[search.k].1 - hits[limit - 1].1).abs() < TIE_TOLERANCE;
+                if ends_in_a_tie && limit < MAX_ROWS {
                     found.extend(self.nearest(
                         std::slice::from_ref(query),
                         search,
-                        MOST_ROWS.min(limit * 8),
+                        MAX_ROWS.min(limit * LIMIT_GROWTH),
                     )?);
                 } else {
                     found.push(hits.into_iter().map(|(key, _)| key).filter(|&key| key != query.0).collect());
@@ -101,12 +118,12 @@ impl Store for Milvus {
         if self.dimensions.is_none() {
             return Ok(versions);
         }
-        self.line.call(self.collection.load(self.lists.nlist))?;
-        // A query promises no order, so a range that holds too much is halved and not paged.
+        self.connection.call(self.collection.load(self.ivf.nlist))?;
+        // A query returns rows in no fixed order, so a range with too many rows is halved instead of paged.
         let mut ranges = vec![0..=Digest::MAX];
         while let Some(range) = ranges.pop() {
-            let rows = self.line.call(self.collection.versions(&range))?;
-            if rows.len() < MOST_ROWS || range.start() == range.end() {
+            let rows = self.connection.call(self.collection.versions(&range))?;
+            if rows.len() < MAX_ROWS || range.start() == range.end() {
                 versions.extend(rows);
             } else {
                 let middle = range.start().midpoint(*range.end());
@@ -117,51 +134,55 @@ impl Store for Milvus {
     }
 
     fn remove(&mut self, keys: &[Digest]) -> Result<(), Message> {
-        self.line.call(self.collection.delete(keys))
+        self.connection.call(self.collection.delete(keys))
     }
 
     fn write(&mut self, entries: &[Entry<Point>]) -> Result<(), Message> {
         let Some(given) = entries.first().map(|it| it.item.vector.len()) else { return Ok(()) };
         if self.dimensions.is_none() {
-            self.line.call(self.collection.create(given))?;
-            self.line.call(self.collection.load(self.lists.nlist))?;
+            self.connection.call(self.collection.create(given))?;
+            self.connection.call(self.collection.load(self.ivf.nlist))?;
         }
         let (held, name) = (*self.dimensions.get_or_insert(given), &self.collection.name);
         if held != given {
-            return Err(self.line.namespace_error(&format!(
+            return Err(self.connection.namespace_error(&format!(
                 "has vectors of {held} numbers in {name}, and this embedding model gives {given}; choose another namespace, or drop that collection"
             )));
         }
         self.unflushed = self.unflushed.map(|rows| rows + entries.len());
-        self.line.call(self.collection.upsert(entries))
+        self.connection.call(self.collection.upsert(entries))
     }
 
     fn clean_up(&mut self) -> Result<(), Message> {
-        match self.unflushed.take_if(|rows| *rows >= self.lists.nlist) {
-            Some(_) => self.line.call(self.collection.flush()),
+        match self.unflushed.take_if(|rows| *rows >= self.ivf.nlist) {
+            Some(_) => self.connection.call(self.collection.flush()),
             None => Ok(()),
         }
     }
 
     fn search(&mut self, search: &Search<'_, Vec<f32>>) -> Result<Vec<Vec<Digest>>, Message> {
-        if search.k + SURPLUS > MOST_ROWS {
-            return Err(self.line.namespace_error("gives some 16,000 neighbours at most; choose a lower -k"));
+        if search.k + EXTRA_ROWS > MAX_ROWS {
+            let most = MAX_ROWS - EXTRA_ROWS;
+            return Err(format!(
+                "a Milvus server returns at most {most} neighbours; lower k, the number of neighbours"
+            )
+            .into());
         }
-        self.nearest(&search.queries, search, search.k + SURPLUS)
+        self.nearest(&search.queries, search, search.k + EXTRA_ROWS)
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::RetryExhausted { source, .. } => Self::from(*source),
             Error::Timeout(_) => Self::Unreachable(error.to_string()),
             Error::Grpc(status) => match (i32::from(status.code()), status.message().to_owned()) {
-                (UNAUTHENTICATED, message) => Self::Login(message),
-                (UNAVAILABLE, message) => Self::Unreachable(message),
-                (_, message) => Self::Objection(message),
+                (GRPC_UNAUTHENTICATED, message) => Self::Login(message),
+                (GRPC_UNAVAILABLE, message) => Self::Unreachable(message),
+                (_, message) => Self::Request(message),
             },
-            _ => Self::Objection(error.to_string()),
+            _ => Self::Request(error.to_string()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading and writing a collection's rows. A filter holds numbers only, never a user's text.
+//! Reads and writes a collection's rows. A filter contains only numbers, never a user's text.
 
 use std::ops::RangeInclusive;
 
@@ -6,19 +6,20 @@ use itertools::Itertools;
 use milvus::v2::prelude::*;
 use reqclash_core::retrieve::remote::{Digest, Entry, Point};
 
-use super::collection::{Collection, KEY, LONGEST_TEXT, TEXT, VECTOR, VERSION};
+use super::collection::{Collection, KEY, MAX_TEXT_BYTES, TEXT, VECTOR, VERSION};
 
 /// The most rows that Milvus gives for one query or one vector.
-pub(super) const MOST_ROWS: usize = 16_384;
+pub(super) const MAX_ROWS: usize = 16_384;
 
 impl Collection {
-    /// The keys and versions in a range of keys, or some [`MOST_ROWS`] of them.
+    /// The keys and versions in a range of keys. If there are more than [`MAX_ROWS`], an arbitrary subset is
+    /// returned.
     pub(super) async fn versions(&self, keys: &RangeInclusive<Digest>) -> Result<Vec<(Digest, Digest)>> {
         let request = QueryRequest::builder()
             .collection_name(&self.name)
             .filter(format!("{KEY} >= {} and {KEY} <= {}", keys.start(), keys.end()))
             .output_fields([KEY, VERSION])
-            .limit(MOST_ROWS as i64)
+            .limit(MAX_ROWS as i64)
             .consistency_level(ConsistencyLevel::Strong);
         let response = self.client.query(request.build()?).await?;
         let column = |name| {
@@ -34,17 +35,17 @@ impl Collection {
     }
 
     pub(super) async fn upsert(&self, entries: &[Entry<Point>]) -> Result<()> {
-        let start = |text: &str| text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned();
+        let truncated = |text: &str| text[..text.floor_char_boundary(MAX_TEXT_BYTES)].to_owned();
         let rows = InsertRequest::builder().collection_name(&self.name).columns(vec![
             FieldData::int64(KEY, entries.iter().map(|it| it.key).collect()),
             FieldData::int64(VERSION, entries.iter().map(|it| it.version).collect()),
-            FieldData::varchar(TEXT, entries.iter().map(|it| start(&it.item.text)).collect()),
+            FieldData::varchar(TEXT, entries.iter().map(|it| truncated(&it.item.text)).collect()),
             FieldData::float_vector(VECTOR, entries.iter().map(|it| it.item.vector.clone()).collect()),
         ]);
         self.client.upsert(UpsertRequest::builder().insert(rows.build()?).build()?).await.map(drop)
     }
 
-    /// For each vector the keys and scores of the nearest rows, nearest first.
+    /// Returns the keys and scores of the rows nearest to each vector, nearest first.
     pub(super) async fn nearest(
         &self,
         vectors: Vec<Vec<f32>>,

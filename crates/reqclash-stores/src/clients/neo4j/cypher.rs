@@ -1,10 +1,12 @@
-//! Everything that is said to a graph database. Only labels and types, from the list here, are ever put into a text.
+//! Every Cypher statement that is sent. Only the labels and relationship types of roles are formatted into a
+//! statement, and all other values are parameters.
 //!
-//! What is ours has the property `reqclash`, whose value is the namespace, and nothing else is matched.
+//! The nodes and relationships that reqclash makes have the property `reqclash`, whose value is the namespace.
+//! No others are matched.
 
 use reqclash_core::frame::Role;
 
-pub(super) const GREETING: &str = "RETURN 1";
+pub(super) const PING: &str = "RETURN 1";
 
 pub(super) const SCHEMA: [&str; 4] = [
     "CREATE CONSTRAINT reqclash_requirement_key IF NOT EXISTS FOR (n:Requirement) REQUIRE n.reqclash_key IS UNIQUE",
@@ -17,44 +19,44 @@ pub(super) const VERSIONS: &str = "
     MATCH (r:Requirement {reqclash: $namespace}) WHERE r.deleted IS NULL
     RETURN r.reqclash_key AS key, r.reqclash_version AS version";
 
-/// A valid version comes last, so that an entry that is half done shows.
-pub(super) const BEGIN: &str = "
+/// The first step of a write. Only the last step sets a valid version, so an interrupted write can be detected.
+pub(super) const INVALIDATE_REQUIREMENTS: &str = "
     UNWIND $rows AS row
     MERGE (r:Requirement {reqclash_key: row.key})
     SET r.reqclash = $namespace, r.reqclash_version = -1
     REMOVE r.deleted";
 
-pub(super) const UNLINK: &str = "
+pub(super) const DELETE_RELATIONSHIPS: &str = "
     UNWIND $rows AS row
     MATCH (r:Requirement {reqclash_key: row.key})
     MATCH (r)-[edge]->() WHERE edge.reqclash = $namespace
     DELETE edge";
 
-pub(super) const NAME: &str = "
+pub(super) const MERGE_ENTITIES: &str = "
     UNWIND $rows AS row
     MERGE (e:Entity {reqclash_key: row.key})
     SET e.reqclash = $namespace, e.name = row.name";
 
-pub(super) const FINISH: &str = "
+pub(super) const SET_PROPERTIES: &str = "
     UNWIND $rows AS row
     MATCH (r:Requirement {reqclash_key: row.key})
     SET r.id = row.ids[0], r.ids = row.ids, r.text = row.text, r.content = row.content,
         r.reqclash_version = row.version";
 
-pub(super) const RETIRE: &str = "
+pub(super) const MARK_DELETED: &str = "
     UNWIND $rows AS row
     MATCH (r:Requirement {reqclash_key: row.key})
     SET r.deleted = true";
 
-/// A node stays for as long as someone else's relationship leads to it.
-pub(super) const SWEEP: [&str; 2] = [
+/// A node is kept for as long as it has a relationship that another application made.
+pub(super) const DELETE_UNUSED: [&str; 2] = [
     "MATCH (r:Requirement {reqclash: $namespace}) WHERE r.deleted IS NOT NULL AND NOT (r)--() DELETE r",
     "MATCH (e:Entity {reqclash: $namespace}) WHERE NOT (e)--() DELETE e",
 ];
 
 pub(super) const SEARCH: &str = include_str!("search.cypher");
 
-/// `HAS_ACTOR`
+/// The relationship type of a role, such as `HAS_ACTOR`.
 pub(super) fn relationship(role: Role) -> String {
     format!("HAS_{role:?}").to_uppercase()
 }
@@ -69,7 +71,7 @@ pub(super) fn link(role: Role) -> String {
     )
 }
 
-/// Gives a role's label to the entities that have the role, and takes it from the others.
+/// Adds a role's label to the entities that have the role, and removes it from the others.
 pub(super) fn label(role: Role) -> [String; 2] {
     let (entities, has_role) =
         ("MATCH (e:Entity {reqclash: $namespace})", format!("(e)<-[:{}]-()", relationship(role)));

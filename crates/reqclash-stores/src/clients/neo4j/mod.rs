@@ -1,8 +1,9 @@
-//! The knowledge graph on Neo4j, or on another server that speaks Bolt and Cypher.
+//! Keeps the knowledge graph on Neo4j, or on another server that supports Bolt and Cypher.
 
 mod cypher;
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use itertools::Itertools;
 use neo4rs::{BoltType, ConfigBuilder, Graph, Neo4jClientErrorKind, Neo4jErrorKind, Query, Row};
@@ -12,46 +13,45 @@ use reqclash_core::lexicon::Stem;
 use reqclash_core::retrieve::remote::{Digest, Entry, Link, Record, Search, Store};
 use reqclash_core::retrieve::{GraphQuery, QueryEntity};
 
-use super::TIE;
-use super::line::{Fault, Line, variable};
-use crate::Servers;
-use crate::address::Address;
+use super::TIE_TOLERANCE;
+use super::address::Address;
+use super::connection::{Connection, Failure, env_var};
 
 const DEFAULT_USER: &str = "neo4j";
 const ROWS_PER_FETCH: usize = 10_000;
 
-/// A Cypher map.
+/// Builds a Cypher map.
 macro_rules! map {
     ($($name:ident: $value:expr),* $(,)?) => {
         BoltType::from(HashMap::from([$((stringify!($name), BoltType::from($value))),*]))
     };
 }
 
-pub(super) struct Neo4j {
+pub(crate) struct Neo4j {
     graph: Graph,
-    line: Line,
+    connection: Connection,
     namespace: String,
 }
 
 impl Neo4j {
-    pub(super) fn open(address: &Address, servers: &Servers) -> Result<Self, Message> {
-        let line = Line::new(address, servers.timeout, "REQCLASH_GRAPH_PASSWORD")?;
+    pub(crate) fn open(address: &Address, namespace: &str, timeout: Duration) -> Result<Self, Message> {
+        let connection = Connection::new(address, timeout, "REQCLASH_GRAPH_PASSWORD")?;
         let config = ConfigBuilder::new()
             .uri(&address.origin)
-            .user(variable("REQCLASH_GRAPH_USER")?.as_deref().unwrap_or(DEFAULT_USER))
-            .password(line.secret())
+            .user(env_var("REQCLASH_GRAPH_USER")?.as_deref().unwrap_or(DEFAULT_USER))
+            .password(connection.secret())
             .fetch_size(ROWS_PER_FETCH);
         let config = address.database.as_deref().into_iter().fold(config, ConfigBuilder::db);
-        let graph = line.call(async { Graph::connect(config.build()?).await })?;
-        let this = Self { graph, line, namespace: servers.namespace.clone() };
-        this.run(cypher::GREETING)?;
+        let graph = connection.call(async { Graph::connect(config.build()?).await })?;
+        let this = Self { graph, connection, namespace: namespace.to_owned() };
+        this.run(cypher::PING)?;
         Ok(this)
     }
 
     fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, Message> {
         let query = query.into().param("namespace", self.namespace.as_str());
-        self.line.call(async {
-            self.knock().await?;
+        self.connection.call(async {
+            self.check_connection().await?;
             let (mut stream, mut rows) = (self.graph.execute(query).await?, Vec::new());
             while let Some(row) = stream.next().await? {
                 rows.push(row);
@@ -60,11 +60,11 @@ impl Neo4j {
         })
     }
 
-    /// Connects, or fails at once. For a query the driver would try for a minute, even with a wrong password.
-    async fn knock(&self) -> neo4rs::Result<()> {
+    /// Connects, or fails at once. The driver would retry a query for a minute, even with a wrong password.
+    async fn check_connection(&self) -> neo4rs::Result<()> {
         match self.graph.start_txn().await {
             Ok(transaction) => transaction.rollback().await,
-            // The query will be told the same, in better words.
+            // The query that follows fails for the same reason, with a clearer message.
             Err(neo4rs::Error::UnexpectedMessage(_)) => Ok(()),
             Err(error) => Err(error),
         }
@@ -75,13 +75,16 @@ impl Neo4j {
         if rows.is_empty() { Ok(()) } else { self.run(Query::from(text).param("rows", rows)).map(drop) }
     }
 
-    /// Leaves each of these nodes with no valid version and none of our relationships.
+    /// Invalidates the version of each of these nodes, and deletes the relationships that reqclash made from
+    /// it.
     fn reset(&self, keys: impl Iterator<Item = Digest> + Clone) -> Result<(), Message> {
         let rows = keys.map(|key| map! { key: self.key(key) });
-        [cypher::BEGIN, cypher::UNLINK].into_iter().try_for_each(|text| self.for_rows(text, rows.clone()))
+        [cypher::INVALIDATE_REQUIREMENTS, cypher::DELETE_RELATIONSHIPS]
+            .into_iter()
+            .try_for_each(|text| self.for_rows(text, rows.clone()))
     }
 
-    /// Unique on the whole server.
+    /// Prefixes a key with the namespace, which makes it unique on the whole server.
     fn key(&self, key: impl std::fmt::Display) -> String {
         format!("{}/{key}", self.namespace)
     }
@@ -94,8 +97,8 @@ impl Neo4j {
         key.strip_prefix(&self.namespace)?.strip_prefix('/')?.parse().ok()
     }
 
-    fn unreadable(&self) -> Message {
-        self.line.error(Fault::Objection("its answer is not what was asked for".to_owned()))
+    fn unexpected_response(&self) -> Message {
+        self.connection.error(Failure::Request("its response has an unexpected form".to_owned()))
     }
 }
 
@@ -105,21 +108,24 @@ impl Store for Neo4j {
 
     fn versions(&mut self) -> Result<Vec<(Digest, Digest)>, Message> {
         cypher::SCHEMA.into_iter().try_for_each(|text| self.run(text).map(drop))?;
-        // A node whose key we did not make is someone else's.
+        // A node whose key has another form was not made by reqclash, and is ignored.
         let entry = |row: &Row| Some((self.digest(row.get("key").ok()?)?, row.get("version").unwrap_or(-1)));
         Ok(self.run(cypher::VERSIONS)?.iter().filter_map(entry).collect())
     }
 
     fn remove(&mut self, keys: &[Digest]) -> Result<(), Message> {
         self.reset(keys.iter().copied())?;
-        self.for_rows(cypher::RETIRE, keys.iter().map(|key| map! { key: self.key(key) }))
+        self.for_rows(cypher::MARK_DELETED, keys.iter().map(|key| map! { key: self.key(key) }))
     }
 
     fn write(&mut self, entries: &[Entry<Record>]) -> Result<(), Message> {
         self.reset(entries.iter().map(|it| it.key))?;
         let links = || entries.iter().flat_map(|entry| entry.item.links.iter().map(|link| (entry.key, link)));
         let name = |link: &Link| map! { key: self.entity(link.entity), name: link.name.as_str() };
-        self.for_rows(cypher::NAME, links().map(|(_, link)| link).unique_by(|it| it.entity).map(name))?;
+        self.for_rows(
+            cypher::MERGE_ENTITIES,
+            links().map(|(_, link)| link).unique_by(|it| it.entity).map(name),
+        )?;
         for role in Role::ALL {
             let edge =
                 |(key, link): (_, &Link)| map! { key: self.key(key), entity: self.entity(link.entity) };
@@ -134,12 +140,16 @@ impl Store for Neo4j {
                 content: item.content.as_str(),
             }
         };
-        self.for_rows(cypher::FINISH, entries.iter().map(node))
+        self.for_rows(cypher::SET_PROPERTIES, entries.iter().map(node))
     }
 
     fn clean_up(&mut self) -> Result<(), Message> {
         let labels = Role::ALL.into_iter().flat_map(cypher::label);
-        cypher::SWEEP.map(str::to_owned).into_iter().chain(labels).try_for_each(|it| self.run(it).map(drop))
+        cypher::DELETE_UNUSED
+            .map(str::to_owned)
+            .into_iter()
+            .chain(labels)
+            .try_for_each(|it| self.run(it).map(drop))
     }
 
     fn search(&mut self, search: &Search<'_, GraphQuery>) -> Result<Vec<Vec<Digest>>, Message> {
@@ -173,28 +183,28 @@ impl Store for Neo4j {
             .param("queries", search.queries.iter().map(parameters).collect_vec())
             .param("is_all", search.within.is_none())
             .param("within", within.collect::<HashMap<_, _>>())
-            .param("tie", TIE);
+            .param("tie", TIE_TOLERANCE);
 
         let mut found = vec![Vec::new(); search.queries.len()];
         for row in self.run(query)? {
-            let mut note = || {
+            let mut record = || {
                 let keys = row.get::<Vec<&str>>("keys").ok()?.into_iter().map(|key| self.digest(key));
                 *found.get_mut(row.get::<usize>("nth").ok()?)? = keys.collect::<Option<_>>()?;
                 Some(())
             };
-            note().ok_or_else(|| self.unreadable())?;
+            record().ok_or_else(|| self.unexpected_response())?;
         }
         Ok(found)
     }
 }
 
-impl From<neo4rs::Error> for Fault {
+impl From<neo4rs::Error> for Failure {
     fn from(error: neo4rs::Error) -> Self {
         use neo4rs::Error::{AuthenticationError, ConnectionError, IOError, Neo4j, UnexpectedMessage};
         match error {
             IOError { detail } => Self::Unreachable(detail.to_string()),
             ConnectionError => Self::Unreachable(error.to_string()),
-            // How the driver reports a connection that breaks while rows are coming.
+            // This is how the driver reports a connection that breaks while rows are being read.
             UnexpectedMessage(text) if text.contains("Err(IOError") => {
                 Self::Unreachable("the connection broke".to_owned())
             }
@@ -204,7 +214,7 @@ impl From<neo4rs::Error> for Fault {
             {
                 Self::Login(cause.message().to_owned())
             }
-            _ => Self::Objection(error.to_string()),
+            _ => Self::Request(error.to_string()),
         }
     }
 }

@@ -5,11 +5,12 @@ MATCH (entity)<-[edge]-(other:Requirement)
 WHERE edge.reqclash = $namespace
   AND other.reqclash_key <> via.own
   AND ($is_all OR $within[other.reqclash_key] IS NOT NULL)
-// Each shared entity once, with the roles that it has on both sides.
+// This leaves one row for each shared entity, with the roles that it has in both statements.
 WITH via.nth AS nth, via.entity AS entity, other.reqclash_key AS key, other.content AS content,
   max(CASE WHEN type(edge) = 'HAS_CONDITION' THEN via.weight_in_condition ELSE via.weight END) AS weight,
   collect(CASE WHEN type(edge) IN via.roles THEN type(edge) ELSE '' END) AS roles
-// A role counts once, by its weightiest entity. The weights have 24 bits, so no sum depends on its order.
+// A role counts once, with the highest weight among its entities.
+// The weights have 24 bits, so no sum depends on its order.
 WITH nth, key, content, sum(weight) AS shared,
   max(CASE WHEN 'HAS_ACTOR' IN roles THEN weight ELSE 0.0 END) AS actor,
   max(CASE WHEN 'HAS_ACTION' IN roles THEN weight ELSE 0.0 END) AS action,
@@ -18,11 +19,11 @@ WITH nth, key, content, sum(weight) AS shared,
   max(CASE WHEN 'HAS_CONDITION' IN roles THEN weight ELSE 0.0 END) AS condition
 WITH nth, key, content, shared, actor + action + object + attribute + condition AS roles, $queries[nth] AS own
 ORDER BY shared DESC, content
-// Equation 1.
+// The score is that of Equation 1.
 WITH nth, collect({key: key, score: own.alpha * shared + own.beta * roles + own.nearness}) AS reached
 UNWIND reached[0..$queries[nth].shortlist] AS candidate
 WITH nth, candidate.key AS key, candidate.score AS score
-// A step of its own, or each row that is sorted would still hold the whole list.
+// Sorting is a separate step. Otherwise each sorted row would still hold the whole list.
 WITH nth, key, score ORDER BY score DESC
 WITH nth, collect({key: key, score: score}) AS ranked
 WITH nth, ranked, coalesce(ranked[$queries[nth].keep - 1].score, 0.0) * (1.0 - $tie) AS least

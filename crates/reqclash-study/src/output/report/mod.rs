@@ -1,14 +1,13 @@
 //! The report: one HTML page that needs no script, no other file and no network.
 
-mod chart;
-mod figures;
+mod charts;
 mod number;
 mod table;
 
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::tables::{self, Part};
+use super::tables::{self, TrialKind};
 use crate::Results;
 use crate::cost::Method;
 use crate::savings::Basis;
@@ -28,9 +27,9 @@ pub(super) fn page(results: &Results) -> Markup {
             body {
                 h1 { "Finding conflicts: accuracy against energy" }
                 p {
-                    "Energy here is " strong { (methods.sorted().dedup().map(|it| it.name()).join(", or ")) } "; "
-                    a href="#setup" { "the setup" } " says how. A dash stands for a figure that is not known. "
-                    "The CSV files beside this page have every digit, and more columns."
+                    "Energy in this report is " strong { (methods.sorted().dedup().map(|it| it.name()).join(", or ")) } "; "
+                    a href="#setup" { "the setup" } " gives the details. A dash marks an unknown figure. "
+                    "The CSV files beside this page have full precision and more columns."
                 }
                 @for warning in results.warnings() { p.warning { (warning) } }
                 h2 { "The data" }
@@ -49,25 +48,26 @@ fn retrieval(results: &Results) -> Markup {
         h2 { "1. Which retriever finds the conflicts, and at what cost?" }
         p {
             "Recall@K is the mean share of a requirement’s conflicts among its K nearest neighbours. "
-            "The upright line marks the K that is used: the elbow of the mean curve, unless one was given."
+            "The hit rate is how often at least one of its conflicts is among them. "
+            "The vertical line marks the K that is used: the elbow of the mean curve, unless one was given."
         }
-        (figures::recall(results))
+        (charts::recall(results))
         p {
-            "The cost is that of indexing a dataset and querying every requirement once, with the models loaded and warm. "
-            "Bars of cost are to scale within a dataset, not between datasets."
+            "The cost is that of indexing a dataset and querying every requirement once, after the models have been loaded and warmed up. "
+            "Cost bars can be compared within a dataset, but not between datasets."
         }
-        (figures::retrieval(results))
+        (charts::retrieval(results))
         (tables::retrieval(results))
         @if results.retrieval.iter().any(|it| it.tuning.is_some()) {
             h3 { "The graph’s weights" }
             p {
-                "They are tuned on a third of the conflicts, by the mean Recall@K up to K = 20. The curves above use the "
+                "The weights are tuned on a third of the conflicts, by the mean Recall@K up to K = 20. The curves above use the "
                 "chosen weights on all conflicts. With one hop, all candidates are equally far away, and γ changes no rank."
             }
-            (tables::trials(results, &[Part::Default, Part::Chosen]))
+            (tables::trials(results, &[TrialKind::Default, TrialKind::Chosen]))
             details {
                 summary { "Sensitivity: one weight changed at a time" }
-                (tables::trials(results, &[Part::Chosen, Part::Varied]))
+                (tables::trials(results, &[TrialKind::Chosen, TrialKind::Varied]))
             }
         }
     }
@@ -75,24 +75,24 @@ fn retrieval(results: &Results) -> Markup {
 
 fn classification(results: &Results) -> Markup {
     html! {
-        h2 { "2. Which judge labels them best, and at what cost?" }
+        h2 { "2. Which judge labels the pairs best, and at what cost?" }
         p {
-            "F1 is the macro average over the retrieved pairs, where a conflict that retrieval misses is free. End to end, "
-            "it is over all labelled pairs. “Each” is one pair put to a model, and a total includes retrieval. "
-            "The cascade has its own retriever and K, and asks its model only about the pairs that its rules leave in doubt."
+            "F1 is the macro average over the retrieved pairs, so a conflict that retrieval misses does not lower it. "
+            "End-to-end F1 is over all labelled pairs. An inference is one pair sent to a model, and a total includes retrieval. "
+            "The cascade has its own retriever and K, and runs its model only on the pairs that its rules leave uncertain."
         }
         @if let Some(size) = results.settings.sample.filter(|_| results.judges.iter().any(|it| it.projected)) {
             p.warning {
-                "A model was asked about at most " (size) " pairs for each dataset and retriever. Each is weighted by the "
-                "pairs that it stands for, so the scores are estimates and the totals are projections."
+                "A model was asked about at most " (size) " pairs for each dataset and retriever. Each pair is weighted by the "
+                "number of pairs that it represents, so the scores are estimates and the totals are projections."
             }
         }
-        (figures::judges(results))
+        (charts::judges(results))
         h3 { "Each judge, as the mean over its prompts and retrievers" }
         (tables::summaries(&results.judges))
         h3 { "Each judge, prompt and retriever" }
         (tables::summaries(&results.configurations))
-        details { summary { "The same for each dataset" } (tables::classification(results)) }
+        details { summary { "The same figures for each dataset" } (tables::classification(results)) }
     }
 }
 
@@ -101,8 +101,8 @@ fn savings(results: &Results) -> Markup {
     html! {
         h2 { "3. What does retrieval save?" }
         p {
-            "Exhaustive is the judge’s model on every pair. Pruned includes retrieval. "
-            "A projection is a number of inferences times the mean cost of those that were made."
+            "“Exhaustive” runs the judge’s model on every pair. “Pruned” runs it only after retrieval, and includes the cost of retrieval. "
+            "A projected cost is the number of inferences times the mean cost of the inferences that were really run."
         }
         h3 { "Against all labelled pairs" }
         (on(Basis::Labelled))
@@ -127,9 +127,9 @@ fn setup(results: &Results) -> Markup {
             }
             dt { "Energy" }
             dd { (results.assumptions.join(" ")) }
-            @for (flag, value) in &results.stores {
+            @for (setting, value) in &results.stores {
                 dt { "Store" }
-                dd { (flag) " " code { (value) } }
+                dd { (setting) " " code { (value) } }
             }
             @for (model, revision) in &results.revisions {
                 dt { "Model" }

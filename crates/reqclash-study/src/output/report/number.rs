@@ -1,15 +1,16 @@
-//! Numbers as a reader takes them in.
+//! Formats numbers for the report.
 
 use itertools::Itertools;
 
 pub(super) const UNKNOWN: &str = "–";
 
-/// With a comma between the thousands.
+/// Puts a comma between the thousands.
 pub(super) fn count(value: usize) -> String {
     value.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
-/// To three significant digits, or whole if it has more than that.
+/// Shows three significant digits, or the whole number if that has more. Very small and very large values get
+/// an exponent.
 pub(super) fn amount(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),

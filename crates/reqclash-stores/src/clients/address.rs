@@ -1,4 +1,4 @@
-//! Where a server listens.
+//! Parses and validates the URL of a server.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -6,36 +6,36 @@ use std::net::IpAddr;
 use reqclash_core::{Message, Setting};
 use url::Url;
 
-/// What the user has to know about one kind of server.
+/// The URL schemes of one kind of server, and the words that messages use for it.
 #[derive(Debug)]
-pub(crate) struct Kind {
+pub(crate) struct ServerKind {
     name: &'static str,
     setting: Setting,
     schemes: &'static [&'static str],
     example: &'static str,
-    pub variables: &'static str,
+    pub login_variables: &'static str,
 }
 
-pub(crate) const GRAPH: Kind = Kind {
+pub(crate) const GRAPH: ServerKind = ServerKind {
     name: "graph",
     setting: Setting::GraphUrl,
     schemes: &["bolt", "bolt+s", "neo4j", "neo4j+s"],
-    example: "bolt://127.0.0.1:7687 or neo4j+s://host, with /database after it if need be",
-    variables: "REQCLASH_GRAPH_USER and REQCLASH_GRAPH_PASSWORD",
+    example: "bolt://127.0.0.1:7687 or neo4j+s://host, optionally followed by /database",
+    login_variables: "REQCLASH_GRAPH_USER and REQCLASH_GRAPH_PASSWORD",
 };
 
-pub(crate) const VECTOR: Kind = Kind {
+pub(crate) const VECTOR: ServerKind = ServerKind {
     name: "vector",
     setting: Setting::VectorUrl,
     schemes: &["http", "https"],
-    example: "http://127.0.0.1:19530 or https://host, with /database after it if need be",
-    variables: "REQCLASH_VECTOR_TOKEN",
+    example: "http://127.0.0.1:19530 or https://host, optionally followed by /database",
+    login_variables: "REQCLASH_VECTOR_TOKEN",
 };
 
-/// A URL with no secret in it.
+/// A server's URL. It contains no credentials, so messages and reports may show it.
 #[derive(Clone, Debug)]
 pub(crate) struct Address {
-    pub kind: &'static Kind,
+    pub kind: &'static ServerKind,
     pub origin: String,
     pub database: Option<String>,
     pub is_loopback: bool,
@@ -43,14 +43,14 @@ pub(crate) struct Address {
 
 impl Address {
     /// No message repeats the URL, since it may hold a password.
-    pub(crate) fn parse(text: &str, kind: &'static Kind) -> Result<Self, Message> {
-        let &Kind { name, setting, example, variables, .. } = kind;
+    pub(crate) fn parse(text: &str, kind: &'static ServerKind) -> Result<Self, Message> {
+        let &ServerKind { name, setting, example, login_variables, .. } = kind;
         let refusal =
             |problem: String| Message::new(format!("the {name} server's URL {problem}"), &[setting]);
-        // Before parsing, which would take `user:1/secret@host` for a port and a path.
+        // This check comes before parsing, which would take `user:1/secret@host` for a port and a path.
         if text.contains(['@', '?', '#']) {
             return Err(refusal(format!(
-                "must not hold a name, a password or a query; put the login in {variables}"
+                "must not hold a user name, a password or a query; put the login in {login_variables}"
             )));
         }
         let parse = || {
@@ -98,7 +98,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_no_plain_address_is_refused() {
+    fn malformed_urls_and_urls_with_credentials_are_refused() {
         let error = |url| Address::parse(url, &GRAPH).unwrap_err();
         for url in ["", "localhost:7687", "http://h", "bolt://", "bolt://h:99999", "bolt://h/a/b", "a b"] {
             assert!(error(url).text.contains("must look like"), "{url}");

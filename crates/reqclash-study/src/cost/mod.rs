@@ -1,14 +1,20 @@
-//! Time, energy and carbon, as they are added up and projected.
+//! The cost of work in time, energy and carbon, with the arithmetic to add it up and extrapolate it.
+
+mod hardware;
+mod meter;
 
 use std::iter::Sum;
 use std::ops::{Add, Mul};
 use std::time::SystemTime;
 
+pub(crate) use hardware::{Hardware, model_precision};
+pub(crate) use meter::CostMeter;
 use reqclash_core::cost::ServerLocation;
 use reqclash_energy::{Intensity, Usage};
 use serde::{Deserialize, Serialize};
 
-/// Where a figure for energy came from, soundest first. A sum is as sound as its worst part.
+/// Where a figure for energy came from, most reliable first. A sum takes the least reliable method of its
+/// parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Method {
@@ -58,22 +64,22 @@ impl Cost {
         }
     }
 
-    /// The same time, for work whose energy was used out of sight.
+    /// Keeps the time and marks the energy as unknown, for work on a server that is not metered.
     pub(crate) fn unmeasured(self) -> Self {
         Self { kwh: None, kg_co2e: None, method: Method::NotMeasured, ..self }
     }
 
-    /// For work that any stores took part in.
-    pub(crate) fn with_stores(self, site: Option<ServerLocation>) -> Self {
+    /// Marks the energy as unknown if stores took part in the work and the meters do not cover them.
+    pub(crate) fn with_stores(self, location: Option<ServerLocation>) -> Self {
         let method = match self.method {
             Method::Measured => reqclash_energy::Method::Measured,
             _ => reqclash_energy::Method::Estimated,
         };
-        if site.is_none_or(|site| site.is_counted(method)) { self } else { self.unmeasured() }
+        if location.is_none_or(|location| location.is_counted(method)) { self } else { self.unmeasured() }
     }
 
-    /// The mean for one of `count`, if there was any.
-    pub(crate) fn each_of(self, count: usize) -> Option<Self> {
+    /// The mean cost of `count` items, or `None` if there are none.
+    pub(crate) fn mean_over(self, count: usize) -> Option<Self> {
         (count > 0).then(|| self * (1.0 / count as f64))
     }
 }
@@ -113,14 +119,14 @@ impl Sum for Cost {
     }
 }
 
-/// A piece of work that was really done, and is no projection.
+/// The cost of work that was really done, as opposed to an extrapolated cost.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Measurement {
     /// A path such as `pairs/graph/index`.
     pub work: String,
-    /// In RFC 3339.
+    /// The time at which the work finished, in RFC 3339.
     pub finished: String,
-    /// Of one pass, where work was repeated.
+    /// If the work was repeated, this is the cost of one repetition.
     pub cost: Cost,
 }
 
@@ -135,7 +141,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn energy_is_converted_and_what_is_unknown_spoils_a_sum() {
+    fn energy_is_converted_and_an_unknown_part_makes_a_sum_unknown() {
         let method = reqclash_energy::Method::Measured;
         let usage = Usage { seconds: 2.0, cpu_seconds: 1.0, energy: reqclash_energy::Joules(7.2e6), method };
         let cost = Cost::of(usage, &Intensity::new(250.0).unwrap());

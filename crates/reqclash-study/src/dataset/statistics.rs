@@ -1,4 +1,4 @@
-//! What a pair file holds: the paper's Table I, and the flaws of the labels.
+//! Statistics of a file of pairs: the paper's Table I, and counts of faulty labels.
 
 use std::collections::BTreeMap;
 
@@ -10,18 +10,19 @@ use super::{Class, Dataset};
 
 /// The counts of one pair file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Census {
+pub(crate) struct Statistics {
     pub name: String,
     pub sha256: String,
     pub requirements: usize,
     pub possible_pairs: usize,
-    /// As the file has them.
+    /// The number of rows with each label.
     pub rows: BTreeMap<Class, usize>,
-    /// As they are scored: each pair once, in either order.
+    /// The number of pairs with each label. A pair counts once, in whichever order and however often the file
+    /// has it.
     pub pairs: BTreeMap<Class, usize>,
     /// Rows that pair a text with itself. They are left out.
     pub self_pairs: usize,
-    /// Pairs with more than one label. The gravest counts.
+    /// Pairs with more than one label. The most severe label is used.
     pub contradictory_pairs: usize,
     /// The mean number of words in `Text1` and in `Text2`.
     pub mean_words: [f64; 2],
@@ -29,8 +30,8 @@ pub(crate) struct Census {
     pub vocabulary: usize,
 }
 
-impl Census {
-    /// Counts what can be told from the rows and from the pairs that they became.
+impl Statistics {
+    /// Fills in all fields except `sha256` and `contradictory_pairs`.
     pub(super) fn of(rows: &[Row], dataset: &Dataset) -> Self {
         let requirements = dataset.len();
         let mean_words = |side: usize| {

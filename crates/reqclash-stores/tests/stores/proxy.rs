@@ -1,4 +1,4 @@
-//! A server that dies: a relay on loopback that passes on a number of bytes, and then closes for good.
+//! A proxy on loopback that forwards a number of bytes, and then closes every connection.
 
 use std::io::{self, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -6,8 +6,8 @@ use std::thread;
 
 use url::Url;
 
-/// A URL that leads to `url` for one connection, until the client has sent `bytes`.
-pub(crate) fn dying_after(bytes: u64, url: &str) -> String {
+/// Returns a URL that forwards one connection to `url`, until the client has sent `bytes`.
+pub(crate) fn closing_after(bytes: u64, url: &str) -> String {
     let mut url = Url::parse(url).unwrap();
     let server = TcpStream::connect(&url.socket_addrs(|| None).unwrap()[..]).unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -29,13 +29,13 @@ impl Hardware {
             threads: rayon::current_num_threads(),
             memory_gib: system.total_memory() as f64 / f64::from(1 << 30),
             os: format!("{OS} {ARCH}"),
-            precision: precision(),
+            precision: model_precision(),
         }
     }
 }
 
-/// The arithmetic of the embedded models: one for all, or that of the encoders and that of T5.
-pub(crate) fn precision() -> String {
+/// The numeric precision of the embedded models. If the encoders and T5 differ, it names both.
+pub(crate) fn model_precision() -> String {
     let of = |task| Precision::asked().map(|asked| Precision::for_task(task, asked));
     [Task::Entailment, Task::Generation].into_iter().flat_map(of).dedup().join(" and ")
 }
