@@ -40,7 +40,7 @@ def read_tensors(path: Path) -> Iterator[tuple[str, Any]]:
 
 
 def interleave(weight: Any, heads: int) -> Any:
-    """transformers rotates the two halves of a head against each other, and llama.cpp adjacent rows."""
+    """Reorders rows for rotary embeddings: transformers pairs a head's halves, llama.cpp adjacent rows."""
     return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
 
 
@@ -78,7 +78,7 @@ def add_tensors(writer: Any, config: Any) -> None:
     for name, tensor in read_tensors(fetch("model.safetensors")):
         if heads := rotated.get(name.split(".")[-2]):
             tensor = interleave(tensor, heads)
-        # llama.cpp wants the norms in f32.
+        # llama.cpp requires the norms to be in f32.
         stored = tensor.astype(np.float16) if tensor.ndim == 2 else tensor
         writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
 

@@ -73,7 +73,7 @@ PAIRS = [
     (LONG, "The aircraft shall continue the survey when the link is lost."),
 ]
 
-# Each with the most tokens that its reply may have.
+# Each prompt comes with the most tokens that its reply may have.
 PROMPTS = [
     ("Premise: The door is locked.\nHypothesis: The door is open.\nIs it true?\n", 8),
     ("Can a pump both run and stand still? Let's think step by step.", 24),
@@ -87,7 +87,7 @@ OPTIONS = ["yes", "no", "it is not possible to tell"]
 
 
 class Reply(TypedDict):
-    """What a generator makes of one prompt."""
+    """A generator's output for one prompt."""
 
     text: str
     is_complete: bool

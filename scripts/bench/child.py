@@ -22,7 +22,7 @@ class Child:
 
 
 def run(command: Sequence[str | Path], environment: Mapping[str, str]) -> Child:
-    """Ends the benchmark if the command fails. Exit status 1 with some output is a check with findings."""
+    """Exits if the command fails. Status 1 with output only means that a check has findings."""
     # A child's peak memory starts at its parent's, so the parent is a fresh and small process.
     with multiprocessing.get_context("spawn").Pool(1) as parent:
         code, errors, child = parent.apply(wait_for, (command, {**os.environ, **environment}))

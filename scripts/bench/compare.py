@@ -1,4 +1,4 @@
-"""Runs reqclash and its peers in turns, on the same inputs and one thread, and prints Markdown tables.
+"""Runs reqclash and its peers alternately, on the same inputs and one thread, and prints Markdown tables.
 
 docs/performance.md says how to set it up.
 """
@@ -26,13 +26,13 @@ from table import figure, head, row, spread
 HERE = Path(__file__).parent
 BART = "facebook/bart-large-mnli"
 # How many weights each model multiplies a token by. For BART, without the rows that reqclash skips.
-WEIGHTS = {
+WEIGHT_COUNTS = {
     "sentence-transformers/all-MiniLM-L6-v2": 10.6e6,
     "sentence-transformers/all-mpnet-base-v2": 84.9e6,
     BART: 339.7e6,
 }
-# How many multiplications an instruction does in the place of one in f32.
-PACKING = {"f32": 1, "bf16": 2, "int8": 4}
+# How many multiplications one instruction does in each precision, relative to f32.
+SPEEDUP_OVER_F32 = {"f32": 1, "bf16": 2, "int8": 4}
 TEXTS, PAIRS = 200, 40
 
 
@@ -44,29 +44,29 @@ class Run:
     report: Any
 
 
-Turns = dict[str, list[Run]]
+RunsByName = dict[str, list[Run]]
 
 
-def whole(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
-    """With the cost of the whole process, and with nothing in the cache of results."""
+def measure_process(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
+    """Measures the whole process, with an empty cache of results."""
     with tempfile.TemporaryDirectory() as cache:
         threads = {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         done = child.run(command, {**threads, "REQCLASH_CACHE_DIR": cache, **environment})
     return Run(done.seconds, done.cpu_seconds, done.megabytes, json.loads(done.output))
 
 
-def loaded(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
-    """With the times that the process gives for its work, which leave out loading."""
-    run = whole(command, environment)
+def measure_work(command: Sequence[str | Path], environment: Mapping[str, str]) -> Run:
+    """Uses the times that the process reports for its work, which leave out loading."""
+    run = measure_process(command, environment)
     return replace(run, seconds=run.report["seconds"], cpu_seconds=run.report["cpu_seconds"])
 
 
 def ratios(theirs: list[Run], ours: list[Run]) -> list[str]:
-    """How many times as much CPU time and memory they take, turn by turn."""
-    turns = list(zip(theirs, ours, strict=True))
+    """The peer's CPU time and memory as multiples of reqclash's, compared round by round."""
+    results = list(zip(theirs, ours, strict=True))
     return [
-        spread(a.cpu_seconds / b.cpu_seconds for a, b in turns),
-        spread(a.megabytes / b.megabytes for a, b in turns),
+        spread(a.cpu_seconds / b.cpu_seconds for a, b in results),
+        spread(a.megabytes / b.megabytes for a, b in results),
     ]
 
 
@@ -98,16 +98,16 @@ def quality(specification: Path, run: Run) -> str:
 
 
 @dataclass(frozen=True)
-class Bench:
+class Benchmark:
     binaries: Path
     specifications: list[Path]
     spacy: Path
     rounds: int
     folder: Path
 
-    def take_turns(self, contenders: Mapping[str, Callable[[], Run]]) -> Turns:
-        rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.rounds)]
-        return {name: [runs[name] for runs in rounds] for name in contenders}
+    def run_interleaved(self, programs: Mapping[str, Callable[[], Run]]) -> RunsByName:
+        rounds = [{name: run() for name, run in programs.items()} for _ in range(self.rounds)]
+        return {name: [runs[name] for runs in rounds] for name in programs}
 
     def read(self, specification: Path) -> str:
         return child.run([self.binaries / "reqclash", "read", specification, "--format", "json"], {}).output
@@ -126,13 +126,15 @@ class Bench:
         return path
 
     def our_model(self, model: str, environment: Mapping[str, str]) -> Run:
-        return loaded([self.binaries / "examples/throughput", model, self.inputs(model)], environment)
+        return measure_work([self.binaries / "examples/throughput", model, self.inputs(model)], environment)
 
     def our_check(self, file: Path, environment: Mapping[str, str], *options: str) -> Run:
-        return whole([self.binaries / "reqclash", "check", file, "--format", "json", *options], environment)
+        return measure_process(
+            [self.binaries / "reqclash", "check", file, "--format", "json", *options], environment
+        )
 
     def models(self) -> None:
-        for model in WEIGHTS:
+        for model in WEIGHT_COUNTS:
             self.model(model)
 
     def model(self, model: str) -> None:
@@ -144,35 +146,35 @@ class Bench:
         else:
             kinds = {"ONNX Runtime, f32": "onnx", "sentence-transformers, bf16": "bfloat16"}
             child.run(peer("export"), {})
-        peers = {name: partial(loaded, peer(kind), {}) for name, kind in kinds.items()}
+        peers = {name: partial(measure_work, peer(kind), {}) for name, kind in kinds.items()}
         ours = {it: partial(self.our_model, model, {"REQCLASH_PRECISION": it}) for it in cpu.precisions()}
         # The first run converts the weights.
         self.our_model(model, {})
-        turns = self.take_turns(
-            {"peak": partial(whole, [self.binaries / "examples/peak"], {}), **ours, **peers}
+        results = self.run_interleaved(
+            {"peak": partial(measure_process, [self.binaries / "examples/peak"], {}), **ours, **peers}
         )
-        reference = turns[next(iter(peers))][0]
+        reference = results[next(iter(peers))][0]
         tokens = reference.report["tokens"]
 
         over = [cell for name in peers for cell in (f"CPU of {name}", "Its memory")]
         gap = "Mean and greatest gap" if model == BART else "Least cosine"
         head(f"{Path(model).name}, {tokens:,} tokens", "CPU s", "MB", *over, "% of peak", gap)
         for precision in ours:
-            runs, work = turns[precision], tokens * WEIGHTS[model] / PACKING[precision]
-            both = zip(runs, turns["peak"], strict=True)
+            runs, work = results[precision], tokens * WEIGHT_COUNTS[model] / SPEEDUP_OVER_F32[precision]
+            both = zip(runs, results["peak"], strict=True)
             row(
                 f"reqclash, {precision}",
                 *costs(runs),
-                *(cell for name in peers for cell in ratios(turns[name], runs)),
+                *(cell for name in peers for cell in ratios(results[name], runs)),
                 spread(100 * work / run.cpu_seconds / peak.report for run, peak in both),
                 agreement(model, runs[0], reference),
             )
         for name in peers:
             row(
                 name,
-                *costs(turns[name]),
+                *costs(results[name]),
                 *[""] * (len(over) + 1),
-                agreement(model, turns[name][0], reference),
+                agreement(model, results[name][0], reference),
             )
 
     def checks(self) -> None:
@@ -193,12 +195,12 @@ class Bench:
         }
         if "int8" in cpu.precisions():
             ours["reqclash, int8, converting its weights"] = first_run
-        python = partial(whole, [sys.executable, HERE / "peer_pipeline.py", requirements], {})
-        turns = self.take_turns({**ours, "Python": python})
+        python = partial(measure_process, [sys.executable, HERE / "peer_pipeline.py", requirements], {})
+        results = self.run_interleaved({**ours, "Python": python})
         title = f"{file.parent.name}/{file.name}"
         head(title, "CPU s", "MB", "CPU of Python", "Its memory", "Model pairs", "Conflicts")
-        for name, runs in turns.items():
-            against = ratios(turns["Python"], runs) if name != "Python" else ["", ""]
+        for name, runs in results.items():
+            against = ratios(results["Python"], runs) if name != "Python" else ["", ""]
             row(
                 name,
                 *costs(runs),
@@ -214,38 +216,45 @@ class Bench:
             return replace(run, cpu_seconds=stage["cpu_seconds"])
 
         def spacy() -> Run:
-            run = whole([self.spacy, HERE / "parse_with_spacy.py", file], {})
+            run = measure_process([self.spacy, HERE / "parse_with_spacy.py", file], {})
             return replace(run, cpu_seconds=run.report)
 
         file = self.folder / "texts.csv"
         generate.write(self.texts, file)
-        turns = self.take_turns({"reqclash": ours, "spaCy": spacy})
+        results = self.run_interleaved({"reqclash": ours, "spaCy": spacy})
         head(f"Framing {len(self.texts):,} requirements", "CPU s", "MB", "CPU of spaCy", "Its memory")
-        row("reqclash", *costs(turns["reqclash"]), *ratios(turns["spaCy"], turns["reqclash"]))
-        row("spaCy", *costs(turns["spaCy"]), "", "")
+        row("reqclash", *costs(results["reqclash"]), *ratios(results["spaCy"], results["reqclash"]))
+        row("spaCy", *costs(results["spaCy"]), "", "")
 
     def threads(self) -> None:
         def compare(name: str, run: Callable[[Mapping[str, str]], Run]) -> None:
-            turns = self.take_turns({"one": lambda: run({}), "two": lambda: run({"RAYON_NUM_THREADS": "2"})})
-            both = list(zip(turns["one"], turns["two"], strict=True))
+            results = self.run_interleaved(
+                {"one": lambda: run({}), "two": lambda: run({"RAYON_NUM_THREADS": "2"})}
+            )
+            both = list(zip(results["one"], results["two"], strict=True))
             speed = spread(one.seconds / two.seconds for one, two in both)
             row(name, speed, spread(two.cpu_seconds / one.cpu_seconds for one, two in both))
 
         head("Two threads over one", "Speed", "CPU time")
-        for model in WEIGHTS:
+        for model in WEIGHT_COUNTS:
             compare(Path(model).name, partial(self.our_model, model))
         for file in self.specifications:
             compare(f"{file.parent.name}/{file.name}", partial(self.our_check, file))
 
 
-PARTS = {"models": Bench.models, "checks": Bench.checks, "framing": Bench.framing, "threads": Bench.threads}
+PARTS = {
+    "models": Benchmark.models,
+    "checks": Benchmark.checks,
+    "framing": Benchmark.framing,
+    "threads": Benchmark.threads,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binaries", type=Path, help="the folder that holds reqclash and examples/")
     parser.add_argument("specifications", type=Path, nargs="+", help="files that reqclash can read")
-    parser.add_argument("--only", choices=PARTS, action="append", help="run this part, and not all")
+    parser.add_argument("--only", choices=PARTS, action="append", help="run only this part; may be repeated")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument(
         "--spacy", type=Path, default=Path(sys.executable), help="a Python with spaCy, if this one has none"
@@ -257,12 +266,12 @@ def main() -> None:
     if args.rounds < 1:
         parser.error("--rounds must be at least 1")
     print(
-        f"Medians of {args.rounds} turns, with the least and the greatest. A peer's costs are over the row's."
+        f"Medians of {args.rounds} rounds, with ranges. A peer's costs are given as multiples of the row's."
     )
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(args.binaries, args.specifications, args.spacy, args.rounds, Path(folder))
+        benchmark = Benchmark(args.binaries, args.specifications, args.spacy, args.rounds, Path(folder))
         for part in args.only or PARTS:
-            PARTS[part](bench)
+            PARTS[part](benchmark)
 
 
 if __name__ == "__main__":

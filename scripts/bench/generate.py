@@ -1,7 +1,8 @@
 """Specifications of any size, the same for the same seed, with planted conflicts.
 
-A specification is a row of subsystems, each from one of twenty domains. Words are drawn with a long tail, one
-in five from another domain, and each subsystem coins names of its own, so the vocabulary grows with the size.
+A specification is a sequence of subsystems, each from one of twenty domains. Words are drawn with a long
+tail, one in five from another domain. Each subsystem invents its own names, so the vocabulary grows with
+the size.
 """
 
 import csv
@@ -43,37 +44,38 @@ class Sentence:
 
 
 class Subsystem:
-    """Writes the requirements of one part of the whole."""
+    """Writes the requirements of one subsystem."""
 
-    def __init__(self, chance: random.Random) -> None:
-        self.chance = chance
-        self.domain = chance.choice(DOMAINS)
-        self.names = [self.coin() for _ in range(chance.randint(3, 12))]
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.domain = rng.choice(DOMAINS)
+        self.names = [self.invent_name() for _ in range(rng.randint(3, 12))]
 
-    def coin(self) -> str:
-        pick = self.chance.choice
-        if self.maybe(0.4):
+    def invent_name(self) -> str:
+        pick = self.rng.choice
+        if self.chance(0.4):
             return "".join(pick("BCDEFGHKLMPRSTUVX") for _ in range(pick([3, 4])))
         syllables = (pick("bdfgklmnprstvz") + pick("aeiou") for _ in range(pick([2, 3])))
         return ("".join(syllables) + pick("klmnrx")).title()
 
-    def maybe(self, share: float) -> bool:
-        return self.chance.random() < share
+    def chance(self, share: float) -> bool:
+        return self.rng.random() < share
 
-    def favour(self, words: list[str]) -> str:
-        """The earlier in the list, the likelier."""
-        return words[int(len(words) * self.chance.random() ** 1.6)]
+    def pick_skewed(self, words: list[str]) -> str:
+        """Picks a word at random, and prefers those early in the list."""
+        return words[int(len(words) * self.rng.random() ** 1.6)]
 
-    def common(self, kind: str) -> str:
-        return self.favour(COMMON[kind])
+    def common_word(self, kind: str) -> str:
+        return self.pick_skewed(COMMON[kind])
 
-    def own(self, kind: str) -> str:
-        return self.favour((self.chance.choice(DOMAINS) if self.maybe(BORROWED_SHARE) else self.domain)[kind])
+    def domain_word(self, kind: str) -> str:
+        domain = self.rng.choice(DOMAINS) if self.chance(BORROWED_SHARE) else self.domain
+        return self.pick_skewed(domain[kind])
 
     def noun(self, kind: str, named: float) -> str:
-        name = self.favour(self.names) if self.maybe(named) else ""
-        qualifier = self.common("qualifiers") if self.maybe(0.35) else ""
-        return " ".join(filter(None, [qualifier, name, self.own(kind)]))
+        name = self.pick_skewed(self.names) if self.chance(named) else ""
+        qualifier = self.common_word("qualifiers") if self.chance(0.35) else ""
+        return " ".join(filter(None, [qualifier, name, self.domain_word(kind)]))
 
     def part(self) -> str:
         return f"the {self.noun('parts', 0.6)}"
@@ -82,28 +84,31 @@ class Subsystem:
         return f"{article} {self.noun('things', 0.2)}"
 
     def person(self) -> str:
-        return f"the {self.own('people')}"
+        return f"the {self.domain_word('people')}"
 
     def verb(self) -> str:
-        return self.own("verbs") if self.maybe(0.45) else self.common("verbs")
+        return self.domain_word("verbs") if self.chance(0.45) else self.common_word("verbs")
 
     def figure(self) -> int:
-        return self.chance.randint(2, 19) * self.chance.choice([1, 1, 5, 10])
+        return self.rng.randint(2, 19) * self.rng.choice([1, 1, 5, 10])
 
     def duration(self) -> str:
-        return f"{self.figure()} {self.chance.choice(['ms', 'seconds', 'minutes', 'hours', 'days'])}"
+        return f"{self.figure()} {self.rng.choice(['ms', 'seconds', 'minutes', 'hours', 'days'])}"
 
     def condition(self) -> str:
-        measure, unit = self.own("measures").split(":")
-        return self.chance.choice([
-            f"when {self.thing()} {self.common('events')}",
-            f"while {self.part()} is {self.common('states')}",
-            f"if {self.thing()} is {self.common('states')} and {self.thing()} {self.common('events')}",
-            f"if the {measure} {self.chance.choice(['exceeds', 'falls below'])} {self.figure()} {unit}",
+        measure, unit = self.domain_word("measures").split(":")
+        return self.rng.choice([
+            f"when {self.thing()} {self.common_word('events')}",
+            f"while {self.part()} is {self.common_word('states')}",
+            (
+                f"if {self.thing()} is {self.common_word('states')} "
+                f"and {self.thing()} {self.common_word('events')}"
+            ),
+            f"if the {measure} {self.rng.choice(['exceeds', 'falls below'])} {self.figure()} {unit}",
             f"after {self.person()} has asked for {self.thing()}",
-            f"before {self.thing()} {self.common('events')}",
-            f"unless {self.thing()} is {self.common('states')}",
-            f"in {self.favour(self.names)} mode",
+            f"before {self.thing()} {self.common_word('events')}",
+            f"unless {self.thing()} is {self.common_word('states')}",
+            f"in {self.pick_skewed(self.names)} mode",
         ])  # fmt: skip
 
     def complement(self) -> str:
@@ -114,29 +119,29 @@ class Subsystem:
             f"received from {self.part()}",
             f"on behalf of {self.person()}",
             f"that belongs to {self.thing()}",
-            self.common("manners"),
-            self.common("purposes"),
+            self.common_word("manners"),
+            self.common_word("purposes"),
         ]
-        chosen = sorted(self.chance.sample(range(len(choices)), self.chance.choice([0, 1, 1, 2, 2, 3])))
+        chosen = sorted(self.rng.sample(range(len(choices)), self.rng.choice([0, 1, 1, 2, 2, 3])))
         return " ".join([self.thing(), *(choices[at] for at in chosen)])
 
     def demand(self) -> Sentence:
-        condition = self.condition() if self.maybe(0.5) else ""
-        return Sentence(self.part(), self.verb(), self.complement(), "shall", "", condition, self.maybe(0.7))
+        condition = self.condition() if self.chance(0.5) else ""
+        return Sentence(self.part(), self.verb(), self.complement(), "shall", "", condition, self.chance(0.7))
 
     def requirement(self) -> Sentence:
         plain = self.demand()
-        measure, unit = self.own("measures").split(":")
-        bound = f"{self.chance.choice(['below', 'above', 'at'])} {self.figure()} {unit}"
-        return self.chance.choice([
+        measure, unit = self.domain_word("measures").split(":")
+        bound = f"{self.rng.choice(['below', 'above', 'at'])} {self.figure()} {unit}"
+        return self.rng.choice([
             plain,
-            replace(plain, modal=self.chance.choice(["must", "should", "may", "will"])),
-            replace(plain, modal=self.chance.choice(["shall not", "must never"])),
+            replace(plain, modal=self.rng.choice(["must", "should", "may", "will"])),
+            replace(plain, modal=self.rng.choice(["shall not", "must never"])),
             replace(plain, limit=f"within {self.duration()}"),
             replace(plain, limit=f"every {self.duration()}"),
-            replace(plain, verb=self.chance.choice(self.common("opposites").split("/"))),
+            replace(plain, verb=self.rng.choice(self.common_word("opposites").split("/"))),
             replace(plain, subject=self.person(), modal="shall be able to"),
-            replace(plain, subject=f"{self.chance.choice(['only ', ''])}{self.person()}", modal="may"),
+            replace(plain, subject=f"{self.rng.choice(['only ', ''])}{self.person()}", modal="may"),
             replace(plain, subject="the system", modal=f"shall allow {self.person()} to"),
             replace(plain, verb="keep", rest=f"the {measure} of {self.thing()}", limit=bound),
             replace(plain, subject=f"the {measure} of {self.part()}", verb="remain", rest=bound),
@@ -146,15 +151,15 @@ class Subsystem:
         ])  # fmt: skip
 
     def conflict(self) -> tuple[Sentence, Sentence]:
-        """Two that cannot both be met. The second is worded a little differently."""
+        """Two requirements that cannot both be met. The second is worded a little differently."""
         first, figure = self.demand(), self.figure()
         second = replace(first, modal="must", condition_leads=not first.condition_leads)
-        if self.maybe(0.5):
-            second = replace(second, rest=f"{second.rest} {self.common('purposes')}")
-        verb, opposite = self.common("opposites").split("/")
+        if self.chance(0.5):
+            second = replace(second, rest=f"{second.rest} {self.common_word('purposes')}")
+        verb, opposite = self.common_word("opposites").split("/")
         soon, late = f"within {figure} seconds", f"after at least {figure} minutes"
         often, seldom = f"every {figure} minutes", f"every {figure} hours"
-        return self.chance.choice([
+        return self.rng.choice([
             (first, replace(second, modal="must not")),
             (replace(first, verb=verb), replace(second, verb=opposite)),
             (replace(first, limit=soon), replace(second, limit=late)),
@@ -163,21 +168,21 @@ class Subsystem:
 
 
 def varied(size: int, seed: int) -> tuple[list[str], list[tuple[str, str]]]:
-    """Different texts in no order, and the pairs of them that were planted."""
-    chance = random.Random(seed)
+    """Distinct texts in random order, and the conflicting pairs that were planted among them."""
+    rng = random.Random(seed)
     texts: dict[str, None] = {}
     planted = []
     while len(texts) < size:
-        subsystem = Subsystem(chance)
-        for _ in range(chance.randint(10, 150)):
-            is_planted = subsystem.maybe(PLANTED_SHARE)
+        subsystem = Subsystem(rng)
+        for _ in range(rng.randint(10, 150)):
+            is_planted = subsystem.chance(PLANTED_SHARE)
             new = [str(it) for it in (subsystem.conflict() if is_planted else [subsystem.requirement()])]
             fits = all(len(text.split()) in LENGTHS and text not in texts for text in new)
             if fits and len(texts) + len(new) <= size:
                 texts.update(dict.fromkeys(new))
                 if is_planted:
                     planted.append((new[0], new[1]))
-    return chance.sample(list(texts), size), planted
+    return rng.sample(list(texts), size), planted
 
 
 def copies(size: int) -> list[str]:

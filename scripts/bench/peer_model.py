@@ -1,4 +1,4 @@
-"""The peers' side of the comparison of models. It prints what the `throughput` example prints.
+"""Runs a model with a Python library, and prints the same JSON as the `throughput` example.
 
 Each peer gets its inputs sorted by length, in small batches, and one batch to warm up on.
 """

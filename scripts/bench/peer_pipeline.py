@@ -17,7 +17,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILER = "facebook/bart-large-mnli"
 NEAREST = 5
-# The best one on public labelled specifications.
+# This threshold scored best on public labelled specifications.
 THRESHOLD = 0.42
 
 
@@ -29,22 +29,24 @@ def main() -> None:
     texts = [row["text"] for row in rows]
 
     embedder = sentence_transformers(EMBEDDER, "float32")
-    meanings = in_batches(embedder, texts, token_counts(EMBEDDER, texts))
+    embeddings = in_batches(embedder, texts, token_counts(EMBEDDER, texts))
     words = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
-    alike = np.mean([cosine_similarity(meanings), cosine_similarity(words)], axis=0) - 2 * np.eye(len(texts))
-    is_near = np.zeros_like(alike, dtype=bool)
-    np.put_along_axis(is_near, np.argsort(alike)[:, -NEAREST:], True, axis=1)
+    similarity = np.mean([cosine_similarity(embeddings), cosine_similarity(words)], axis=0)
+    # This keeps a text from being its own neighbour.
+    similarity = similarity - 2 * np.eye(len(texts))
+    is_near = np.zeros_like(similarity, dtype=bool)
+    np.put_along_axis(is_near, np.argsort(similarity)[:, -NEAREST:], True, axis=1)
 
     asked = np.nonzero(is_near | is_near.T)
-    questions = [(texts[a], texts[b]) for a, b in zip(*asked, strict=True)]
+    pairs = [(texts[a], texts[b]) for a, b in zip(*asked, strict=True)]
     # Where the CPU has no instruction for bf16, torch emulates it, slowly.
     entailer = transformers(ENTAILER, "bfloat16" if "bf16" in cpu.precisions() else "float32")
-    contradiction = np.zeros_like(alike)
-    contradiction[asked] = in_batches(entailer, questions, token_counts(ENTAILER, questions))[:, 0]
+    contradiction = np.zeros_like(similarity)
+    contradiction[asked] = in_batches(entailer, pairs, token_counts(ENTAILER, pairs))[:, 0]
 
-    conflicts = np.argwhere(np.triu(alike * (contradiction + contradiction.T) / 2 > THRESHOLD))
+    conflicts = np.argwhere(np.triu(similarity * (contradiction + contradiction.T) / 2 > THRESHOLD))
     findings = [{"verdict": "conflict", "a": rows[a], "b": rows[b]} for a, b in conflicts]
-    print(json.dumps({"findings": findings, "counts": {"model_judged": len(questions) // 2}}))
+    print(json.dumps({"findings": findings, "counts": {"model_judged": len(pairs) // 2}}))
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Bench:
+class Benchmark:
     binaries: Path
     folder: Path
     warm_cache: Path | None
@@ -92,33 +92,34 @@ def table(title: str, sizes: Sequence[int], runs: Sequence[Run]) -> None:
         row(name, f"{small:,.{places}f}", f"{large:,.{places}f}", f"{large / small:.1f}" if small else "")
 
 
-def varied(bench: Bench, size: int, seed: int, spacy: Path | None) -> None:
+def varied(benchmark: Benchmark, size: int, seed: int, spacy: Path | None) -> None:
     sizes = [size // GROWTH, size]
     texts, planted = zip(*(generate.varied(size, seed) for size in sizes), strict=True)
-    files = [bench.file("varied", it) for it in texts]
+    files = [benchmark.file("varied", it) for it in texts]
     for retriever in ["hybrid", "graph"]:
-        runs = [bench.check(file, retriever) for file in files]
+        runs = [benchmark.check(file, retriever) for file in files]
         table(f"Varied text, {retriever}", sizes, runs)
         row("Planted conflicts found", *map(Run.share_of, runs, planted), "")
         if retriever == "hybrid":
-            row("Exact search's top five kept", *(f"{bench.recall(file):.2%}" for file in files), "")
+            row("Exact search's top five kept", *(f"{benchmark.recall(file):.2%}" for file in files), "")
         elif spacy:
-            against_spacy(bench, files[1], bench.file("tenth", texts[1][: sizes[0]]), spacy)
+            against_spacy(benchmark, files[1], benchmark.file("tenth", texts[1][: sizes[0]]), spacy)
 
 
-def against_spacy(bench: Bench, whole: Path, tenth: Path, python: Path) -> None:
-    """The two take turns, since a shared machine's speed drifts by more than they differ."""
+def against_spacy(benchmark: Benchmark, whole: Path, tenth: Path, python: Path) -> None:
+    """The two run alternately, since a shared machine's speed drifts by more than they differ."""
     parse = [python, Path(__file__).with_name("parse_with_spacy.py"), tenth]
     ratios = [
-        bench.check(whole, "graph").cpu_seconds / float(subprocess.check_output(parse)) for _ in range(ROUNDS)
+        benchmark.check(whole, "graph").cpu_seconds / float(subprocess.check_output(parse))
+        for _ in range(ROUNDS)
     ]
     row(f"CPU time over spaCy's for a tenth, median of {ROUNDS}", "", spread(ratios), "")
 
 
-def degenerate(bench: Bench, size: int) -> None:
+def degenerate(benchmark: Benchmark, size: int) -> None:
     sizes = [size // GROWTH, size]
     for name, texts in [("sentence", generate.copies), ("template", generate.template)]:
-        runs = [bench.check(bench.file(name, texts(size)), "hybrid") for size in sizes]
+        runs = [benchmark.check(benchmark.file(name, texts(size)), "hybrid") for size in sizes]
         table(f"One {name}, hybrid", sizes, runs)
 
 
@@ -126,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("binaries", type=Path, help="the folder that holds reqclash and reqclash-tune")
     parser.add_argument("--spacy", type=Path, metavar="PYTHON", help="a Python with spaCy and en_core_web_sm")
-    parser.add_argument("--cache", type=Path, help="take and keep embeddings here, instead of starting cold")
+    parser.add_argument("--cache", type=Path, help="cache embeddings here, instead of starting cold")
     parser.add_argument("--size", type=int, default=100_000, help="the larger size; the smaller is a tenth")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -137,9 +138,9 @@ def main() -> None:
         parser.error("--size must be at least 1000")
     print(f"{os.cpu_count()} cores, seed {args.seed}, {'a kept' if args.cache else 'a cold'} cache.")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(args.binaries, Path(folder), args.cache)
-        varied(bench, args.size, args.seed, args.spacy)
-        degenerate(bench, args.size // GROWTH)
+        benchmark = Benchmark(args.binaries, Path(folder), args.cache)
+        varied(benchmark, args.size, args.seed, args.spacy)
+        degenerate(benchmark, args.size // GROWTH)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,20 @@ use rayon::prelude::*;
 use reqclash_core::judge::{CLASSES, Classifier};
 
 const STEPS: i32 = 300;
-const RATE: f32 = 0.05;
-/// Inputs are scaled to this spread, so that weight decay presses on all alike.
+/// The learning rate of the first step. It falls linearly to zero.
+const LEARNING_RATE: f32 = 0.05;
+/// Inputs are scaled to about this standard deviation, so that weight decay affects all of them equally.
 const SPREAD: f32 = 0.3;
+/// A feature with a greater standard deviation is scaled as if it had this one, the most that a 0-or-1 feature has.
+const MAX_DEVIATION: f32 = 0.5;
+/// This is added to each standard deviation, so that a rare feature is not scaled up without bound.
+const DEVIATION_OFFSET: f32 = 0.1;
+/// Initial weights are drawn from a range of this width around zero.
+const INITIAL_RANGE: f32 = 0.5;
+/// Each parallel task takes this many examples. It is fixed, so that the sums do not depend on the number of threads.
+const CHUNK_SIZE: usize = 1024;
+/// Adam adds this to its denominator, which avoids a division by zero.
+const EPSILON: f32 = 1e-4;
 
 #[derive(Clone)]
 pub(crate) struct Example {
@@ -19,14 +30,14 @@ pub(crate) struct Example {
 
 pub(crate) struct Shape<'a> {
     pub hidden: usize,
-    /// The penalty on each squared weight, against the summed log-loss of the examples.
+    /// The L2 penalty on each weight, which is added to the summed log-loss of the examples.
     pub decay: f32,
     /// Whether the feature at an index may be used.
     pub uses: &'a dyn Fn(usize) -> bool,
 }
 
-/// The mean of `members` networks from different starts, as one wider network. A single one
-/// varies too much with its start.
+/// Fits `members` networks with different initial weights, and averages them into one wider network. A single
+/// network depends too much on its initial weights.
 pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Classifier {
     let (inputs, share) = (examples[0].features.len(), 1.0 / members as f32);
     let mut mean = Classifier {
@@ -42,6 +53,7 @@ pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Cl
         }
         mean.hidden.extend(network.hidden);
     }
+    // Four decimal places keep the file of weights small. Adding zero turns -0 into 0.
     weights(&mut mean).for_each(|(weight, _)| *weight = (*weight * 1e4).round() / 1e4 + 0.0);
     mean
 }
@@ -51,28 +63,31 @@ fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Classifier {
     let examples =
         examples.iter().map(|it| Example { features: scaling.apply(&it.features), ..*it }).collect_vec();
     let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(seed));
-    // With outputs that start at zero, decay would wipe the hidden units out before they learnt anything.
+    // The output weights start random too. If they started at zero, decay would shrink the hidden units to
+    // nothing before they learnt anything.
     let mut rows = |count: usize, length: usize| {
-        (0..count).map(|_| (0..length).map(|_| 0.5 * (random.f32() - 0.5)).collect()).collect()
+        (0..count).map(|_| (0..length).map(|_| INITIAL_RANGE * (random.f32() - 0.5)).collect()).collect()
     };
     let mut network = Classifier {
         hidden: rows(shape.hidden, inputs + 1),
         output: rows(CLASSES.len(), inputs + shape.hidden + 1),
     };
-    // Adam's running means of each gradient and of its square.
+    // These are Adam's running means of each gradient and of its square, with the usual decay rates of 0.9 and
+    // 0.999.
     let mut moments = vec![(0.0, 0.0); weights(&mut network).count()];
     for step in 1..=STEPS {
-        let mut parts: Vec<_> = examples.par_chunks(1024).map(|chunk| gradient(&network, chunk)).collect();
+        let mut parts: Vec<_> =
+            examples.par_chunks(CHUNK_SIZE).map(|chunk| gradient(&network, chunk)).collect();
         let mut sum = vec![0.0; moments.len()];
         for part in &mut parts {
             sum.iter_mut().zip(weights(part)).for_each(|(sum, (slope, _))| *sum += *slope);
         }
-        let rate = RATE * (1.0 - (step - 1) as f32 / STEPS as f32);
+        let rate = LEARNING_RATE * (1.0 - (step - 1) as f32 / STEPS as f32);
         for ((weight, is_bias), slope, (mean, square)) in izip!(weights(&mut network), sum, &mut moments) {
             let slope = slope + if is_bias { 0.0 } else { 2.0 * shape.decay * *weight };
             (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.999 * *square + 0.001 * slope * slope);
             *weight -= rate * (*mean / (1.0 - 0.9_f32.powi(step)))
-                / ((*square / (1.0 - 0.999_f32.powi(step))).sqrt() + 1e-4);
+                / ((*square / (1.0 - 0.999_f32.powi(step))).sqrt() + EPSILON);
         }
     }
     network.hidden.iter_mut().chain(&mut network.output).for_each(|row| scaling.fold_into(row));
@@ -88,7 +103,7 @@ fn weights(network: &mut Classifier) -> impl Iterator<Item = (&mut f32, bool)> {
     })
 }
 
-/// The slope of the summed log-loss by each weight.
+/// The gradient of the summed log-loss with respect to each weight.
 fn gradient(network: &Classifier, examples: &[Example]) -> Classifier {
     let mut slopes = network.clone();
     weights(&mut slopes).for_each(|(slope, _)| *slope = 0.0);
@@ -116,7 +131,7 @@ fn gradient(network: &Classifier, examples: &[Example]) -> Classifier {
     slopes
 }
 
-/// For each input its mean and a factor, which is 0 if the input is not used.
+/// The mean and the scale factor of each input. The factor is 0 if the input is not used.
 struct Scaling(Vec<(f32, f32)>);
 
 impl Scaling {
@@ -129,7 +144,11 @@ impl Scaling {
             let deviation = mean_of(&|value| (value - mean).powi(2)).sqrt();
             (
                 mean,
-                if (shape.uses)(at) && deviation > 0.0 { SPREAD / (deviation.min(0.5) + 0.1) } else { 0.0 },
+                if (shape.uses)(at) && deviation > 0.0 {
+                    SPREAD / (deviation.min(MAX_DEVIATION) + DEVIATION_OFFSET)
+                } else {
+                    0.0
+                },
             )
         };
         Self((0..examples[0].features.len()).map(column).collect())
@@ -139,7 +158,7 @@ impl Scaling {
         features.iter().zip(&self.0).map(|(value, (mean, factor))| (value - mean) * factor).collect()
     }
 
-    /// Makes a row of weights on scaled inputs into one on plain inputs.
+    /// Converts a row of weights for scaled inputs into one for unscaled inputs.
     fn fold_into(&self, row: &mut [f32]) {
         for (at, (mean, factor)) in self.0.iter().enumerate() {
             row[at] *= factor;
@@ -153,7 +172,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_hidden_layer_learns_what_no_line_can_with_the_right_odds() {
+    fn a_hidden_layer_learns_noisy_xor_with_the_right_probabilities() {
         // The class is 1 nine times in ten where exactly one input is high.
         let corners = [[5.0, 5.0], [5.0, 6.0], [6.0, 5.0], [6.0, 6.0]];
         let example = |features: [f32; 2], is_usual: bool| Example {

@@ -1,4 +1,4 @@
-//! For those who work on the judge: fits its classifiers, and measures it.
+//! A development tool that fits the judge's classifiers and measures its accuracy.
 
 mod descent;
 mod fit;
@@ -19,6 +19,7 @@ enum Command {
         /// A folder with `labelled/` and `clean/`
         #[arg(default_value = "benchmark/tuning")]
         folder: PathBuf,
+        /// The file to write the weights to
         #[arg(long, default_value = "crates/reqclash-core/data/weights.json")]
         output: PathBuf,
     },
@@ -26,7 +27,7 @@ enum Command {
     Score(score::Args),
     /// Score the frames on a CSV file with the columns text, subject, verb and object
     Roles { file: PathBuf },
-    /// Print the share of exact vector search's top five that a check of a specification keeps
+    /// Print the share of the exact five nearest neighbours that a check's vector search finds
     Recall { file: PathBuf },
 }
 

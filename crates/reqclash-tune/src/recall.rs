@@ -1,4 +1,4 @@
-//! How much of exact vector search's result a check keeps, when it searches for every statement at once.
+//! Measures the recall of a check's approximate vector search, against exact search.
 
 use std::path::PathBuf;
 
@@ -11,6 +11,7 @@ use reqclash_core::retrieve::NeighbourSearch;
 use reqclash_core::spec::{Glossary, Reading, Specification, StatementId};
 use reqclash_core::{Pipeline, Settings};
 
+/// The number of nearest neighbours that are compared.
 const TOP: usize = 5;
 /// Exact search is run for about this many statements.
 const SAMPLE: usize = 1000;

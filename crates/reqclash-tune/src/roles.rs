@@ -1,4 +1,4 @@
-//! How often a frame's head words are those of a treebank.
+//! Measures how often a frame's subject, verb and object match those of a treebank.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Precision and recall on labelled sets, and alarms on clean ones.
+//! Measures precision and recall on labelled sets, and false alarms on sets without conflicts.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -17,20 +17,24 @@ pub(crate) struct Args {
     /// A folder with `labelled/`, `pairs/` or `clean/`
     #[arg(default_value = "benchmark/held-out")]
     folder: PathBuf,
-    /// Only these sets
+    /// Score only the sets with these names
     names: Vec<String>,
-    /// Score `--retriever graph --judge rules`
+    /// Use no model, as with `--retriever graph --judge rules`
     #[arg(long)]
     no_model: bool,
     /// Stop the cascade before the entailment model
     #[arg(long)]
     no_entailment: bool,
+    /// Drop findings with a confidence below this
     #[arg(long)]
     min_confidence: Option<f32>,
     /// List each miss and false alarm
     #[arg(long)]
     errors: bool,
 }
+
+/// Findings are sorted into this many equal ranges of confidence, to compare each range with its share of correct ones.
+const CONFIDENCE_BINS: u8 = 5;
 
 type Figures = Vec<(&'static str, f64)>;
 
@@ -51,13 +55,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
             let outcome = check(set, &settings, !args.no_entailment, &mut models)?;
             all.push(figures(set, &outcome, args.errors));
             print(&set.name, &all[all.len() - 1]);
-            // Only where mismatches and duplicates are labelled too is every right finding known.
+            // Confidences are checked only on sets in which every correct finding is known: clean sets, and
+            // those that also label mismatches and duplicates.
             for it in
                 outcome.findings.iter().filter(|_| set.layout == Layout::Clean || labels_mismatches(set))
             {
                 let is_right = set.labels.get(&members(it)).is_some_and(Option::is_some);
                 reliability
-                    .entry(((it.confidence * 5.0) as u8).min(4))
+                    .entry(((it.confidence * f32::from(CONFIDENCE_BINS)) as u8).min(CONFIDENCE_BINS - 1))
                     .or_default()
                     .push((it.confidence, is_right));
             }
@@ -101,7 +106,7 @@ fn check(
     Ok(cascade.outcome(&judgements))
 }
 
-/// The labels are of pairs, as the judge's findings are.
+/// The two requirements of a finding.
 fn members(finding: &Finding) -> Pair {
     finding.requirements().collect_array().expect("the judge reports pairs")
 }
@@ -116,7 +121,7 @@ fn labels_mismatches(set: &Set) -> bool {
 
 fn figures(set: &Set, outcome: &Outcome, errors: bool) -> Figures {
     let per_100 = |count: usize| 100.0 * count as f64 / set.specification.requirements().ids().len() as f64;
-    let counted = match set.layout {
+    let least_severe_counted = match set.layout {
         Layout::Labelled if labels_mismatches(set) => Verdict::Conflict,
         Layout::Labelled => Verdict::Mismatch,
         Layout::Pairs | Layout::Clean => Verdict::Duplicate,
@@ -126,7 +131,7 @@ fn figures(set: &Set, outcome: &Outcome, errors: bool) -> Figures {
         let [a, b] = members(finding).map(statement);
         set.copies(Candidate::new(a, b))
     };
-    let findings = outcome.findings.iter().filter(|finding| finding.verdict <= counted);
+    let findings = outcome.findings.iter().filter(|finding| finding.verdict <= least_severe_counted);
     let found: HashSet<_> = findings
         .clone()
         .flat_map(pairs)

@@ -1,7 +1,7 @@
 //! Specifications with labels.
 //!
 //! A folder may hold `labelled/NAME/{requirements,gold}.csv`, where unlisted pairs are neutral;
-//! `clean/NAME.csv`, where all are; and `pairs/NAME.csv` with `Text1,Text2,Class`, where unlisted pairs are unknown.
+//! `clean/NAME.csv`, where all pairs are neutral; and `pairs/NAME.csv` with `Text1,Text2,Class`, where unlisted pairs are unknown.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ impl Set {
         Ok(sets)
     }
 
-    /// The gravest label between any copies of two statements.
+    /// The most severe label between any copies of two statements.
     pub(crate) fn label(&self, pair: Candidate) -> Option<Verdict> {
         self.copies(pair).filter_map(|pair| *self.labels.get(&pair)?).min()
     }
@@ -62,48 +62,48 @@ impl Set {
     }
 
     fn load(path: &Path, layout: Layout) -> anyhow::Result<Self> {
-        let (requirements, links) = match layout {
+        let (requirements, label_rows) = match layout {
             Layout::Clean => (
                 Reading::of_files(&[path.to_owned()], &reqclash_read::Options::default())?.requirements,
                 Vec::new(),
             ),
             Layout::Labelled => {
-                let texts = rows::<Text>(&path.join("requirements.csv"))?;
+                let texts = rows::<RequirementRow>(&path.join("requirements.csv"))?;
                 (
                     texts.into_iter().map(|it| Requirement::new(it.id, it.text)).collect(),
-                    rows::<Link>(&path.join("gold.csv"))?,
+                    rows::<LabelRow>(&path.join("gold.csv"))?,
                 )
             }
             Layout::Pairs => {
                 let plain = |text: &String| text.split_whitespace().join(" ");
-                let links = reqclash_study::read_rows(path)?
+                let label_rows = reqclash_study::read_rows(path)?
                     .iter()
-                    .map(|it| Link {
+                    .map(|it| LabelRow {
                         a: plain(&it.texts[0]),
                         b: plain(&it.texts[1]),
                         label: it.class.to_string(),
                     })
                     .collect_vec();
                 (
-                    links
+                    label_rows
                         .iter()
                         .flat_map(|it| [&it.a, &it.b])
                         .unique()
                         .map(|text| Requirement::new(text, text))
                         .collect_vec(),
-                    links,
+                    label_rows,
                 )
             }
         };
         let indices: HashMap<_, _> =
             requirements.iter().enumerate().map(|(at, it)| (it.id.clone(), RequirementId::new(at))).collect();
         let mut labels = HashMap::new();
-        for link in links.iter().filter(|link| link.a != link.b) {
-            let [a, b] = [&link.a, &link.b]
+        for row in label_rows.iter().filter(|row| row.a != row.b) {
+            let [a, b] = [&row.a, &row.b]
                 .map(|id| indices.get(id).with_context(|| format!("there is no requirement {id}")));
             let (&a, &b) = (a?, b?);
             let label: &mut Option<Verdict> = labels.entry([a.min(b), a.max(b)]).or_default();
-            *label = label.iter().copied().chain(verdict(&link.label)?).min();
+            *label = label.iter().copied().chain(verdict(&row.label)?).min();
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
@@ -116,13 +116,13 @@ impl Set {
 }
 
 #[derive(Deserialize)]
-struct Text {
+struct RequirementRow {
     id: String,
     text: String,
 }
 
 #[derive(Deserialize)]
-struct Link {
+struct LabelRow {
     a: String,
     b: String,
     label: String,
