@@ -6,9 +6,9 @@
 //! use reqclash_energy::{Intensity, Meters};
 //!
 //! let meters = Meters::detect(None);
-//! let mark = meters.start();
+//! let start = meters.start();
 //! // The work goes here.
-//! let usage = meters.since(&mark);
+//! let usage = meters.since(&start);
 //! let carbon = Intensity::of_country("France")?.emissions(usage.energy);
 //! println!("{} Wh, {} gCO2e ({})", usage.energy.watt_hours(), carbon.0, usage.method);
 //! # Ok::<(), reqclash_energy::Error>(())
@@ -22,7 +22,7 @@ mod units;
 mod usage;
 
 pub use grid::{Error, Intensity};
-pub use meters::{Mark, Meters};
+pub use meters::{Meters, SpanStart};
 pub use process::cpu_time_of;
 pub use units::{GramsCo2e, Joules, Watts};
 pub use usage::{Method, Usage};

@@ -24,7 +24,7 @@ pub struct Meters {
 
 /// The start of a span of work.
 #[derive(Debug, Clone)]
-pub struct Mark {
+pub struct SpanStart {
     clock: Instant,
     cpu_time: Option<Duration>,
     cpu: Option<Total>,
@@ -52,8 +52,8 @@ impl Meters {
     }
 
     /// Starts a span.
-    pub fn start(&self) -> Mark {
-        Mark {
+    pub fn start(&self) -> SpanStart {
+        SpanStart {
             gpu: self.gpu.as_ref().map(Sampler::total),
             cpu: self.cpu.as_ref().ok().map(Sampler::total),
             cpu_time: cpu_time(),
@@ -61,15 +61,15 @@ impl Meters {
         }
     }
 
-    /// What has been used since `mark`. With a mark from other `Meters`, it is an estimate.
-    pub fn since(&self, mark: &Mark) -> Usage {
-        let elapsed = mark.clock.elapsed();
+    /// What has been used since `start`. With a start from other `Meters`, it is an estimate.
+    pub fn since(&self, start: &SpanStart) -> Usage {
+        let elapsed = start.clock.elapsed();
         // Where the system keeps no CPU time, one thread is taken to have been busy throughout.
-        let busy = cpu_time().zip(mark.cpu_time).map_or(elapsed, |(now, then)| now.saturating_sub(then));
+        let busy = cpu_time().zip(start.cpu_time).map_or(elapsed, |(now, then)| now.saturating_sub(then));
 
-        let cpu = self.cpu.as_ref().ok().and_then(|sampler| sampler.since(mark.cpu));
+        let cpu = self.cpu.as_ref().ok().and_then(|sampler| sampler.since(start.cpu));
         let cpu = cpu.filter(|energy| energy.0 > 0.0 || elapsed < MAX_TIME_WITHOUT_A_TICK);
-        let gpu = self.gpu.as_ref().map_or(Some(Joules(0.0)), |sampler| sampler.since(mark.gpu));
+        let gpu = self.gpu.as_ref().map_or(Some(Joules(0.0)), |sampler| sampler.since(start.gpu));
         self.cpu_failed.fetch_or(self.cpu.is_ok() && cpu.is_none(), Relaxed);
         self.gpu_failed.fetch_or(gpu.is_none(), Relaxed);
 
@@ -157,9 +157,9 @@ mod tests {
             [(None, 4.0), (Some(Watts(9.5)), 9.5), (Some(Watts(f64::NAN)), 4.0), (Some(Watts(-1.0)), 4.0)]
         {
             let meters = Meters::new(Powercap::with(&[]).path(), None, given);
-            let mark = meters.start();
-            while meters.since(&mark).cpu_seconds == 0.0 {}
-            assert_estimated(meters.since(&mark), used, Joules(0.0));
+            let start = meters.start();
+            while meters.since(&start).cpu_seconds == 0.0 {}
+            assert_estimated(meters.since(&start), used, Joules(0.0));
             assert_mentions(&meters, &format!("estimated at {used} W per busy thread"));
         }
     }
@@ -168,10 +168,10 @@ mod tests {
     fn with_counters_cpu_and_gpu_are_measured_and_added() {
         let (cpu, gpu) = (package(), package());
         let meters = Meters::new(cpu.path(), card(&gpu), None);
-        let mark = meters.start();
+        let start = meters.start();
         cpu.set(ZONE, 2_000_000);
         gpu.set(ZONE, 5_000_000);
-        let usage = meters.since(&mark);
+        let usage = meters.since(&start);
         assert_eq!((usage.method, usage.energy), (Method::Measured, Joules(7.0)));
         assert_mentions(&meters, "whole machine");
         assert_mentions(&meters, "whole card");
@@ -199,28 +199,28 @@ mod tests {
     fn a_counter_that_does_not_change_is_replaced_by_an_estimate() {
         let cpu = package();
         let meters = Meters::new(cpu.path(), None, None);
-        let mut mark = meters.start();
-        mark.clock -= MAX_TIME_WITHOUT_A_TICK;
-        assert_estimated(meters.since(&mark), 4.0, Joules(0.0));
+        let mut start = meters.start();
+        start.clock -= MAX_TIME_WITHOUT_A_TICK;
+        assert_estimated(meters.since(&start), 4.0, Joules(0.0));
     }
 
     #[test]
     fn a_measured_gpu_does_not_hide_an_estimated_cpu() {
         let gpu = package();
         let meters = Meters::new(Powercap::with(&[]).path(), card(&gpu), None);
-        let mark = meters.start();
+        let start = meters.start();
         gpu.set(ZONE, 5_000_000);
-        assert_estimated(meters.since(&mark), 4.0, Joules(5.0));
+        assert_estimated(meters.since(&start), 4.0, Joules(5.0));
     }
 
     #[test]
     fn a_span_that_lacks_its_gpu_share_is_not_measured() {
         let (cpu, gpu) = (package(), package());
         let meters = Meters::new(cpu.path(), card(&gpu), None);
-        let mark = meters.start();
+        let start = meters.start();
         cpu.set(ZONE, 2_000_000);
         gpu.set(ZONE, "");
-        let usage = meters.since(&mark);
+        let usage = meters.since(&start);
         assert_eq!((usage.method, usage.energy), (Method::Estimated, Joules(2.0)));
         assert_mentions(&meters, "GPU energy is left out");
     }

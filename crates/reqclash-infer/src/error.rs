@@ -17,7 +17,7 @@ pub enum Error {
     #[error(
         "`{name}` is neither a folder nor a model name of the form `owner/model` or `owner/model@revision`"
     )]
-    NoSuchFolder { name: String },
+    InvalidName { name: String },
 
     /// What follows the `@` of a name cannot be a commit hash, a branch or a tag.
     #[error(

@@ -45,5 +45,5 @@ pub use error::Error;
 pub use files::{Integrity, ModelFiles, ModelId};
 pub use hub::{Download, Hub};
 pub use precision::Precision;
-pub use probe::Probe;
+pub use probe::SpeedProbe;
 pub use tasks::{Choice, Embedder, Entailer, Entailment, Generation, Generator, TooLong};

@@ -19,12 +19,12 @@ const OUTPUTS: usize = 4096;
 const ROUNDS: usize = 24;
 
 /// A fixed number of matrix products of the size that a large model computes.
-pub struct Probe {
+pub struct SpeedProbe {
     layer: Linear,
     input: Matrix,
 }
 
-impl Probe {
+impl SpeedProbe {
     /// Prepares the work, which is not to be timed.
     pub fn new(precision: Precision) -> Result<Self, Error> {
         let layer = Tensor::constant(INPUTS * OUTPUTS, 0.5)

@@ -186,7 +186,7 @@ fn aligned(evidence: &Evidence) -> String {
     } else {
         "Their conditions can hold together."
     };
-    format!("{situations} Each covers at least {:.0}% of the other's words.", 100.0 * evidence.cover())
+    format!("{situations} Each covers at least {:.0}% of the other's words.", 100.0 * evidence.coverage())
 }
 
 fn proposals(evidence: &Evidence) -> String {

@@ -5,6 +5,7 @@ use std::path::Path;
 use clap::Args;
 use reqclash::{Budget, Check, Judge, Retriever, Weighting};
 use reqclash_core::Settings;
+use reqclash_core::retrieve::{MAX_NEIGHBOURS, MIN_NEIGHBOURS};
 use reqclash_energy::Watts;
 
 use super::slm::SlmArgs;
@@ -31,8 +32,11 @@ pub(crate) struct PipelineArgs {
     /// How the pairs to judge are found
     #[arg(long, value_enum, default_value_t, help_heading = "Retrieval")]
     retriever: Retriever,
-    /// Retrieve exactly this many neighbours for each requirement [default: 8, and up to 30 if very similar]
     #[arg(short, value_name = "N", help_heading = "Retrieval")]
+    #[arg(help = with_default(
+        "Retrieve exactly this many neighbours for each requirement",
+        format!("{MIN_NEIGHBOURS}, and up to {MAX_NEIGHBOURS} if very similar"),
+    ))]
     k: Option<usize>,
     /// Graph: the weight of shared entities
     #[arg(long, value_name = "WEIGHT", default_value_t = Settings::default().graph.alpha.into(), help_heading = "Retrieval")]

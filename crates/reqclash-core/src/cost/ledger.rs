@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use reqclash_energy::{Mark, Meters, Usage, Watts};
+use reqclash_energy::{Meters, SpanStart, Usage, Watts};
 
 use super::{Budget, ServerEnergy, ServerLocation, Stop};
 
@@ -38,7 +38,7 @@ pub enum Stage {
 /// Attributes all time and energy from its creation on to exactly one stage, so that the stages add up to the whole.
 pub struct Ledger {
     meters: Meters,
-    current: (Stage, Mark),
+    current: (Stage, SpanStart),
     stages: BTreeMap<Stage, Usage>,
     /// What a chat server spent during [`Stage::Slm`], if a language model was asked. No stage includes it.
     pub server: Option<ServerEnergy>,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use reqclash_energy::{Joules, Mark, Meters, Method, Usage, cpu_time_of};
+use reqclash_energy::{Joules, Meters, Method, SpanStart, Usage, cpu_time_of};
 
 /// What is known about a chat server, from which its energy may be estimated.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub(crate) struct ChatServer {
 /// Measures a span of a language model's work, from its creation on.
 #[derive(Debug)]
 pub struct ServerMeter {
-    mark: Mark,
+    start: SpanStart,
     server: Option<ChatServer>,
     server_time: Option<Duration>,
 }
@@ -46,12 +46,16 @@ pub enum ServerEnergy {
 
 impl ServerMeter {
     pub(crate) fn start(meters: &Meters, server: Option<ChatServer>) -> Self {
-        Self { server_time: server.and_then(|server| cpu_time_of(server.pid?)), server, mark: meters.start() }
+        Self {
+            server_time: server.and_then(|server| cpu_time_of(server.pid?)),
+            server,
+            start: meters.start(),
+        }
     }
 
     /// The cost of the span so far, in which the model read and wrote `tokens` in all.
     pub fn read(&self, meters: &Meters, tokens: usize) -> ServerUsage {
-        let own = meters.since(&self.mark);
+        let own = meters.since(&self.start);
         let server = self.server.map_or(ServerEnergy::Embedded, |server| {
             let busy = || cpu_time_of(server.pid?)?.checked_sub(self.server_time?);
             server.energy(own.method, busy().map(|time| meters.estimate(time)), tokens)

@@ -40,7 +40,7 @@ impl Evidence {
     }
 
     /// The share of a text's words that the other text has too, for the text where it is lower.
-    pub fn cover(&self) -> f32 {
+    pub fn coverage(&self) -> f32 {
         self.features.text_coverage_worse
     }
 

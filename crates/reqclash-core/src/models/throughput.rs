@@ -1,7 +1,7 @@
 //! How fast the entailment model is on this machine, for predicting its cost.
 
 use reqclash_energy::{Joules, Method, Usage};
-use reqclash_infer::{Precision, Probe};
+use reqclash_infer::{Precision, SpeedProbe};
 
 use super::cache::{decode_floats, encode_floats};
 use crate::Error;
@@ -28,7 +28,7 @@ pub struct Throughput {
 impl Throughput {
     /// Times a few matrix products, and scales that to a model of the default's size. The result counts no inputs.
     pub(super) fn estimate(precision: Precision, ledger: &Ledger) -> Result<Self, Error> {
-        let probe = Probe::new(precision)?;
+        let probe = SpeedProbe::new(precision)?;
         let start = ledger.meters().start();
         let characters = probe.run() / (WEIGHTS * OVERHEAD) * CHARACTERS_PER_TOKEN;
         let mut throughput = Self { characters, ..Self::default() };

@@ -18,9 +18,9 @@ pub(crate) use vector::dot;
 use crate::spec::{RequirementId, Specification, StatementId};
 
 /// The number of neighbours that every statement gets, unless the user sets one.
-const MIN_NEIGHBOURS: usize = 8;
+pub const MIN_NEIGHBOURS: usize = 8;
 /// The most neighbours that a statement gets, when many are very close.
-const MAX_NEIGHBOURS: usize = 30;
+pub const MAX_NEIGHBOURS: usize = 30;
 /// The closeness that a neighbour needs, beyond the first [`MIN_NEIGHBOURS`].
 const VERY_CLOSE: f32 = 0.6;
 

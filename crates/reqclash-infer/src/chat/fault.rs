@@ -41,7 +41,7 @@ pub enum Fault {
     Malformed,
     /// The prompt was not sent, because too many earlier ones failed. This is the last of their faults.
     #[error("the server was given up after several failures in a row, the last being that {0}")]
-    GivenUp(Box<Fault>),
+    CircuitOpen(Box<Fault>),
 }
 
 impl Fault {

@@ -21,7 +21,7 @@ use ureq::Agent;
 pub use endpoint::{BadUrl, Endpoint};
 pub use fault::Fault;
 pub use key::{BadKey, Key};
-pub use reply::{Ending, Reply, Token, Usage};
+pub use reply::{FinishReason, Reply, Token, Usage};
 use retry::CircuitBreaker;
 
 use crate::http;

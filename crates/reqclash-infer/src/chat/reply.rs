@@ -21,7 +21,7 @@ pub struct Reply {
     /// The text, which may be empty.
     pub text: String,
     /// Why the text ends where it does.
-    pub ending: Ending,
+    pub finish_reason: FinishReason,
     /// The text token by token, or nothing if the server offers no log-probabilities.
     pub tokens: Vec<Token>,
     /// The counts of tokens, if the server reports them.
@@ -30,7 +30,7 @@ pub struct Reply {
 
 /// Why a model stopped writing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum FinishReason {
     /// It had finished.
     Complete,
     /// It ran out of tokens.
@@ -99,15 +99,15 @@ pub(super) fn read(
 fn completion(json: &Value) -> Option<Reply> {
     let choice = &json["choices"][0];
     let message = choice.get("message").filter(|message| message.is_object())?;
-    let ending = match choice["finish_reason"].as_str() {
-        _ if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => Ending::Refused,
-        Some("content_filter") => Ending::Refused,
-        Some("length" | "abort") => Ending::CutOff,
-        _ => Ending::Complete,
+    let finish_reason = match choice["finish_reason"].as_str() {
+        _ if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => FinishReason::Refused,
+        Some("content_filter") => FinishReason::Refused,
+        Some("length" | "abort") => FinishReason::CutOff,
+        _ => FinishReason::Complete,
     };
     Some(Reply {
         text: message["content"].as_str().unwrap_or_default().to_owned(),
-        ending,
+        finish_reason,
         tokens: Vec::deserialize(&choice["logprobs"]["content"]).unwrap_or_default(),
         usage: Usage::deserialize(&json["usage"]).ok(),
     })

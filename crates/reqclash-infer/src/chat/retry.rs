@@ -47,7 +47,7 @@ impl CircuitBreaker {
 
     /// If the breaker is open, the fault to report for each prompt that is not sent.
     pub(super) fn open_fault(&self) -> Option<Fault> {
-        self.faults().get(FAILURES_IN_A_ROW - 1).map(|last| Fault::GivenUp(Box::new(last.clone())))
+        self.faults().get(FAILURES_IN_A_ROW - 1).map(|last| Fault::CircuitOpen(Box::new(last.clone())))
     }
 
     fn faults(&self) -> MutexGuard<'_, Vec<Fault>> {
@@ -94,6 +94,6 @@ mod tests {
         assert_eq!(breaker.open_fault(), None);
         fail(FAILURES_IN_A_ROW);
         breaker.record(None);
-        assert_eq!(breaker.open_fault(), Some(Fault::GivenUp(Box::new(Fault::Malformed))));
+        assert_eq!(breaker.open_fault(), Some(Fault::CircuitOpen(Box::new(Fault::Malformed))));
     }
 }

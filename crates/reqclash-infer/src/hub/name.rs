@@ -45,7 +45,7 @@ impl<'a> HubName<'a> {
             None => (given, PINNED.iter().find(|(name, _)| *name == given).map(|(_, commit)| *commit)),
         };
         if !repository.splitn(2, '/').all(is_plain_word) {
-            return Err(Error::NoSuchFolder { name: given.to_owned() });
+            return Err(Error::InvalidName { name: given.to_owned() });
         }
         let revision = match revision {
             None => Revision::Unspecified,
@@ -92,7 +92,7 @@ mod tests {
             assert_eq!(revision(name), Revision::Unspecified);
         }
         for path in ["", "./model", "/model", "a/b/c", "a/..", "a/", "my model", "@main", "./model@main"] {
-            assert!(matches!(HubName::parse(path), Err(Error::NoSuchFolder { .. })), "{path}");
+            assert!(matches!(HubName::parse(path), Err(Error::InvalidName { .. })), "{path}");
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use reqclash_infer::chat::{Client, Ending, Endpoint, Fault, Key, Options, Reply, Token};
+use reqclash_infer::chat::{Client, Endpoint, Fault, FinishReason, Key, Options, Reply, Token};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -68,7 +68,7 @@ fn related_settings(fault: &Fault) -> &'static [Setting] {
     match fault {
         Fault::TimedOut(_) => &[Setting::SlmTimeout, Setting::SlmConcurrency],
         Fault::Redirected(_) | Fault::Malformed => &[Setting::SlmUrl],
-        Fault::GivenUp(last) => related_settings(last),
+        Fault::CircuitOpen(last) => related_settings(last),
         _ => &[],
     }
 }
@@ -105,11 +105,11 @@ fn answer(reply: &Reply, labels: Labels, notices: &mut BTreeSet<&'static str>) -
 fn read(reply: &Reply) -> Result<ReplyJson, &'static str> {
     let text = reply.text.rsplit("</think>").next().unwrap_or_default();
     let json = || serde_json::from_str(text.get(text.find('{')?..=text.rfind('}')?)?).ok();
-    match reply.ending {
-        Ending::Refused => Err("the model refused to answer"),
-        Ending::CutOff => Err(CUT_OFF),
-        Ending::Complete if text.trim().is_empty() => Err(EMPTY),
-        Ending::Complete => json().ok_or("the model's reply is not the JSON that was asked for"),
+    match reply.finish_reason {
+        FinishReason::Refused => Err("the model refused to answer"),
+        FinishReason::CutOff => Err(CUT_OFF),
+        FinishReason::Complete if text.trim().is_empty() => Err(EMPTY),
+        FinishReason::Complete => json().ok_or("the model's reply is not the JSON that was asked for"),
     }
 }
 
