@@ -52,7 +52,7 @@ pub enum Kind {
     Scope,
     /// They are alike except for some words.
     Wording,
-    /// A model finds that they cannot both be true.
+    /// A classifier or a model finds that they cannot both be true, and no rule says how.
     Contradiction,
     /// They say the same in other words.
     Paraphrase,
@@ -60,15 +60,15 @@ pub enum Kind {
     Identical,
 }
 
-/// The step of the cascade that settled a pair.
+/// The last model that judged a pair or, if none did, where its reason comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Step {
-    /// The way that their words line up.
+    /// No large model was asked and no rule explains the verdict, so the reason compares their words.
     Alignment,
-    /// A rule on their frames.
+    /// No large model was asked, and a rule explains the verdict.
     Rule,
     /// The entailment model.
     Nli,
@@ -109,7 +109,7 @@ pub struct Member {
 }
 
 impl Finding {
-    /// Those of its members.
+    /// The requirement of each member.
     pub fn requirements(&self) -> impl Iterator<Item = RequirementId> + Clone {
         self.members.iter().map(|member| member.requirement)
     }

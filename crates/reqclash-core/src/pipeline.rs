@@ -68,11 +68,11 @@ impl<'a> Pipeline<'a, '_> {
         let comparer = self.comparer(&vectors, &candidates)?;
         let cascade = self.cascade(&comparer);
         let mut judgements = cascade.screen();
-        cascade.decide(&mut judgements, self.models, self.ledger)?;
+        cascade.finish(&mut judgements, self.models, self.ledger)?;
         Ok(cascade.outcome(&judgements))
     }
 
-    /// Checks one requirement against the others. It has to be the first of any copies.
+    /// Checks one requirement against the others. If its text is repeated, it must be the first copy.
     pub fn ask(&mut self, requirement: RequirementId) -> Result<Outcome, Error> {
         let Some(own) = self.specification.statement_of(requirement) else { return Ok(Outcome::default()) };
         let (vectors, k) = (self.vectors()?, self.settings.neighbours);
@@ -88,7 +88,7 @@ impl<'a> Pipeline<'a, '_> {
         let cascade = self.cascade(&comparer);
         let mut judgements = cascade.screen();
         judgements.retain(|judgement| judgement.pair().contains(own));
-        cascade.decide(&mut judgements, self.models, self.ledger)?;
+        cascade.finish(&mut judgements, self.models, self.ledger)?;
         let mut outcome = cascade.outcome(&judgements);
         outcome.findings.retain(|finding| finding.requirements().contains(&requirement));
         Ok(outcome)
@@ -120,10 +120,10 @@ impl<'a> Pipeline<'a, '_> {
         let cascade = self.cascade(&comparer);
         let judgement = cascade.screen().into_iter().find(|it| it.pair() == pair);
         let mut judgement = judgement.expect("the pair is among the candidates");
-        cascade.decide(std::slice::from_mut(&mut judgement), self.models, self.ledger)?;
+        cascade.finish(std::slice::from_mut(&mut judgement), self.models, self.ledger)?;
         Ok(PairTrace {
             retrieval,
-            entities: comparer.vocabulary().shared(a, b),
+            entities: comparer.statistics().shared(a, b),
             finding: cascade.finding(&judgement),
             is_confident: cascade.is_reported(&judgement),
             judgement,

@@ -1,4 +1,4 @@
-//! The choice of arithmetic, made at run time so that one binary is_precise_enough every CPU.
+//! The choice of arithmetic, made at run time so that one binary suits every CPU.
 
 use std::env;
 

@@ -29,13 +29,12 @@ const SECOND_SHAPE: Shape<'_> = Shape {
     uses: &|at| SECOND_FEATURES.iter().any(|prefix| Features::NAMES[at].starts_with(prefix)),
 };
 /// The prefixes of those features' names.
-const SECOND_FEATURES: [&str; 9] = [
+const SECOND_FEATURES: [&str; 8] = [
     "prior_",
     "contradiction_",
     "entailment_",
-    "rule_bound",
-    "rule_limit",
-    "proven_",
+    "rule_limit_",
+    "squared_support_",
     "same_wording",
     "closeness_margin",
     "separate_situations",
@@ -117,7 +116,7 @@ fn judge(
     let cascade = Cascade { classifiers, ..pipeline.cascade(&comparer) };
     let mut judgements = cascade.screen();
     if depth == Depth::Entailment {
-        cascade.decide(&mut judgements, pipeline.models, pipeline.ledger)?;
+        cascade.finish(&mut judgements, pipeline.models, pipeline.ledger)?;
     }
     Ok(judgements)
 }

@@ -102,7 +102,7 @@ fn check(
     if !uses_entailment {
         judgements.iter_mut().for_each(Judgement::skip_model);
     }
-    cascade.decide(&mut judgements, pipeline.models, pipeline.ledger)?;
+    cascade.finish(&mut judgements, pipeline.models, pipeline.ledger)?;
     Ok(cascade.outcome(&judgements))
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use reqclash_core::judge::{
-    Conclusion, Dismissal, Entailed, Evidence, LargeModel, Override, Score, Settlement, StepResult,
+    Conclusion, Entailed, Evidence, LargeModel, NeutralReason, Override, Score, Settlement, StepResult,
     VerdictProbabilities, are_copies_reported,
 };
 use reqclash_core::models::language::Answer;
@@ -75,7 +75,7 @@ impl Explanation {
         }
     }
 
-    pub(crate) fn of_apart(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
+    pub(crate) fn never_compared(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
         let mut this = Self::blank(loaded, pair);
         this.note("select", "A filter leaves one of them out, or they are in different groups.");
         this.note("result", "Not reported: the two are never compared.");
@@ -122,8 +122,10 @@ impl Explanation {
 
     fn describe(&mut self, step: &StepResult) {
         match step {
-            StepResult::Dismissed(Dismissal::NoRule) => self.note("rules", dismissed(Dismissal::NoRule)),
-            StepResult::Dismissed(dismissal) => self.note("align", dismissed(*dismissal)),
+            StepResult::RuledOut(NeutralReason::NoRule) => {
+                self.note("rules", ruled_out(NeutralReason::NoRule))
+            }
+            StepResult::RuledOut(reason) => self.note("align", ruled_out(*reason)),
             StepResult::Compared(evidence) => {
                 self.note("align", aligned(evidence));
                 self.note("rules", proposals(evidence));
@@ -168,15 +170,15 @@ fn retrieval(scores: RetrievalScores) -> String {
     }
 }
 
-fn dismissed(dismissal: Dismissal) -> &'static str {
-    match dismissal {
-        Dismissal::FewSharedWords => {
+fn ruled_out(reason: NeutralReason) -> &'static str {
+    match reason {
+        NeutralReason::FewSharedWords => {
             "They share few words, and in so large a specification rules alone skip such pairs."
         }
-        Dismissal::Exclusive => "Their conditions cannot hold together.",
-        Dismissal::NoRule => "No rule applies, and this judge reports only what a rule explains.",
-        Dismissal::Refinement => "One refines the other, and so may narrow it or make an exception.",
-        Dismissal::Citation => "One names the other, so its author knew of both.",
+        NeutralReason::Exclusive => "Their conditions cannot hold together.",
+        NeutralReason::NoRule => "No rule applies, and this judge reports only what a rule explains.",
+        NeutralReason::Refinement => "One refines the other, and so may narrow it or make an exception.",
+        NeutralReason::Citation => "One names the other, so its author knew of both.",
     }
 }
 
@@ -213,7 +215,9 @@ fn overridden(by: Override) -> &'static str {
             "The entailment model may make a mismatch or a duplicate likelier only if each text follows from the \
              other, under conditions that agree."
         }
-        Override::OverlappingLimits => "Both limits can be met, and no rule finds a conflict.",
+        Override::OverlappingLimits => {
+            "A rule finds that their limits or quantifiers differ but can both be met, and none finds a conflict."
+        }
     }
 }
 
@@ -244,8 +248,8 @@ fn entailment(Entailed { input: [a, b], scores }: &Entailed) -> String {
             forward.contradiction, reverse.contradiction, forward.entailment, reverse.entailment
         ),
         Ok((forward, None)) => format!(
-            "Contradiction {:.2}, entailment {:.2}. No scores in the other direction could make this a finding, \
-             so these stand for both.",
+            "Contradiction {:.2}, entailment {:.2}. The other direction is unlikely to make this a finding, \
+             so it is not computed, and these scores stand for both.",
             forward.contradiction, forward.entailment
         ),
         Err(_) => "It gave no answer.".to_owned(),
@@ -254,7 +258,7 @@ fn entailment(Entailed { input: [a, b], scores }: &Entailed) -> String {
 }
 
 fn language_model(answer: &Answer) -> String {
-    let Ok(judgement) = &answer.judgement else { return "The language model gave no answer.".to_owned() };
+    let Ok(judgement) = &answer.result else { return "The language model gave no answer.".to_owned() };
     let label = judgement.verdict.map_or("neutral".to_owned(), |verdict| verdict.to_string());
     let reasoning =
         judgement.reasoning.as_ref().map(|it| format!(" It reasons: {}", it.split_whitespace().join(" ")));

@@ -111,7 +111,7 @@ impl Check {
             return Err(ErrorKind::Input.because(format!("{a} and {b} are the same requirement; name two")));
         }
         let Some(first_group) = run.loaded.group_of(&pair) else {
-            return Ok(Explanation::of_apart(&run.loaded, pair));
+            return Ok(Explanation::never_compared(&run.loaded, pair));
         };
         let specification = run.loaded.specification(first_group);
         let Candidate(x, y) = statements(&specification, pair).expect("the group holds both");
@@ -236,11 +236,11 @@ struct Run<'c> {
 
 impl<'c> Run<'c> {
     /// Logs in to any servers, before the work that a failure would waste.
-    fn connect(&mut self, purpose: impl FnOnce(Stores) -> Stores) -> Result<(), Error> {
+    fn connect(&mut self, configure: impl FnOnce(Stores) -> Stores) -> Result<(), Error> {
         if let Some(servers) = &self.servers {
             self.ledger.enter_stores(servers.location());
             let stores = servers.open().map_err(|error| ErrorKind::Store.because(error))?;
-            self.stores = Some(purpose(stores));
+            self.stores = Some(configure(stores));
         }
         Ok(())
     }
@@ -270,7 +270,10 @@ impl<'c> Run<'c> {
             let specification = self.specification(group);
             match work(&mut self.pipeline(&specification), &outcome.examined) {
                 Ok(more) => outcome = outcome.merge(more),
-                Err(reqclash_core::Error::Stopped(_)) => self.is_cut_short = true,
+                Err(reqclash_core::Error::Stopped(_)) => {
+                    self.is_cut_short = true;
+                    break;
+                }
                 Err(error) => return Err(Error::of_core(error)),
             }
         }
@@ -298,7 +301,7 @@ impl<'c> Run<'c> {
     }
 
     fn report(mut self, outcome: Outcome, possible_pairs: u64) -> Report {
-        let (throughput, stopped) = (self.models.throughput(), self.ledger.stopped());
+        let (throughput, stopped) = (self.models.update_throughput(), self.ledger.stopped());
         let notices = self.notices();
         let footprint = Footprint::new(self.ledger, &self.intensity, throughput, possible_pairs);
         let mut report = Report::new(self.loaded, outcome, possible_pairs, footprint);

@@ -1,7 +1,7 @@
 //! The order of the judge's steps. No other file decides it.
 //!
 //! A check, an explanation, a dry run, the study and the fitting all call [`Cascade::screen`] and then
-//! [`Cascade::decide`]. Between the two, a caller may drop the pairs that it does not care about.
+//! [`Cascade::finish`]. Between the two, a caller may drop the pairs that it does not care about.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -32,7 +32,7 @@ pub enum Judge {
     Slm,
 }
 
-/// Judges the candidates of one specification.
+/// Judges the candidates of one specification. Every [`Judge`] is a choice among the cascade's steps.
 #[derive(Clone, Copy)]
 pub struct Cascade<'a> {
     /// Holds the candidates, and gathers the evidence about them.
@@ -61,14 +61,14 @@ impl Cascade<'_> {
                 overrides::complete_clusters(&mut all);
                 routing::refer_doubtful(&mut all, self.comparer.specification());
             }
-            Judge::Nli => routing::refer_all(&mut all, LargeModel::Entailment, self.comparer.vocabulary()),
-            Judge::Slm => routing::refer_all(&mut all, LargeModel::Language, self.comparer.vocabulary()),
+            Judge::Nli => routing::refer_all(&mut all, LargeModel::Entailment, self.comparer.statistics()),
+            Judge::Slm => routing::refer_all(&mut all, LargeModel::Language, self.comparer.statistics()),
         }
         all
     }
 
     /// Takes screened pairs through the remaining steps. A large model sees only the pairs that were referred to it.
-    pub fn decide(
+    pub fn finish(
         &self,
         all: &mut [Judgement],
         models: &mut Models<'_>,
@@ -103,17 +103,17 @@ impl Cascade<'_> {
         Ok(())
     }
 
-    /// Whether a decided pair is a finding at the minimum confidence.
+    /// Whether a finished pair is a finding at the minimum confidence.
     pub fn is_reported(&self, judgement: &Judgement) -> bool {
         matches!(judgement.conclusion(), Conclusion::Scored(score) if score.confidence >= self.min_confidence)
     }
 
-    /// The finding that a decided pair amounts to, however low its confidence.
+    /// The finding that a finished pair amounts to, however low its confidence.
     pub fn finding(&self, judgement: &Judgement) -> Option<Finding> {
         wording::finding(self.comparer, judgement)
     }
 
-    /// The findings among decided pairs and among copies of one text, and the counts of what was done.
+    /// The findings among finished pairs and among copies of one text, and the counts of what was done.
     pub fn outcome(&self, all: &[Judgement]) -> Outcome {
         let specification = self.comparer.specification();
         let reported = all.par_iter().filter(|it| self.is_reported(it));
@@ -122,7 +122,7 @@ impl Cascade<'_> {
             examined: all.iter().map(|it| it.pair().requirements(specification)).collect(),
             ..Outcome::default()
         };
-        outcome.findings.extend(wording::copies(self.comparer.vocabulary()));
+        outcome.findings.extend(wording::copies(self.comparer.statistics()));
         outcome.rank();
         for judgement in all.iter().filter(|it| it.rank().is_some()).sorted_by_key(|it| it.rank()) {
             count_model_work(judgement, &mut outcome);
@@ -136,7 +136,7 @@ impl Cascade<'_> {
 
     fn compare(&self, all: &mut [Judgement], scope: Scope) {
         for (judgement, evidence) in all.iter_mut().zip_eq(self.comparer.compare_all(scope)) {
-            judgement.record(evidence.map_or_else(StepResult::Dismissed, StepResult::Compared));
+            judgement.record(evidence.map_or_else(StepResult::RuledOut, StepResult::Compared));
         }
     }
 }
@@ -151,7 +151,7 @@ fn classify(all: &mut [Judgement], classifier: &Classifier) {
 
 /// Without models a finding needs a rule behind it, so the verdict is the likeliest of those that rules propose.
 fn choose_rule_verdict(judgement: &Judgement) -> Option<StepResult> {
-    let (evidence, probabilities) = judgement.estimate()?;
+    let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
     let verdict = probabilities.likeliest_of(evidence.proposals().map(|(verdict, ..)| verdict))?;
     Some(StepResult::RuleVerdict(Score { verdict, confidence: probabilities.confidence() }))
 }
@@ -175,7 +175,7 @@ fn count_model_work(judgement: &Judgement, outcome: &mut Outcome) {
     }
     if let Some(answer) = answer {
         outcome.slm_judged += usize::from(is_answered);
-        outcome.dry_run.slm_pairs += usize::from(matches!(answer.judgement, Err(NoAnswer::DryRun)));
+        outcome.dry_run.slm_pairs += usize::from(matches!(answer.result, Err(NoAnswer::DryRun)));
         outcome.tokens_in += answer.tokens_in;
         outcome.tokens_out += answer.tokens_out;
     }

@@ -7,7 +7,7 @@ use super::compare::{Aligner, Comparison, Embeddings, ResolvedClause};
 use super::features::{self, Features, NearestNeighbours};
 use super::rules::{self, Clash};
 use crate::retrieve::{Candidate, NeighbourSearch, Vectors};
-use crate::spec::{PerStatement, Specification, StatementId, Vocabulary};
+use crate::spec::{PerStatement, Specification, StatementId, TermStatistics};
 use crate::{Kind, Verdict};
 
 /// From this many statements on, rules alone skip the pairs that have few words in common. Those are most of the
@@ -52,7 +52,7 @@ impl Evidence {
 
 /// Why a pair is neutral without being classified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dismissal {
+pub enum NeutralReason {
     /// The specification is very large, and the two have few words in common.
     FewSharedWords,
     /// Their conditions cannot hold together.
@@ -90,7 +90,7 @@ struct ClausePair<'c, 's> {
 impl<'s> Comparer<'s> {
     /// One that knows the meaning of words only from the thesaurus and the glossary.
     pub fn new(specification: &'s Specification, candidates: &'s [Candidate]) -> Self {
-        Self::of(Aligner { vocabulary: Vocabulary::new(specification), embeddings: None }, candidates)
+        Self::of(Aligner { statistics: TermStatistics::new(specification), embeddings: None }, candidates)
     }
 
     /// One that also has the `vectors` of the statements, and gets those of phrases and words from `embed`.
@@ -100,13 +100,13 @@ impl<'s> Comparer<'s> {
         vectors: &'s Vectors,
         embed: impl FnMut(&[&str]) -> Result<Vectors, E>,
     ) -> Result<Self, E> {
-        let vocabulary = Vocabulary::new(specification);
-        let embeddings = Some(Embeddings::new(&vocabulary, vectors, embed)?);
-        Ok(Self::of(Aligner { vocabulary, embeddings }, candidates))
+        let statistics = TermStatistics::new(specification);
+        let embeddings = Some(Embeddings::new(&statistics, vectors, embed)?);
+        Ok(Self::of(Aligner { statistics, embeddings }, candidates))
     }
 
     fn of(aligner: Aligner<'s>, candidates: &'s [Candidate]) -> Self {
-        let specification = aligner.vocabulary.specification;
+        let specification = aligner.statistics.specification;
         Self {
             clauses: specification.map(|statement| ResolvedClause::all_of(statement, &aligner)),
             neighbours: NearestNeighbours::new(specification, candidates, |pair| closeness(&aligner, pair)),
@@ -119,16 +119,16 @@ impl<'s> Comparer<'s> {
         self.candidates
     }
 
-    pub(crate) fn vocabulary(&self) -> &Vocabulary<'s> {
-        &self.aligner.vocabulary
+    pub(crate) fn statistics(&self) -> &TermStatistics<'s> {
+        &self.aligner.statistics
     }
 
     pub(super) fn specification(&self) -> &'s Specification {
-        self.aligner.vocabulary.specification
+        self.aligner.statistics.specification
     }
 
     /// For each candidate, the evidence or the reason why it is neutral.
-    pub(super) fn compare_all(&self, scope: Scope) -> Vec<Result<Box<Evidence>, Dismissal>> {
+    pub(super) fn compare_all(&self, scope: Scope) -> Vec<Result<Box<Evidence>, NeutralReason>> {
         let mut results: Vec<_> = self.candidates.par_iter().map(|&pair| self.compare(pair, scope)).collect();
         let compared = self.candidates.iter().zip(&mut results);
         let compared =
@@ -143,25 +143,29 @@ impl<'s> Comparer<'s> {
         Comparison::new(clauses, &self.aligner)
     }
 
-    fn compare(&self, pair @ Candidate(a, b): Candidate, scope: Scope) -> Result<Box<Evidence>, Dismissal> {
+    fn compare(
+        &self,
+        pair @ Candidate(a, b): Candidate,
+        scope: Scope,
+    ) -> Result<Box<Evidence>, NeutralReason> {
         let needs_rule = scope == Scope::PairsWithARule;
         if needs_rule && self.specification().len() >= PREFILTER_FROM && !self.passes_prefilter(pair) {
-            return Err(Dismissal::FewSharedWords);
+            return Err(NeutralReason::FewSharedWords);
         }
         let ClausePair { indices, comparison, clashes } =
-            self.choose_clauses(pair).ok_or(Dismissal::Exclusive)?;
+            self.choose_clauses(pair).ok_or(NeutralReason::Exclusive)?;
         let refusal = rules::refusal::check(&comparison);
         if needs_rule && clashes.is_empty() && refusal.is_none() {
-            return Err(Dismissal::NoRule);
+            return Err(NeutralReason::NoRule);
         }
         // A child may narrow its parent, or make an exception under a condition of its own.
         let is_plain_conflict =
             comparison.situation.is_same() && clashes.iter().any(|clash| clash.verdict == Verdict::Conflict);
         if (self.refines(a, b) || self.refines(b, a)) && !is_plain_conflict {
-            return Err(Dismissal::Refinement);
+            return Err(NeutralReason::Refinement);
         }
         if self.cites(a, b) || self.cites(b, a) {
-            return Err(Dismissal::Citation);
+            return Err(NeutralReason::Citation);
         }
         let mut features = Features::new(pair, &comparison, &clashes);
         self.neighbours.add_features(pair, closeness(&self.aligner, pair), &mut features);
@@ -177,11 +181,11 @@ impl<'s> Comparer<'s> {
     }
 
     fn passes_prefilter(&self, pair @ Candidate(a, b): Candidate) -> bool {
-        self.neighbours.is_closest(pair) || self.vocabulary().containment(a, b) >= MIN_CONTAINMENT
+        self.neighbours.is_closest(pair) || self.statistics().containment(a, b) >= MIN_CONTAINMENT
     }
 
-    /// Of the clauses that can apply together, and of which one is the other's best match, the two that agree best or
-    /// have the most serious clash.
+    /// Chooses one clause of each statement. Two clauses qualify if their conditions can hold together and one is the
+    /// other's best match. Among those, a serious clash or close agreement wins.
     fn choose_clauses<'c>(&'c self, Candidate(a, b): Candidate) -> Option<ClausePair<'c, 's>> {
         let (a, b) = (&self.clauses[a], &self.clauses[b]);
         let all = (0..a.len())
@@ -234,7 +238,7 @@ fn seriousness(verdict: Verdict) -> f32 {
 
 /// The overlap of their words, averaged with the cosine of their vectors if there are any.
 fn closeness(aligner: &Aligner<'_>, Candidate(a, b): Candidate) -> f32 {
-    let words = aligner.vocabulary.overlap(a, b);
+    let words = aligner.statistics.overlap(a, b);
     aligner
         .embeddings
         .as_ref()
@@ -262,7 +266,7 @@ mod tests {
         assert_eq!(passing, [[0, 1], [0, 2], [1, 2], [2, 3]]);
         let results = comparer.compare_all(Scope::PairsWithARule);
         assert!(
-            !results.iter().any(|it| matches!(it, Err(Dismissal::FewSharedWords))),
+            !results.iter().any(|it| matches!(it, Err(NeutralReason::FewSharedWords))),
             "it is too small to filter"
         );
     }

@@ -3,7 +3,7 @@
 //! A step can only append its result, and the conclusion is read from those results. So nothing can change a
 //! verdict without showing in an explanation.
 
-use super::evidence::{Dismissal, Evidence};
+use super::evidence::{Evidence, NeutralReason};
 use super::features::Features;
 use super::probabilities::VerdictProbabilities;
 use crate::Verdict;
@@ -22,7 +22,7 @@ pub struct Judgement {
 #[derive(Debug)]
 pub enum StepResult {
     /// Comparing the two showed that they are neutral. No step follows.
-    Dismissed(Dismissal),
+    RuledOut(NeutralReason),
     /// Their clauses were aligned, the rules were run, and the features were computed.
     Compared(Box<Evidence>),
     /// The classifier weighed the features.
@@ -71,7 +71,7 @@ pub enum Override {
     ClusterCompletion,
     /// One-way entailment may not raise the confidence of a mismatch or a duplicate.
     ConfidenceCap,
-    /// Their limits can both be met, so the pair is a mismatch.
+    /// Their limits or quantifiers can both be met, so the pair is a mismatch.
     OverlappingLimits,
 }
 
@@ -149,7 +149,7 @@ impl Judgement {
         &self.steps
     }
 
-    /// That of the last step that has one.
+    /// Where the pair stands now. Each step that reaches a conclusion replaces the one before.
     pub fn conclusion(&self) -> Conclusion<'_> {
         self.conclusions().next().unwrap_or(Conclusion::Neutral)
     }
@@ -159,13 +159,13 @@ impl Judgement {
         self.steps.iter().rev().filter_map(StepResult::conclusion)
     }
 
-    /// Unless the pair was dismissed, or the judge does not compare.
+    /// The result of comparing the two. It is missing if the pair was ruled out, or went straight to a large model.
     pub fn evidence(&self) -> Option<&Evidence> {
         if let StepResult::Compared(evidence) = self.steps.first()? { Some(evidence) } else { None }
     }
 
     /// The evidence and the latest probabilities, if the pair has a score that rests on them.
-    pub(super) fn estimate(&self) -> Option<(&Evidence, VerdictProbabilities)> {
+    pub(super) fn evidence_and_probabilities(&self) -> Option<(&Evidence, VerdictProbabilities)> {
         let probabilities = self.steps.iter().rev().find_map(StepResult::probabilities);
         self.evidence().zip(probabilities).filter(|_| matches!(self.conclusion(), Conclusion::Scored(_)))
     }
@@ -240,14 +240,14 @@ impl StepResult {
         let scored = |verdict, confidence| Conclusion::Scored(Score { verdict, confidence });
         match self {
             Self::Compared(_) | Self::Settled(_) | Self::Referred { .. } => None,
-            Self::Dismissed(_) => Some(Conclusion::Neutral),
+            Self::RuledOut(_) => Some(Conclusion::Neutral),
             Self::Classified(it) | Self::Reclassified(it) => Some(scored(it.verdict(), it.confidence())),
             Self::Overridden { probabilities, verdict, .. } => {
                 Some(scored(*verdict, probabilities.confidence()))
             }
             Self::RuleVerdict(score) | Self::EntailmentVerdict(score) => Some(Conclusion::Scored(*score)),
             Self::Entailed(entailed) => entailed.scores.as_ref().err().map(Conclusion::NotJudged),
-            Self::LanguageModel(answer) => Some(match &answer.judgement {
+            Self::LanguageModel(answer) => Some(match &answer.result {
                 Ok(it) => it.verdict.map_or(Conclusion::Neutral, |verdict| scored(verdict, it.confidence)),
                 Err(why) => Conclusion::NotJudged(why),
             }),

@@ -22,7 +22,7 @@ mod wording;
 
 pub use cascade::{Cascade, Judge};
 pub use decide::classifier::{Classifier, Classifiers, FittedWith};
-pub use evidence::{Comparer, Dismissal, Evidence};
+pub use evidence::{Comparer, Evidence, NeutralReason};
 pub use features::Features;
 pub use judgement::{Conclusion, Entailed, Judgement, LargeModel, Override, Score, Settlement, StepResult};
 pub use probabilities::{CLASSES, VerdictProbabilities};

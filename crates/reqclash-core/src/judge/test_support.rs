@@ -3,7 +3,7 @@
 use super::compare::{Aligner, Comparison, ResolvedClause};
 use super::rules::Rule;
 use crate::Verdict;
-use crate::spec::{Glossary, Requirement, Specification, StatementId, Vocabulary};
+use crate::spec::{Glossary, Requirement, Specification, StatementId, TermStatistics};
 
 pub(super) fn specification(texts: &[&str]) -> Specification {
     let requirement = |(text, number): (&&str, _)| Requirement::new(format!("R-{number}"), *text);
@@ -13,7 +13,7 @@ pub(super) fn specification(texts: &[&str]) -> Specification {
 /// Looks at the comparison of the first clauses of two texts.
 pub(super) fn compare<T>(a: &str, b: &str, look: impl FnOnce(&Comparison<'_, '_>) -> T) -> T {
     let specification = specification(&[a, b]);
-    let aligner = Aligner { vocabulary: Vocabulary::new(&specification), embeddings: None };
+    let aligner = Aligner { statistics: TermStatistics::new(&specification), embeddings: None };
     let [a, b] = [0, 1].map(|at| ResolvedClause::all_of(StatementId::new(at), &aligner));
     look(&Comparison::new([&a[0], &b[0]], &aligner))
 }

@@ -7,7 +7,7 @@ use super::evidence::{Comparer, Evidence};
 use super::judgement::{Conclusion, Judgement, Score};
 use crate::frame::{Span, TermKind};
 use crate::retrieve::Candidate;
-use crate::spec::{RequirementId, Specification, StatementId, Vocabulary};
+use crate::spec::{RequirementId, Specification, StatementId, TermStatistics};
 use crate::{Finding, Kind, Member, Step, Verdict};
 
 /// Below this share of common wording, two texts differ too much for their differences to explain anything.
@@ -46,7 +46,7 @@ pub(super) fn finding(comparer: &Comparer<'_>, judgement: &Judgement) -> Option<
         // Where the model confirms the verdict before it, the evidence gives a more precise reason than its own.
         let confirms =
             matches!(judgement.conclusions().nth(1), Some(Conclusion::Scored(it)) if it.verdict == verdict);
-        let reasoning = answer.judgement.as_ref().ok().and_then(|it| it.reasoning.as_deref());
+        let reasoning = answer.result.as_ref().ok().and_then(|it| it.reasoning.as_deref());
         let reason = confirms.then(from_evidence).flatten();
         (reason.unwrap_or_else(|| reason_from_language_model(verdict, reasoning)), Step::Slm)
     } else if judgement.entailed().is_some() {
@@ -57,37 +57,37 @@ pub(super) fn finding(comparer: &Comparer<'_>, judgement: &Judgement) -> Option<
         (reason, step)
     };
     let requirements = pair.statements().map(|it| comparer.specification().statement(it).first());
-    Some(build(comparer.vocabulary(), pair, requirements, score, reason, decided_by))
+    Some(build(comparer.statistics(), pair, requirements, score, reason, decided_by))
 }
 
 /// Each further copy of a statement is a duplicate of the first. These findings need no retrieval and no judge.
-pub(super) fn copies<'v>(vocabulary: &'v Vocabulary<'_>) -> impl Iterator<Item = Finding> + 'v {
-    let specification = vocabulary.specification;
+pub(super) fn copies<'v>(statistics: &'v TermStatistics<'_>) -> impl Iterator<Item = Finding> + 'v {
+    let specification = statistics.specification;
     specification.ids().filter(|&id| are_copies_reported(specification, id)).flat_map(move |id| {
         let statement = specification.statement(id);
         statement.copies[1..].iter().map(move |&copy| {
             let reason = Reason::about_whole_texts(Kind::Identical, "They have the same text.");
             let score = Score { verdict: Verdict::Duplicate, confidence: 1.0 };
-            build(vocabulary, Candidate(id, id), [statement.first(), copy], score, reason, Step::Rule)
+            build(statistics, Candidate(id, id), [statement.first(), copy], score, reason, Step::Rule)
         })
     })
 }
 
-/// They are not if the text has a placeholder, which may stand for something else each time.
+/// Copies of a text with a placeholder are not duplicates, since it may stand for something else each time.
 pub fn are_copies_reported(specification: &Specification, statement: StatementId) -> bool {
     specification.frame(statement).terms.iter().all(|term| term.kind != TermKind::Placeholder)
 }
 
 /// `requirements` has one copy of each statement of the `pair`, in its order.
 fn build(
-    vocabulary: &Vocabulary<'_>,
+    statistics: &TermStatistics<'_>,
     pair: Candidate,
     requirements: [RequirementId; 2],
     Score { verdict, confidence }: Score,
     reason: Reason,
     decided_by: Step,
 ) -> Finding {
-    let all = vocabulary.specification.requirements();
+    let all = statistics.specification.requirements();
     let spans = reason.spans.unwrap_or_else(|| requirements.map(|it| vec![Span::new(0, all[it].text.len())]));
     let members =
         requirements.into_iter().zip(spans).map(|(requirement, spans)| Member { requirement, spans });
@@ -100,7 +100,7 @@ fn build(
         decided_by,
         reason: reason.text,
         situation: reason.situation,
-        entities: vocabulary.shared(pair.0, pair.1),
+        entities: statistics.shared(pair.0, pair.1),
     }
 }
 
@@ -212,7 +212,7 @@ fn situation(pair: &Comparison<'_, '_>) -> Option<String> {
         });
         by_text.collect_vec()
     };
-    let sides: &[usize] = match pair.situation.is_implied {
+    let sides: &[usize] = match pair.situation.is_subset_of_other {
         [_, true] => &[0],
         [true, _] => &[1],
         _ => &[0, 1],

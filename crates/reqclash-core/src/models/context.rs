@@ -41,7 +41,7 @@ impl<'p> ModelContext<'p> {
         Ok(self.look_up(model, inputs))
     }
 
-    /// The cached output for each input. A model that is not fetched has no identity, and so none.
+    /// The cached output for each input. Nothing is found for a model that has not been fetched.
     pub(super) fn look_up<M: Model>(&mut self, model: &M, inputs: &[M::Input<'_>]) -> Vec<Option<M::Output>> {
         let identity = model.identity().map(|identity| identity.key());
         let output =

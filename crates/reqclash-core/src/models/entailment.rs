@@ -68,17 +68,17 @@ impl Models<'_> {
         let known = inputs.into_iter().zip(cached).filter_map(|(input, it)| Some((input, it?))).collect();
         let mut work = EntailmentWork { pairs, needs_reverse, known };
         if !self.is_dry_run {
-            self.complete(&mut work, ledger)?;
+            self.run_missing(&mut work, ledger)?;
         }
         let not_run = ledger.stopped().map_or(NoAnswer::DryRun, NoAnswer::Stopped);
-        let explain = |gap| match gap {
-            Gap::NotRun(_) => not_run.clone(),
-            Gap::TooLong => TOO_LONG.into(),
+        let explain = |missing| match missing {
+            MissingScore::NotRun(_) => not_run.clone(),
+            MissingScore::TooLong => TOO_LONG.into(),
         };
         Ok((0..pairs.len()).map(|at| work.scores(at).map_err(explain)).collect())
     }
 
-    fn complete(
+    fn run_missing(
         &mut self,
         work: &mut EntailmentWork<'_, '_, impl Fn(usize, DirectionScores) -> bool>,
         ledger: &mut Ledger,
@@ -106,8 +106,8 @@ impl Models<'_> {
         Ok(())
     }
 
-    /// The entailment model's throughput in its longest run so far, which is kept in the cache.
-    pub fn throughput(&mut self) -> Option<Throughput> {
+    /// Returns the entailment model's throughput in its longest run so far, and keeps that in the cache.
+    pub fn update_throughput(&mut self) -> Option<Throughput> {
         let precision = self.entailer.precision(Task::Entailment).to_string();
         let key = cache::key(self.entailer.name(), &["throughput", &precision]);
         let stored = self.context.cache.get(&key);
@@ -122,7 +122,8 @@ impl Models<'_> {
     /// What the entailment model would spend on both directions of some pairs, whose texts have this total length.
     pub fn predict_entailment(&mut self, characters: usize, ledger: &Ledger) -> Result<Usage, Error> {
         let precision = self.entailer.precision(Task::Entailment);
-        let throughput = self.throughput().map_or_else(|| Throughput::estimate(precision, ledger), Ok)?;
+        let throughput =
+            self.update_throughput().map_or_else(|| Throughput::estimate(precision, ledger), Ok)?;
         Ok(throughput.for_characters(2 * characters))
     }
 }
@@ -135,14 +136,15 @@ struct EntailmentWork<'a, 't, F> {
 }
 
 /// Why a pair has no scores.
-enum Gap<'t> {
+enum MissingScore<'t> {
     NotRun(Input<'t>),
     TooLong,
 }
 
 impl<'t, F: Fn(usize, DirectionScores) -> bool> EntailmentWork<'_, 't, F> {
-    fn scores(&self, at: usize) -> Result<EntailmentScores, Gap<'t>> {
-        let output = |input| self.known.get(&input).ok_or(Gap::NotRun(input))?.ok_or(Gap::TooLong);
+    fn scores(&self, at: usize) -> Result<EntailmentScores, MissingScore<'t>> {
+        let output =
+            |input| self.known.get(&input).ok_or(MissingScore::NotRun(input))?.ok_or(MissingScore::TooLong);
         let [a, b] = self.pairs[at];
         let forward = output([a, b])?;
         let reverse = (self.needs_reverse)(at, forward).then(|| output([b, a])).transpose()?;
@@ -150,7 +152,7 @@ impl<'t, F: Fn(usize, DirectionScores) -> bool> EntailmentWork<'_, 't, F> {
     }
 
     fn next_input(&self, at: usize) -> Option<Input<'t>> {
-        if let Err(Gap::NotRun(input)) = self.scores(at) { Some(input) } else { None }
+        if let Err(MissingScore::NotRun(input)) = self.scores(at) { Some(input) } else { None }
     }
 }
 

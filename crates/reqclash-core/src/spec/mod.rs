@@ -8,7 +8,7 @@ mod ids;
 mod load;
 mod requirement;
 mod selection;
-mod vocabulary;
+mod term_statistics;
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub use load::{Reading, Skipped};
 use rayon::prelude::*;
 pub use requirement::{Requirement, Requirements, is_named, normalise};
 pub use selection::{Filter, Selection, SelectionError};
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use term_statistics::TermStatistics;
 
 use crate::frame::Frame;
 

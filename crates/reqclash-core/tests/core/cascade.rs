@@ -6,7 +6,7 @@ use itertools::Itertools;
 use reqclash_core::Verdict;
 use reqclash_core::cost::Ledger;
 use reqclash_core::judge::{
-    Cascade, Classifier, Classifiers, Comparer, Conclusion, Dismissal, Judge, Judgement, Override,
+    Cascade, Classifier, Classifiers, Comparer, Conclusion, Judge, Judgement, NeutralReason, Override,
     Settlement, StepResult,
 };
 use reqclash_core::models::{ModelSettings, Models};
@@ -38,7 +38,7 @@ fn judge(texts: &[impl AsRef<str>], scores: [f32; 4]) -> Vec<Judgement> {
     let mut judgements = cascade.screen();
     judgements.iter_mut().for_each(Judgement::skip_model);
     let models = &mut Models::new(&ModelSettings { cache: None, ..ModelSettings::default() }, &|_| {});
-    cascade.decide(&mut judgements, models, &mut Ledger::open(None)).unwrap();
+    cascade.finish(&mut judgements, models, &mut Ledger::open(None)).unwrap();
     judgements
 }
 
@@ -99,10 +99,10 @@ fn limits_that_can_both_be_met_turn_a_conflict_into_a_mismatch() {
 }
 
 #[test]
-fn no_step_follows_a_dismissal() {
+fn no_step_follows_once_a_pair_is_ruled_out() {
     let texts =
         ["While the lid is open, the fan shall run.", "While the lid is closed, the fan shall not run."];
-    assert!(matches!(judge(&texts, IN_DOUBT)[0].steps(), [StepResult::Dismissed(Dismissal::Exclusive)]));
+    assert!(matches!(judge(&texts, IN_DOUBT)[0].steps(), [StepResult::RuledOut(NeutralReason::Exclusive)]));
 }
 
 #[test]

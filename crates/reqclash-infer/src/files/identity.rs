@@ -19,15 +19,15 @@ const BLOCK_BYTES: u64 = 4096;
 const MAX_HEADER_BYTES: u64 = 4 << 20;
 /// The digest is shown to users, and has to prevent only accidental collisions.
 const DIGEST_BYTES: usize = 8;
-/// A fingerprint is shown in place of a commit hash, and has the same length.
-const FINGERPRINT_BYTES: usize = 20;
+/// A digest of the metadata is shown in place of a commit hash, and has the same length.
+const METADATA_DIGEST_BYTES: usize = 20;
 
 /// Everything besides the input that decides a model's output. Its `Display` form is a cache key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModelId {
     /// The hub name or the folder, as it was given.
     pub name: String,
-    /// The hub's commit hash or, for a folder, a fingerprint of the files' sizes and modification times.
+    /// The hub's commit hash or, for a folder, a digest of the files' sizes and modification times.
     pub revision: String,
     /// A digest of a sample of the weights, which is the same for every copy of the model.
     pub weights: String,
@@ -70,7 +70,7 @@ pub(super) fn weights_digest(path: &Path) -> io::Result<String> {
 }
 
 /// Hashes the sizes and modification times of those `files` that `folder` has, so any rewrite changes it.
-pub(super) fn fingerprint(folder: &Path, files: impl Iterator<Item = &'static str>) -> String {
+pub(super) fn metadata_digest(folder: &Path, files: impl Iterator<Item = &'static str>) -> String {
     let mut hash = Sha256::new();
     for file in files {
         let Ok(metadata) = fs::metadata(folder.join(file)) else { continue };
@@ -79,7 +79,7 @@ pub(super) fn fingerprint(folder: &Path, files: impl Iterator<Item = &'static st
         hash.update(metadata.len().to_le_bytes());
         hash.update(modified.unwrap_or_default().as_nanos().to_le_bytes());
     }
-    hex::encode(&hash.finalize()[..FINGERPRINT_BYTES])
+    hex::encode(&hash.finalize()[..METADATA_DIGEST_BYTES])
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::architecture::Architecture;
 use crate::{Error, Precision, Task};
 pub use identity::ModelId;
-use identity::{fingerprint, weights_digest};
+use identity::{metadata_digest, weights_digest};
 pub use integrity::Integrity;
 pub(crate) use integrity::{BUFFER_BYTES, Checksum};
 
@@ -52,7 +52,7 @@ pub struct ModelFiles {
 }
 
 impl ModelFiles {
-    /// The model in `folder`. Without a `commit`, its revision is the files' fingerprint.
+    /// The model in `folder`. Without a `commit`, its revision is a digest of the files' metadata.
     pub(crate) fn open(
         name: &str,
         folder: PathBuf,
@@ -63,7 +63,7 @@ impl ModelFiles {
             return Err(Error::MissingFile { model: name.to_owned(), file: file.to_owned() });
         }
         let architecture = read_architecture(name, &folder)?;
-        let revision = commit.unwrap_or_else(|| fingerprint(&folder, used_files(architecture.task())));
+        let revision = commit.unwrap_or_else(|| metadata_digest(&folder, used_files(architecture.task())));
         let weights = folder.join(WEIGHTS);
         let weights_digest = weights_digest(&weights).map_err(Error::io(&weights))?;
         Ok(Self { name: name.to_owned(), revision, weights_digest, folder, architecture, assets })
@@ -74,7 +74,7 @@ impl ModelFiles {
         &self.name
     }
 
-    /// The hub's commit hash or, for a folder, a fingerprint that changes when a file does.
+    /// The hub's commit hash or, for a folder, a digest that changes when a file does.
     pub fn revision(&self) -> &str {
         &self.revision
     }
@@ -124,9 +124,9 @@ impl ModelFiles {
         self.assets.as_deref()
     }
 
-    /// A fingerprint of the files as they are at this moment. Unlike a commit, it changes if one is replaced.
-    pub(crate) fn fingerprint(&self) -> String {
-        fingerprint(&self.folder, used_files(self.task()))
+    /// A digest of the files' sizes and times as they are at this moment. Unlike a commit, it changes if one is replaced.
+    pub(crate) fn metadata_digest(&self) -> String {
+        metadata_digest(&self.folder, used_files(self.task()))
     }
 
     pub(crate) fn path(&self, file: &str) -> PathBuf {

@@ -36,10 +36,10 @@ impl ConversionCache {
             let hash = Sha256::digest(source.as_os_str().as_encoded_bytes());
             assets.join(hex::encode(&hash[..FOLDER_HASH_BYTES]))
         });
-        // All names of one model share its conversions. The fingerprint reveals a file that was replaced
+        // All names of one model share its conversions. The digest reveals a file that was replaced
         // under the same commit, and that differs only where the digest does not sample.
         let id = ModelId { name: String::new(), ..files.id(precision) };
-        Self { folder, key: format!("{id} {}", files.fingerprint()) }
+        Self { folder, key: format!("{id} {}", files.metadata_digest()) }
     }
 
     /// The `size` bytes stored under `name`, which `convert` makes if there are none.

@@ -96,7 +96,7 @@ fn measure(context: &mut StudyContext<'_>, dataset: &Dataset, key: &str) -> Resu
     let asked = sample::draw(dataset, &referred, plan.sample, plan.seed);
     let sampled: BTreeSet<_> = asked.iter().map(|&pair| dataset.statements(pair)).collect();
     judgements.retain(|it| it.waiting_for().is_none() || sampled.contains(&it.pair()));
-    cascade.decide(&mut judgements, pipeline.models, pipeline.ledger)?;
+    cascade.finish(&mut judgements, pipeline.models, pipeline.ledger)?;
     let outcome = cascade.outcome(&judgements);
     let location = ledger.stores;
     let (stages, _) = ledger.close();

@@ -165,8 +165,8 @@ fn open(context: &mut StudyContext<'_>, settings: &SlmSettings) -> Result<Langua
     Ok(slm)
 }
 
-fn reply(dataset: &Dataset, pair: Pair, Answer { judgement, tokens_in, tokens_out }: Answer) -> Reply {
-    let reply = match judgement {
+fn reply(dataset: &Dataset, pair: Pair, Answer { result, tokens_in, tokens_out }: Answer) -> Reply {
+    let reply = match result {
         Ok(it) => Reply {
             confidence: Some(it.confidence),
             reasoning: it.reasoning,

@@ -41,7 +41,7 @@ pub(in crate::judge) struct ResolvedClause<'s> {
 impl<'s> ResolvedClause<'s> {
     /// Resolves each clause of a statement.
     pub(in crate::judge) fn all_of(statement: StatementId, aligner: &Aligner<'s>) -> Vec<Self> {
-        let specification = aligner.vocabulary.specification;
+        let specification = aligner.statistics.specification;
         let (requirements, own) = (specification.requirements(), specification.statement(statement));
         let resolve = |requirement: RequirementId, condition: &'s Condition| {
             let frame = requirements.frame(requirement);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::frame::Span;
 use crate::retrieve::Vectors;
-use crate::spec::{Specification, StatementId, Vocabulary};
+use crate::spec::{Specification, StatementId, TermStatistics};
 
 /// The vectors that the judge uses for one specification.
 #[derive(Debug)]
@@ -14,25 +14,25 @@ pub(in crate::judge) struct Embeddings<'v> {
     pub effects: Vectors,
     /// A row for each statement's conditions.
     pub situations: Vectors,
-    /// A row for each word, indexed by its number in the vocabulary.
+    /// A row for each word, indexed by its number in the term statistics.
     pub words: Vectors,
 }
 
 impl<'v> Embeddings<'v> {
     /// Adds phrases and words to the vectors of whole `statements`, with `embed`.
     pub(in crate::judge) fn new<E>(
-        vocabulary: &Vocabulary<'_>,
+        statistics: &TermStatistics<'_>,
         statements: &'v Vectors,
         mut embed: impl FnMut(&[&str]) -> Result<Vectors, E>,
     ) -> Result<Self, E> {
-        let specification = vocabulary.specification;
+        let specification = statistics.specification;
         let (effects, situations): (Vec<_>, Vec<_>) =
             specification.ids().map(|at| effect_and_conditions(specification, at)).unzip();
         Ok(Self {
             statements,
             effects: embed(&effects.iter().map(String::as_str).collect_vec())?,
             situations: embed(&situations.iter().map(String::as_str).collect_vec())?,
-            words: embed(&vocabulary.words().iter().map(|word| word.as_str()).collect_vec())?,
+            words: embed(&statistics.words().iter().map(|word| word.as_str()).collect_vec())?,
         })
     }
 }

@@ -42,11 +42,11 @@ pub(in crate::judge) struct Situation {
     /// Whether the two clauses can never apply together.
     pub is_exclusive: bool,
     /// A side with an "only when" that the other side's conditions do not meet, and the span of that condition.
-    pub outside_only: Option<(usize, Span)>,
+    pub violated_only_when: Option<(usize, Span)>,
     /// Whether each side has any condition.
     pub is_conditional: [bool; 2],
     /// Whether every condition of each side is also one of the other's.
-    pub is_implied: [bool; 2],
+    pub is_subset_of_other: [bool; 2],
     /// Whether two conditions have the same form with another word, or exclude each other only as alternatives.
     pub has_lookalikes: bool,
     /// Whether both are triggered by a command that they do not name.
@@ -71,7 +71,7 @@ impl Situation {
         let mut situation = Self {
             is_exclusive: is_excepted(clauses, aligner) || is_excepted([clauses[1], clauses[0]], aligner),
             is_conditional: conditions.each_ref().map(|side| !side.is_empty()),
-            is_implied: is_shared.each_ref().map(|side| side.iter().all(|&shared| shared)),
+            is_subset_of_other: is_shared.each_ref().map(|side| side.iter().all(|&shared| shared)),
             is_unnamed: conditions.iter().all(|side| side.iter().any(|resolved| resolved.is_unnamed)),
             ..Self::default()
         };
@@ -88,7 +88,7 @@ impl Situation {
             match (relations[i][j], only) {
                 _ if is_shared[0][i] || is_shared[1][j] => {}
                 (Relation::Exclusive | Relation::Lookalike, Some(side)) => {
-                    situation.outside_only = Some((side, pair[side].parsed.span))
+                    situation.violated_only_when = Some((side, pair[side].parsed.span))
                 }
                 (Relation::Exclusive, None) if must_hold(0, i) && must_hold(1, j) => {
                     situation.is_exclusive = true
@@ -104,7 +104,7 @@ impl Situation {
     }
 
     pub(in crate::judge) fn is_same(&self) -> bool {
-        self.is_implied == [true; 2]
+        self.is_subset_of_other == [true; 2]
     }
 }
 

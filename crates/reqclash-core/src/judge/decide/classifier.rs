@@ -15,7 +15,7 @@ static FITTED: LazyLock<Classifiers> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../data/weights.json")).expect("a test has read these weights")
 });
 
-/// One classifier for each amount of evidence.
+/// The three classifiers. They differ in which models their features come from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Classifiers {
     /// What the weights depend on.

@@ -47,7 +47,7 @@ pub(in crate::judge) fn can_reach(
     forward: DirectionScores,
     classifier: &Classifier,
 ) -> bool {
-    let Some((evidence, prior)) = judgement.estimate() else { return true };
+    let Some((evidence, prior)) = judgement.evidence_and_probabilities() else { return true };
     let confidence_with = |reverse| {
         let features = evidence.features.with_entailment(prior, [forward, reverse]);
         let probabilities = classifier.classify(&features);

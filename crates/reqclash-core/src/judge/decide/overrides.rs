@@ -56,7 +56,9 @@ pub(in crate::judge) fn complete_clusters(all: &mut [Judgement]) {
     let similarity = |it: &Evidence| it.features.text_cosine.midpoint(it.features.text_coverage_worse);
     let mut partners = FxHashMap::<StatementId, FxHashMap<StatementId, f32>>::default();
     for judgement in &*all {
-        if let Some((evidence, _)) = judgement.estimate().filter(|(_, it)| it.confidence() > LIKELY) {
+        if let Some((evidence, _)) =
+            judgement.evidence_and_probabilities().filter(|(_, it)| it.confidence() > LIKELY)
+        {
             let Candidate(a, b) = judgement.pair();
             partners.entry(a).or_default().insert(b, similarity(evidence));
             partners.entry(b).or_default().insert(a, similarity(evidence));
@@ -64,7 +66,7 @@ pub(in crate::judge) fn complete_clusters(all: &mut [Judgement]) {
     }
     let complete = |judgement: &Judgement| {
         let (evidence, probabilities) =
-            judgement.estimate().filter(|(_, it)| it.confidence() < CLUSTER_CONFIDENCE)?;
+            judgement.evidence_and_probabilities().filter(|(_, it)| it.confidence() < CLUSTER_CONFIDENCE)?;
         let (a, b) = partners.get(&judgement.pair().0).zip(partners.get(&judgement.pair().1))?;
         let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
         let common = fewer.iter().filter_map(|(partner, own)| Some(own.min(*more.get(partner)?)));
@@ -78,10 +80,11 @@ pub(in crate::judge) fn complete_clusters(all: &mut [Judgement]) {
     }
 }
 
-/// Any detail follows from its general rule, and the entailment model has not seen the conditions. So it may make a
-/// mismatch or a duplicate likelier only if each text follows from the other.
+/// One-way entailment is normal between a detailed requirement and a general one, and the model has not seen the
+/// conditions. So it may make a mismatch or a duplicate likelier only if each text follows from the other.
 pub(in crate::judge) fn confidence_cap(judgement: &Judgement) -> Option<StepResult> {
-    let (features, (_, probabilities)) = (judgement.features_with_entailment()?, judgement.estimate()?);
+    let (features, (_, probabilities)) =
+        (judgement.features_with_entailment()?, judgement.evidence_and_probabilities()?);
     Some(result(Override::ConfidenceCap, capped(probabilities, judgement.prior()?, &features)?))
 }
 
@@ -98,10 +101,11 @@ pub(super) fn capped(
 }
 
 /// The models take any two different numbers for a contradiction. If the intervals show that both limits can be met,
-/// and no rule finds a conflict, the verdict is a mismatch. The confidence stays.
+/// and no rule finds a conflict, the verdict is a mismatch. The confidence stays. "All" against "some" counts as
+/// such a pair of limits.
 pub(in crate::judge) fn overlapping_limits(judgement: &Judgement) -> Option<StepResult> {
-    let (Evidence { features, .. }, probabilities) = judgement.estimate()?;
-    let overlap = features.rule_limit > MIN_LIMIT_SUPPORT && features.any_conflict_rule == 0.0;
+    let (Evidence { features, .. }, probabilities) = judgement.evidence_and_probabilities()?;
+    let overlap = features.rule_limit_mismatch > MIN_LIMIT_SUPPORT && features.any_conflict_rule == 0.0;
     let (by, verdict) = (Override::OverlappingLimits, Verdict::Mismatch);
     (overlap && probabilities.verdict() != verdict).then_some(StepResult::Overridden {
         by,

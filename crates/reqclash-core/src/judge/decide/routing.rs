@@ -9,7 +9,7 @@ use crate::Verdict;
 use crate::judge::evidence::Evidence;
 use crate::judge::judgement::{Conclusion, Judgement, LargeModel, Settlement, StepResult};
 use crate::judge::probabilities::VerdictProbabilities;
-use crate::spec::{Specification, Vocabulary};
+use crate::spec::{Specification, TermStatistics};
 
 /// Below this confidence, the entailment model rarely turns a pair into a finding.
 const UNLIKELY: f32 = 0.04;
@@ -26,7 +26,7 @@ const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
 pub(in crate::judge) fn refer_doubtful(all: &mut [Judgement], specification: &Specification) {
     let mut doubtful = Vec::new();
     for judgement in all {
-        let Some((evidence, probabilities)) = judgement.estimate() else { continue };
+        let Some((evidence, probabilities)) = judgement.evidence_and_probabilities() else { continue };
         match settlement(judgement, evidence, probabilities) {
             Some(settlement) => judgement.record(StepResult::Settled(settlement)),
             None => doubtful.push((judgement, probabilities)),
@@ -56,9 +56,9 @@ fn settlement(
 }
 
 /// Refers every pair to one model, those with the most words in common first.
-pub(in crate::judge) fn refer_all(all: &mut [Judgement], model: LargeModel, vocabulary: &Vocabulary<'_>) {
+pub(in crate::judge) fn refer_all(all: &mut [Judgement], model: LargeModel, statistics: &TermStatistics<'_>) {
     // The bits of a float that is not negative sort as the float does.
-    let overlap = |it: &&mut Judgement| Reverse(vocabulary.overlap(it.pair().0, it.pair().1).to_bits());
+    let overlap = |it: &&mut Judgement| Reverse(statistics.overlap(it.pair().0, it.pair().1).to_bits());
     refer(all.iter_mut().sorted_by_cached_key(overlap), model);
 }
 

@@ -14,7 +14,7 @@ use crate::judge::rules::Clash;
 use crate::lexicon::Stem;
 use crate::models::DirectionScores;
 use crate::retrieve::{Candidate, NeighbourSearch};
-use crate::spec::Vocabulary;
+use crate::spec::TermStatistics;
 use crate::{Kind, Verdict};
 
 /// Added to each probability before its logarithm is taken, so that a zero stays finite.
@@ -28,7 +28,7 @@ impl Features {
         clashes: &[Clash],
     ) -> Self {
         let (mut features, text) = (Self::default(), pair.whole_texts());
-        features.of_text(&text, &pair.aligner.vocabulary);
+        features.of_text(&text, &pair.aligner.statistics);
         features.of_wording(pair.clauses.map(|it| it.frame.wording.as_slice()));
         features.of_effect(pair);
         features.of_situation(pair);
@@ -51,10 +51,10 @@ impl Features {
             [1, 2, 3].map(|at| ((prior.0[at] + PROBABILITY_FLOOR) / (prior.0[0] + PROBABILITY_FLOOR)).ln());
         [self.contradiction_low, self.contradiction_high] = ordered(a.contradiction, b.contradiction);
         [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
-        self.contradiction_elsewhere = self.contradiction_high * self.separate_situations;
+        self.contradiction_under_other_conditions = self.contradiction_high * self.separate_situations;
         self.contradiction_by_contrast = self.contradiction_high * self.contrast;
         self.contradiction_together = self.contradiction_low * self.same_situation;
-        self.entailment_elsewhere = self.entailment_high * self.separate_situations;
+        self.entailment_under_other_conditions = self.entailment_high * self.separate_situations;
         self.contradiction_by_rule = self.contradiction_high * self.any_conflict_rule;
         self
     }
@@ -66,7 +66,7 @@ impl Features {
         self.one_edit = flag(a.len().max(b.len()) - start - end <= 3) * saturate((start + end) as f32 / 8.0);
     }
 
-    fn of_text(&mut self, text: &Alignment<'_>, vocabulary: &Vocabulary<'_>) {
+    fn of_text(&mut self, text: &Alignment<'_>, statistics: &TermStatistics<'_>) {
         [self.text_coverage_worse, self.text_coverage_better] = text.coverages();
         let [a, b] = text
             .sides
@@ -83,7 +83,7 @@ impl Features {
         self.few_edits = self.same_wording * 0.6_f32.powf((edits(0).count() + edits(1).count()) as f32 / 2.0);
         self.long_copy = self.few_edits * saturate(text.shared_weight() / 4.0);
         self.novel_edit = self.few_edits
-            * flag(edits(0).chain(edits(1)).any(|it| vocabulary.statements(it.word.term.stem).len() == 1));
+            * flag(edits(0).chain(edits(1)).any(|it| statistics.statements(it.word.term.stem).len() == 1));
         self.names_differ =
             flag((0..2).all(|side| text.extras(side).any(|word| word.term.kind != TermKind::Word)));
         self.has_placeholder =
@@ -108,9 +108,10 @@ impl Features {
             self.negated_by_verb = flag(pair.clauses[side].parsed.is_negated_by_verb());
             let is_named = effect.extras(side).next().is_none()
                 && effect.sides[side].iter().any(|it| it.word.role == Role::Object);
-            let is_general = is_named && pair.situation.is_implied[side] && !pair.have_same_polarity();
+            let is_general =
+                is_named && pair.situation.is_subset_of_other[side] && !pair.have_same_polarity();
             self.general_prohibition = flag(is_general) * self.action_coverage * self.action_coverage;
-            self.negated_as_exception = flag(!pair.situation.is_implied[side]);
+            self.negated_as_exception = flag(!pair.situation.is_subset_of_other[side]);
         }
 
         let swapped = |test: &dyn Fn(&Swap) -> bool| {
@@ -150,12 +151,14 @@ impl Features {
         self.one_conditional = flag(situation.is_conditional[0] != situation.is_conditional[1]);
         self.both_conditional = flag(both);
         self.same_situation = flag(both && situation.is_same());
-        self.nested_situation = flag(both && situation.is_implied[0] != situation.is_implied[1]);
-        self.separate_situations = flag(situation.is_implied == [false; 2] && situation.thresholds.is_none());
+        self.nested_situation =
+            flag(both && situation.is_subset_of_other[0] != situation.is_subset_of_other[1]);
+        self.separate_situations =
+            flag(situation.is_subset_of_other == [false; 2] && situation.thresholds.is_none());
         self.situation_lookalikes = flag(situation.has_lookalikes);
         self.situation_overlaps = flag(situation.thresholds.is_some());
         self.situation_unnamed = flag(situation.is_unnamed);
-        self.same_effect_elsewhere = self.separate_situations * self.effect_coverage_worse;
+        self.same_effect_under_other_conditions = self.separate_situations * self.effect_coverage_worse;
         let [a, b] =
             pair.clauses.map(|it| it.narrowing().flat_map(|resolved| &resolved.words).copied().collect_vec());
         self.situation_coverage = pair.aligner.align(&a, &b).coverages().iter().sum::<f32>() / 2.0;
@@ -172,36 +175,43 @@ impl Features {
                 == 1,
         );
         let apply_together = (self.separate_situations == 0.0 && !pair.situation.is_unnamed)
-            || pair.situation.outside_only.is_some();
+            || pair.situation.violated_only_when.is_some();
         for clash in clashes {
             let outside = contrast::strongest_outside(clash, contrasts);
             let strength = clash.support * (1.0 - outside);
-            let feature = match (clash.verdict, clash.kind) {
-                (_, Kind::Opposite) => &mut self.rule_opposite,
-                (_, Kind::Value) => &mut self.rule_value,
-                (_, Kind::Permission)
+            let is_conflict = clash.verdict == Verdict::Conflict;
+            // Every kind is listed, so that a new one cannot feed another rule's feature by accident.
+            let feature = match clash.kind {
+                Kind::Opposite => &mut self.rule_opposite,
+                Kind::Value => &mut self.rule_value,
+                Kind::Permission
                     if pair.clauses.iter().any(|it| matches!(it.parsed.only, Some(Only::Actor(_)))) =>
                 {
                     &mut self.rule_restricted_actor
                 }
-                (_, Kind::Permission) => &mut self.rule_permission,
-                (_, Kind::Order) => &mut self.rule_order,
-                (_, Kind::Presupposition) => &mut self.rule_presupposition,
-                (_, Kind::Strength) => &mut self.rule_strength,
-                (Verdict::Conflict, Kind::Bound | Kind::Frequency) => &mut self.rule_bound,
-                (Verdict::Conflict, _) => &mut self.rule_negation,
-                (Verdict::Mismatch, Kind::Scope) => &mut self.rule_scope,
-                (Verdict::Mismatch, _) => &mut self.rule_limit,
-                (Verdict::Duplicate, _) => &mut self.rule_restatement,
+                Kind::Permission => &mut self.rule_permission,
+                Kind::Order => &mut self.rule_order,
+                Kind::Presupposition => &mut self.rule_presupposition,
+                Kind::Strength => &mut self.rule_strength,
+                Kind::Bound | Kind::Frequency if is_conflict => &mut self.rule_limit_conflict,
+                Kind::Negation | Kind::Quantifier | Kind::Scope if is_conflict => &mut self.rule_negation,
+                Kind::Bound | Kind::Frequency | Kind::Negation | Kind::Quantifier => {
+                    &mut self.rule_limit_mismatch
+                }
+                Kind::Scope => &mut self.rule_scope,
+                Kind::Paraphrase => &mut self.rule_restatement,
+                Kind::Wording | Kind::Contradiction | Kind::Identical => {
+                    unreachable!("no rule proposes this kind")
+                }
             };
             *feature = feature.max(strength);
-            let proven = flag(apply_together || clash.kind == Kind::Order) * strength * strength;
-            if clash.verdict == Verdict::Conflict {
+            let squared = flag(apply_together || clash.kind == Kind::Order) * strength * strength;
+            if is_conflict {
                 self.any_conflict_rule = self.any_conflict_rule.max(strength);
-                self.proven_conflict = self.proven_conflict.max(proven);
-                self.explained_away = self.explained_away.max(clash.support * outside);
+                self.squared_support_conflict = self.squared_support_conflict.max(squared);
+                self.conflict_with_contrast = self.conflict_with_contrast.max(clash.support * outside);
             } else {
-                self.proven_other = self.proven_other.max(proven);
+                self.squared_support_other = self.squared_support_other.max(squared);
             }
         }
     }

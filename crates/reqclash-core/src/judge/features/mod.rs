@@ -143,7 +143,7 @@ features! {
     /// Whether both are triggered by a command that they do not name.
     situation_unnamed,
     /// `effect_coverage_worse`, if the situations are separate.
-    same_effect_elsewhere,
+    same_effect_under_other_conditions,
 
     // Contrasts and quantifiers.
     /// The highest certainty that the two name different things in some place.
@@ -159,7 +159,7 @@ features! {
     /// The two demand opposite actions or states.
     rule_opposite,
     /// Two limits or rates conflict.
-    rule_bound,
+    rule_limit_conflict,
     /// The two give one property different values.
     rule_value,
     /// One goes beyond the value or situation that the other's "only" permits.
@@ -171,7 +171,7 @@ features! {
     /// One relies on a thing that the other says must not exist.
     rule_presupposition,
     /// Two limits, rates or quantifiers differ, but can both be met.
-    rule_limit,
+    rule_limit_mismatch,
     /// One requires what the other only recommends or permits.
     rule_strength,
     /// One adds an item, a qualifier or a condition to the other.
@@ -181,11 +181,11 @@ features! {
     /// The highest value of any rule that proposes a conflict.
     any_conflict_rule,
     /// The highest squared value of a rule that proposes a conflict, if the two clauses apply together.
-    proven_conflict,
+    squared_support_conflict,
     /// The highest squared value of a rule that proposes another verdict, if the two clauses apply together.
-    proven_other,
+    squared_support_other,
     /// The support of a conflict, times the certainty of a contrast outside it.
-    explained_away,
+    conflict_with_contrast,
 
     // The embeddings.
     /// The cosine of the whole texts.
@@ -205,7 +205,7 @@ features! {
     /// The higher entailment score.
     entailment_high,
     /// The higher contradiction score, if the situations are separate.
-    contradiction_elsewhere,
+    contradiction_under_other_conditions,
     /// The higher contradiction score times `contrast`.
     contradiction_by_contrast,
     /// The higher contradiction score times `any_conflict_rule`.
@@ -213,7 +213,7 @@ features! {
     /// The lower contradiction score, if the conditions are the same.
     contradiction_together,
     /// The higher entailment score, if the situations are separate.
-    entailment_elsewhere,
+    entailment_under_other_conditions,
 
     // The result before the entailment model was asked.
     /// The log-odds of a conflict against neutral.

@@ -52,7 +52,8 @@ impl NearestNeighbours {
         let closest_third = others().fold(0.0, f32::max);
         // Close neighbours do not count against what a rule has shown, since one prohibition may clash with many
         // demands.
-        let unproven = 1.0 - features.any_conflict_rule.max(features.rule_limit).max(features.rule_strength);
+        let unproven =
+            1.0 - features.any_conflict_rule.max(features.rule_limit_mismatch).max(features.rule_strength);
         features.closeness_margin = unproven * (closeness - closest_third);
         features.close_neighbours =
             unproven * saturate(others().filter(|&other| other > closeness - MARGIN).count() as f32 / 3.0);
@@ -71,7 +72,7 @@ const MAX_PARTNERS: usize = 32;
 pub(in crate::judge) fn add_cluster_features(pairs: Vec<(Candidate, &mut Features)>) {
     let mut partners = FxHashMap::<StatementId, Vec<(StatementId, f32)>>::default();
     for (Candidate(a, b), features) in &pairs {
-        let strength = features.proven_conflict.max(features.proven_other);
+        let strength = features.squared_support_conflict.max(features.squared_support_other);
         if strength > 0.0 {
             partners.entry(*a).or_default().push((*b, strength));
             partners.entry(*b).or_default().push((*a, strength));

@@ -53,13 +53,18 @@ fn restricted_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             return None;
         }
         _ => {
-            let outside =
-                pair.situation.outside_only.filter(|(with_only, _)| *with_only == side).map(|(_, span)| span);
+            let outside = pair
+                .situation
+                .violated_only_when
+                .filter(|(with_only, _)| *with_only == side)
+                .map(|(_, span)| span);
             let unmet = restricting
                 .parsed
                 .conditions
                 .iter()
-                .find(|it| it.only && it.trigger != Trigger::After && !pair.situation.is_implied[side])
+                .find(|it| {
+                    it.only && it.trigger != Trigger::After && !pair.situation.is_subset_of_other[side]
+                })
                 .map(|it| it.span);
             (
                 outside.or(unmet)?,

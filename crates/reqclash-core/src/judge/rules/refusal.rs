@@ -14,7 +14,7 @@ pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let refuses_command =
         refusing.effect.iter().rfind(|word| word.role == Role::Object)?.term.has(Tags::COMMAND_NOUN);
     let is_same_command = pair.situation.is_conditional[1 - side]
-        && pair.situation.is_implied[1 - side]
+        && pair.situation.is_subset_of_other[1 - side]
         && !pair.situation.is_unnamed;
     if !refuses_command || !is_same_command {
         return None;

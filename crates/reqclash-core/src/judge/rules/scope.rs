@@ -25,7 +25,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 
 fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (longer, shorter) = (pair.clauses[side], pair.clauses[1 - side]);
-    if pair.effect.coverage(1 - side) < MIN_COVERAGE || !pair.situation.is_implied[1 - side] {
+    if pair.effect.coverage(1 - side) < MIN_COVERAGE || !pair.situation.is_subset_of_other[1 - side] {
         return None;
     }
     let words = pair.effect.sides[side]
@@ -38,7 +38,7 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         .iter()
         .filter(|it| shorter.parsed.quantities.iter().all(|other| it.overlap(other).is_none()));
     let conditions =
-        longer.parsed.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_implied[side]);
+        longer.parsed.conditions.iter().filter(|it| it.narrows() && !pair.situation.is_subset_of_other[side]);
     let only = longer
         .parsed
         .only

@@ -60,8 +60,8 @@ impl Labels {
 /// A language model's answer about a pair, and the tokens that it took.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
-    /// The judgement, or why there is none. A pair without one is not known to be neutral.
-    pub judgement: Result<ModelVerdict, NoAnswer>,
+    /// The verdict, or why there is none. A pair without one is not known to be neutral.
+    pub result: Result<ModelVerdict, NoAnswer>,
     /// The tokens that the model read, over all votes.
     pub tokens_in: usize,
     /// The tokens that it wrote.
@@ -92,26 +92,26 @@ impl ModelVerdict {
 }
 
 impl Answer {
-    pub(crate) fn without_tokens(judgement: Result<ModelVerdict, NoAnswer>) -> Self {
-        Self { judgement, tokens_in: 0, tokens_out: 0 }
+    pub(crate) fn without_tokens(result: Result<ModelVerdict, NoAnswer>) -> Self {
+        Self { result, tokens_in: 0, tokens_out: 0 }
     }
 
     /// The verdict of more than half of the votes. Failed votes count towards the total.
     pub(super) fn by_majority(votes: &[Self]) -> Self {
-        let valid = votes.iter().filter_map(|vote| vote.judgement.as_ref().ok()).collect_vec();
+        let valid = votes.iter().filter_map(|vote| vote.result.as_ref().ok()).collect_vec();
         let support = |verdict| valid.iter().filter(|it| it.verdict == verdict).count();
-        let judgement = match valid.iter().find(|it| 2 * support(it.verdict) > votes.len()) {
+        let result = match valid.iter().find(|it| 2 * support(it.verdict) > votes.len()) {
             Some(winner) => {
                 let neutral = valid.iter().map(|it| it.neutral()).sum::<f32>() / valid.len() as f32;
                 Ok(ModelVerdict::new(winner.verdict, neutral, winner.reasoning.clone()))
             }
             None => Err(votes
                 .iter()
-                .find_map(|vote| vote.judgement.clone().err())
+                .find_map(|vote| vote.result.clone().err())
                 .unwrap_or_else(|| format!("no verdict has a majority of the {} votes", votes.len()).into())),
         };
         Self {
-            judgement,
+            result,
             tokens_in: votes.iter().map(|vote| vote.tokens_in).sum(),
             tokens_out: votes.iter().map(|vote| vote.tokens_out).sum(),
         }
@@ -132,7 +132,7 @@ mod tests {
         };
         let answer =
             Answer::by_majority(&letters.chars().map(vote).map(Answer::without_tokens).collect_vec());
-        answer.judgement.map(|it| (it.verdict, it.confidence)).map_err(|why| why.to_string())
+        answer.result.map(|it| (it.verdict, it.confidence)).map_err(|why| why.to_string())
     }
 
     #[test]

@@ -73,14 +73,14 @@ impl Prepared {
             tokens_in: reasoning.map_or(0, |it| it.tokens_in) + choice.as_ref().map_or(0, |it| it.tokens_in),
             tokens_out: reasoning.map_or(0, |it| it.tokens_out)
                 + choice.as_ref().map_or(0, |it| it.tokens_out),
-            judgement: choice
-                .and_then(|choice| judgement(&choice.probabilities, labels, self.reasoning))
+            result: choice
+                .and_then(|choice| likeliest_verdict(&choice.probabilities, labels, self.reasoning))
                 .map_err(Into::into),
         }
     }
 }
 
-fn judgement(
+fn likeliest_verdict(
     probabilities: &[f32],
     labels: Labels,
     reasoning: Option<Generation>,

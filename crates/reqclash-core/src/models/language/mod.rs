@@ -231,7 +231,7 @@ impl Model for LanguageModel {
     }
 
     fn encode(answer: &Answer) -> Option<Vec<u8>> {
-        serde_json::to_vec(answer.judgement.as_ref().ok()?).ok()
+        serde_json::to_vec(answer.result.as_ref().ok()?).ok()
     }
 
     fn decode(bytes: &[u8]) -> Option<Answer> {

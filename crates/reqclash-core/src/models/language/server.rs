@@ -85,7 +85,7 @@ fn schema(labels: Labels, reasons: bool) -> Value {
 }
 
 fn answer(reply: &Reply, labels: Labels, notices: &mut BTreeSet<&'static str>) -> Answer {
-    let judgement = read(reply).and_then(|json| {
+    let result = read(reply).and_then(|json| {
         let label = labels.find(json.verdict.trim()).ok_or("the model's reply names none of the labels")?;
         let neutral = neutral_probability(&reply.tokens, label, labels).unwrap_or_else(|| {
             notices.insert(NO_LOGPROBS);
@@ -95,7 +95,7 @@ fn answer(reply: &Reply, labels: Labels, notices: &mut BTreeSet<&'static str>) -
     });
     notices.extend(reply.usage.is_none().then_some(NO_USAGE));
     Answer {
-        judgement: judgement.map_err(Into::into),
+        result: result.map_err(Into::into),
         tokens_in: reply.usage.map_or(0, |usage| usage.prompt_tokens as usize),
         tokens_out: reply.usage.map_or(0, |usage| usage.completion_tokens as usize),
     }

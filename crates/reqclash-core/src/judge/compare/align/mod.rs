@@ -8,7 +8,7 @@ pub(in crate::judge) use swap::Swap;
 use super::embeddings::Embeddings;
 use crate::frame::{Role, Term, TermKind};
 use crate::lexicon::WordRelation;
-use crate::spec::{Distinction, Vocabulary};
+use crate::spec::{Distinction, TermStatistics};
 
 /// Two words whose vectors have this cosine or less have a similarity of 0.
 const UNRELATED_COSINE: f32 = 0.4;
@@ -77,13 +77,13 @@ pub(in crate::judge) struct Alignment<'s> {
 
 /// Aligns words by their stems, the thesaurus, the glossary and any word vectors.
 pub(in crate::judge) struct Aligner<'a> {
-    pub vocabulary: Vocabulary<'a>,
+    pub statistics: TermStatistics<'a>,
     pub embeddings: Option<Embeddings<'a>>,
 }
 
 impl Aligner<'_> {
     pub(in crate::judge) fn word<'s>(&self, term: &'s Term, role: Role) -> Word<'s> {
-        Word { term, role, weight: self.vocabulary.weight(term) }
+        Word { term, role, weight: self.statistics.weight(term) }
     }
 
     pub(in crate::judge) fn align<'s>(&self, a: &[Word<'s>], b: &[Word<'s>]) -> Alignment<'s> {
@@ -121,7 +121,7 @@ impl Aligner<'_> {
     }
 
     fn link(&self, a: &Term, b: &Term) -> Option<Link> {
-        match (self.vocabulary.distinction(a.stem, b.stem), a.senses.relation(b.senses)) {
+        match (self.statistics.distinction(a.stem, b.stem), a.senses.relation(b.senses)) {
             _ if a.stem == b.stem => None,
             (Some(Distinction::Distinct), _) => None,
             (Some(Distinction::Exclusive), _) | (_, Some(WordRelation::Alternatives)) => {
@@ -153,7 +153,7 @@ impl Aligner<'_> {
                 .as_ref()
                 .filter(|_| a.kind == TermKind::Word || b.kind == TermKind::Word)?
                 .words;
-            Some(words.cosine(self.vocabulary.number(a.stem)?, self.vocabulary.number(b.stem)?))
+            Some(words.cosine(self.statistics.number(a.stem)?, self.statistics.number(b.stem)?))
         };
         let similarity = cosine().map_or(0.0, |cosine| {
             ((cosine - UNRELATED_COSINE) / (SYNONYM_COSINE - UNRELATED_COSINE)).clamp(0.0, 1.0)
@@ -162,8 +162,8 @@ impl Aligner<'_> {
     }
 
     fn are_distinct(&self, a: &Term, b: &Term) -> bool {
-        self.vocabulary.distinction(a.stem, b.stem).is_some()
-            || self.vocabulary.are_used_together(a.stem, b.stem)
+        self.statistics.distinction(a.stem, b.stem).is_some()
+            || self.statistics.are_used_together(a.stem, b.stem)
     }
 }
 

@@ -84,7 +84,7 @@ impl Aligner<'_> {
             is_distinct: runs[0]
                 .iter()
                 .any(|a| runs[1].iter().any(|b| self.are_distinct(a.word.term, b.word.term))),
-            is_established: both(&|term| self.vocabulary.statements(term.stem).len() > 1),
+            is_established: both(&|term| self.statistics.statements(term.stem).len() > 1),
             is_modifier,
             is_tight,
             similarity: runs.iter().copied().flatten().map(|it| it.similarity).fold(0.0, f32::max),

@@ -31,7 +31,7 @@ struct Entry {
 
 /// The terms of a specification.
 #[derive(Debug)]
-pub(crate) struct Vocabulary<'s> {
+pub(crate) struct TermStatistics<'s> {
     pub specification: &'s Specification,
     entries: FxHashMap<Stem, Entry>,
     words: Vec<SmolStr>,
@@ -41,7 +41,7 @@ pub(crate) struct Vocabulary<'s> {
     stems: PerStatement<Vec<Stem>>,
 }
 
-impl<'s> Vocabulary<'s> {
+impl<'s> TermStatistics<'s> {
     /// Counts the terms of every statement.
     pub(crate) fn new(specification: &'s Specification) -> Self {
         let (mut entries, mut words) = (FxHashMap::<Stem, Entry>::default(), Vec::<SmolStr>::new());
