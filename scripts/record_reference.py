@@ -1,7 +1,7 @@
 """Record what the Python reference computes, for the tests of reqclash-infer.
 
 Needs torch, transformers and sentence-transformers. Run it with no arguments
-after changing the sentences or the models below; it rewrites the fixture.
+after changing the adapter, or the sentences or models below; it rewrites the fixture.
 """
 
 import json
@@ -12,17 +12,18 @@ from typing import TypedDict
 import sentence_transformers
 import torch
 import transformers
+from safetensors.torch import load_file
 
-FIXTURE = (
-    Path(__file__).resolve().parent.parent
-    / "crates/reqclash-infer/tests/fixtures/reference.json"
-)
+CRATE = Path(__file__).resolve().parent.parent / "crates/reqclash-infer"
+FIXTURE = CRATE / "tests/fixtures/reference.json"
+ADAPTER = CRATE / "data/adapter.safetensors"
 
 EMBEDDERS = [
     "sentence-transformers/all-MiniLM-L6-v2",
     "sentence-transformers/all-mpnet-base-v2",
 ]
-ENTAILER = "facebook/bart-large-mnli"
+ADAPTED = "cross-encoder/nli-deberta-v3-base"
+ENTAILERS = [ADAPTED, "cross-encoder/nli-deberta-v3-xsmall", "facebook/bart-large-mnli"]
 GENERATORS = ["google/flan-t5-small", "google/flan-t5-base"]
 
 # Long enough to reach every bucket of MPNet's position bias, short enough for one window.
@@ -121,13 +122,29 @@ def record_embedder(name: str) -> list[list[int]]:
     return [[round(value * 10_000) for value in embed(model, text)] for text in TEXTS]
 
 
-def record_entailer() -> list[list[float]]:
-    """Each pair's probabilities of contradiction, neutral and entailment."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(ENTAILER)
+def apply_adapter(model: torch.nn.Module) -> None:
+    """Add the adapter's low-rank updates to the weights, and take its classifier."""
+    adapter = {name: tensor.float() for name, tensor in load_file(ADAPTER).items()}
+    for name, tensor in adapter.items():
+        layer, _, part = name.rpartition(".")
+        if part == "lora_B":
+            update = tensor @ adapter[f"{layer}.lora_A"]
+            model.get_parameter(f"{layer}.weight").data += update
+        elif part != "lora_A":
+            model.get_parameter(name).data = tensor
+
+
+def record_entailer(name: str) -> list[list[float]]:
+    """Each pair's probabilities of contradiction, neutral, entailment and mismatch."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     classifier = transformers.AutoModelForSequenceClassification
-    model = classifier.from_pretrained(ENTAILER).float().eval()
+    model = classifier.from_pretrained(name).float().eval()
     labels = ["contradiction", "neutral", "entailment"]
     order = [model.config.label2id[label] for label in labels]
+    if name == ADAPTED:
+        apply_adapter(model)
+        # Its outputs are neutral, conflict, mismatch and duplicate.
+        order = [1, 0, 3, 2]
     rows = []
     for premise, hypothesis in PAIRS:
         inputs = tokenizer(
@@ -179,7 +196,7 @@ def main() -> None:
             "texts": TEXTS,
             "embeddings": {name: record_embedder(name) for name in EMBEDDERS},
             "pairs": PAIRS,
-            "probabilities": {ENTAILER: record_entailer()},
+            "probabilities": {name: record_entailer(name) for name in ENTAILERS},
             "prompts": PROMPTS,
             "options": OPTIONS,
             "replies": {name: record_generator(name) for name in GENERATORS},

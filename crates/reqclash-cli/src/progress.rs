@@ -41,7 +41,7 @@ impl ProgressDisplay {
                 return self.show_download(Download { model, file, done, total });
             }
             Progress::Embedding { done, total, .. } => ("Embedding", done, total),
-            Progress::Judging { done, total, .. } => ("Judging doubtful pairs", done, total),
+            Progress::Judging { done, total, .. } => ("Judging likely pairs", done, total),
             Progress::Asking { done, total, .. } => ("Asking the language model", done, total),
             _ => return,
         };

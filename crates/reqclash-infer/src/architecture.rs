@@ -20,18 +20,20 @@ pub(crate) enum Architecture {
     Bert,
     MpNet,
     Bart,
+    #[strum(serialize = "deberta-v2")]
+    Deberta,
     T5,
 }
 
 impl Architecture {
     /// Every architecture, as an error message lists them.
     pub(crate) const SUPPORTED: &str =
-        "`bert` and `mpnet` for embedding, `bart` for entailment, `t5` for generation";
+        "`bert` and `mpnet` for embedding, `deberta-v2` and `bart` for entailment, `t5` for generation";
 
     pub(crate) fn task(self) -> Task {
         match self {
             Self::Bert | Self::MpNet => Task::Embedding,
-            Self::Bart => Task::Entailment,
+            Self::Bart | Self::Deberta => Task::Entailment,
             Self::T5 => Task::Generation,
         }
     }

@@ -5,7 +5,7 @@
 #[path = "../tests/reference/recorded.rs"]
 mod recorded;
 
-use recorded::{BART, FLAN_SMALL, MINILM, MPNET, fetch};
+use recorded::{BART, DEBERTA, FLAN_SMALL, MINILM, MPNET, fetch};
 
 use crate::{ModelFiles, Precision};
 
@@ -35,6 +35,14 @@ fn bert_embeds_like_the_reference() {
 fn mpnet_embeds_like_the_reference() {
     for precision in EMULATED {
         recorded::assert_embeds_like_the_reference(&open(MPNET), precision, TEXTS);
+    }
+}
+
+#[test]
+#[ignore = "needs DeBERTa"]
+fn deberta_classifies_like_the_reference() {
+    for precision in EMULATED {
+        recorded::assert_classifies_like_the_reference(&open(DEBERTA), precision, PAIRS);
     }
 }
 

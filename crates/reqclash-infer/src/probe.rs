@@ -11,7 +11,7 @@ use crate::{Error, Precision};
 
 /// The tokens of one batch.
 const ROWS: usize = 128;
-/// The width of BART-large.
+/// The width of a large encoder.
 const INPUTS: usize = 1024;
 /// The width of its feed-forward layers, which are its largest.
 const OUTPUTS: usize = 4096;

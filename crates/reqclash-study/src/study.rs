@@ -24,14 +24,17 @@ pub fn run(
 ) -> Result<Results, Error> {
     plan.validate(files.len())?;
     let meter = CostMeter { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.intensity()? };
-    let (servers, judge_settings) = (plan.servers()?, classification::journal_settings(plan)?);
+    let servers = plan.servers()?;
+    // A judge's invalid settings are refused before a journal is started.
+    classification::journal_settings(plan)?;
     let (datasets, statistics) = read(files)?;
     // The servers are tried first, so that no journal is started with a mistyped address.
     servers.iter().try_for_each(|it| it.open().map(drop))?;
     let folder = OutputFolder::prepare(output, files)?;
     let mut journal =
         Journal::open(&folder.journal(), &journal_settings(plan, servers.as_ref(), &statistics, &meter))?;
-    journal.pin(&judge_settings)?;
+    let plan = &classification::resumed(plan, &journal)?;
+    journal.pin(&classification::journal_settings(plan)?)?;
     let on_models = &|progress: reqclash_core::models::Progress<'_>| on_progress(Progress::Model(progress));
     let mut context = StudyContext { plan, servers, meter, journal, on_progress, on_models };
 

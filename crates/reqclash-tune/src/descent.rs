@@ -1,10 +1,12 @@
-//! Fits a [`Classifier`] by full-batch gradient descent. The same examples give the same weights.
+//! Fits a [`Classifier`] by gradient descent. The same examples give the same weights.
 
 use itertools::{Itertools, izip};
 use rayon::prelude::*;
 use reqclash_core::judge::{CLASSES, Classifier};
 
 const STEPS: i32 = 300;
+/// The most examples that one step reads.
+const MAX_BATCH: usize = 16_384;
 /// The learning rate of the first step. It falls linearly to zero.
 const LEARNING_RATE: f32 = 0.05;
 /// Inputs are scaled to about this standard deviation, so that weight decay affects all of them equally.
@@ -32,8 +34,8 @@ pub(crate) struct Shape<'a> {
     pub hidden: usize,
     /// The L2 penalty on each weight, which is added to the summed log-loss of the examples.
     pub decay: f32,
-    /// Whether the feature at an index may be used.
-    pub uses: &'a dyn Fn(usize) -> bool,
+    /// Whether the class at the first index may have a weight on the feature at the second.
+    pub uses: &'a dyn Fn(usize, usize) -> bool,
 }
 
 /// Fits `members` networks with different initial weights, and averages them into one wider network. A single
@@ -59,10 +61,12 @@ pub(crate) fn fit(examples: &[Example], shape: &Shape<'_>, members: usize) -> Cl
 }
 
 fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Classifier {
-    let scaling = Scaling::of(examples, shape);
-    let examples =
+    let scaling = Scaling::of(examples);
+    let mut examples =
         examples.iter().map(|it| Example { features: scaling.apply(&it.features), ..*it }).collect_vec();
     let (inputs, mut random) = (scaling.0.len(), fastrand::Rng::with_seed(seed));
+    random.shuffle(&mut examples);
+    let batches = examples.chunks(examples.len().div_ceil(examples.len().div_ceil(MAX_BATCH)));
     // The output weights start random too. If they started at zero, decay would shrink the hidden units to
     // nothing before they learnt anything.
     let mut rows = |count: usize, length: usize| {
@@ -75,19 +79,22 @@ fn descend(examples: &[Example], shape: &Shape<'_>, seed: u64) -> Classifier {
     // These are Adam's running means of each gradient and of its square, with the usual decay rates of 0.9 and
     // 0.999.
     let mut moments = vec![(0.0, 0.0); weights(&mut network).count()];
-    for step in 1..=STEPS {
-        let mut parts: Vec<_> =
-            examples.par_chunks(CHUNK_SIZE).map(|chunk| gradient(&network, chunk)).collect();
+    for (step, batch) in (1..=STEPS).zip(batches.cycle()) {
+        let mut parts: Vec<_> = batch.par_chunks(CHUNK_SIZE).map(|chunk| gradient(&network, chunk)).collect();
         let mut sum = vec![0.0; moments.len()];
         for part in &mut parts {
             sum.iter_mut().zip(weights(part)).for_each(|(sum, (slope, _))| *sum += *slope);
         }
         let rate = LEARNING_RATE * (1.0 - (step - 1) as f32 / STEPS as f32);
         for ((weight, is_bias), slope, (mean, square)) in izip!(weights(&mut network), sum, &mut moments) {
+            let slope = slope * examples.len() as f32 / batch.len() as f32;
             let slope = slope + if is_bias { 0.0 } else { 2.0 * shape.decay * *weight };
             (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.999 * *square + 0.001 * slope * slope);
             *weight -= rate * (*mean / (1.0 - 0.9_f32.powi(step)))
                 / ((*square / (1.0 - 0.999_f32.powi(step))).sqrt() + EPSILON);
+        }
+        for (class, row) in network.output.iter_mut().enumerate() {
+            (0..inputs).filter(|&at| !(shape.uses)(class, at)).for_each(|at| row[at] = 0.0);
         }
     }
     network.hidden.iter_mut().chain(&mut network.output).for_each(|row| scaling.fold_into(row));
@@ -131,11 +138,11 @@ fn gradient(network: &Classifier, examples: &[Example]) -> Classifier {
     slopes
 }
 
-/// The mean and the scale factor of each input. The factor is 0 if the input is not used.
+/// The mean and the scale factor of each input. The factor is 0 if the input never varies.
 struct Scaling(Vec<(f32, f32)>);
 
 impl Scaling {
-    fn of(examples: &[Example], shape: &Shape<'_>) -> Self {
+    fn of(examples: &[Example]) -> Self {
         let column = |at: usize| {
             let mean_of = |value: &dyn Fn(f32) -> f32| {
                 examples.iter().map(|it| value(it.features[at])).sum::<f32>() / examples.len() as f32
@@ -144,7 +151,7 @@ impl Scaling {
             let deviation = mean_of(&|value| (value - mean).powi(2)).sqrt();
             (
                 mean,
-                if (shape.uses)(at) && deviation > 0.0 {
+                if deviation > 0.0 {
                     SPREAD / (deviation.min(MAX_DEVIATION) + DEVIATION_OFFSET)
                 } else {
                     0.0
@@ -182,7 +189,7 @@ mod tests {
         };
         let examples =
             corners.iter().flat_map(|&corner| [example(corner, true), example(corner, false)]).collect_vec();
-        let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_| true }, 2);
+        let network = fit(&examples, &Shape { hidden: 12, decay: 0.01, uses: &|_, _| true }, 2);
         for (corner, expected) in corners.iter().zip([0.1, 0.9, 0.9, 0.1]) {
             let found = network.probabilities(&network.activations(corner)).0[1];
             assert!((found - expected).abs() < 0.03, "{corner:?}: {found}");

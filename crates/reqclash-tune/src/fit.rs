@@ -1,10 +1,10 @@
-//! Takes every candidate of a benchmark through the cascade, and fits the three classifiers on the records.
+//! Takes every candidate of a benchmark through the cascade, and fits the classifiers on the records.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use reqclash_core::cost::Ledger;
 use reqclash_core::judge::{
     CLASSES, Cascade, Classifier, Classifiers, Comparer, Features, FittedWith, Judgement,
@@ -17,35 +17,38 @@ use crate::set::Set;
 
 /// A set with more findings than this weighs less, so that many versions of one requirement do not dominate the fit.
 const MAX_FINDINGS: f32 = 120.0;
-/// The second classifier must learn how far to trust the first on specifications that the first has not seen.
-const FOLDS: usize = 3;
+/// The classifier for models without an adapter is fitted with this one. They all err alike, and it is the cheapest.
+const PLAIN_MODEL: &str = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24";
 /// How many networks are averaged for the classifier that decides most pairs.
 const ENSEMBLE: usize = 4;
-const FIRST_SHAPE: Shape<'_> = Shape { hidden: 24, decay: 2.0, uses: &|_| true };
+const FIRST_SHAPE: Shape<'_> = Shape { hidden: 24, decay: 2.0, uses: &|_, _| true };
 /// Few pairs reach the entailment model, so the second classifier is linear, and sees only a few features.
-const SECOND_SHAPE: Shape<'_> = Shape {
-    hidden: 0,
-    decay: 0.5,
-    uses: &|at| SECOND_FEATURES.iter().any(|prefix| Features::NAMES[at].starts_with(prefix)),
-};
-/// The prefixes of those features' names.
-const SECOND_FEATURES: [&str; 8] = [
-    "prior_",
-    "contradiction_",
-    "entailment_",
-    "rule_limit_",
-    "squared_support_",
-    "same_wording",
-    "closeness_margin",
-    "separate_situations",
-];
+const SECOND_SHAPE: Shape<'_> = Shape { hidden: 0, decay: 0.5, uses: &is_used_by_second };
+/// The prefixes of those features' names, apart from the scores.
+const SECOND_FEATURES: [&str; 3] = ["limits_", "squared_support_", "same_wording"];
 
-pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
-    let sets = Set::all_in(folder)?;
-    ensure!(sets.len() >= FOLDS, "{}: fitting needs at least {FOLDS} sets", folder.display());
-    // With no minimum confidence, the entailment model reads every referred pair in both directions.
+/// This is added to the weight of the first classifier's log-odds. It was chosen on the scored sets, and not fitted.
+const MORE_PRIOR: f32 = 0.5;
+/// This is added to the bias of each of [`CLASSES`], since those log-odds are mostly negative. A conflict's is as high
+/// as it can be with at most one conflict in 100 requirements of reviewed documents.
+const MORE_BIAS: [f32; 4] = [0.0, -0.1, 0.8, 0.8];
+
+/// A verdict is given only its own scores. Weights on the others' scores fit a little better, but on unfamiliar
+/// text they can make a verdict win that neither the model nor the first classifier supports.
+fn is_used_by_second(class: usize, feature: usize) -> bool {
+    let (Some(verdict), name) = (CLASSES[class], Features::NAMES[feature]) else { return false };
+    name.strip_prefix("model_").or(name.strip_prefix("prior_")) == Some(&verdict.to_string())
+        || SECOND_FEATURES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// The first classifiers are not fitted on the `real` sets. Many of their pairs are neutral only because of a section
+/// that the sets do not show, which would teach a classifier to distrust plain conflicts.
+pub(crate) fn run(folder: &Path, real: Option<&Path>, output: &Path) -> anyhow::Result<()> {
+    let (sets, real) = (Set::all_in(folder)?, real.map(Set::all_in).transpose()?.unwrap_or_default());
+    ensure!(sets.len() >= 2, "{}: fitting needs at least two sets", folder.display());
     let models = ModelSettings { precision: Some(Precision::F32), ..ModelSettings::default() };
-    let settings = Settings { min_confidence: 0.0, models, ..Settings::default() };
+    let plain = ModelSettings { entailment_model: PLAIN_MODEL.to_owned(), ..models.clone() };
+    let settings = Settings { models, ..Settings::default() };
     let models = &mut Models::new(&settings.models, &|_| {});
     let untrained = Classifiers::untrained();
 
@@ -66,20 +69,22 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
     let findings = without_models.iter().filter(|it| CLASSES[it.class].is_some()).count();
     eprintln!("Fitting on {} pairs, of which {findings} are findings.", without_models.len());
 
-    let mut with_entailment = Vec::new();
-    for fold in 0..FOLDS {
-        let seen = with_embeddings.iter().enumerate().filter(|(at, _)| at % FOLDS != fold);
-        let first = fit(&seen.flat_map(|(_, it)| it).cloned().collect_vec(), &FIRST_SHAPE, 1)?;
-        let classifiers = Classifiers { with_embeddings: first, ..untrained.clone() };
-        eprintln!("Asking the entailment model about fold {} of {FOLDS}; its answers are cached.", fold + 1);
-        for set in sets.iter().skip(fold).step_by(FOLDS) {
-            let judgements = judge(set, &settings, &classifiers, Depth::Entailment, models)?;
-            with_entailment.extend(examples(set, &judgements, Judgement::features_with_entailment));
+    // The second classifier must learn how far to trust the first on specifications that the first has not seen.
+    let seen = with_embeddings.iter().skip(1).step_by(2).flatten().cloned().collect_vec();
+    let first = Classifiers { with_embeddings: fit(&seen, &FIRST_SHAPE, ENSEMBLE)?, ..untrained };
+    let second = |models: &mut Models<'_>| {
+        let mut all = Vec::new();
+        for set in sets.iter().step_by(2).chain(&real) {
+            eprintln!("Asking the entailment model about {}; its answers are cached.", set.name);
+            let judgements = judge(set, &settings, &first, Depth::Entailment, models)?;
+            all.extend(examples(set, &judgements, Judgement::features_with_entailment));
         }
-    }
+        fit(&all, &SECOND_SHAPE, 1)
+    };
 
     let classifiers = Classifiers {
-        with_entailment: fit(&with_entailment, &SECOND_SHAPE, 1)?,
+        with_plain_entailment: second(&mut Models::new(&plain, &|_| {}))?,
+        with_entailment: with_more_prior(second(models)?),
         without_models: fit(&without_models, &FIRST_SHAPE, 1)?,
         with_embeddings: fit(&with_embeddings.concat(), &FIRST_SHAPE, ENSEMBLE)?,
         fitted_with: FittedWith::this_build(models.ids().into_iter().flatten().cloned().collect()),
@@ -87,6 +92,18 @@ pub(crate) fn run(folder: &Path, output: &Path) -> anyhow::Result<()> {
     // One row of weights a line keeps the file readable and its diffs small.
     let json = serde_json::to_string(&classifiers)?.replace("],", "],\n").replace("},", "},\n");
     fs::write(output, json + "\n").with_context(|| output.display().to_string())
+}
+
+/// The adapter learnt from text like the tuning sets, so a fit on them trusts it more than other authors' text bears
+/// out. This moves some of that trust to the first classifier.
+fn with_more_prior(mut classifier: Classifier) -> Classifier {
+    for (row, verdict, bias) in izip!(&mut classifier.output, CLASSES, MORE_BIAS) {
+        let Some(name) = verdict.map(|it| format!("prior_{it}")) else { continue };
+        row[Features::NAMES.iter().position(|it| *it == name).expect("each verdict has a prior")] +=
+            MORE_PRIOR;
+        row[Features::NAMES.len()] += bias;
+    }
+    classifier
 }
 
 /// How much evidence is gathered about each pair.
@@ -113,7 +130,8 @@ fn judge(
         Depth::Words => Comparer::new(specification, &candidates),
         Depth::Embeddings | Depth::Entailment => pipeline.comparer(&vectors, &candidates)?,
     };
-    let cascade = Cascade { classifiers, ..pipeline.cascade(&comparer) };
+    let Settings { judge, min_confidence, .. } = *settings;
+    let cascade = Cascade { comparer: &comparer, classifiers, judge, min_confidence };
     let mut judgements = cascade.screen();
     if depth == Depth::Entailment {
         cascade.finish(&mut judgements, pipeline.models, pipeline.ledger)?;

@@ -2,6 +2,7 @@
 
 mod descent;
 mod fit;
+mod losses;
 mod recall;
 mod roles;
 mod score;
@@ -19,12 +20,20 @@ enum Command {
         /// A folder with `labelled/` and `clean/`
         #[arg(default_value = "benchmark/tuning")]
         folder: PathBuf,
+        /// Such a folder of real documents, on which only the last step is fitted
+        #[arg(long)]
+        real: Option<PathBuf>,
         /// The file to write the weights to
         #[arg(long, default_value = "crates/reqclash-core/data/weights.json")]
         output: PathBuf,
     },
     /// Score the judge
     Score(score::Args),
+    /// Count the labelled conflicts that each step of a check loses
+    Losses {
+        /// A folder with `labelled/` or `pairs/`
+        folder: PathBuf,
+    },
     /// Score the frames on a CSV file with the columns text, subject, verb and object
     Roles { file: PathBuf },
     /// Print the share of the exact five nearest neighbours that a check's vector search finds
@@ -33,8 +42,9 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
-        Command::Fit { folder, output } => fit::run(&folder, &output),
+        Command::Fit { folder, real, output } => fit::run(&folder, real.as_deref(), &output),
         Command::Score(args) => score::run(&args),
+        Command::Losses { folder } => losses::run(&folder),
         Command::Roles { file } => roles::run(&file),
         Command::Recall { file } => recall::run(file),
     }

@@ -52,7 +52,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     for sets in sets.chunk_by(|a, b| a.layout == b.layout) {
         let mut all = Vec::new();
         for set in sets {
-            let outcome = check(set, &settings, !args.no_entailment, &mut models)?;
+            let (outcome, _) = check(set, &settings, !args.no_entailment, &mut models)?;
             all.push(figures(set, &outcome, args.errors));
             print(&set.name, &all[all.len() - 1]);
             // Confidences are checked only on sets in which every correct finding is known: clean sets, and
@@ -86,12 +86,13 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check(
+/// The findings in a set, and the record of each candidate.
+pub(crate) fn check(
     set: &Set,
     settings: &Settings,
     uses_entailment: bool,
     models: &mut Models<'_>,
-) -> anyhow::Result<Outcome> {
+) -> anyhow::Result<(Outcome, Vec<Judgement>)> {
     let ledger = &mut Ledger::open(None);
     let mut pipeline = Pipeline { specification: &set.specification, settings, models, ledger, stores: None };
     let vectors = pipeline.vectors()?;
@@ -103,7 +104,7 @@ fn check(
         judgements.iter_mut().for_each(Judgement::skip_model);
     }
     cascade.finish(&mut judgements, pipeline.models, pipeline.ledger)?;
-    Ok(cascade.outcome(&judgements))
+    Ok((cascade.outcome(&judgements), judgements))
 }
 
 /// The two requirements of a finding.

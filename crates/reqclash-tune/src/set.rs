@@ -70,7 +70,10 @@ impl Set {
             Layout::Labelled => {
                 let texts = rows::<RequirementRow>(&path.join("requirements.csv"))?;
                 (
-                    texts.into_iter().map(|it| Requirement::new(it.id, it.text)).collect(),
+                    texts
+                        .into_iter()
+                        .map(|it| Requirement { section: it.section, ..Requirement::new(it.id, it.text) })
+                        .collect(),
                     rows::<LabelRow>(&path.join("gold.csv"))?,
                 )
             }
@@ -118,6 +121,7 @@ impl Set {
 #[derive(Deserialize)]
 struct RequirementRow {
     id: String,
+    section: Option<String>,
     text: String,
 }
 

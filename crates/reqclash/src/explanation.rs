@@ -45,7 +45,8 @@ pub struct Explanation {
 #[non_exhaustive]
 pub struct Note {
     /// `select`, `retrieve`, `align`, `rules`, `weigh`, `choose`, `route`, `entail`, `reweigh`, `slm` or `result`; or
-    /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `confidence-cap` or `overlapping-limits`.
+    /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `overlapping-limits`, `equal-limits` or
+    /// `different-demands`.
     /// More may come.
     pub step: String,
     /// In a sentence or two.
@@ -193,7 +194,7 @@ fn aligned(evidence: &Evidence) -> String {
 
 fn proposals(evidence: &Evidence) -> String {
     let all =
-        evidence.proposals().map(|(verdict, kind, reason)| format!("{verdict}[{kind}]: {reason}")).join(" ");
+        evidence.proposals().map(|(verdict, kind, reason)| format!("{verdict}[{kind}]: {reason}.")).join(" ");
     if all.is_empty() { "No rule applies.".to_owned() } else { all }
 }
 
@@ -211,13 +212,11 @@ fn overridden(by: Override) -> &'static str {
         Override::OneFigure => "Only one figure differs, so the two limits decide.",
         Override::Refusal => "On the same command, one rejects the case that the other carries out.",
         Override::ClusterCompletion => "Both make findings with the same two or more other requirements.",
-        Override::ConfidenceCap => {
-            "The entailment model may make a mismatch or a duplicate likelier only if each text follows from the \
-             other, under conditions that agree."
-        }
         Override::OverlappingLimits => {
-            "A rule finds that their limits or quantifiers differ but can both be met, and none finds a conflict."
+            "Their limits differ but can both be met, and no rule finds a conflict."
         }
+        Override::EqualLimits => "Their limits are equal, and a rule finds that they say the same.",
+        Override::DifferentDemands => "They differ in a figure or in polarity, so they are no duplicates.",
     }
 }
 
@@ -225,8 +224,7 @@ fn settled(settlement: Settlement) -> String {
     let why = match settlement {
         Settlement::Overridden => "an override has decided",
         Settlement::Unlikely => "a finding is very unlikely",
-        Settlement::Explained => "a finding is likely, and a rule explains it",
-        Settlement::QueueFull => "its queue is full of pairs that are more in doubt",
+        Settlement::QueueFull => "its queue is full of likelier findings",
         Settlement::Skipped => "it is switched off",
     };
     format!("The entailment model is not asked, since {why}.")
@@ -241,20 +239,10 @@ fn referred(to: LargeModel, rank: u32) -> String {
     }
 }
 
-fn entailment(Entailed { input: [a, b], scores }: &Entailed) -> String {
-    let answer = match scores.as_ref().map(|it| (it.forward, it.reverse)) {
-        Ok((forward, Some(reverse))) => format!(
-            "Contradiction {:.2} one way and {:.2} the other; entailment {:.2} and {:.2}.",
-            forward.contradiction, reverse.contradiction, forward.entailment, reverse.entailment
-        ),
-        Ok((forward, None)) => format!(
-            "Contradiction {:.2}, entailment {:.2}. The other direction is unlikely to make this a finding, \
-             so it is not computed, and these scores stand for both.",
-            forward.contradiction, forward.entailment
-        ),
-        Err(_) => "It gave no answer.".to_owned(),
-    };
-    format!("The model was given “{a}” and “{b}”. {answer}")
+fn entailment(Entailed { inputs, probabilities }: &Entailed) -> String {
+    let given = inputs.iter().map(|[a, b]| format!("“{a}” and “{b}”")).join("; then ");
+    let answer = probabilities.as_ref().map_or("It gave no answer.".to_owned(), |it| listed(*it));
+    format!("The model was given {given}. {answer}")
 }
 
 fn language_model(answer: &Answer) -> String {

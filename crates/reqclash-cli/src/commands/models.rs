@@ -44,7 +44,7 @@ struct Needs {
     /// The model of sentence vectors: a hub name or a folder
     #[arg(long, value_name = "MODEL", default_value_t = ModelSettings::default().embedding_model)]
     embedding_model: String,
-    /// The model that judges doubtful pairs: a hub name or a folder
+    /// The model that judges likely pairs: a hub name or a folder
     #[arg(long, value_name = "MODEL", default_value_t = ModelSettings::default().entailment_model)]
     entailment_model: String,
     /// How pairs are judged

@@ -41,7 +41,7 @@ fn list_shows_the_defaults_and_the_presets_on_a_bare_machine() {
     assert_eq!(run.status, Some(0));
     for lines in [
         &format!("{MINILM}: not cached\n  role     embedding\n"),
-        "facebook/bart-large-mnli: not cached\n  role     entailment\n",
+        "cross-encoder/nli-deberta-v3-base: not cached\n  role     entailment\n",
         "(flan-t5-small): not cached\n  role     language\n",
         "(mistral-7b): needs a server\n",
     ] {
@@ -57,7 +57,7 @@ fn fetch_takes_the_models_of_the_settings_and_says_what_it_cannot_get() {
     assert_eq!((run.status, run.stderr.contains("HF_HUB_OFFLINE")), (Some(2), true));
     assert_eq!(
         names(&project.run("models fetch --format json --no-config")),
-        [MINILM, "facebook/bart-large-mnli"]
+        [MINILM, "cross-encoder/nli-deberta-v3-base"]
     );
     assert!(project.run("models fetch llama-3-8b").stderr.contains("chat server"));
 }

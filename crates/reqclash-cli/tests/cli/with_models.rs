@@ -61,7 +61,7 @@ fn a_model_that_the_judge_was_not_fitted_with_gets_a_warning_and_a_copy_gets_non
 }
 
 #[test]
-fn a_pair_is_read_in_one_direction_only_where_the_other_could_not_matter() {
+fn a_lower_minimum_confidence_needs_no_model_and_changes_no_confidence() {
     let project = Project::with(&[("drone.csv", DRONE)]);
     let check = |least| {
         Run::of(&mut project.online(&format!("check drone.csv --format json --min-confidence {least}")))
@@ -72,7 +72,7 @@ fn a_pair_is_read_in_one_direction_only_where_the_other_could_not_matter() {
         likely.map(|it| format!("{} {}", it["fingerprint"], it["confidence"])).sorted().collect_vec()
     };
     let (strict, lenient) = (check(0.8), check(0.0));
-    assert!(loads_a_model(&lenient), "the strict run read every pair in both directions");
+    assert!(loads_a_model(&strict) && !loads_a_model(&lenient));
     assert!(!likely(&strict).is_empty());
     assert_eq!(likely(&strict), likely(&lenient));
 }
@@ -112,9 +112,48 @@ fn the_text_report_reads_like_a_compiler_s() {
     assert!(footprint.contains("  load ") && footprint.contains("gCO₂e/kWh"), "{footprint}");
 }
 
+fn findings_of(rows: &str, flags: &str) -> Vec<String> {
+    let project = Project::with(&[("spec.csv", &format!("id,section,text\n{rows}\n"))]);
+    Run::of(&mut project.online(&format!("check spec.csv --format json {flags}"))).findings()
+}
+
 #[test]
-fn a_pair_too_long_for_the_model_is_not_judged_and_the_exit_status_says_so() {
-    let long = format!("The lid shall lock {}.", "tightly and ".repeat(700));
+fn a_conflict_is_found_across_two_vocabularies_in_either_order() {
+    let customer = "C-1,,Photographs of visitors shall be kept for at least one year.";
+    let supplier = "S-1,,The kiosk erases every guest picture 24 hours after it was taken.";
+    assert_eq!(findings_of(&format!("{customer}\n{supplier}"), ""), ["C-1 S-1 conflict[bound]"]);
+    assert_eq!(findings_of(&format!("{supplier}\n{customer}"), ""), ["S-1 C-1 conflict[bound]"]);
+}
+
+#[test]
+fn headings_part_two_requirements_only_if_they_name_different_cases() {
+    let under = |a, b| format!("A,{a},The lamp shall be red.\nB,{b},The lamp shall be green.");
+    assert_eq!(findings_of(&under("Charging mode", "Driving mode"), ""), [""; 0]);
+    assert_eq!(findings_of(&under("General", "Miscellaneous"), ""), ["A B conflict[value]"]);
+}
+
+#[test]
+fn the_model_reads_the_end_of_a_text_that_is_longer_than_its_window() {
+    let padding = (1..90).map(|at| format!("Bolt {at} shall be made of steel. ")).join("");
+    let rows = format!("id,text\nA,The lid shall never lock.\nB,{padding}The lid shall lock.\n");
+    let project = Project::with(&[("spec.csv", &rows)]);
+    let explanation = Run::of(&mut project.online("explain A B spec.csv --judge nli --format json")).json();
+    let step = explanation["steps"].as_array().unwrap().iter().find(|it| it["step"] == "entail").unwrap();
+    let read = step["outcome"].as_str().unwrap();
+    assert!(read.contains("Bolt 1 ") && read.contains("The lid shall lock.”"), "{read}");
+    assert!(explanation["confidence"].is_number());
+}
+
+#[test]
+#[ignore = "needs BART"]
+fn other_models_without_an_adapter_can_serve_the_cascade() {
+    let rows = "A,,The lid shall lock.\nB,,The lid shall not lock.\nC,,The fan shall be grey.";
+    assert_eq!(findings_of(rows, "--entailment-model facebook/bart-large-mnli"), ["A B conflict[negation]"]);
+}
+
+#[test]
+fn a_pair_with_too_many_symbols_for_the_model_is_not_judged_and_the_exit_status_says_so() {
+    let long = format!("The lid shall lock at {}.", "+|".repeat(300));
     let project = Project::with(&[(
         "lids.csv",
         &format!("id,text\nL-1,The lid shall lock.\nL-2,The lid shall never lock.\nL-3,{long}\n"),

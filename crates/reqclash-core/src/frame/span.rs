@@ -55,19 +55,6 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
-    /// The words of this span without those of `holes`, which must be sorted and must not overlap.
-    pub(crate) fn without(self, holes: &[Self], text: &str) -> String {
-        let inside =
-            holes.iter().filter(|hole| self.contains(**hole)).flat_map(|hole| [hole.start, hole.end]);
-        let parts = [self.start]
-            .into_iter()
-            .chain(inside)
-            .chain([self.end])
-            .tuples()
-            .map(|(start, end)| &text[start..end]);
-        parts.flat_map(|part| part.trim_matches([',', ' ']).split_whitespace()).join(" ")
-    }
-
     /// Sorts spans, and joins those that overlap or have no word between them.
     pub(crate) fn merge(mut spans: Vec<Self>, text: &str) -> Vec<Self> {
         spans.sort_unstable();

@@ -7,12 +7,13 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::decide::classifier::{Classifier, Classifiers};
+use super::decide::entailment::WORTH_A_SECOND_READING;
 use super::decide::{entailment, language_model, overrides, routing};
 use super::evidence::{Comparer, Scope};
 use super::judgement::{Conclusion, Judgement, LargeModel, Score, StepResult};
 use super::wording;
 use crate::cost::{Ledger, Stage};
-use crate::models::{Models, NoAnswer};
+use crate::models::{Entailment, Models, NoAnswer};
 use crate::{Error, Finding, Outcome, Unjudged};
 
 /// How candidate pairs are judged.
@@ -21,12 +22,12 @@ use crate::{Error, Finding, Outcome, Unjudged};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Judge {
-    /// Alignment and rules, then the entailment model for what stays in doubt.
+    /// Alignment and rules, then the entailment model for the pairs that may be findings.
     #[default]
     Cascade,
     /// Alignment and rules, which need no model.
     Rules,
-    /// The entailment model on every candidate. It is slow, and takes look-alikes for conflicts.
+    /// The entailment model on every candidate. It is slow, and has more false alarms.
     Nli,
     /// A language model on every candidate, as in the paper.
     Slm,
@@ -59,7 +60,7 @@ impl Cascade<'_> {
                 self.compare(&mut all, Scope::AllPairs);
                 classify(&mut all, &self.classifiers.with_embeddings);
                 overrides::complete_clusters(&mut all);
-                routing::refer_doubtful(&mut all, self.comparer.specification());
+                routing::refer_likely(&mut all, self.comparer.specification());
             }
             Judge::Nli => routing::refer_all(&mut all, LargeModel::Entailment, self.comparer.statistics()),
             Judge::Slm => routing::refer_all(&mut all, LargeModel::Language, self.comparer.statistics()),
@@ -74,27 +75,26 @@ impl Cascade<'_> {
         models: &mut Models<'_>,
         ledger: &mut Ledger,
     ) -> Result<(), Error> {
-        let (specification, classifier) = (self.comparer.specification(), &self.classifiers.with_entailment);
+        let specification = self.comparer.specification();
         match self.judge {
             Judge::Rules => {}
             Judge::Cascade => {
-                let lowest =
-                    routing::lowest_useful_confidence(self.min_confidence, models.has_language_model());
-                let needs_reverse =
-                    |it: &Judgement, forward| entailment::can_reach(lowest, it, forward, classifier);
+                let needs_reverse = |it: Entailment| WORTH_A_SECOND_READING.contains(&(1.0 - it.neutral));
                 entailment::ask(all, specification, needs_reverse, models, ledger)?;
                 ledger.enter(Stage::Judge);
+                let classifier = self.classifiers.after_entailment(models);
                 for_each(all, |it| entailment::reclassify(it, classifier));
-                for_each(all, overrides::confidence_cap);
                 for_each(all, overrides::overlapping_limits);
-                if models.has_language_model() {
-                    let is_stopped = ledger.stopped().is_some();
-                    for_each(all, |it| routing::refer_still_doubtful(it, is_stopped));
+                for_each(all, overrides::equal_limits);
+                for_each(all, overrides::different_demands);
+                // A check that has been stopped keeps the scores that it has.
+                if models.has_language_model() && ledger.stopped().is_none() {
+                    for_each(all, routing::refer_still_doubtful);
                     language_model::ask(all, specification, models, ledger)?;
                 }
             }
             Judge::Nli => {
-                entailment::ask(all, specification, |_, _| true, models, ledger)?;
+                entailment::ask(all, specification, |_| true, models, ledger)?;
                 for_each(all, entailment::own_verdict);
             }
             Judge::Slm => language_model::ask(all, specification, models, ledger)?,
@@ -169,9 +169,10 @@ fn count_model_work(judgement: &Judgement, outcome: &mut Outcome) {
     let (entailed, answer) = (judgement.entailed(), judgement.language_model_answer());
     let is_answered = !matches!(judgement.conclusion(), Conclusion::NotJudged(_));
     outcome.model_judged += usize::from(is_answered && (entailed.is_some() || answer.is_some()));
-    if let Some(entailed) = entailed.filter(|it| matches!(it.scores, Err(NoAnswer::DryRun))) {
+    if let Some(entailed) = entailed.filter(|it| matches!(it.probabilities, Err(NoAnswer::DryRun))) {
         outcome.dry_run.entailment_pairs += 1;
-        outcome.dry_run.entailment_characters += entailed.input.iter().map(String::len).sum::<usize>();
+        outcome.dry_run.entailment_characters +=
+            entailed.inputs.as_flattened().iter().map(String::len).sum::<usize>();
     }
     if let Some(answer) = answer {
         outcome.slm_judged += usize::from(is_answered);

@@ -29,8 +29,10 @@ pub struct Evidence {
     pub(super) is_refusal: bool,
     /// How many words or figures differ, if the two have equally many. Inflection, articles and units are ignored.
     pub(super) substitutions: Option<usize>,
-    /// Whether both have the same conditions, none of which is an unnamed command.
+    /// Whether both have the same context and the same conditions, none of which is an unnamed command.
     pub(super) has_same_conditions: bool,
+    /// Whether they differ in a figure or in polarity.
+    pub(super) demands_differ: bool,
 }
 
 impl Evidence {
@@ -46,7 +48,7 @@ impl Evidence {
 
     /// What each rule that fired proposes, and why.
     pub fn proposals(&self) -> impl Iterator<Item = (Verdict, Kind, &str)> {
-        self.clashes.iter().map(|clash| (clash.verdict, clash.kind, clash.reason.as_str()))
+        self.clashes.iter().map(|clash| (clash.verdict, clash.kind, clash.conclusion))
     }
 }
 
@@ -93,12 +95,12 @@ impl<'s> Comparer<'s> {
         Self::of(Aligner { statistics: TermStatistics::new(specification), embeddings: None }, candidates)
     }
 
-    /// One that also has the `vectors` of the statements, and gets those of phrases and words from `embed`.
+    /// One that also has the `vectors` of the statements, and gets those of words from `embed`.
     pub fn with_embeddings<E>(
         specification: &'s Specification,
         candidates: &'s [Candidate],
         vectors: &'s Vectors,
-        embed: impl FnMut(&[&str]) -> Result<Vectors, E>,
+        embed: impl FnOnce(&[&str]) -> Result<Vectors, E>,
     ) -> Result<Self, E> {
         let statistics = TermStatistics::new(specification);
         let embeddings = Some(Embeddings::new(&statistics, vectors, embed)?);
@@ -176,7 +178,10 @@ impl<'s> Comparer<'s> {
             is_refusal: refusal.is_some(),
             clashes: refusal.map_or(clashes, |refusal| vec![refusal]),
             substitutions: (x.len() == y.len()).then(|| x.iter().zip(y).filter(|(x, y)| x != y).count()),
-            has_same_conditions: comparison.situation.is_same() && !comparison.situation.is_unnamed,
+            has_same_conditions: comparison.situation.is_same()
+                && !comparison.situation.is_unnamed
+                && self.specification().context(a) == self.specification().context(b),
+            demands_differ: comparison.demands_differ(),
         }))
     }
 
@@ -216,14 +221,17 @@ impl<'s> Comparer<'s> {
     /// Whether one names the other by id, as in "except as R-12 provides". Its author then knew of both.
     fn cites(&self, citing: StatementId, cited: StatementId) -> bool {
         let specification = self.specification();
-        let id = &specification.requirements()[specification.statement(cited).first()].id;
         let text = specification.text(citing);
-        let is_whole = |at: usize| {
-            let after = text[at + id.len()..].trim_start_matches(['.', '-', '_']);
-            !text[..at].ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+        let is_named = |id: &str| {
+            let is_whole = |at: usize| {
+                let after = text[at + id.len()..].trim_start_matches(['.', '-', '_']);
+                !text[..at].ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+            };
+            let looks_like_id =
+                id.len() > 2 && id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
+            looks_like_id && text.match_indices(id).any(|(at, _)| is_whole(at))
         };
-        let looks_like_id = id.len() > 2 && id.contains(char::is_alphabetic) && id.contains(char::is_numeric);
-        looks_like_id && text.match_indices(id.as_str()).any(|(at, _)| is_whole(at))
+        specification.statement(cited).copies.iter().any(|&it| is_named(&specification.requirements()[it].id))
     }
 }
 

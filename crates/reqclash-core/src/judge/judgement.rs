@@ -7,8 +7,8 @@ use super::evidence::{Evidence, NeutralReason};
 use super::features::Features;
 use super::probabilities::VerdictProbabilities;
 use crate::Verdict;
+use crate::models::NoAnswer;
 use crate::models::language::Answer;
-use crate::models::{EntailmentScores, NoAnswer};
 use crate::retrieve::Candidate;
 
 /// A pair, and the result of each step that has applied to it.
@@ -69,10 +69,12 @@ pub enum Override {
     Refusal,
     /// Both make findings with the same other statements, so they are a finding too.
     ClusterCompletion,
-    /// One-way entailment may not raise the confidence of a mismatch or a duplicate.
-    ConfidenceCap,
-    /// Their limits or quantifiers can both be met, so the pair is a mismatch.
+    /// Their limits can both be met, so the pair is a mismatch.
     OverlappingLimits,
+    /// They say the same with equal limits, so the pair is a duplicate.
+    EqualLimits,
+    /// They differ in a figure or in polarity, so the pair is no duplicate.
+    DifferentDemands,
 }
 
 /// Why a pair does not go to the entailment model.
@@ -82,9 +84,7 @@ pub enum Settlement {
     Overridden,
     /// It is very unlikely to be a finding.
     Unlikely,
-    /// It is likely to be a finding, and a rule explains the verdict.
-    Explained,
-    /// It is in doubt, but the model's share of pairs went to more doubtful ones.
+    /// It may be a finding, but the model's share of pairs went to likelier ones.
     QueueFull,
     /// The caller chose to do without the model.
     Skipped,
@@ -102,10 +102,10 @@ pub enum LargeModel {
 /// What the entailment model was given, and what it said.
 #[derive(Debug)]
 pub struct Entailed {
-    /// The two texts.
-    pub input: [String; 2],
+    /// The two texts in their contexts or, if they are long, several pairs of their parts.
+    pub inputs: Vec<[String; 2]>,
     /// Its scores, or why there are none.
-    pub scores: Result<EntailmentScores, NoAnswer>,
+    pub probabilities: Result<VerdictProbabilities, NoAnswer>,
 }
 
 /// A verdict, and the probability that the pair is a finding of any verdict.
@@ -170,7 +170,7 @@ impl Judgement {
         self.evidence().zip(probabilities).filter(|_| matches!(self.conclusion(), Conclusion::Scored(_)))
     }
 
-    pub(super) fn is_overridden(&self) -> bool {
+    pub(super) fn is_decided(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, StepResult::Overridden { .. }))
     }
 
@@ -199,8 +199,8 @@ impl Judgement {
             .find_map(|step| if let StepResult::Entailed(it) = step { Some(&**it) } else { None })
     }
 
-    pub(super) fn entailment_scores(&self) -> Option<EntailmentScores> {
-        self.entailed()?.scores.as_ref().ok().copied()
+    pub(super) fn entailment_probabilities(&self) -> Option<VerdictProbabilities> {
+        self.entailed()?.probabilities.as_ref().ok().copied()
     }
 
     /// The probabilities that the pair had before the entailment model was asked.
@@ -211,7 +211,7 @@ impl Judgement {
 
     /// The input of the second classifier, if the entailment model has scored the pair.
     pub fn features_with_entailment(&self) -> Option<Features> {
-        Some(self.evidence()?.features.with_entailment(self.prior()?, self.entailment_scores()?.both()))
+        Some(self.evidence()?.features.with_entailment(self.prior()?, self.entailment_probabilities()?))
     }
 
     pub(super) fn language_model_answer(&self) -> Option<&Answer> {
@@ -246,7 +246,7 @@ impl StepResult {
                 Some(scored(*verdict, probabilities.confidence()))
             }
             Self::RuleVerdict(score) | Self::EntailmentVerdict(score) => Some(Conclusion::Scored(*score)),
-            Self::Entailed(entailed) => entailed.scores.as_ref().err().map(Conclusion::NotJudged),
+            Self::Entailed(entailed) => entailed.probabilities.as_ref().err().map(Conclusion::NotJudged),
             Self::LanguageModel(answer) => Some(match &answer.result {
                 Ok(it) => it.verdict.map_or(Conclusion::Neutral, |verdict| scored(verdict, it.confidence)),
                 Err(why) => Conclusion::NotJudged(why),

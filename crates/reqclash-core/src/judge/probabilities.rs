@@ -16,6 +16,11 @@ impl VerdictProbabilities {
         Self(CLASSES.map(|class| f32::from(class == Some(verdict)))).with_confidence(confidence)
     }
 
+    /// From the probabilities of a conflict, a mismatch and a duplicate. The rest is neutral.
+    pub(super) fn of_findings([conflict, mismatch, duplicate]: [f32; 3]) -> Self {
+        Self([(1.0 - conflict - mismatch - duplicate).max(0.0), conflict, mismatch, duplicate])
+    }
+
     /// The probability that the pair is not neutral.
     pub fn confidence(self) -> f32 {
         1.0 - self.0[0]
@@ -32,17 +37,18 @@ impl VerdictProbabilities {
         self.0[1 + verdict as usize]
     }
 
-    /// The likeliest verdict, given that the pair is not neutral.
+    /// The verdict, given that the pair is not neutral. A conflict fails a pipeline, so it has to be likelier than
+    /// the other two together.
     pub(super) fn verdict(self) -> Verdict {
-        self.likeliest_of(CLASSES.into_iter().flatten()).expect("there are three verdicts")
+        let [_, conflict, mismatch, duplicate] = self.0;
+        match (conflict > mismatch + duplicate, mismatch >= duplicate) {
+            (true, _) => Verdict::Conflict,
+            (false, true) => Verdict::Mismatch,
+            (false, false) => Verdict::Duplicate,
+        }
     }
 
     pub(super) fn likeliest_of(self, verdicts: impl Iterator<Item = Verdict>) -> Option<Verdict> {
         verdicts.max_by(|&a, &b| self.of(a).total_cmp(&self.of(b)))
-    }
-
-    /// The Gini impurity: 0 if one class is certain, and highest if all are equally likely.
-    pub(super) fn uncertainty(self) -> f32 {
-        1.0 - self.0.iter().map(|p| p * p).sum::<f32>()
     }
 }

@@ -21,11 +21,11 @@ pub(super) fn compare<T>(a: &str, b: &str, look: impl FnOnce(&Comparison<'_, '_>
 #[track_caller]
 pub(super) fn assert_fires(rule: Rule, verdict: Verdict, a: &str, b: &str) {
     let clash = compare(a, b, rule).expect("the rule should fire");
-    assert_eq!(clash.verdict, verdict, "{}", clash.reason);
+    assert_eq!(clash.verdict, verdict, "{}", clash.conclusion);
     assert!(clash.support >= 0.5, "its support is only {}", clash.support);
 }
 
 #[track_caller]
 pub(super) fn assert_silent(rule: Rule, a: &str, b: &str) {
-    assert_eq!(compare(a, b, rule).map(|clash| clash.reason), None);
+    assert_eq!(compare(a, b, rule).map(|clash| clash.conclusion), None);
 }

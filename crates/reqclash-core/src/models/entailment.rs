@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use reqclash_energy::Usage;
-use reqclash_infer::{Entailer, Entailment, Hub, Task};
+use reqclash_infer::{Entailer, Entailment, Hub, ModelFiles, Task};
 use rustc_hash::FxHashMap;
 
 use super::lazy::LazyModel;
@@ -23,38 +23,29 @@ const TOO_LONG: &str = "together they are too long for the entailment model; spl
 /// A premise and a hypothesis.
 type Input<'t> = [&'t str; 2];
 
-/// What the model says of the hypothesis, given the premise.
-#[derive(Clone, Copy, Debug)]
-pub struct DirectionScores {
-    /// The probability that it is false.
-    pub contradiction: f32,
-    /// The probability that it is true.
-    pub entailment: f32,
-}
-
 /// What the model says of two texts.
 #[derive(Clone, Copy, Debug)]
 pub struct EntailmentScores {
     /// With the first text as the premise.
-    pub forward: DirectionScores,
+    pub forward: Entailment,
     /// With the second as the premise, unless the forward scores made that unnecessary.
-    pub reverse: Option<DirectionScores>,
+    pub reverse: Option<Entailment>,
 }
 
 impl EntailmentScores {
     /// The forward scores stand in for missing reverse ones.
-    pub(crate) fn both(self) -> [DirectionScores; 2] {
+    pub(crate) fn both(self) -> [Entailment; 2] {
         [self.forward, self.reverse.unwrap_or(self.forward)]
     }
 }
 
 impl Models<'_> {
     /// Scores pairs of texts, in their order, for as long as the budget lasts. A pair is scored in reverse too if
-    /// `needs_reverse` says so, given its index and its forward scores.
+    /// `needs_reverse` says so, given its forward scores.
     pub fn entail(
         &mut self,
         pairs: &[Input<'_>],
-        needs_reverse: impl Fn(usize, DirectionScores) -> bool,
+        needs_reverse: impl Fn(Entailment) -> bool,
         ledger: &mut Ledger,
     ) -> Result<Vec<Result<EntailmentScores, NoAnswer>>, Error> {
         let inputs = pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).unique().collect_vec();
@@ -80,7 +71,7 @@ impl Models<'_> {
 
     fn run_missing(
         &mut self,
-        work: &mut EntailmentWork<'_, '_, impl Fn(usize, DirectionScores) -> bool>,
+        work: &mut EntailmentWork<'_, '_, impl Fn(Entailment) -> bool>,
         ledger: &mut Ledger,
     ) -> Result<(), Error> {
         let waiting = (0..work.pairs.len()).filter(|&at| work.next_input(at).is_some()).collect_vec();
@@ -104,6 +95,11 @@ impl Models<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether an adapter tunes the entailment model to requirements. It is known once the model is fetched.
+    pub(crate) fn has_adapter(&self) -> bool {
+        self.entailer.files().is_some_and(ModelFiles::is_adapted)
     }
 
     /// Returns the entailment model's throughput in its longest run so far, and keeps that in the cache.
@@ -132,7 +128,7 @@ impl Models<'_> {
 struct EntailmentWork<'a, 't, F> {
     pairs: &'a [Input<'t>],
     needs_reverse: F,
-    known: FxHashMap<Input<'t>, Option<DirectionScores>>,
+    known: FxHashMap<Input<'t>, Option<Entailment>>,
 }
 
 /// Why a pair has no scores.
@@ -141,13 +137,13 @@ enum MissingScore<'t> {
     TooLong,
 }
 
-impl<'t, F: Fn(usize, DirectionScores) -> bool> EntailmentWork<'_, 't, F> {
+impl<'t, F: Fn(Entailment) -> bool> EntailmentWork<'_, 't, F> {
     fn scores(&self, at: usize) -> Result<EntailmentScores, MissingScore<'t>> {
         let output =
             |input| self.known.get(&input).ok_or(MissingScore::NotRun(input))?.ok_or(MissingScore::TooLong);
         let [a, b] = self.pairs[at];
         let forward = output([a, b])?;
-        let reverse = (self.needs_reverse)(at, forward).then(|| output([b, a])).transpose()?;
+        let reverse = (self.needs_reverse)(forward).then(|| output([b, a])).transpose()?;
         Ok(EntailmentScores { forward, reverse })
     }
 
@@ -159,7 +155,7 @@ impl<'t, F: Fn(usize, DirectionScores) -> bool> EntailmentWork<'_, 't, F> {
 impl Model for LazyModel<Entailer> {
     type Input<'t> = Input<'t>;
     /// `None` if the input is too long.
-    type Output = Option<DirectionScores>;
+    type Output = Option<Entailment>;
     const STAGE: Stage = Stage::Entail;
 
     fn fetch(&mut self, hub: &Hub, progress: Observer<'_>) -> Result<(), Error> {
@@ -185,9 +181,7 @@ impl Model for LazyModel<Entailer> {
     ) -> Result<(), Error> {
         let outputs =
             self.get(Entailer::load)?.classify(&inputs.iter().map(|&[a, b]| (a, b)).collect_vec())?;
-        let scores =
-            |Entailment { contradiction, entailment, .. }| DirectionScores { contradiction, entailment };
-        receive(outputs.into_iter().map(|output| output.ok().map(scores)).enumerate().collect());
+        receive(outputs.into_iter().map(Result::ok).enumerate().collect());
         Ok(())
     }
 
@@ -196,13 +190,17 @@ impl Model for LazyModel<Entailer> {
     }
 
     fn encode(output: &Self::Output) -> Option<Vec<u8>> {
-        Some(output.map_or_else(Vec::new, |it| cache::encode_floats(&[it.contradiction, it.entailment])))
+        let floats = |it: Entailment| [it.contradiction, it.neutral, it.entailment, it.mismatch];
+        Some(output.map_or_else(Vec::new, |it| cache::encode_floats(&floats(it))))
     }
 
     fn decode(bytes: &[u8]) -> Option<Self::Output> {
         match cache::decode_floats(bytes)[..] {
-            [contradiction, entailment] => Some(Some(DirectionScores { contradiction, entailment })),
-            _ => Some(None),
+            [contradiction, neutral, entailment, mismatch] => {
+                Some(Some(Entailment { contradiction, neutral, entailment, mismatch }))
+            }
+            [] => Some(None),
+            _ => None,
         }
     }
 }

@@ -32,6 +32,10 @@ impl<M> LazyModel<M> {
         self.fetched.as_ref().map(|(_, id)| id)
     }
 
+    pub(super) fn files(&self) -> Option<&ModelFiles> {
+        self.fetched.as_ref().map(|(files, _)| files)
+    }
+
     pub(super) fn fetch_files(&mut self, hub: &Hub, progress: Observer<'_>) -> Result<(), Error> {
         let report = |Download { model, file, done, total }: Download<'_>| {
             progress(Progress::Downloading { model, file, done, total });

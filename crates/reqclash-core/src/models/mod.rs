@@ -16,11 +16,11 @@ mod throughput;
 use std::path::PathBuf;
 
 use context::ModelContext;
-pub use entailment::{DirectionScores, EntailmentScores};
+pub use entailment::EntailmentScores;
 pub use model::{Identity, NoAnswer};
 pub use progress::{Observer, Progress};
 use reqclash_infer::{Embedder, Entailer};
-pub use reqclash_infer::{ModelId, Precision};
+pub use reqclash_infer::{Entailment, ModelId, Precision};
 pub use throughput::Throughput;
 
 use self::language::{Answer, LanguageModel};
@@ -48,7 +48,7 @@ impl Default for ModelSettings {
     fn default() -> Self {
         Self {
             embedding_model: "sentence-transformers/all-MiniLM-L6-v2".to_owned(),
-            entailment_model: "facebook/bart-large-mnli".to_owned(),
+            entailment_model: "cross-encoder/nli-deberta-v3-base".to_owned(),
             precision: None,
             offline: false,
             cache: cache::default_folder(),

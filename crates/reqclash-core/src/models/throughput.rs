@@ -7,8 +7,8 @@ use super::cache::{decode_floats, encode_floats};
 use crate::Error;
 use crate::cost::Ledger;
 
-/// bart-large multiplies each token by this many weights.
-const WEIGHTS: f64 = 340e6;
+/// The default model multiplies each token by this many weights.
+const WEIGHTS: f64 = 79e6;
 /// The time for attention, activations and fetching weights from memory, as a factor on that of the large products.
 const OVERHEAD: f64 = 1.25;
 /// The mean in English requirements.

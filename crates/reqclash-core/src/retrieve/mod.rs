@@ -18,7 +18,7 @@ pub(crate) use vector::dot;
 use crate::spec::{RequirementId, Specification, StatementId};
 
 /// The number of neighbours that every statement gets, unless the user sets one.
-pub const MIN_NEIGHBOURS: usize = 8;
+pub const MIN_NEIGHBOURS: usize = 12;
 /// The most neighbours that a statement gets, when many are very close.
 pub const MAX_NEIGHBOURS: usize = 30;
 /// The closeness that a neighbour needs, beyond the first [`MIN_NEIGHBOURS`].

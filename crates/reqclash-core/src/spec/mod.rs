@@ -3,6 +3,7 @@
 //! Files are loaded into [`Requirements`]. Those that are to be compared become the [`Statement`]s of a
 //! [`Specification`], which is what retrieval and judging see.
 
+mod context;
 mod glossary;
 mod ids;
 mod load;

@@ -106,17 +106,38 @@ fn no_step_follows_once_a_pair_is_ruled_out() {
 }
 
 #[test]
-fn the_entailment_queue_has_thirty_places_and_one_for_every_two_statements() {
-    let things = "lid fan pump horn lamp gate door hatch valve winch".split(' ');
-    let texts = things
-        .zip(1..)
-        .map(|(thing, at)| format!("The {thing} shall be painted in hall H{at}."))
-        .collect_vec();
+fn a_restatement_with_an_equal_limit_in_other_units_is_a_duplicate() {
+    let texts = [
+        "The kiosk shall display the fare within 1 min.",
+        "The fare shall be shown by the kiosk within 60 s.",
+    ];
+    assert_overridden(
+        &judge(&texts, [0.0, 0.0, 9.0, 0.0])[0],
+        Override::EqualLimits,
+        Verdict::Duplicate,
+        1.0,
+    );
+}
+
+#[test]
+fn texts_that_differ_in_a_figure_or_in_polarity_are_no_duplicates() {
+    for texts in [
+        ["The lid shall lock within 2 s.", "The latch shall fasten the cover within 5 s."],
+        ["The lid shall lock.", "The lid shall not lock."],
+    ] {
+        let judgements = judge(&texts, [0.0, 0.0, 0.0, 9.0]);
+        assert_overridden(&judgements[0], Override::DifferentDemands, Verdict::Mismatch, 1.0);
+    }
+}
+
+#[test]
+fn the_entailment_queue_has_200_places_and_one_for_each_statement() {
+    let texts = (1..=23).map(|at| format!("The lid shall be painted in hall H{at}.")).collect_vec();
     // Each pair is uncertain, and yet less likely a finding than not, so that no cluster forms.
     let judgements = judge(&texts, [2.0, 0.0, 0.0, 0.0]);
     let count = |wanted: fn(&StepResult) -> bool| {
         judgements.iter().flat_map(Judgement::steps).filter(|it| wanted(it)).count()
     };
-    assert_eq!(count(|step| matches!(step, StepResult::Referred { .. })), 35);
-    assert_eq!(count(|step| matches!(step, StepResult::Settled(Settlement::QueueFull))), 10);
+    assert_eq!(count(|step| matches!(step, StepResult::Referred { .. })), 223);
+    assert_eq!(count(|step| matches!(step, StepResult::Settled(Settlement::QueueFull))), 30);
 }

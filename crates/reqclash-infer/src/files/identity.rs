@@ -29,7 +29,7 @@ pub struct ModelId {
     pub name: String,
     /// The hub's commit hash or, for a folder, a digest of the files' sizes and modification times.
     pub revision: String,
-    /// A digest of a sample of the weights, which is the same for every copy of the model.
+    /// A digest of a sample of the weights, which is the same for every copy of the model, and any adapter's checksum.
     pub weights: String,
     /// The number format that the model runs in.
     pub precision: Precision,

@@ -1,5 +1,6 @@
 //! A model's files on disk, whether they came from the hub or lie in the user's folder.
 
+mod adapter;
 mod identity;
 mod integrity;
 
@@ -11,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::architecture::Architecture;
 use crate::{Error, Precision, Task};
+pub(crate) use adapter::Adapter;
 pub use identity::ModelId;
 use identity::{metadata_digest, weights_digest};
 pub use integrity::Integrity;
@@ -19,6 +21,7 @@ pub(crate) use integrity::{BUFFER_BYTES, Checksum};
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: &str = "model.safetensors";
+const ADAPTER: &str = "adapter.safetensors";
 pub(crate) const MODULES: &str = "modules.json";
 pub(crate) const SENTENCE_CONFIG: &str = "sentence_bert_config.json";
 pub(crate) const POOLING: &str = "1_Pooling/config.json";
@@ -45,6 +48,7 @@ pub struct ModelFiles {
     name: String,
     revision: String,
     weights_digest: String,
+    adapter: Option<Adapter>,
     folder: PathBuf,
     architecture: Architecture,
     /// Where converted weights are kept, in a folder for each model.
@@ -66,7 +70,12 @@ impl ModelFiles {
         let revision = commit.unwrap_or_else(|| metadata_digest(&folder, used_files(architecture.task())));
         let weights = folder.join(WEIGHTS);
         let weights_digest = weights_digest(&weights).map_err(Error::io(&weights))?;
-        Ok(Self { name: name.to_owned(), revision, weights_digest, folder, architecture, assets })
+        let adapter = Adapter::find(&folder, &weights_digest)?;
+        let weights_digest = match &adapter {
+            Some(adapter) => format!("{weights_digest}+{:08x}", adapter.checksum()),
+            None => weights_digest,
+        };
+        Ok(Self { name: name.to_owned(), revision, weights_digest, adapter, folder, architecture, assets })
     }
 
     /// The hub name or the folder, as it was given.
@@ -114,6 +123,15 @@ impl ModelFiles {
             Ok((file, Integrity::of(&path).map_err(Error::io(&path))?))
         };
         present.map(check).collect()
+    }
+
+    /// Whether an adapter tunes the model to requirements.
+    pub fn is_adapted(&self) -> bool {
+        self.adapter.is_some()
+    }
+
+    pub(crate) fn adapter(&self) -> Option<&Adapter> {
+        self.adapter.as_ref()
     }
 
     pub(crate) fn architecture(&self) -> Architecture {

@@ -10,8 +10,12 @@ use rten_simd::ops::{BitOps, FloatOps, NumOps};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
 
+use crate::matrix::Matrix;
+
 /// The sums that are kept in registers at a time.
 const TILE: usize = 8;
+/// The widest vector, which is also one cache line.
+const MAX_LANES: usize = 16;
 /// A score this far below the highest gets no weight.
 const NEGLIGIBLE_GAP: f32 = -40.0;
 
@@ -28,6 +32,67 @@ pub(crate) enum Mask<'a> {
     /// As `Causal`, with a bias on the score. For each head, the biases by distance from zero up, the
     /// last of which serves for all greater distances.
     CausalBiased(&'a [Vec<f32>]),
+    /// Every key, with DeBERTa's score: the sum of query × key, query × distance and key × distance, over √3.
+    /// The queries are the first positions of the sequence.
+    Disentangled(&'a DistanceTables),
+}
+
+/// Each distance from a key to a query, projected as a key and as a query.
+///
+/// They are stored by column. The queries in a vector's lanes are at consecutive distances from a key, so one load
+/// serves all lanes.
+pub(crate) struct DistanceTables {
+    as_keys: Vec<f32>,
+    as_queries: Vec<f32>,
+    /// The index of distance 0 in a column.
+    zero: usize,
+    column_length: usize,
+}
+
+impl DistanceTables {
+    /// From matrices with an odd number of rows, for the distances from `-n` to `n`.
+    pub(crate) fn new(as_keys: &Matrix, as_queries: &Matrix) -> Self {
+        // Spare lanes read past the last distance. An odd number of cache lines spreads the columns over the cache.
+        let column_length = ((as_keys.height().div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
+        let [as_keys_by_column, as_queries_by_column] = [as_keys, as_queries].map(|matrix| {
+            let mut columns = vec![0.0; matrix.width() * column_length];
+            for (distance, row) in matrix.rows().enumerate() {
+                let places = columns.chunks_exact_mut(column_length);
+                places.zip(row).for_each(|(column, value)| column[distance] = *value);
+            }
+            columns
+        });
+        let zero = as_keys.height() / 2;
+        Self { as_keys: as_keys_by_column, as_queries: as_queries_by_column, zero, column_length }
+    }
+
+    /// Writes the scores of one key, whose columns begin at `first_column`, for the `queries` in the lanes. The first
+    /// of those stands `distance` tokens after the key.
+    #[inline(always)]
+    fn score<I: Isa>(
+        &self,
+        isa: I,
+        (queries, scale): (&[f32], f32),
+        (key, first_column): (&[f32], usize),
+        distance: isize,
+        scores: &mut [f32],
+    ) {
+        let ops = isa.f32();
+        let offset = self.zero.checked_add_signed(distance).expect("the sequence fits the window");
+        let [as_keys, as_queries] = [&self.as_keys, &self.as_queries]
+            .map(|table| table[first_column * self.column_length..].chunks_exact(self.column_length));
+        let (mut by_query, mut by_key) = (ops.zero(), ops.zero());
+        for ((query, key), (as_key, as_query)) in
+            queries.chunks_exact(ops.len()).zip(key).zip(as_keys.zip(as_queries))
+        {
+            let key = ops.splat(*key);
+            by_query = ops.mul_add(ops.load(query), ops.add(key, ops.load(&as_key[offset..])), by_query);
+            by_key = ops.mul_add(key, ops.load(&as_query[offset..]), by_key);
+        }
+        // The queries come scaled.
+        let sum = ops.mul_add(by_key, ops.splat(scale), by_query);
+        ops.store(ops.mul(sum, ops.splat(3_f32.sqrt().recip())), scores);
+    }
 }
 
 /// One sequence's queries, keys and values, in rows of `width`, and room for a row per query.
@@ -64,11 +129,19 @@ impl SimdOp for Attend<'_> {
                         column[lane] = value * scale;
                     }
                 }
-                for (tile, scores) in scores.chunks_exact_mut(TILE * lanes).enumerate() {
-                    let keys: [_; TILE] = array::from_fn(|at| {
-                        &keys[of_head((tile * TILE + at).min(key_count - 1))][..head_width]
-                    });
-                    combine(isa, &columns, head_width, |column| keys.map(|key| key[column]), scores);
+                if let Mask::Disentangled(tables) = mask {
+                    for (key, scores) in (0..key_count).zip(scores.chunks_exact_mut(lanes)) {
+                        let distance = first.cast_signed() - key.cast_signed();
+                        let key = (&keys[of_head(key)], head * head_width);
+                        tables.score(isa, (&columns, scale), key, distance, scores);
+                    }
+                } else {
+                    for (tile, scores) in scores.chunks_exact_mut(TILE * lanes).enumerate() {
+                        let keys: [_; TILE] = array::from_fn(|at| {
+                            &keys[of_head((tile * TILE + at).min(key_count - 1))][..head_width]
+                        });
+                        combine(isa, &columns, head_width, |column| keys.map(|key| key[column]), scores);
+                    }
                 }
                 let scores = &mut scores[..key_count * lanes];
                 // Only `Mask::All`, which needs no position, may have more queries than keys.
@@ -109,7 +182,7 @@ impl Mask<'_> {
     fn apply(self, head: usize, key: usize, first: usize, scores: &mut [f32]) {
         let earlier = key.saturating_sub(first).min(scores.len());
         match self {
-            Self::All => {}
+            Self::All | Self::Disentangled(_) => {}
             Self::Causal => scores[..earlier].fill(f32::NEG_INFINITY),
             Self::Biased(biases) => {
                 let biases = biases[head][..=biases[head].len() / 2 + key - first].iter().rev();
@@ -172,19 +245,29 @@ fn softmax<I: Isa>(isa: I, vectors: &mut [f32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::matrix::Matrix;
 
     const HEADS: usize = 3;
     const SCALE: f32 = 0.4;
 
+    /// The distances from -40 to 40, as keys and as queries.
+    fn distances(width: usize) -> [Matrix; 2] {
+        [5, 6].map(|seed| Matrix::noise(81, width, seed))
+    }
+
     fn plain(queries: &Matrix, keys: &Matrix, values: &Matrix, mask: Mask<'_>) -> Vec<f32> {
-        let head_width = queries.width() / HEADS;
+        let (head_width, [as_keys, as_queries]) = (queries.width() / HEADS, distances(queries.width()));
         let element = |query: usize, column: usize| {
             let (head, position) = (column / head_width, query + keys.height() - queries.height());
             let weight = |key: usize| {
                 let columns = head * head_width..(head + 1) * head_width;
-                let score = SCALE * columns.map(|c| queries.row(query)[c] * keys.row(key)[c]).sum::<f32>();
+                let dot = |a: &[f32], b: &[f32]| SCALE * columns.clone().map(|c| a[c] * b[c]).sum::<f32>();
+                let score = dot(queries.row(query), keys.row(key));
                 match mask {
+                    Mask::Disentangled(_) => {
+                        let by_query = dot(queries.row(query), as_keys.row(40 + query - key));
+                        let by_key = dot(keys.row(key), as_queries.row(40 + query - key));
+                        ((score + by_query + by_key) / 3_f32.sqrt()).exp()
+                    }
                     Mask::Causal | Mask::CausalBiased(_) if key > position => 0.0,
                     Mask::CausalBiased(biases) => {
                         (score + biases[head][(position - key).min(biases[head].len() - 1)]).exp()
@@ -210,7 +293,10 @@ mod tests {
             let width = HEADS * head_width;
             let queries = Matrix::noise(query_count, width, 1);
             let (keys, values) = (Matrix::noise(key_count, width, 2), Matrix::noise(key_count, width, 3));
-            for mask in [Mask::All, Mask::Causal, Mask::Biased(&biases), Mask::CausalBiased(&near)] {
+            let [as_keys, as_queries] = distances(width);
+            let tables = DistanceTables::new(&as_keys, &as_queries);
+            let biased = [Mask::Biased(&biases), Mask::CausalBiased(&near), Mask::Disentangled(&tables)];
+            for mask in [Mask::All, Mask::Causal].into_iter().chain(biased) {
                 let mut output = Matrix::zeros(query_count, width);
                 Attend {
                     queries: queries.values(),

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rten_simd::SimdOp;
 
-use super::{Linear, Mask};
+use super::{DistanceTables, Linear, Mask};
 use crate::Error;
 use crate::batch::Spans;
 use crate::kernels::attention::Attend;
@@ -64,6 +64,11 @@ impl Attention {
             heads,
             scale: 1.0,
         })
+    }
+
+    /// Projects a row for each distance as this layer projects tokens, for [`Mask::Disentangled`].
+    pub(crate) fn distance_tables(&self, distances: &Matrix) -> DistanceTables {
+        DistanceTables::new(&self.key.apply(distances), &self.query.apply(distances))
     }
 
     /// Lets each sequence of `from` attend to its counterpart in `to`. Gives a row for each of `from`.

@@ -34,7 +34,7 @@ impl Linear {
     /// A layer with no bias. A matrix whose shape the precision's kernel does not support stays in `f32`.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(crate) fn new(
-        tensor: &Tensor,
+        tensor: &Tensor<'_>,
         [inputs, outputs]: [usize; 2],
         precision: Precision,
         conversions: &ConversionCache,

@@ -14,4 +14,4 @@ pub(crate) use norm::{LayerNorm, RmsNorm};
 pub(crate) use relative_bias::{BUCKETS, MAX_DISTANCE, causal_bias, relative_bias};
 pub(crate) use table::EmbeddingTable;
 
-pub(crate) use crate::kernels::attention::Mask;
+pub(crate) use crate::kernels::attention::{DistanceTables, Mask};

@@ -19,6 +19,12 @@ impl LayerNorm {
         Ok(Self { gain: scope.vector("weight", width)?, bias: scope.vector("bias", width)?, epsilon })
     }
 
+    /// Normalises each row.
+    pub(crate) fn apply(&self, rows: Matrix) -> Matrix {
+        let zeros = Matrix::zeros(rows.height(), rows.width());
+        self.apply_to_sum(rows, &zeros)
+    }
+
     /// Normalises each row of `update + residual`.
     pub(crate) fn apply_to_sum(&self, mut update: Matrix, residual: &Matrix) -> Matrix {
         update.par_rows_mut().enumerate().for_each(|(index, row)| {

@@ -8,7 +8,7 @@ use crate::matrix::Matrix;
 use crate::weights::{Scope, Tensor};
 
 pub(crate) struct EmbeddingTable {
-    tensor: Tensor,
+    tensor: Tensor<'static>,
     height: usize,
     width: usize,
     path: PathBuf,
@@ -17,7 +17,7 @@ pub(crate) struct EmbeddingTable {
 impl EmbeddingTable {
     pub(crate) fn load(scope: &Scope<'_>, height: usize, width: usize) -> Result<Self, Error> {
         Ok(Self {
-            tensor: scope.tensor("weight", &[height, width])?,
+            tensor: scope.own_tensor("weight", &[height, width])?,
             height,
             width,
             path: scope.path().into(),

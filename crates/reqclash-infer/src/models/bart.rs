@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 
+use super::Classifier;
 use super::block::{AttentionNames, AttentionSublayer, Block, BlockNames, Shape};
 use crate::batch::{Batch, Spans};
 use crate::files::CONFIG;
@@ -101,18 +102,6 @@ impl BartClassifier {
         })
     }
 
-    /// The most tokens in a sequence.
-    pub(crate) fn window(&self) -> usize {
-        self.window
-    }
-
-    /// A row for each sequence, with a score for each label.
-    pub(crate) fn logits(&self, batch: &Batch) -> Result<Matrix, Error> {
-        let mut hidden = self.dense.apply(&self.decode(batch, &self.encode(batch)?)?);
-        hidden.values_mut().iter_mut().for_each(|value| *value = value.tanh());
-        Ok(self.scores.apply(&hidden))
-    }
-
     fn encode(&self, batch: &Batch) -> Result<Matrix, Error> {
         let words = self.words.look_up(batch.tokens.iter().map(|&token| token as usize))?;
         let rows = self.encoder.embed(words, batch)?;
@@ -139,6 +128,18 @@ impl BartClassifier {
             spans: &Spans::from_lengths(spans.iter().map(|_| 1)),
         };
         Ok(last.apply(ends, Sequences { rows: &rows, spans }, encoded))
+    }
+}
+
+impl Classifier for BartClassifier {
+    fn window(&self) -> usize {
+        self.window
+    }
+
+    fn logits(&self, batch: &Batch) -> Result<Matrix, Error> {
+        let mut hidden = self.dense.apply(&self.decode(batch, &self.encode(batch)?)?);
+        hidden.values_mut().iter_mut().for_each(|value| *value = value.tanh());
+        Ok(self.scores.apply(&hidden))
     }
 }
 

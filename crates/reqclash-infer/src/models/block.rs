@@ -1,4 +1,4 @@
-//! The transformer layer that BERT, MPNet and BART have in common, under different names.
+//! The transformer layer that BERT, MPNet, DeBERTa and BART have in common, under different names.
 //!
 //! Each sublayer's result is added to its input, and the sum is normalised.
 
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::batch::Spans;
 use crate::files::CONFIG;
-use crate::layers::{Attention, FeedForward, LayerNorm, Mask, Sequences};
+use crate::layers::{Attention, DistanceTables, FeedForward, LayerNorm, Mask, Sequences};
 use crate::matrix::Matrix;
 use crate::weights::Scope;
 use crate::{Error, ModelFiles};
@@ -78,6 +78,10 @@ impl AttentionSublayer {
             attention: Attention::load(scope, names.projections, shape.width.get(), shape.heads.get())?,
             norm: shape.norm(&scope.at(names.norm))?,
         })
+    }
+
+    pub(super) fn distance_tables(&self, distances: &Matrix) -> DistanceTables {
+        self.attention.distance_tables(distances)
     }
 
     pub(super) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, mask: Mask<'_>) -> Matrix {

@@ -13,44 +13,64 @@ use super::{INPUTS_PER_ROUND, TooLong};
 use crate::architecture::Architecture;
 use crate::batch;
 use crate::files::{CONFIG, WEIGHTS};
-use crate::models::BartClassifier;
+use crate::models::{BartClassifier, Classifier, DebertaClassifier};
 use crate::{Error, ModelFiles, Precision};
 
 const LABELS: [&str; 3] = ["contradiction", "neutral", "entailment"];
+/// An adapter's classifier has the outputs neutral, conflict, mismatch and duplicate. These are their places in the
+/// order of [`Entailment`]'s fields.
+const ADAPTER_OUTPUTS: [usize; 4] = [1, 0, 3, 2];
 
-/// How a hypothesis relates to a premise: three probabilities that sum to one.
+/// Loads a classifier that has the given number of outputs.
+type Loader = fn(&ModelFiles, Precision, usize) -> Result<Box<dyn Classifier>, Error>;
+
+/// How a hypothesis relates to a premise: probabilities that sum to one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entailment {
     /// If the premise is true, the hypothesis is false.
     pub contradiction: f32,
     /// The premise does not settle the hypothesis.
     pub neutral: f32,
-    /// If the premise is true, so is the hypothesis.
+    /// If the premise is true, so is the hypothesis. With an adapter, the two mean the same.
     pub entailment: f32,
+    /// They state one obligation with different limits, scopes or strengths. It is zero without an adapter.
+    pub mismatch: f32,
 }
 
-/// A BART classifier trained for natural-language inference.
+/// A classifier that was trained for natural-language inference, and that an adapter may have tuned.
 pub struct Entailer {
     tokenizer: Tokenizer,
-    model: BartClassifier,
-    /// The model's output for each of [`LABELS`].
-    outputs: [usize; 3],
+    model: Box<dyn Classifier>,
+    /// The model's output for each field of [`Entailment`] that it has one for.
+    outputs: Vec<usize>,
     weights_path: PathBuf,
 }
 
 impl Entailer {
     /// Reads the model into memory, converted to `precision`.
     pub fn load(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
-        match files.architecture() {
-            Architecture::Bart => {}
+        let outputs = || {
+            if files.is_adapted() {
+                Ok(ADAPTER_OUTPUTS.to_vec())
+            } else {
+                label_outputs(files).map(Vec::from)
+            }
+        };
+        let load: Loader = match files.architecture() {
+            Architecture::Deberta => {
+                |files, precision, labels| Ok(Box::new(DebertaClassifier::load(files, precision, labels)?))
+            }
+            Architecture::Bart => {
+                |files, precision, labels| Ok(Box::new(BartClassifier::load(files, precision, labels)?))
+            }
             other => {
                 let found = format!("the architecture `{other}`");
-                return Err(files.unsupported(found, "`bart` for entailment"));
+                return Err(files.unsupported(found, "`deberta-v2` and `bart` for entailment"));
             }
-        }
-        let outputs = label_outputs(files)?;
+        };
+        let outputs = outputs()?;
         let (model, tokenizer) =
-            rayon::join(|| BartClassifier::load(files, precision, LABELS.len()), || Tokenizer::load(files));
+            rayon::join(|| load(files, precision, outputs.len()), || Tokenizer::load(files));
         Ok(Self { model: model?, tokenizer: tokenizer?, outputs, weights_path: files.path(WEIGHTS) })
     }
 
@@ -80,10 +100,11 @@ impl Entailer {
         if !logits.iter().all(|logit| logit.is_finite()) {
             return Err(Error::damaged(&self.weights_path, "it gives scores that are not finite"));
         }
-        let mut scores = self.outputs.map(|output| logits[output]);
-        Softmax::new_mut(&mut scores).dispatch();
-        let [contradiction, neutral, entailment] = scores;
-        Ok(Entailment { contradiction, neutral, entailment })
+        let mut scores = [0.0; ADAPTER_OUTPUTS.len()];
+        scores.iter_mut().zip(&self.outputs).for_each(|(score, &output)| *score = logits[output]);
+        Softmax::new_mut(&mut scores[..self.outputs.len()]).dispatch();
+        let [contradiction, neutral, entailment, mismatch] = scores;
+        Ok(Entailment { contradiction, neutral, entailment, mismatch })
     }
 }
 

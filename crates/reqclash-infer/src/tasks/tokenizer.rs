@@ -6,10 +6,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tokenizers::models::unigram::Unigram;
 use tokenizers::processors::template::TemplateProcessing;
-use tokenizers::{EncodeInput, Encoding, ModelWrapper, PostProcessorWrapper};
+use tokenizers::{EncodeInput, Encoding, PostProcessorWrapper};
 
 use crate::files::TOKENIZER;
 use crate::{Error, ModelFiles};
@@ -24,16 +25,12 @@ impl Tokenizer {
         let path = files.path(TOKENIZER);
         let damaged = |reason| Error::damaged(&path, reason);
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
-        let mut inner = tokenizers::Tokenizer::from_bytes(bytes).map_err(damaged)?;
+        let mut inner = parse(&bytes).map_err(damaged)?;
         if let Some(PostProcessorWrapper::Template(template)) = inner.get_post_processor() {
             check_template(template).map_err(damaged)?;
         }
         inner.with_padding(None).with_truncation(None).map_err(damaged)?;
         inner.set_encode_special_tokens(true);
-        if let ModelWrapper::Unigram(model) = inner.get_model() {
-            let model = without_special_pieces(model, &inner).map_err(damaged)?;
-            inner.with_model(model);
-        }
         Ok(Self { inner, path })
     }
 
@@ -80,16 +77,43 @@ impl Tokenizer {
     }
 }
 
-/// A unigram model lists the special tokens among its pieces, and would find them in text. Here each
-/// is respelt with a leading space, which no word has, and keeps its id.
-fn without_special_pieces(model: &Unigram, tokenizer: &tokenizers::Tokenizer) -> tokenizers::Result<Unigram> {
-    let added = tokenizer.get_added_vocabulary();
-    let hide = |(piece, score): &(String, f64)| {
-        (if added.is_special_token(piece) { format!(" {piece}") } else { piece.clone() }, *score)
-    };
-    // The id of the unknown token is private, but is part of the model's serialised form.
-    let unknown = serde_json::to_value(model)?.get("unk_id").and_then(Value::as_u64);
-    Unigram::from(model.iter().map(hide).collect(), unknown.map(|id| id as usize), model.byte_fallback())
+/// A unigram model lists the special tokens among its pieces, and would find them in text. Here each is respelt with
+/// a leading space, which no word has, and keeps its id.
+///
+/// Building a unigram model is slow, so it is done once: the rest of the file is read with a stand-in for the model,
+/// which knows only the ids of the added tokens.
+fn parse(bytes: &[u8]) -> tokenizers::Result<tokenizers::Tokenizer> {
+    #[derive(Deserialize)]
+    struct Pieces {
+        vocab: Vec<(String, f64)>,
+        unk_id: Option<usize>,
+        #[serde(default)]
+        byte_fallback: bool,
+    }
+
+    #[derive(Deserialize)]
+    struct AddedToken {
+        id: usize,
+        content: String,
+        special: bool,
+    }
+
+    let mut file: Value = serde_json::from_slice(bytes)?;
+    if file["model"].get("unk_id").is_none() {
+        return tokenizers::Tokenizer::from_bytes(bytes);
+    }
+    let added = Vec::<AddedToken>::deserialize(&file["added_tokens"])?;
+    let Pieces { mut vocab, unk_id, byte_fallback } = serde_json::from_value(file["model"].take())?;
+    for token in added.iter().filter(|it| it.special) {
+        if let Some((piece, _)) = vocab.get_mut(token.id) {
+            piece.insert(0, ' ');
+        }
+    }
+    let ids: Value = added.into_iter().map(|it| (it.content, it.id)).collect();
+    file["model"] = json!({"type": "WordLevel", "vocab": ids, "unk_token": ""});
+    let mut tokenizer: tokenizers::Tokenizer = file.to_string().parse()?;
+    tokenizer.with_model(Unigram::from(vocab, unk_id, byte_fallback)?);
+    Ok(tokenizer)
 }
 
 /// `tokenizers` checks a template that it builds but not one that it reads, and panics on a bad one.

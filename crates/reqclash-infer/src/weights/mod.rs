@@ -3,6 +3,7 @@
 //! Each tensor gets a memory map of its own. So a tensor that is repacked for a kernel is unmapped as
 //! soon as it is dropped, and only those rows of an embedding table that are looked up are ever read.
 
+mod adapter;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod converted;
 
@@ -10,7 +11,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
 
 use half::{bf16, f16};
@@ -18,22 +19,24 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 
+use self::adapter::{AdapterTensors, LowRankUpdate};
 use crate::files::WEIGHTS;
 use crate::{Error, ModelFiles, Precision};
 pub(crate) use converted::ConversionCache;
 
-/// An open weights file, and the precision that its layers are to be converted to.
-pub(crate) struct Weights {
+/// An open weights file with any adapter, and the precision that its layers are to be converted to.
+pub(crate) struct Weights<'f> {
     path: PathBuf,
     file: File,
     metadata: Metadata,
     data_start: usize,
+    adapter: Option<AdapterTensors<'f>>,
     precision: Precision,
     conversions: ConversionCache,
 }
 
-impl Weights {
-    pub(crate) fn open(files: &ModelFiles, precision: Precision) -> Result<Self, Error> {
+impl<'f> Weights<'f> {
+    pub(crate) fn open(files: &'f ModelFiles, precision: Precision) -> Result<Self, Error> {
         if !precision.is_available() {
             return Err(Error::PrecisionUnavailable(precision.into()));
         }
@@ -48,6 +51,7 @@ impl Weights {
             file,
             metadata,
             data_start: size_of::<u64>() + header,
+            adapter: files.adapter().map(AdapterTensors::new).transpose()?,
             precision,
             conversions: ConversionCache::of(files, precision),
         })
@@ -60,11 +64,11 @@ impl Weights {
 
 /// The tensors whose names share a dotted prefix, such as `encoder.layer.3.`.
 pub(crate) struct Scope<'a> {
-    weights: &'a Weights,
+    weights: &'a Weights<'a>,
     prefix: String,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
     pub(crate) fn at(&self, name: impl Display) -> Self {
         Self { weights: self.weights, prefix: format!("{}{name}.", self.prefix) }
     }
@@ -90,31 +94,28 @@ impl Scope<'_> {
         self.weights.metadata.info(&format!("{}{name}", self.prefix)).is_some()
     }
 
-    pub(crate) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
+    /// A tensor, as any adapter changes it.
+    pub(crate) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'a>, Error> {
+        let Some(adapter) = &self.weights.adapter else { return self.own_tensor(name, shape) };
+        let full_name = format!("{}{name}", self.prefix);
+        if let Some(part) = adapter.replacement(&full_name, shape)? {
+            let bytes = Box::new(part.bytes);
+            return Ok(Tensor { name: full_name, bytes, format: part.format, update: None });
+        }
+        Ok(Tensor { update: adapter.update(&full_name, shape)?, ..self.own_tensor(name, shape)? })
+    }
+
+    /// A tensor as the model's own file has it.
+    pub(crate) fn own_tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'static>, Error> {
         let Weights { path, file, metadata, data_start, .. } = self.weights;
         let tensor = format!("{}{name}", self.prefix);
         let Some(info) = metadata.info(&tensor) else {
             return Err(Error::MissingTensor { path: path.clone(), tensor });
         };
-        if info.shape != shape {
-            let (expected, found) = (shape.to_vec(), info.shape.clone());
-            return Err(Error::WrongShape { path: path.clone(), tensor, expected, found });
-        }
-        let format = match info.dtype {
-            Dtype::F32 => Format::F32,
-            Dtype::F16 => Format::F16,
-            Dtype::BF16 => Format::Bf16,
-            other => {
-                return Err(Error::Unsupported {
-                    model: path.display().to_string(),
-                    found: format!("the type {other} for tensor `{tensor}`"),
-                    supported: "F32, F16 and BF16".to_owned(),
-                });
-            }
-        };
+        let format = Format::checked(path, &tensor, info.dtype, [&info.shape, shape])?;
         let (start, end) = info.data_offsets;
         let bytes = map(file, MmapOptions::new().offset((data_start + start) as u64).len(end - start));
-        Ok(Tensor { name: tensor, bytes: bytes.map_err(Error::io(path))?, format })
+        Ok(Tensor { name: tensor, bytes: Box::new(bytes.map_err(Error::io(path))?), format, update: None })
     }
 
     pub(crate) fn vector(&self, name: &str, len: usize) -> Result<Vec<f32>, Error> {
@@ -129,19 +130,56 @@ enum Format {
     Bf16,
 }
 
-/// A tensor's elements in row-major order, read from the file on demand.
-pub(crate) struct Tensor {
-    name: String,
-    bytes: Mmap,
-    format: Format,
+impl Format {
+    /// The format of a tensor in the file at `path`, if its shape is the expected one.
+    fn checked(
+        path: &Path,
+        name: &str,
+        dtype: Dtype,
+        [found, expected]: [&[usize]; 2],
+    ) -> Result<Self, Error> {
+        if found != expected {
+            let (expected, found) = (expected.to_vec(), found.to_vec());
+            return Err(Error::WrongShape { path: path.into(), tensor: name.into(), expected, found });
+        }
+        match dtype {
+            Dtype::F32 => Ok(Self::F32),
+            Dtype::F16 => Ok(Self::F16),
+            Dtype::BF16 => Ok(Self::Bf16),
+            other => Err(Error::Unsupported {
+                model: path.display().to_string(),
+                found: format!("the type {other} for tensor `{name}`"),
+                supported: "F32, F16 and BF16".to_owned(),
+            }),
+        }
+    }
+
+    fn words(self, bytes: &[u8], range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
+        let widen = |to_f32: fn([u8; 2]) -> f32| {
+            bytes.as_chunks().0[range.clone()].iter().map(|&half| to_f32(half).to_le_bytes()).collect()
+        };
+        match self {
+            Self::F32 => Cow::Borrowed(&bytes.as_chunks().0[range]),
+            Self::F16 => widen(|bytes| f16::from_le_bytes(bytes).to_f32()),
+            Self::Bf16 => widen(|bytes| bf16::from_le_bytes(bytes).to_f32()),
+        }
+    }
 }
 
-impl Tensor {
+/// A tensor's elements in row-major order, read from the file on demand.
+pub(crate) struct Tensor<'a> {
+    name: String,
+    bytes: Box<dyn Deref<Target = [u8]> + Send + Sync + 'a>,
+    format: Format,
+    update: Option<LowRankUpdate<'a>>,
+}
+
+impl Tensor<'_> {
     /// A tensor of one repeated value, for measuring speed without a model.
     pub(crate) fn constant(len: usize, value: f32) -> io::Result<Self> {
         let mut bytes = MmapMut::map_anon(len * size_of::<f32>())?;
         bytes.as_chunks_mut().0.fill(value.to_le_bytes());
-        Ok(Self { name: String::new(), bytes: bytes.make_read_only()?, format: Format::F32 })
+        Ok(Self { name: String::new(), bytes: Box::new(bytes), format: Format::F32, update: None })
     }
 
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
@@ -149,16 +187,13 @@ impl Tensor {
         &self.name
     }
 
-    /// Some elements as the bytes of little-endian `f32`s, since the file need not align them.
+    /// Whole rows as the bytes of little-endian `f32`s, since the file need not align them.
     pub(crate) fn words(&self, range: Range<usize>) -> Cow<'_, [[u8; 4]]> {
-        let widen = |to_f32: fn([u8; 2]) -> f32| {
-            self.bytes.as_chunks().0[range.clone()].iter().map(|&half| to_f32(half).to_le_bytes()).collect()
-        };
-        match self.format {
-            Format::F32 => Cow::Borrowed(&self.bytes.as_chunks().0[range]),
-            Format::F16 => widen(|bytes| f16::from_le_bytes(bytes).to_f32()),
-            Format::Bf16 => widen(|bytes| bf16::from_le_bytes(bytes).to_f32()),
+        let mut words = self.format.words(&self.bytes, range.clone());
+        if let Some(update) = &self.update {
+            update.add_to(words.to_mut(), range.start);
         }
+        words
     }
 
     pub(crate) fn values(&self, range: Range<usize>) -> impl Iterator<Item = f32> {

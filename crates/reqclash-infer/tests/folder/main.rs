@@ -7,7 +7,7 @@ use std::fs;
 use reqclash_infer::{Embedder, Entailer, Error, Generator, Precision};
 use safetensors::Dtype;
 use serde_json::json;
-use tiny::{Tiny, WIDTH, WINDOW, find, tensors};
+use tiny::{Tensors, Tiny, WIDTH, WINDOW, find, tensors};
 
 #[track_caller]
 fn assert_fails<T>(result: Result<T, Error>, phrases: &[&str]) {
@@ -72,6 +72,29 @@ fn copies_of_a_model_have_the_same_weights_digest_and_other_weights_do_not() {
     tensors.get_mut("encoder.layer.0.output.dense.weight").unwrap().1[3] += 1.0;
     copy.write_weights(&tensors, Dtype::F32);
     assert_ne!(digest(&copy), digest(&original));
+}
+
+#[test]
+fn an_adapter_in_the_folder_adds_its_product_to_a_matrix() {
+    let (adapted, merged) = (Tiny::new(), Tiny::new());
+    let layer = "encoder.layer.0.output.dense";
+    let unit = |at| (0..WIDTH).map(|it| f32::from(it == at)).collect();
+    let mut adapter = Tensors::from([
+        (format!("{layer}.lora_A"), (vec![1, WIDTH], unit(3))),
+        (format!("{layer}.lora_B"), (vec![WIDTH, 1], unit(1))),
+    ]);
+    let before = (adapted.embed("valve").unwrap(), adapted.files().unwrap().id(Precision::F32));
+    adapted.write_tensors("adapter.safetensors", &adapter, Dtype::F16);
+    let mut weights = tensors();
+    weights.get_mut(&format!("{layer}.weight")).unwrap().1[WIDTH + 3] += 1.0;
+    merged.write_weights(&weights, Dtype::F32);
+    assert_eq!(adapted.embed("valve").unwrap(), merged.embed("valve").unwrap());
+    assert_ne!(adapted.embed("valve").unwrap(), before.0);
+    assert_ne!(adapted.files().unwrap().id(Precision::F32).weights, before.1.weights);
+
+    adapter.insert(format!("{layer}.lora_A"), (vec![1, 2], vec![0.0; 2]));
+    adapted.write_tensors("adapter.safetensors", &adapter, Dtype::F16);
+    assert_fails(adapted.embed("valve"), &["adapter.safetensors"]);
 }
 
 #[test]
@@ -154,7 +177,7 @@ fn a_window_with_no_room_for_words_is_an_error() {
 }
 
 #[test]
-fn only_a_bart_with_the_three_labels_judges_entailment() {
+fn only_a_deberta_or_bart_with_the_three_labels_judges_entailment() {
     let tiny = Tiny::new();
     let load = || Entailer::load(&tiny.files().unwrap(), Precision::F32);
     assert_fails(load(), &["`bert`", "`bart` for entailment"]);

@@ -56,6 +56,10 @@ impl Tiny {
     }
 
     pub(crate) fn write_weights(&self, tensors: &Tensors, format: Dtype) {
+        self.write_tensors("model.safetensors", tensors, format);
+    }
+
+    pub(crate) fn write_tensors(&self, file: &str, tensors: &Tensors, format: Dtype) {
         let encode = |&value: &f32| match format {
             Dtype::F16 => half::f16::from_f32(value).to_le_bytes().to_vec(),
             Dtype::BF16 => half::bf16::from_f32(value).to_le_bytes().to_vec(),
@@ -66,7 +70,7 @@ impl Tiny {
         let views = tensors.iter().zip(&bytes).map(|((name, (shape, _)), bytes)| {
             (name, TensorView::new(format, shape.clone(), bytes).unwrap())
         });
-        self.write("model.safetensors", safetensors::serialize(views, None).unwrap());
+        self.write(file, safetensors::serialize(views, None).unwrap());
     }
 
     pub(crate) fn files(&self) -> Result<ModelFiles, Error> {

@@ -6,7 +6,7 @@ mod hardware;
 mod other_models;
 mod recorded;
 
-use recorded::{BART, MINILM, fetch, pairs, texts};
+use recorded::{DEBERTA, MINILM, fetch, pairs, texts};
 use reqclash_infer::{
     Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFiles, Precision, Task, TooLong,
 };
@@ -41,7 +41,7 @@ fn check_entailer(model: &str, precision: Precision) {
     let classify_alone = |pair: &_| entailer.classify(&[*pair]).unwrap()[0];
     let alone: Vec<_> = on_threads(1, || pairs.iter().map(classify_alone).collect());
     assert_eq!(together, alone, "in {precision}");
-    assert_eq!(together[2], Err(TooLong { tokens: 1025, window: 1024 }));
+    assert!(matches!(together[2], Err(TooLong { tokens, window }) if tokens > window));
     assert_eq!(together.iter().flatten().count(), 4);
 }
 
@@ -51,8 +51,8 @@ fn bert_agrees_with_the_reference_in_any_batch() {
 }
 
 #[test]
-fn bart_agrees_with_the_reference_in_any_batch() {
-    check_entailer(BART, Precision::F32);
+fn deberta_with_the_adapter_agrees_with_the_reference_in_any_batch() {
+    check_entailer(DEBERTA, Precision::F32);
 }
 
 #[test]

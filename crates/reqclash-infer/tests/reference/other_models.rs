@@ -1,11 +1,11 @@
-//! The models that a default check does not use: mpnet, and Flan-T5 with its replies, choices and limits.
+//! The models that a default check does not use: mpnet, entailment models without an adapter, and Flan-T5 with its replies, choices and limits.
 
 use std::sync::LazyLock;
 
 use reqclash_infer::{Error, Generation, Generator, Precision, Task, TooLong};
 
-use crate::recorded::{FLAN_SMALL, MPNET, assert_replies_like_the_reference, fetch, options, prompts};
-use crate::{check_embedder, on_threads};
+use crate::recorded::{BART, FLAN_SMALL, MPNET, assert_replies_like_the_reference, fetch, options, prompts};
+use crate::{check_embedder, check_entailer, on_threads};
 
 const FLAN_BASE: &str = "google/flan-t5-base";
 
@@ -42,6 +42,18 @@ pub(crate) fn check_generators(precision: Precision) {
 #[ignore = "needs mpnet"]
 fn mpnet_agrees_with_the_reference_in_any_batch() {
     check_embedder(MPNET, Precision::F32);
+}
+
+#[test]
+#[ignore = "needs BART"]
+fn bart_agrees_with_the_reference_in_any_batch() {
+    check_entailer(BART, Precision::F32);
+}
+
+#[test]
+#[ignore = "needs the smallest DeBERTa"]
+fn deberta_without_an_adapter_agrees_with_the_reference_in_any_batch() {
+    check_entailer("cross-encoder/nli-deberta-v3-xsmall", Precision::F32);
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::{Embedder, Entailer, Entailment, Generation, Generator, Hub, ModelFil
 
 pub(crate) const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 pub(crate) const MPNET: &str = "sentence-transformers/all-mpnet-base-v2";
+/// It gets the shipped adapter.
+pub(crate) const DEBERTA: &str = "cross-encoder/nli-deberta-v3-base";
 pub(crate) const BART: &str = "facebook/bart-large-mnli";
 pub(crate) const FLAN_SMALL: &str = "google/flan-t5-small";
 
@@ -19,7 +21,7 @@ struct Reference {
     texts: Vec<String>,
     embeddings: HashMap<String, Vec<Vec<f32>>>,
     pairs: Vec<(String, String)>,
-    probabilities: HashMap<String, Vec<[f32; 3]>>,
+    probabilities: HashMap<String, Vec<Vec<f32>>>,
     prompts: Vec<(String, usize)>,
     options: Vec<String>,
     replies: HashMap<String, Vec<Reply>>,
@@ -93,8 +95,8 @@ pub(crate) fn assert_classifies_like_the_reference(files: &ModelFiles, precision
         Precision::Int8 => 0.05,
     };
     for (index, (result, expected)) in results.iter().zip(&REFERENCE.probabilities[model]).enumerate() {
-        let Entailment { contradiction, neutral, entailment } = result.unwrap();
-        for (found, expected) in [contradiction, neutral, entailment].into_iter().zip(expected) {
+        let Entailment { contradiction, neutral, entailment, mismatch } = result.unwrap();
+        for (found, expected) in [contradiction, neutral, entailment, mismatch].into_iter().zip(expected) {
             let gap = (found - expected).abs();
             println!("{model} in {precision}, pair {index}: gap {gap}");
             assert!(gap <= tolerance);

@@ -68,7 +68,7 @@ fn measure(context: &mut StudyContext<'_>, dataset: &Dataset, key: &str) -> Resu
     // Both models run once first, so that loading them is not measured.
     let first = dataset.text(0);
     models.embed(&[first], &mut Ledger::open(None))?;
-    models.entail(&[[first, first]], |_, _| true, &mut Ledger::open(None))?;
+    models.entail(&[[first, first]], |_| true, &mut Ledger::open(None))?;
     let mut stores = context.stores(dataset, Retriever::Hybrid)?;
 
     let mut ledger = Ledger::open(plan.watts_per_core.map(Watts));

@@ -15,11 +15,15 @@ pub(crate) use summary::{DatasetSummary, Summary, groups};
 use crate::context::StudyContext;
 use crate::cost::{Cost, Measurement};
 use crate::dataset::{Class, Dataset};
+use crate::journal::Journal;
 use crate::retrieval::Retrieved;
 use crate::{Error, Plan};
 
 /// The name of the judge that calls every pair neutral.
 pub(crate) const BASELINE: &str = "all neutral";
+
+/// The journal key of the cascade's model.
+const ENTAILMENT_MODEL: &str = "entailment model";
 
 /// The runs of all judges. The runs of one configuration are in the order of the datasets.
 #[derive(Default)]
@@ -34,9 +38,16 @@ pub(crate) struct Judged<'d> {
 pub(crate) fn journal_settings(plan: &Plan) -> Result<Vec<(String, String)>, Error> {
     let size = plan.sample.map_or("all".to_owned(), |size| size.to_string());
     let sample = plan.has_judges().then(|| ("sample size".to_owned(), size));
-    let entailment = plan.cascade.then(|| ("entailment model".to_owned(), plan.entailment_model.clone()));
+    let entailment = plan.cascade.then(|| (ENTAILMENT_MODEL.to_owned(), plan.entailment_model.clone()));
     let language_models = plan.language_models.iter().map(language_model::journal_setting);
     sample.into_iter().chain(entailment).map(Ok).chain(language_models).collect()
+}
+
+/// The default entailment model differs between versions. So a plan that has the default goes on with the journal's.
+pub(crate) fn resumed(plan: &Plan, journal: &Journal) -> Result<Plan, Error> {
+    let is_default = plan.entailment_model == Plan::default().entailment_model;
+    let recorded = journal.get(ENTAILMENT_MODEL)?.filter(|_| is_default);
+    Ok(Plan { entailment_model: recorded.unwrap_or_else(|| plan.entailment_model.clone()), ..plan.clone() })
 }
 
 pub(crate) fn judge<'d>(

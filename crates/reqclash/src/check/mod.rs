@@ -150,7 +150,7 @@ impl Check {
         self
     }
 
-    /// A BART entailment model, as a folder, or by its name on the Hugging Face hub with an optional `@revision`.
+    /// A DeBERTa-v3 or BART entailment model, as a folder, or by its name on the Hugging Face hub with an optional `@revision`.
     pub fn entailment_model(mut self, model: impl Into<String>) -> Self {
         self.settings.models.entailment_model = model.into();
         self

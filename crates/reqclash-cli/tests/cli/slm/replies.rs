@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Response, Server, finds_the_brake_conflict};
-use crate::{DRONE, Project, Run};
+use crate::{Project, Run};
 
 #[test]
 fn the_model_s_verdicts_are_the_findings_and_its_tokens_are_counted() {
@@ -38,7 +38,10 @@ fn the_reasoning_is_the_reason_even_behind_thoughts_and_a_fence() {
         "<think>{hm}</think>```json\n{\"reasoning\": \"One bans\\nit.\", \"verdict\": \"Mismatch\"}\n```";
     let run = Server::start(|_| Response::text(reply)).check("pair.csv --prompt cot");
     assert_eq!(run.findings(), ["L-1 L-2 mismatch[wording]"]);
-    assert_eq!(run.json()["findings"][0]["reason"], "The language model reasons: One bans it.");
+    assert_eq!(
+        run.json()["findings"][0]["reason"],
+        "L-1 and L-2 appear to state one obligation in different terms. The language model reasons: One bans it."
+    );
 }
 
 #[test]
@@ -52,8 +55,19 @@ fn the_majority_of_separate_calls_decides_and_a_tie_does_not() {
 
 #[test]
 fn a_second_opinion_decides_the_doubtful_pairs_and_no_others() {
-    let project = Project::with(&[("drone.csv", DRONE)]);
-    let check = |args: &str| Run::of(&mut project.online(&format!("check drone.csv --format json {args}")));
+    let arguable = "id,text
+        X-1,The crane shall move only after a horn has sounded.
+        X-2,The crane shall move quietly.
+        X-3,The gate shall close at dusk.
+        X-4,The gate shall stay open for deliveries.
+        X-5,The kettle shall beep when the water boils.
+        X-6,The kettle shall signal that the water is ready.
+        X-7,The printer shall print on both sides.
+        X-8,The printer shall print labels on one side.
+        X-9,The lid shall lock.
+        X-10,The lid shall not lock.";
+    let project = Project::with(&[("spec.csv", arguable)]);
+    let check = |args: &str| Run::of(&mut project.online(&format!("check spec.csv --format json {args}")));
     let with = |verdict: &'static str| {
         check(&format!("--slm tiny --slm-url {}", Server::start(|_| Response::verdict(verdict)).url))
     };

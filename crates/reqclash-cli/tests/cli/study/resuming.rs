@@ -80,6 +80,7 @@ fn a_journal_of_other_settings_or_a_newer_format_is_refused_and_left_as_it_is() 
     for (journal, flags, message) in [
         (cut_off.as_str(), "--seed 7 -k 2", "other settings (k, seed)"),
         (&cut_off, "--sample 5", "another sample size"),
+        (OLD_JOURNAL, "--entailment-model our/own", "another entailment model"),
         (OLD_JOURNAL, "--prompt-frames", "another way of asking google/flan-t5-small"),
         (&OLD_JOURNAL.replacen("\"format\":1", "\"format\":2", 1), "", "has format 2"),
         ("My own notes.", "", "not the journal of a study"),

@@ -10,12 +10,6 @@ const MAX_CLAUSES: usize = 24;
 const MAX_WORDS: usize = 400;
 /// An "it" or "them" stands for at most this many words from the start of the first condition.
 const MAX_ANTECEDENT_WORDS: usize = 3;
-/// A longer quotation is shortened in the middle, so that a reason stays readable.
-const MAX_QUOTED_WORDS: usize = 12;
-/// How many words a shortened quotation keeps from its start.
-const QUOTED_HEAD: usize = 7;
-/// How many words a shortened quotation keeps from its end.
-const QUOTED_TAIL: usize = 4;
 
 /// A condition of a clause, its own or inherited.
 #[derive(Clone, Debug)]
@@ -106,17 +100,6 @@ impl<'s> ResolvedClause<'s> {
 
     pub(in crate::judge) fn words_in(&self, span: Span, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
         self.frame.terms_in(span).take(MAX_WORDS).map(|term| aligner.word(term, term.role)).collect()
-    }
-
-    /// Words of the text in quotation marks, shortened in the middle if they are many.
-    pub(in crate::judge) fn quote(&self, span: Span) -> String {
-        let words: Vec<_> = span.of(self.text).split_whitespace().collect();
-        match words.len() {
-            ..=MAX_QUOTED_WORDS => format!("“{}”", words.join(" ")),
-            length => {
-                format!("“{} … {}”", words[..QUOTED_HEAD].join(" "), words[length - QUOTED_TAIL..].join(" "))
-            }
-        }
     }
 }
 

@@ -16,6 +16,8 @@ const BETTER_SIDE_WEIGHT: f32 = 0.6;
 const LIGHT_VERB_COVERAGE: f32 = 0.6;
 /// Counts of different nouns are compared only above this agreement, where the nouns may name one thing.
 const MIN_AGREEMENT_FOR_COUNTS: f32 = 0.5;
+/// With less in common, a "not" on one side may be cancelled by a word that the thesaurus does not know.
+const MIN_COVERAGE_FOR_POLARITY: f32 = 0.8;
 
 pub(in crate::judge) struct Comparison<'c, 's> {
     pub aligner: &'c Aligner<'s>,
@@ -114,6 +116,12 @@ impl<'c, 's> Comparison<'c, 's> {
     /// Whether the two have the same polarity: a "not" and an opposite cancel out, or there is neither.
     pub(in crate::judge) fn have_same_polarity(&self) -> bool {
         self.negated_side().is_some() == self.reversals().next().is_some()
+    }
+
+    /// Whether the two have unequal limits in one dimension, or one says the reverse of the other in much the same words.
+    pub(in crate::judge) fn demands_differ(&self) -> bool {
+        self.differing_limits().next().is_some()
+            || (!self.have_same_polarity() && self.effect.coverages()[0] >= MIN_COVERAGE_FOR_POLARITY)
     }
 
     /// The pairs of unequal limits in one dimension: first the disjoint ones, then the nested ones.

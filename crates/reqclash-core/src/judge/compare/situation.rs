@@ -47,8 +47,6 @@ pub(in crate::judge) struct Situation {
     pub is_conditional: [bool; 2],
     /// Whether every condition of each side is also one of the other's.
     pub is_subset_of_other: [bool; 2],
-    /// Whether two conditions have the same form with another word, or exclude each other only as alternatives.
-    pub has_lookalikes: bool,
     /// Whether both are triggered by a command that they do not name.
     pub is_unnamed: bool,
     /// Two different thresholds on one thing.
@@ -93,7 +91,6 @@ impl Situation {
                 (Relation::Exclusive, None) if must_hold(0, i) && must_hold(1, j) => {
                     situation.is_exclusive = true
                 }
-                (Relation::Exclusive | Relation::Lookalike, None) => situation.has_lookalikes = true,
                 (Relation::Overlapping(spans), _) if pair.iter().all(|resolved| !resolved.is_inherited) => {
                     situation.thresholds = Some(spans)
                 }

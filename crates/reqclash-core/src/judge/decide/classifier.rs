@@ -15,7 +15,7 @@ static FITTED: LazyLock<Classifiers> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../data/weights.json")).expect("a test has read these weights")
 });
 
-/// The three classifiers. They differ in which models their features come from.
+/// The four classifiers. They differ in which models their features come from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Classifiers {
     /// What the weights depend on.
@@ -24,8 +24,10 @@ pub struct Classifiers {
     pub without_models: Classifier,
     /// The first classifier of the cascade.
     pub with_embeddings: Classifier,
-    /// The second, for pairs that the entailment model has scored.
+    /// The second, for pairs that an entailment model with an adapter has scored.
     pub with_entailment: Classifier,
+    /// The second, if the model has no adapter. Such a model takes most look-alikes for conflicts, so it counts for less.
+    pub with_plain_entailment: Classifier,
 }
 
 /// Everything that the features came from when the weights were fitted.
@@ -64,8 +66,14 @@ impl Classifiers {
             fitted_with: FittedWith::this_build(Vec::new()),
             without_models: zeros.clone(),
             with_embeddings: zeros.clone(),
-            with_entailment: zeros,
+            with_entailment: zeros.clone(),
+            with_plain_entailment: zeros,
         }
+    }
+
+    /// The second classifier for the entailment model in use.
+    pub(in crate::judge) fn after_entailment(&self, models: &Models<'_>) -> &Classifier {
+        if models.has_adapter() { &self.with_entailment } else { &self.with_plain_entailment }
     }
 
     /// A warning for each model in use that the weights were not fitted with. Models are told apart by their weights,

@@ -29,12 +29,8 @@ pub(in crate::judge) fn ask(
 /// A statement's text, after the title that names its command and the conditions that it inherits.
 fn in_context(specification: &Specification, statement: StatementId) -> String {
     let (requirements, own) = (specification.requirements(), specification.statement(statement).first());
-    let conditions = |ancestor| {
-        let conditions = requirements.frame(ancestor).clauses.iter().flat_map(|it| &it.conditions);
-        conditions.filter(|it| it.narrows()).map(move |it| it.span.quote(&requirements[ancestor].text))
-    };
-    let inherited = requirements.ancestors(own).collect_vec().into_iter().rev().flat_map(conditions);
-    let text = inherited.unique().chain([specification.text(statement).to_owned()]).join(", ");
+    let text =
+        requirements.inherited_conditions(own).chain([specification.text(statement).to_owned()]).join(", ");
     match requirements.naming_title(own) {
         Some(title) => format!("{title}: {text}"),
         None => text,

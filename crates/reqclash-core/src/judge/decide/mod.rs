@@ -3,5 +3,6 @@
 pub(super) mod classifier;
 pub(super) mod entailment;
 pub(super) mod language_model;
+mod model_input;
 pub(super) mod overrides;
 pub(super) mod routing;

@@ -3,13 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Verdict;
 use crate::judge::evidence::Evidence;
-use crate::judge::features::Features;
 use crate::judge::judgement::{Judgement, Override, StepResult};
 use crate::judge::probabilities::VerdictProbabilities;
 use crate::retrieve::Candidate;
 use crate::spec::StatementId;
-use crate::{Kind, Verdict};
 
 const ONE_FIGURE_CONFIDENCE: f32 = 0.95;
 const REFUSAL_CONFIDENCE: f32 = 0.75;
@@ -22,10 +21,8 @@ const MIN_COMMON_PARTNERS: usize = 2;
 /// How much less similar the two may be to each other than to a common partner. This keeps out unrelated demands
 /// that all clash with one broad ban.
 const SIMILARITY_SLACK: f32 = 0.1;
-/// Above this score in both directions, each text follows from the other.
-const MUTUAL_ENTAILMENT: f32 = 0.5;
 /// The support that a rule needs to show that two limits overlap.
-const MIN_LIMIT_SUPPORT: f32 = 0.35;
+const MIN_LIMIT_SUPPORT: f32 = 0.5;
 
 /// Two texts that differ only in inflection, articles, units, or "shall" and "must" are duplicates.
 /// Two placeholders are not known to be equal.
@@ -40,7 +37,7 @@ pub(in crate::judge) fn copy(judgement: &Judgement) -> Option<StepResult> {
 /// Where one figure is all that differs, the rule on limits or rates decides.
 pub(in crate::judge) fn one_figure(judgement: &Judgement) -> Option<StepResult> {
     let evidence = judgement.evidence().filter(|it| it.substitutions == Some(1) && it.has_same_conditions)?;
-    let clash = evidence.clashes.iter().find(|clash| matches!(clash.kind, Kind::Bound | Kind::Frequency))?;
+    let clash = evidence.clashes.iter().find(|clash| clash.is_of_limits())?;
     Some(result(Override::OneFigure, VerdictProbabilities::only(clash.verdict, ONE_FIGURE_CONFIDENCE)))
 }
 
@@ -80,60 +77,38 @@ pub(in crate::judge) fn complete_clusters(all: &mut [Judgement]) {
     }
 }
 
-/// One-way entailment is normal between a detailed requirement and a general one, and the model has not seen the
-/// conditions. So it may make a mismatch or a duplicate likelier only if each text follows from the other.
-pub(in crate::judge) fn confidence_cap(judgement: &Judgement) -> Option<StepResult> {
-    let (features, (_, probabilities)) =
-        (judgement.features_with_entailment()?, judgement.evidence_and_probabilities()?);
-    Some(result(Override::ConfidenceCap, capped(probabilities, judgement.prior()?, &features)?))
-}
-
-/// The second classifier's `probabilities` at the confidence of the `prior`, if [`confidence_cap`] applies.
-pub(super) fn capped(
-    probabilities: VerdictProbabilities,
-    prior: VerdictProbabilities,
-    features: &Features,
-) -> Option<VerdictProbabilities> {
-    let is_mutual = features.entailment_low > MUTUAL_ENTAILMENT && features.separate_situations == 0.0;
-    let may_rise = probabilities.verdict() == Verdict::Conflict || is_mutual;
-    let has_risen = probabilities.confidence() > prior.confidence();
-    (has_risen && !may_rise).then(|| probabilities.with_confidence(prior.confidence()))
-}
-
-/// The models take any two different numbers for a contradiction. If the intervals show that both limits can be met,
-/// and no rule finds a conflict, the verdict is a mismatch. The confidence stays. "All" against "some" counts as
-/// such a pair of limits.
+/// Models are poor at arithmetic. If the intervals show that both limits can be met, and no rule finds a conflict,
+/// the verdict is a mismatch. The confidence stays.
 pub(in crate::judge) fn overlapping_limits(judgement: &Judgement) -> Option<StepResult> {
-    let (Evidence { features, .. }, probabilities) = judgement.evidence_and_probabilities()?;
-    let overlap = features.rule_limit_mismatch > MIN_LIMIT_SUPPORT && features.any_conflict_rule == 0.0;
-    let (by, verdict) = (Override::OverlappingLimits, Verdict::Mismatch);
-    (overlap && probabilities.verdict() != verdict).then_some(StepResult::Overridden {
-        by,
-        probabilities,
-        verdict,
-    })
+    let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
+    let overlap = evidence.clashes.iter().any(|it| it.is_of_limits() && it.support > MIN_LIMIT_SUPPORT)
+        && evidence.clashes.iter().all(|it| it.verdict != Verdict::Conflict);
+    (overlap && probabilities.verdict() == Verdict::Conflict)
+        .then(|| as_mismatch(Override::OverlappingLimits, probabilities))
+}
+
+/// Nor do models know that 2 s is 2000 ms. If the two have an equal limit, and the only rule that fires finds that they
+/// say the same, the verdict is a duplicate. The confidence stays.
+pub(in crate::judge) fn equal_limits(judgement: &Judgement) -> Option<StepResult> {
+    let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
+    let (by, verdict) = (Override::EqualLimits, Verdict::Duplicate);
+    let is_restated = matches!(&evidence.clashes[..], [only] if only.verdict == verdict);
+    (is_restated && evidence.features.limits_equal > 0.0 && probabilities.verdict() != verdict)
+        .then_some(StepResult::Overridden { by, probabilities, verdict })
+}
+
+/// To call two texts duplicates invites deleting one. So two that differ in a figure or in polarity are a mismatch
+/// instead. The confidence stays.
+pub(in crate::judge) fn different_demands(judgement: &Judgement) -> Option<StepResult> {
+    let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
+    (evidence.demands_differ && probabilities.verdict() == Verdict::Duplicate)
+        .then(|| as_mismatch(Override::DifferentDemands, probabilities))
+}
+
+fn as_mismatch(by: Override, probabilities: VerdictProbabilities) -> StepResult {
+    StepResult::Overridden { by, probabilities, verdict: Verdict::Mismatch }
 }
 
 fn result(by: Override, probabilities: VerdictProbabilities) -> StepResult {
     StepResult::Overridden { by, probabilities, verdict: probabilities.verdict() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn confidence_after_cap(verdict: Verdict, entailment_low: f32, separate_situations: f32) -> Option<f32> {
-        let features = Features { entailment_low, separate_situations, ..Features::default() };
-        let [prior, risen] = [0.25, 0.75].map(|confidence| VerdictProbabilities::only(verdict, confidence));
-        assert!(capped(prior, risen, &features).is_none(), "a fall is never capped");
-        capped(risen, prior, &features).map(VerdictProbabilities::confidence)
-    }
-
-    #[test]
-    fn only_a_conflict_or_mutual_entailment_under_compatible_conditions_may_raise_the_confidence() {
-        assert_eq!(confidence_after_cap(Verdict::Duplicate, 0.1, 0.0), Some(0.25));
-        assert_eq!(confidence_after_cap(Verdict::Mismatch, 0.9, 1.0), Some(0.25));
-        assert_eq!(confidence_after_cap(Verdict::Duplicate, 0.9, 0.0), None);
-        assert_eq!(confidence_after_cap(Verdict::Conflict, 0.1, 1.0), None);
-    }
 }

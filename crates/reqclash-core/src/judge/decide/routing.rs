@@ -6,53 +6,40 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::Verdict;
-use crate::judge::evidence::Evidence;
 use crate::judge::judgement::{Conclusion, Judgement, LargeModel, Settlement, StepResult};
-use crate::judge::probabilities::VerdictProbabilities;
 use crate::spec::{Specification, TermStatistics};
 
 /// Below this confidence, the entailment model rarely turns a pair into a finding.
-const UNLIKELY: f32 = 0.04;
-/// Above this confidence, a verdict that a rule explains needs no model.
-const SURE: f32 = 0.8;
+const UNLIKELY: f32 = 0.015;
 /// The entailment model's queue has this many places for each statement, which keeps its cost linear.
-const PLACES_PER_STATEMENT: f32 = 0.5;
-/// It has this many more, so that all doubtful pairs of a small specification are judged.
-const EXTRA_PLACES: usize = 30;
+const PLACES_PER_STATEMENT: usize = 1;
+/// It has this many more, so that all likely pairs of a small specification are judged.
+const EXTRA_PLACES: usize = 200;
 /// After the entailment model, a pair with such a confidence goes to the language model, if there is one.
 const STILL_DOUBTFUL: Range<f32> = 0.2..0.8;
 
-/// Refers the most uncertain pairs to the entailment model, the likeliest conflicts first, and settles the others.
-pub(in crate::judge) fn refer_doubtful(all: &mut [Judgement], specification: &Specification) {
-    let mut doubtful = Vec::new();
+/// Refers the likeliest findings to the entailment model, the likeliest conflicts first, and settles the other pairs.
+pub(in crate::judge) fn refer_likely(all: &mut [Judgement], specification: &Specification) {
+    let mut likely = Vec::new();
     for judgement in all {
-        let Some((evidence, probabilities)) = judgement.evidence_and_probabilities() else { continue };
-        match settlement(judgement, evidence, probabilities) {
-            Some(settlement) => judgement.record(StepResult::Settled(settlement)),
-            None => doubtful.push((judgement, probabilities)),
+        match judgement.evidence_and_probabilities() {
+            None => {}
+            Some(_) if judgement.is_decided() => {
+                judgement.record(StepResult::Settled(Settlement::Overridden))
+            }
+            Some((_, it)) if it.confidence() < UNLIKELY => {
+                judgement.record(StepResult::Settled(Settlement::Unlikely));
+            }
+            Some((_, probabilities)) => likely.push((judgement, probabilities)),
         }
     }
-    doubtful.sort_by(|(_, a), (_, b)| b.uncertainty().total_cmp(&a.uncertainty()));
-    let places = EXTRA_PLACES + (PLACES_PER_STATEMENT * specification.len() as f32) as usize;
-    for (judgement, _) in doubtful.split_off(places.min(doubtful.len())) {
+    likely.sort_by(|(_, a), (_, b)| b.confidence().total_cmp(&a.confidence()));
+    let places = EXTRA_PLACES + PLACES_PER_STATEMENT * specification.len();
+    for (judgement, _) in likely.split_off(places.min(likely.len())) {
         judgement.record(StepResult::Settled(Settlement::QueueFull));
     }
-    doubtful.sort_by(|(_, a), (_, b)| b.of(Verdict::Conflict).total_cmp(&a.of(Verdict::Conflict)));
-    refer(doubtful.into_iter().map(|(judgement, _)| judgement), LargeModel::Entailment);
-}
-
-fn settlement(
-    judgement: &Judgement,
-    evidence: &Evidence,
-    probabilities: VerdictProbabilities,
-) -> Option<Settlement> {
-    let is_explained = evidence.proposals().any(|(verdict, ..)| verdict == probabilities.verdict());
-    match probabilities.confidence() {
-        _ if judgement.is_overridden() => Some(Settlement::Overridden),
-        confidence if confidence < UNLIKELY => Some(Settlement::Unlikely),
-        confidence if confidence > SURE && is_explained => Some(Settlement::Explained),
-        _ => None,
-    }
+    likely.sort_by(|(_, a), (_, b)| b.of(Verdict::Conflict).total_cmp(&a.of(Verdict::Conflict)));
+    refer(likely.into_iter().map(|(judgement, _)| judgement), LargeModel::Entailment);
 }
 
 /// Refers every pair to one model, those with the most words in common first.
@@ -67,17 +54,12 @@ fn refer<'j>(queue: impl Iterator<Item = &'j mut Judgement>, to: LargeModel) {
 }
 
 /// Refers a pair to the language model if the entailment model left it in doubt, or could not take it.
-pub(in crate::judge) fn refer_still_doubtful(judgement: &Judgement, is_stopped: bool) -> Option<StepResult> {
+pub(in crate::judge) fn refer_still_doubtful(judgement: &Judgement) -> Option<StepResult> {
     let rank = judgement.entailed().and(judgement.rank())?;
     let is_doubtful = match judgement.conclusion() {
         Conclusion::Scored(score) => STILL_DOUBTFUL.contains(&score.confidence),
-        Conclusion::NotJudged(_) => !is_stopped,
+        Conclusion::NotJudged(_) => true,
         Conclusion::Neutral => false,
     };
     is_doubtful.then_some(StepResult::Referred { to: LargeModel::Language, rank })
-}
-
-/// After the entailment model, a pair below this confidence is neither reported nor referred.
-pub(in crate::judge) fn lowest_useful_confidence(min_confidence: f32, has_language_model: bool) -> f32 {
-    if has_language_model { min_confidence.min(STILL_DOUBTFUL.start) } else { min_confidence }
 }

@@ -6,13 +6,12 @@ use itertools::Itertools;
 
 use super::contrast::{self, Contrast};
 use super::{Features, saturate};
-use crate::frame::{Only, Overlap, Quantifier, Role, TermKind};
+use crate::frame::{Overlap, Quantifier, Role, TermKind};
 use crate::judge::compare::Comparison;
-use crate::judge::compare::align::{Alignment, Link, Swap};
+use crate::judge::compare::align::{Alignment, Link};
 use crate::judge::probabilities::VerdictProbabilities;
 use crate::judge::rules::Clash;
 use crate::lexicon::Stem;
-use crate::models::DirectionScores;
 use crate::retrieve::{Candidate, NeighbourSearch};
 use crate::spec::TermStatistics;
 use crate::{Kind, Verdict};
@@ -35,27 +34,21 @@ impl Features {
         features.of_rules(clashes, &contrast::contrasts(pair, &text), pair);
         if let Some(embeddings) = &pair.aligner.embeddings {
             features.text_cosine = embeddings.statements.closeness(a, b);
-            features.effect_cosine = embeddings.effects.closeness(a, b);
-            features.situation_cosine = features.both_conditional * embeddings.situations.closeness(a, b);
         }
         features
     }
 
-    /// Adds the features from the first classifier's result, and from the entailment scores in both directions.
+    /// Adds the features from the first classifier's result, and from the entailment model's.
     pub(in crate::judge) fn with_entailment(
         mut self,
         prior: VerdictProbabilities,
-        [a, b]: [DirectionScores; 2],
+        model: VerdictProbabilities,
     ) -> Self {
-        [self.prior_conflict, self.prior_mismatch, self.prior_duplicate] =
-            [1, 2, 3].map(|at| ((prior.0[at] + PROBABILITY_FLOOR) / (prior.0[0] + PROBABILITY_FLOOR)).ln());
-        [self.contradiction_low, self.contradiction_high] = ordered(a.contradiction, b.contradiction);
-        [self.entailment_low, self.entailment_high] = ordered(a.entailment, b.entailment);
-        self.contradiction_under_other_conditions = self.contradiction_high * self.separate_situations;
-        self.contradiction_by_contrast = self.contradiction_high * self.contrast;
-        self.contradiction_together = self.contradiction_low * self.same_situation;
-        self.entailment_under_other_conditions = self.entailment_high * self.separate_situations;
-        self.contradiction_by_rule = self.contradiction_high * self.any_conflict_rule;
+        let log_odds = |VerdictProbabilities([neutral, findings @ ..]): VerdictProbabilities| {
+            findings.map(|it| ((it + PROBABILITY_FLOOR) / (neutral + PROBABILITY_FLOOR)).ln())
+        };
+        [self.prior_conflict, self.prior_mismatch, self.prior_duplicate] = log_odds(prior);
+        [self.model_conflict, self.model_mismatch, self.model_duplicate] = log_odds(model);
         self
     }
 
@@ -75,30 +68,23 @@ impl Features {
         let in_other = |own: &[_], other: &[_]| own.iter().filter(|pair| other.contains(*pair)).count();
         self.same_wording = (in_other(&a, &b) + in_other(&b, &a)) as f32 / (a.len() + b.len()).max(1) as f32;
         self.shared_weight = saturate(text.shared_weight() / 4.0);
-        self.only_adds = flag(
-            (0..2).any(|side| text.sides[side].iter().all(|it| it.is_matched() || it.word.term.is_light())),
-        );
         let edits =
             |side: usize| text.sides[side].iter().filter(|it| !matches!(it.link, Some((Link::Same, _))));
         self.few_edits = self.same_wording * 0.6_f32.powf((edits(0).count() + edits(1).count()) as f32 / 2.0);
         self.long_copy = self.few_edits * saturate(text.shared_weight() / 4.0);
         self.novel_edit = self.few_edits
             * flag(edits(0).chain(edits(1)).any(|it| statistics.statements(it.word.term.stem).len() == 1));
-        self.names_differ =
-            flag((0..2).all(|side| text.extras(side).any(|word| word.term.kind != TermKind::Word)));
         self.has_placeholder =
             flag(text.sides.iter().flatten().any(|it| it.word.term.kind == TermKind::Placeholder));
     }
 
     fn of_effect(&mut self, pair: &Comparison<'_, '_>) {
         let effect = &pair.effect;
-        let coverages = |role: Role| [0, 1].map(|side| effect.coverage_of(side, |word| word.role == role));
         [self.effect_coverage_worse, self.effect_coverage_better] = effect.coverages();
         self.action_coverage = pair.action_coverage();
-        let [a, b] = coverages(Role::Object);
-        [self.object_coverage_worse, self.object_coverage_better] =
-            ordered(a.unwrap_or(effect.coverage(0)), b.unwrap_or(effect.coverage(1)));
-        if let [Some(a), Some(b)] = coverages(Role::Actor) {
+        if let [Some(a), Some(b)] =
+            [0, 1].map(|side| effect.coverage_of(side, |word| word.role == Role::Actor))
+        {
             self.actors_differ = 1.0 - a.max(b);
         }
         self.both_are_abilities = flag(pair.both_are_abilities());
@@ -114,33 +100,10 @@ impl Features {
             self.negated_as_exception = flag(!pair.situation.is_subset_of_other[side]);
         }
 
-        let swapped = |test: &dyn Fn(&Swap) -> bool| {
-            effect
-                .swaps
-                .iter()
-                .filter(|swap| test(swap))
-                .map(|swap| 1.0 - swap.similarity)
-                .fold(0.0, f32::max)
-        };
-        self.swap_action = swapped(&|swap| swap.roles.contains(&Role::Action));
-        self.swap_object = swapped(&|swap| swap.roles.contains(&Role::Object));
-        self.swap_attribute = swapped(&|swap| swap.roles == [Role::Attribute; 2]);
-        self.swap_modifier = swapped(&|swap| swap.is_modifier);
-        self.swap_label = swapped(&|swap| swap.is_label);
-        self.swap_distinct = swapped(&|swap| swap.is_distinct);
-        self.swap_established = swapped(&|swap| swap.is_established);
-        self.opposite_things = flag(
-            effect
-                .linked(Link::Opposite)
-                .chain(effect.linked(Link::Alternative))
-                .any(|at| pair.identifies_thing(at) || pair.both_are_abilities()),
-        );
-        let extra = |side: usize| effect.extras(side).map(|word| word.weight).sum::<f32>();
-        self.extra_on_both = saturate(extra(0).min(extra(1)));
-
         let [a, b] = pair.clauses.map(|it| &it.frame.quantities);
-        self.limits_compatible =
-            flag(pair.differing_limits().next().is_some_and(|(overlap, _)| overlap == Overlap::Partial));
+        let overlap = pair.differing_limits().next().map(|(overlap, _)| overlap);
+        [self.limits_disjoint, self.limits_nested, self.limits_compatible] =
+            [Overlap::Disjoint, Overlap::Nested, Overlap::Partial].map(|it| flag(overlap == Some(it)));
         self.limits_equal =
             flag(a.iter().cartesian_product(b).any(|(a, b)| a.overlap(b) == Some(Overlap::Equal)));
     }
@@ -151,22 +114,11 @@ impl Features {
         self.one_conditional = flag(situation.is_conditional[0] != situation.is_conditional[1]);
         self.both_conditional = flag(both);
         self.same_situation = flag(both && situation.is_same());
-        self.nested_situation =
-            flag(both && situation.is_subset_of_other[0] != situation.is_subset_of_other[1]);
         self.separate_situations =
             flag(situation.is_subset_of_other == [false; 2] && situation.thresholds.is_none());
-        self.situation_lookalikes = flag(situation.has_lookalikes);
-        self.situation_overlaps = flag(situation.thresholds.is_some());
-        self.situation_unnamed = flag(situation.is_unnamed);
-        self.same_effect_under_other_conditions = self.separate_situations * self.effect_coverage_worse;
-        let [a, b] =
-            pair.clauses.map(|it| it.narrowing().flat_map(|resolved| &resolved.words).copied().collect_vec());
-        self.situation_coverage = pair.aligner.align(&a, &b).coverages().iter().sum::<f32>() / 2.0;
     }
 
     fn of_rules(&mut self, clashes: &[Clash], contrasts: &[Contrast], pair: &Comparison<'_, '_>) {
-        self.contrast = contrasts.iter().map(|it| it.certainty).fold(0.0, f32::max);
-        self.contrasts = saturate(contrasts.iter().map(|it| it.certainty).sum::<f32>() / 2.0);
         self.one_says_all = flag(
             pair.clauses
                 .iter()
@@ -184,11 +136,6 @@ impl Features {
             let feature = match clash.kind {
                 Kind::Opposite => &mut self.rule_opposite,
                 Kind::Value => &mut self.rule_value,
-                Kind::Permission
-                    if pair.clauses.iter().any(|it| matches!(it.parsed.only, Some(Only::Actor(_)))) =>
-                {
-                    &mut self.rule_restricted_actor
-                }
                 Kind::Permission => &mut self.rule_permission,
                 Kind::Order => &mut self.rule_order,
                 Kind::Presupposition => &mut self.rule_presupposition,
@@ -209,7 +156,6 @@ impl Features {
             if is_conflict {
                 self.any_conflict_rule = self.any_conflict_rule.max(strength);
                 self.squared_support_conflict = self.squared_support_conflict.max(squared);
-                self.conflict_with_contrast = self.conflict_with_contrast.max(clash.support * outside);
             } else {
                 self.squared_support_other = self.squared_support_other.max(squared);
             }
@@ -219,8 +165,4 @@ impl Features {
 
 fn flag(holds: bool) -> f32 {
     f32::from(holds)
-}
-
-fn ordered(a: f32, b: f32) -> [f32; 2] {
-    [a.min(b), a.max(b)]
 }

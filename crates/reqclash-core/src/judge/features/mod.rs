@@ -54,8 +54,6 @@ features! {
     common_partners,
     /// How many third statements rules relate to each, for the one that has fewer.
     other_partners,
-    /// Whether one only adds words to the other.
-    only_adds,
     /// `same_wording`, reduced for each term that differs.
     few_edits,
     /// `few_edits`, scaled by `shared_weight`, since short texts are often alike by chance.
@@ -78,10 +76,6 @@ features! {
     effect_coverage_better,
     /// How much of one action is in the other.
     action_coverage,
-    /// The coverage of the objects, for the side where it is lower.
-    object_coverage_worse,
-    /// The coverage of the objects, for the side where it is higher.
-    object_coverage_better,
     /// How much the actors differ, if both name one.
     actors_differ,
     /// Whether both only state an ability.
@@ -97,29 +91,13 @@ features! {
     /// Whether either text has a placeholder such as "TBD".
     has_placeholder,
 
-    // Words and limits that differ.
-    /// The highest dissimilarity of swapped words of which one is an action.
-    swap_action,
-    /// The highest dissimilarity of swapped words of which one is an object.
-    swap_object,
-    /// The highest dissimilarity of swapped attributes.
-    swap_attribute,
-    /// The highest dissimilarity of swapped modifiers of one noun.
-    swap_modifier,
-    /// The highest dissimilarity of swapped names or numbers.
-    swap_label,
-    /// The highest dissimilarity of swapped words that are known to name different things.
-    swap_distinct,
-    /// The highest dissimilarity of swapped words that are both used in other statements.
-    swap_established,
-    /// Whether opposite words name different things or abilities: the inlet valve, the outlet valve.
-    opposite_things,
-    /// Whether each text has a name or number that the other lacks.
-    names_differ,
-    /// The weight of the words that the other clause lacks, for the side where it is lower.
-    extra_on_both,
+    // The limits.
     /// Whether the limits that differ all overlap in part, as "at least 2" and "at most 5" do.
     limits_compatible,
+    /// Whether no value meets two limits of one dimension.
+    limits_disjoint,
+    /// Whether no two limits are disjoint, and one is tighter than the other.
+    limits_nested,
     /// Whether the two texts have an equal quantity.
     limits_equal,
 
@@ -130,27 +108,10 @@ features! {
     both_conditional,
     /// Whether both have conditions, and the same ones.
     same_situation,
-    /// Whether both have conditions, and one has all of the other's and more.
-    nested_situation,
     /// Whether each has a condition that the other lacks, with no overlapping thresholds.
     separate_situations,
-    /// The mean coverage of the words of the conditions.
-    situation_coverage,
-    /// Whether two conditions have the same form with another word.
-    situation_lookalikes,
-    /// Whether the conditions have different thresholds on one thing, which can both be passed.
-    situation_overlaps,
-    /// Whether both are triggered by a command that they do not name.
-    situation_unnamed,
-    /// `effect_coverage_worse`, if the situations are separate.
-    same_effect_under_other_conditions,
 
-    // Contrasts and quantifiers.
-    /// The highest certainty that the two name different things in some place.
-    contrast,
-    /// How many such places there are, weighted by their certainty.
-    contrasts,
-    /// Whether exactly one says "all" or "every".
+        /// Whether exactly one says "all" or "every".
     one_says_all,
 
     // The rules. Each `rule_` value is a clash's support, reduced by any contrast outside the clash.
@@ -162,10 +123,8 @@ features! {
     rule_limit_conflict,
     /// The two give one property different values.
     rule_value,
-    /// One goes beyond the value or situation that the other's "only" permits.
+    /// One goes beyond the actor, value or situation that the other's "only" permits.
     rule_permission,
-    /// One has another actor than the other's "only" permits.
-    rule_restricted_actor,
     /// The two put the same steps in opposite orders.
     rule_order,
     /// One relies on a thing that the other says must not exist.
@@ -184,36 +143,18 @@ features! {
     squared_support_conflict,
     /// The highest squared value of a rule that proposes another verdict, if the two clauses apply together.
     squared_support_other,
-    /// The support of a conflict, times the certainty of a contrast outside it.
-    conflict_with_contrast,
 
     // The embeddings.
     /// The cosine of the whole texts.
     text_cosine,
-    /// The cosine of the texts without their conditions.
-    effect_cosine,
-    /// The cosine of the conditions, if both have any.
-    situation_cosine,
 
-    // The entailment model, which scores a pair in two directions.
-    /// The lower contradiction score.
-    contradiction_low,
-    /// The higher contradiction score.
-    contradiction_high,
-    /// The lower entailment score.
-    entailment_low,
-    /// The higher entailment score.
-    entailment_high,
-    /// The higher contradiction score, if the situations are separate.
-    contradiction_under_other_conditions,
-    /// The higher contradiction score times `contrast`.
-    contradiction_by_contrast,
-    /// The higher contradiction score times `any_conflict_rule`.
-    contradiction_by_rule,
-    /// The lower contradiction score, if the conditions are the same.
-    contradiction_together,
-    /// The higher entailment score, if the situations are separate.
-    entailment_under_other_conditions,
+    // The entailment model.
+    /// Its log-odds of a conflict against neutral.
+    model_conflict,
+    /// Its log-odds of a mismatch against neutral.
+    model_mismatch,
+    /// Its log-odds of a duplicate against neutral.
+    model_duplicate,
 
     // The result before the entailment model was asked.
     /// The log-odds of a conflict against neutral.

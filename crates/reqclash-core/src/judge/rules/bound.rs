@@ -1,6 +1,6 @@
 //! Two limits on one quantity: a conflict if no value meets both, a mismatch if one is tighter.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::frame::Overlap;
 use crate::{Kind, Verdict};
 
@@ -25,12 +25,12 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         }
         _ => (Verdict::Mismatch, pair.situation.thresholds.filter(|_| pair.have_same_polarity())?),
     };
-    let [a, b] = quotes(pair, spans);
-    let reason = match verdict {
-        Verdict::Conflict => format!("No value is both {a} and {b}."),
-        _ => format!("One sets the limit {a}, the other {b}."),
+    let conclusion = if verdict == Verdict::Conflict {
+        "no value meets both"
+    } else {
+        "the limits differ, but can both be met"
     };
-    Some(Clash::new(verdict, Kind::Bound, pair, spans, reason))
+    Some(Clash::new(verdict, Kind::Bound, pair, spans, conclusion))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Two rates for one action.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::frame::Overlap;
 use crate::{Kind, Verdict};
 
@@ -8,13 +8,12 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (overlap, rates) =
         pair.differing_limits().find(|(_, [a, _])| a.is_frequency()).filter(|_| pair.limits_apply())?;
     let spans = rates.map(|rate| rate.span);
-    let [a, b] = quotes(pair, spans);
-    let (verdict, reason) = match overlap {
-        Overlap::Disjoint => (Verdict::Conflict, format!("It cannot happen both {a} and {b}.")),
-        Overlap::Nested => (Verdict::Mismatch, format!("One sets the rate {a}, the other {b}.")),
+    let (verdict, conclusion) = match overlap {
+        Overlap::Disjoint => (Verdict::Conflict, "no rate meets both"),
+        Overlap::Nested => (Verdict::Mismatch, "the rates differ, but can both be met"),
         Overlap::Equal | Overlap::Partial => return None,
     };
-    Some(Clash::new(verdict, Kind::Frequency, pair, spans, reason))
+    Some(Clash::new(verdict, Kind::Frequency, pair, spans, conclusion))
 }
 
 #[cfg(test)]

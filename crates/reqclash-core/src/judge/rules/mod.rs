@@ -49,8 +49,8 @@ pub(super) struct Clash {
     pub kind: Kind,
     /// The clashing words on each side.
     pub spans: [Vec<Span>; 2],
-    /// One sentence that holds in either order of the two.
-    pub reason: String,
+    /// What follows from those words, in either order of the two, without a capital or a full stop.
+    pub conclusion: &'static str,
     /// How well the two agree on everything else that this rule needs, from 0 to 1.
     pub support: f32,
 }
@@ -61,9 +61,13 @@ impl Clash {
         kind: Kind,
         pair: &Comparison<'_, '_>,
         spans: [Span; 2],
-        reason: String,
+        conclusion: &'static str,
     ) -> Self {
-        Self { verdict, kind, spans: spans.map(|span| vec![span]), reason, support: pair.agreement() }
+        Self { verdict, kind, spans: spans.map(|span| vec![span]), conclusion, support: pair.agreement() }
+    }
+
+    pub(super) fn is_of_limits(&self) -> bool {
+        matches!(self.kind, Kind::Bound | Kind::Frequency)
     }
 }
 
@@ -71,12 +75,12 @@ pub(super) fn clashes(pair: &Comparison<'_, '_>) -> Vec<Clash> {
     RULES.iter().filter_map(|rule| rule(pair)).filter(|clash| clash.support >= MIN_SUPPORT).collect()
 }
 
+/// What the rules on limits and rates propose, however little else the two clauses share.
+pub(super) fn of_limits(pair: &Comparison<'_, '_>) -> Option<Clash> {
+    frequency::check(pair).or_else(|| bound::check(pair))
+}
+
 /// Puts `own` at index `side`, and `other` at the other index.
 fn by_side<T>(side: usize, own: T, other: T) -> [T; 2] {
     if side == 0 { [own, other] } else { [other, own] }
-}
-
-/// Each side's words in quotation marks.
-fn quotes(pair: &Comparison<'_, '_>, spans: [Span; 2]) -> [String; 2] {
-    [0, 1].map(|side| pair.clauses[side].quote(spans[side]))
 }

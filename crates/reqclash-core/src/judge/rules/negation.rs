@@ -18,14 +18,16 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     let (negated, affirmative) = (pair.clauses[side], pair.clauses[1 - side]);
     let negated_span = negated.parsed.negated_span()?;
     let demand = affirmative.parsed.action_span()?;
-    let verb = if affirmative.parsed.is_ability { "allows" } else { "demands" };
-    let reason =
-        format!("One {verb} {}, the other says {}.", affirmative.quote(demand), negated.quote(negated_span));
+    let conclusion = if affirmative.parsed.is_ability {
+        "one rules out what the other allows"
+    } else {
+        "one rules out what the other demands"
+    };
     let support =
         PROHIBITION_WEIGHT * pair.effect.coverage(side) + DEMAND_WEIGHT * pair.effect.coverage(1 - side);
     Some(Clash {
         support,
-        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, negated_span, demand), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, negated_span, demand), conclusion)
     })
 }
 

@@ -1,6 +1,6 @@
 //! The two demand opposite actions or states. Being able to do both is no conflict.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::{Kind, Verdict};
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
@@ -8,13 +8,10 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         .effect
         .words(pair.reversals().next().filter(|_| pair.neither_is_negated() && !pair.both_are_abilities())?);
     let spans = words.map(|word| word.term.span);
-    let [a, b] = quotes(pair, spans);
-    let reason = match words.map(|word| word.term.negated) {
-        [true, false] => format!("One demands {b}, which the other leaves out."),
-        [false, true] => format!("One demands {a}, which the other leaves out."),
-        _ => format!("One demands {a}, the other its opposite, {b}."),
-    };
-    Some(Clash::new(Verdict::Conflict, Kind::Opposite, pair, spans, reason))
+    let is_left_out = words[0].term.negated != words[1].term.negated;
+    let conclusion =
+        if is_left_out { "one leaves out what the other demands" } else { "these are opposites" };
+    Some(Clash::new(Verdict::Conflict, Kind::Opposite, pair, spans, conclusion))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! One puts A before B, the other B before A.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::frame::{Role, Span, Trigger};
 use crate::judge::compare::ResolvedClause;
 use crate::judge::compare::align::Word;
@@ -26,9 +26,8 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     }
     // The support rises further by how much better the reverse order matches.
     let (spans, support) = ([a.span, b.span], (2.0 * support - straight).min(1.0).midpoint(support));
-    let [a, b] = quotes(pair, spans);
-    let reason = format!("They put the same two steps in opposite orders: {a} against {b}.");
-    Some(Clash { support, ..Clash::new(Verdict::Conflict, Kind::Order, pair, spans, reason) })
+    let conclusion = "they put two steps in opposite orders";
+    Some(Clash { support, ..Clash::new(Verdict::Conflict, Kind::Order, pair, spans, conclusion) })
 }
 
 fn sequence<'s>(clause: &ResolvedClause<'s>, pair: &Comparison<'_, 's>) -> Option<Sequence<'s>> {

@@ -72,11 +72,7 @@ fn restricted_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
             )
         }
     };
-    let reason = format!(
-        "One restricts it to {}, the other goes beyond that with {}.",
-        restricting.quote(permitted),
-        other.quote(beyond)
-    );
+    let conclusion = "one goes beyond what the other permits";
     let rest = |side: usize, span: Span| {
         pair.effect.coverage_of(side, |word| word.role != Role::Actor && !span.contains(word.term.span))
     };
@@ -90,7 +86,7 @@ fn restricted_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     let support = support * (least + (1.0 - least) * pair.action_coverage());
     Some(Clash {
         support,
-        ..Clash::new(Verdict::Conflict, Kind::Permission, pair, by_side(side, permitted, beyond), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Permission, pair, by_side(side, permitted, beyond), conclusion)
     })
 }
 

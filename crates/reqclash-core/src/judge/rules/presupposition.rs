@@ -56,14 +56,16 @@ fn forbidden_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
         .map(|it| it.word.term.span)
         .reduce(Span::to)?;
     let negated_span = forbidding.parsed.negated_span()?;
-    let reason = format!(
-        "One says {}, yet the other relies on {}.",
-        forbidding.quote(negated_span),
-        relying.quote(used)
-    );
+    let conclusion = "one relies on what the other rules out";
     Some(Clash {
         support,
-        ..Clash::new(Verdict::Conflict, Kind::Presupposition, pair, by_side(side, negated_span, used), reason)
+        ..Clash::new(
+            Verdict::Conflict,
+            Kind::Presupposition,
+            pair,
+            by_side(side, negated_span, used),
+            conclusion,
+        )
     })
 }
 

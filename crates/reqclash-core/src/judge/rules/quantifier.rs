@@ -1,6 +1,6 @@
 //! One speaks of all. The other makes an exception that the first does not allow, or speaks of some.
 
-use super::{Clash, Comparison, by_side, negation, quotes};
+use super::{Clash, Comparison, by_side, negation};
 use crate::frame::Quantifier;
 use crate::{Kind, Verdict};
 
@@ -11,25 +11,19 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     match quantifiers[1 - side] {
         Some((Quantifier::Some, some)) if pair.have_same_polarity() => {
             let spans = by_side(side, all, some);
-            let [a, b] = quotes(pair, spans);
             Some(Clash::new(
                 Verdict::Mismatch,
                 Kind::Quantifier,
                 pair,
                 spans,
-                format!("One says {a} where the other says {b}."),
+                "one covers all cases, and the other only some",
             ))
         }
         Some((Quantifier::All, _)) => None,
         _ => {
             let mut clash =
                 negation::check(pair).filter(|_| pair.effect.extras(1 - side).next().is_some())?;
-            let (general, special) = (pair.clauses[side], pair.clauses[1 - side]);
-            clash.reason = format!(
-                "One says {} without exception, the other makes one: {}.",
-                general.quote(all),
-                special.quote(clash.spans[1 - side][0])
-            );
+            clash.conclusion = "one makes an exception that the other does not allow";
             clash.spans[side].push(all);
             Some(Clash { kind: Kind::Quantifier, support: pair.agreement(), ..clash })
         }

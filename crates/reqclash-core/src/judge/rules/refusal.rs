@@ -24,14 +24,10 @@ pub(in crate::judge) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         .narrowing()
         .find(|it| !it.parsed.negated && !it.is_inherited && it.parsed.class == Some(object.stem))?;
     let (refused, done) = (case.parsed.span, executing.parsed.action_span()?);
-    let reason = format!(
-        "One refuses the command {}, yet on the same command the other demands {}.",
-        refusing.quote(refused),
-        executing.quote(done)
-    );
+    let conclusion = "on the same command, one refuses the case that the other carries out";
     Some(Clash {
         support: 1.0,
-        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, refused, done), reason)
+        ..Clash::new(Verdict::Conflict, Kind::Negation, pair, by_side(side, refused, done), conclusion)
     })
 }
 

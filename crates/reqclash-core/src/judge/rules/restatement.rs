@@ -27,15 +27,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         && covered(&b.quantities, &a.quantities)
         && !(has_placeholder || contrasts);
     let spans = [a.action_span()?, b.action_span()?];
-    is_same.then(|| {
-        Clash::new(
-            Verdict::Duplicate,
-            Kind::Paraphrase,
-            pair,
-            spans,
-            "They say the same in other words.".to_owned(),
-        )
-    })
+    is_same.then(|| Clash::new(Verdict::Duplicate, Kind::Paraphrase, pair, spans, "they say the same"))
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! One says all that the other says, and adds an item, a qualifier or a condition.
 
-use itertools::Itertools;
-
 use super::{Clash, Comparison, by_side};
 use crate::frame::{Only, Span};
 use crate::judge::compare::align::LOOSELY_SIMILAR;
@@ -9,8 +7,6 @@ use crate::{Kind, Verdict};
 
 /// At least this much of the shorter clause must be in the longer.
 const MIN_COVERAGE: f32 = 0.75;
-/// The reason quotes at most this many additions.
-const MAX_QUOTES: usize = 3;
 
 pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
     if !pair.have_same_polarity()
@@ -51,12 +47,15 @@ fn added_by(side: usize, pair: &Comparison<'_, '_>) -> Option<Clash> {
     if added.is_empty() {
         return None;
     }
-    let reason = format!(
-        "They state the same obligation, but only one adds {}.",
-        added.iter().take(MAX_QUOTES).map(|&span| longer.quote(span)).join(", ")
-    );
-    let spans = by_side(side, added, shorter.parsed.action_span().into_iter().collect());
-    Some(Clash { verdict: Verdict::Mismatch, kind: Kind::Scope, spans, reason, support: pair.agreement() })
+    let (spans, conclusion) =
+        (by_side(side, added, Vec::new()), "otherwise they appear to state the same obligation");
+    Some(Clash {
+        verdict: Verdict::Mismatch,
+        kind: Kind::Scope,
+        spans,
+        conclusion,
+        support: pair.agreement(),
+    })
 }
 
 #[cfg(test)]

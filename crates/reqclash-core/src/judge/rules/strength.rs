@@ -1,6 +1,6 @@
 //! One requires what the other only recommends or permits.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::frame::Modality;
 use crate::{Kind, Verdict};
 
@@ -13,14 +13,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         return None;
     }
     let spans = [a.modal?, b.modal?];
-    let [a, b] = quotes(pair, spans);
-    Some(Clash::new(
-        Verdict::Mismatch,
-        Kind::Strength,
-        pair,
-        spans,
-        format!("One says {a} where the other says {b}."),
-    ))
+    Some(Clash::new(Verdict::Mismatch, Kind::Strength, pair, spans, "one is more binding than the other"))
 }
 
 #[cfg(test)]

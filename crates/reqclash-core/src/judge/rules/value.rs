@@ -1,7 +1,7 @@
 //! Two values for a property that has one value at a time. "Paint it grey" and "paint it white" clash, but "log the
 //! time" and "log the place" can both be met.
 
-use super::{Clash, Comparison, quotes};
+use super::{Clash, Comparison};
 use crate::frame::Role;
 use crate::judge::compare::align::{Link, Swap};
 use crate::lexicon::Tags;
@@ -34,13 +34,12 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
         .map(|at| effect.words(at).map(|word| word.term.span));
     let spans = known.or_else(|| Some(effect.swaps.iter().rfind(is_value)?.spans))?;
 
-    let [a, b] = quotes(pair, spans);
     let rest =
         |side: usize| effect.coverage_of(side, |word| !spans[side].contains(word.term.span)).unwrap_or(0.0);
-    let reason = format!("One says {a}, the other {b}, and only one can hold.");
+    let conclusion = "only one can hold";
     Some(Clash {
         support: rest(0).midpoint(rest(1)),
-        ..Clash::new(Verdict::Conflict, Kind::Value, pair, spans, reason)
+        ..Clash::new(Verdict::Conflict, Kind::Value, pair, spans, conclusion)
     })
 }
 

@@ -17,8 +17,6 @@ pub(in crate::judge) struct Swap {
     pub is_label: bool,
     /// Whether the specification or the glossary shows that they name different things.
     pub is_distinct: bool,
-    /// Whether both are used elsewhere in the specification.
-    pub is_established: bool,
     /// Whether they qualify a noun that both sides have.
     pub is_modifier: bool,
     /// Whether they are short, and stand between the same words.
@@ -84,7 +82,6 @@ impl Aligner<'_> {
             is_distinct: runs[0]
                 .iter()
                 .any(|a| runs[1].iter().any(|b| self.are_distinct(a.word.term, b.word.term))),
-            is_established: both(&|term| self.statistics.statements(term.stem).len() > 1),
             is_modifier,
             is_tight,
             similarity: runs.iter().copied().flatten().map(|it| it.similarity).fold(0.0, f32::max),
