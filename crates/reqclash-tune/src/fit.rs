@@ -29,9 +29,9 @@ const SECOND_FEATURES: [&str; 3] = ["limits_", "squared_support_", "same_wording
 
 /// This is added to the weight of the first classifier's log-odds. It was chosen on the scored sets, and not fitted.
 const MORE_PRIOR: f32 = 0.5;
-/// This is added to the bias of each of [`CLASSES`], since those log-odds are mostly negative. A conflict's is as high
-/// as it can be with at most one conflict in 100 requirements of reviewed documents.
-const MORE_BIAS: [f32; 4] = [0.0, -0.1, 0.8, 0.8];
+/// This is added to the bias of each of [`CLASSES`], and was chosen in the same way. A conflict's keeps reviewed
+/// documents below one conflict in 100 requirements. A duplicate's is low, since that verdict invites a deletion.
+const MORE_BIAS: [f32; 4] = [0.0, -0.05, 0.3, -0.5];
 
 /// A verdict is given only its own scores. Weights on the others' scores fit a little better, but on unfamiliar
 /// text they can make a verdict win that neither the model nor the first classifier supports.

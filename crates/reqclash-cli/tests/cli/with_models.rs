@@ -126,6 +126,17 @@ fn a_conflict_is_found_across_two_vocabularies_in_either_order() {
 }
 
 #[test]
+fn a_reason_keeps_the_not_of_what_one_requirement_adds() {
+    let rows = "id,text
+        A,On a stop order the cart shall brake and sound its horn.
+        B,On a stop order the cart shall brake and sound its horn and not reverse.";
+    let project = Project::with(&[("spec.csv", rows)]);
+    let report = Run::of(&mut project.online("check spec.csv --min-confidence 0 --format json")).json();
+    let reason = report["findings"][0]["reason"].as_str().unwrap();
+    assert!(reason.starts_with("B adds “not reverse” to what A says"), "{reason}");
+}
+
+#[test]
 fn headings_part_two_requirements_only_if_they_name_different_cases() {
     let under = |a, b| format!("A,{a},The lamp shall be red.\nB,{b},The lamp shall be green.");
     assert_eq!(findings_of(&under("Charging mode", "Driving mode"), ""), [""; 0]);

@@ -36,7 +36,7 @@ pub(super) fn check(pair: &Comparison<'_, '_>) -> Option<Clash> {
 
     let rest =
         |side: usize| effect.coverage_of(side, |word| !spans[side].contains(word.term.span)).unwrap_or(0.0);
-    let conclusion = "only one can hold";
+    let conclusion = "they appear to give one property two values";
     Some(Clash {
         support: rest(0).midpoint(rest(1)),
         ..Clash::new(Verdict::Conflict, Kind::Value, pair, spans, conclusion)

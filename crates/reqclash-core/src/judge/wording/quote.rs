@@ -35,6 +35,15 @@ pub(super) fn with_negations(clause: &ResolvedClause<'_>, spans: &[Span]) -> Vec
     Span::merge(spans.iter().map(widened).collect(), text)
 }
 
+/// The places, each widened to a "not" just before it. This suits what one text adds to another of the same polarity.
+pub(super) fn with_adjacent_negations(text: &str, spans: &[Span]) -> Vec<Span> {
+    let widened = |&span: &Span| {
+        let before = words(text).take_while(|word| word.bytes().end <= span.bytes().start).last();
+        whole_words(before.filter(|word| changes_meaning(word.of(text))).map_or(span, |it| it.to(span)), text)
+    };
+    Span::merge(spans.iter().map(widened).collect(), text)
+}
+
 /// Widens "volatile" to "non-volatile", and the "not" of "cannot" to that word.
 fn whole_words(span: Span, text: &str) -> Span {
     words(text).filter(|word| word.overlaps(span)).fold(span, Span::to)

@@ -73,7 +73,9 @@ impl Reason {
                 ..Self::of_verdict(verdict)
             });
         }
-        let doubt = if support < CERTAIN_SUPPORT { "if these concern the same thing, " } else { "" };
+        let is_hedged = conclusion.contains("appear");
+        let doubt =
+            if support < CERTAIN_SUPPORT && !is_hedged { "if these concern the same thing, " } else { "" };
         let reason = Self::quoting(pair, kind, spans, format!("{doubt}{conclusion}"))?;
         Some(Self { is_from_rule: true, ..reason })
     }
@@ -103,17 +105,20 @@ impl Reason {
         quoted.unwrap_or(plain)
     }
 
-    /// `None` if the two quotations are the same, since they then explain nothing.
+    /// `None` if the two quotations are the same, or would mislead.
     fn quoting(
         pair: &Comparison<'_, '_>,
         kind: Kind,
         spans: &[Vec<Span>; 2],
         conclusion: String,
     ) -> Option<Self> {
-        // What only one adds is quoted as it stands, since both have the same polarity.
-        let is_addition = spans.iter().any(Vec::is_empty);
+        // One adds to the other only if it has all of the other's words.
+        let shorter = spans.iter().position(Vec::is_empty);
+        if shorter.is_some_and(|side| !own_words(pair, side).is_empty()) {
+            return None;
+        }
         let spans = [0, 1].map(|side| match (pair.clauses[side], &spans[side]) {
-            (clause, spans) if is_addition => Span::merge(spans.clone(), clause.text),
+            (clause, spans) if shorter.is_some() => quote::with_adjacent_negations(clause.text, spans),
             (clause, spans) => quote::with_negations(clause, spans),
         });
         let quotes = [0, 1].map(|side| quote::quotes(pair.clauses[side].text, &spans[side]));
@@ -142,12 +147,19 @@ impl Reason {
     }
 }
 
+/// The content words of one text that the other has nowhere, not even as a synonym.
+fn own_words(pair: &Comparison<'_, '_>, side: usize) -> Vec<Span> {
+    let (alignment, others) = (pair.whole_texts(), &pair.clauses[1 - side].frame.terms);
+    let unmatched = alignment.sides[side].iter().filter(|it| !it.is_matched()).map(|it| it.word.term);
+    let own = unmatched.filter(|term| !term.is_light() && others.iter().all(|other| other.stem != term.stem));
+    own.map(|term| term.span).collect()
+}
+
 /// The terms and figures of each text that the other lacks.
 fn differences(pair: &Comparison<'_, '_>) -> [Vec<Span>; 2] {
-    let alignment = pair.whole_texts();
     [0, 1].map(|side| {
         let (own, other) = (pair.clauses[side], pair.clauses[1 - side]);
-        let words = alignment.sides[side].iter().filter(|it| !it.is_matched()).map(|it| it.word.term.span);
+        let words = own_words(pair, side).into_iter();
         let figures = own
             .frame
             .quantities
