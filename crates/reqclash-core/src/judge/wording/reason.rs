@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::quote;
 use crate::frame::Span;
+use crate::judge::compare::align::Aligned;
 use crate::judge::compare::{Comparison, ResolvedClause};
 use crate::judge::evidence::Evidence;
 use crate::judge::rules::{self, Clash};
@@ -16,7 +17,7 @@ const MIN_SAME_WORDING: f32 = 0.5;
 /// The reason comes from the first rule in the list whose support is within this of the best.
 const SUPPORT_TOLERANCE: f32 = 0.25;
 /// With less support, a rule has not shown that the two concern the same thing.
-const CERTAIN_SUPPORT: f32 = 0.7;
+const CERTAIN_SUPPORT: f32 = 0.85;
 /// With less, it may well have marked the wrong words. That is unlikely for limits, whose dimensions have to agree.
 const USABLE_SUPPORT: f32 = 0.5;
 
@@ -112,9 +113,8 @@ impl Reason {
         spans: &[Vec<Span>; 2],
         conclusion: String,
     ) -> Option<Self> {
-        // One adds to the other only if it has all of the other's words.
         let shorter = spans.iter().position(Vec::is_empty);
-        if shorter.is_some_and(|side| !own_words(pair, side).is_empty()) {
+        if shorter.is_some_and(|side| !is_addition(pair, side, &spans[1 - side])) {
             return None;
         }
         let spans = [0, 1].map(|side| match (pair.clauses[side], &spans[side]) {
@@ -145,6 +145,14 @@ impl Reason {
             (false, false) => format!("{a} says {says_a}, and {b} says {says_b}: {conclusion}."),
         }
     }
+}
+
+/// Whether the other text has every term of the `shorter` one, and that one has none of the `added` places.
+fn is_addition(pair: &Comparison<'_, '_>, shorter: usize, added: &[Span]) -> bool {
+    let [own, longer] = [shorter, 1 - shorter].map(|side| pair.clauses[side].text.to_lowercase());
+    let is_in_longer = |it: &Aligned<'_>| it.is_matched() || longer.contains(it.word.term.word.as_str());
+    pair.whole_texts().sides[shorter].iter().all(is_in_longer)
+        && added.iter().all(|span| !own.contains(&span.of(pair.clauses[1 - shorter].text).to_lowercase()))
 }
 
 /// The content words of one text that the other has nowhere, not even as a synonym.
