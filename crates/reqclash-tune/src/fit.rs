@@ -17,7 +17,7 @@ use crate::set::Set;
 
 /// A set with more findings than this weighs less, so that many versions of one requirement do not dominate the fit.
 const MAX_FINDINGS: f32 = 120.0;
-/// The classifier for models without an adapter is fitted with this one. They all err alike, and it is the cheapest.
+/// The classifier for models without an adapter is fitted with this one, which is the cheapest to run.
 const PLAIN_MODEL: &str = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8cf5c24";
 /// How many networks are averaged for the classifier that decides most pairs.
 const ENSEMBLE: usize = 4;
@@ -33,8 +33,8 @@ const MORE_PRIOR: f32 = 0.5;
 /// documents below one conflict in 100 requirements. A duplicate's is low, since that verdict invites a deletion.
 const MORE_BIAS: [f32; 4] = [0.0, -0.05, 0.3, -0.5];
 
-/// A verdict is given only its own scores. Weights on the others' scores fit a little better, but on unfamiliar
-/// text they can make a verdict win that neither the model nor the first classifier supports.
+/// A verdict is given only its own scores. On unfamiliar text, weights on the others' scores can make a verdict win
+/// that neither the model nor the first classifier supports.
 fn is_used_by_second(class: usize, feature: usize) -> bool {
     let (Some(verdict), name) = (CLASSES[class], Features::NAMES[feature]) else { return false };
     name.strip_prefix("model_").or(name.strip_prefix("prior_")) == Some(&verdict.to_string())

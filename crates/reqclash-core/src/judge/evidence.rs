@@ -7,7 +7,7 @@ use super::compare::{Aligner, Comparison, Embeddings, ResolvedClause};
 use super::features::{self, Features, NearestNeighbours};
 use super::rules::{self, Clash};
 use crate::retrieve::{Candidate, NeighbourSearch, Vectors};
-use crate::spec::{PerStatement, Specification, StatementId, TermStatistics};
+use crate::spec::{Context, PerStatement, Specification, StatementId, TermStatistics};
 use crate::{Kind, Verdict};
 
 /// From this many statements on, rules alone skip the pairs that have few words in common. Those are most of the
@@ -78,6 +78,7 @@ pub(super) enum Scope {
 pub struct Comparer<'s> {
     aligner: Aligner<'s>,
     clauses: PerStatement<Vec<ResolvedClause<'s>>>,
+    contexts: PerStatement<Context>,
     candidates: &'s [Candidate],
     neighbours: NearestNeighbours,
 }
@@ -111,6 +112,7 @@ impl<'s> Comparer<'s> {
         let specification = aligner.statistics.specification;
         Self {
             clauses: specification.map(|statement| ResolvedClause::all_of(statement, &aligner)),
+            contexts: specification.map(|statement| specification.context(statement)),
             neighbours: NearestNeighbours::new(specification, candidates, |pair| closeness(&aligner, pair)),
             aligner,
             candidates,
@@ -180,7 +182,7 @@ impl<'s> Comparer<'s> {
             substitutions: (x.len() == y.len()).then(|| x.iter().zip(y).filter(|(x, y)| x != y).count()),
             has_same_conditions: comparison.situation.is_same()
                 && !comparison.situation.is_unnamed
-                && self.specification().context(a) == self.specification().context(b),
+                && self.contexts[a] == self.contexts[b],
             demands_differ: comparison.demands_differ(),
         }))
     }

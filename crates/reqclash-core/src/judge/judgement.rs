@@ -170,7 +170,7 @@ impl Judgement {
         self.evidence().zip(probabilities).filter(|_| matches!(self.conclusion(), Conclusion::Scored(_)))
     }
 
-    pub(super) fn is_decided(&self) -> bool {
+    pub(super) fn is_overridden(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, StepResult::Overridden { .. }))
     }
 

@@ -13,6 +13,7 @@ mod term_statistics;
 
 use std::sync::Arc;
 
+pub(crate) use context::Context;
 pub(crate) use glossary::Distinction;
 pub use glossary::{Glossary, GlossaryError};
 pub(crate) use ids::PerStatement;

@@ -21,7 +21,7 @@ const DEFAULT_EPSILON: f32 = 1e-12;
 /// What transformers assumes for a configuration without `type_vocab_size`.
 const DEFAULT_TOKEN_TYPES: usize = 2;
 
-const BERT: BlockNames = BlockNames {
+pub(super) const BERT: BlockNames = BlockNames {
     attention: AttentionNames {
         projections: [
             "attention.self.query",

@@ -10,6 +10,7 @@ use rten_vecmath::Gelu;
 use serde::Deserialize;
 
 use super::Classifier;
+use super::bert::BERT;
 use super::block::{AttentionNames, Block, BlockNames, Shape};
 use crate::batch::{Batch, Spans};
 use crate::files::CONFIG;
@@ -29,10 +30,9 @@ const BLOCK: BlockNames = BlockNames {
             "attention.self.value_proj",
             "attention.output.dense",
         ],
-        norm: "attention.output.LayerNorm",
+        ..BERT.attention
     },
-    feed_forward: ["intermediate.dense", "output.dense"],
-    norm: "output.LayerNorm",
+    ..BERT
 };
 
 #[derive(Deserialize)]

@@ -31,6 +31,7 @@ pub(in crate::judge) fn ask(
     let mut scores = models.entail(&texts, needs_reverse, ledger)?.into_iter();
     let is_adapted = models.has_adapter();
     for (judgement, inputs) in queue.into_iter().zip(inputs) {
+        // All of a pair's scores are taken before any is checked, so that a missing one leaves none for the next pair.
         let parts: Result<Vec<_>, _> = scores.by_ref().take(inputs.len()).collect_vec().into_iter().collect();
         let probabilities = parts.map(|parts| of_whole(parts.into_iter().map(|it| of_part(it, is_adapted))));
         judgement.record(StepResult::Entailed(Box::new(Entailed { inputs, probabilities })));

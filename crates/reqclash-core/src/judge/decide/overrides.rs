@@ -84,17 +84,16 @@ pub(in crate::judge) fn overlapping_limits(judgement: &Judgement) -> Option<Step
     let overlap = evidence.clashes.iter().any(|it| it.is_of_limits() && it.support > MIN_LIMIT_SUPPORT)
         && evidence.clashes.iter().all(|it| it.verdict != Verdict::Conflict);
     (overlap && probabilities.verdict() == Verdict::Conflict)
-        .then(|| as_mismatch(Override::OverlappingLimits, probabilities))
+        .then(|| with_verdict(Override::OverlappingLimits, probabilities, Verdict::Mismatch))
 }
 
 /// Nor do models know that 2 s is 2000 ms. If the two have an equal limit, and the only rule that fires finds that they
 /// say the same, the verdict is a duplicate. The confidence stays.
 pub(in crate::judge) fn equal_limits(judgement: &Judgement) -> Option<StepResult> {
     let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
-    let (by, verdict) = (Override::EqualLimits, Verdict::Duplicate);
-    let is_restated = matches!(&evidence.clashes[..], [only] if only.verdict == verdict);
-    (is_restated && evidence.features.limits_equal > 0.0 && probabilities.verdict() != verdict)
-        .then_some(StepResult::Overridden { by, probabilities, verdict })
+    let is_restated = matches!(&evidence.clashes[..], [only] if only.verdict == Verdict::Duplicate);
+    (is_restated && evidence.features.limits_equal > 0.0 && probabilities.verdict() != Verdict::Duplicate)
+        .then(|| with_verdict(Override::EqualLimits, probabilities, Verdict::Duplicate))
 }
 
 /// To call two texts duplicates invites deleting one. So two that differ in a figure or in polarity are a mismatch
@@ -102,13 +101,13 @@ pub(in crate::judge) fn equal_limits(judgement: &Judgement) -> Option<StepResult
 pub(in crate::judge) fn different_demands(judgement: &Judgement) -> Option<StepResult> {
     let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
     (evidence.demands_differ && probabilities.verdict() == Verdict::Duplicate)
-        .then(|| as_mismatch(Override::DifferentDemands, probabilities))
-}
-
-fn as_mismatch(by: Override, probabilities: VerdictProbabilities) -> StepResult {
-    StepResult::Overridden { by, probabilities, verdict: Verdict::Mismatch }
+        .then(|| with_verdict(Override::DifferentDemands, probabilities, Verdict::Mismatch))
 }
 
 fn result(by: Override, probabilities: VerdictProbabilities) -> StepResult {
-    StepResult::Overridden { by, probabilities, verdict: probabilities.verdict() }
+    with_verdict(by, probabilities, probabilities.verdict())
+}
+
+fn with_verdict(by: Override, probabilities: VerdictProbabilities, verdict: Verdict) -> StepResult {
+    StepResult::Overridden { by, probabilities, verdict }
 }

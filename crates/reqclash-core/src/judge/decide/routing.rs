@@ -24,7 +24,7 @@ pub(in crate::judge) fn refer_likely(all: &mut [Judgement], specification: &Spec
     for judgement in all {
         match judgement.evidence_and_probabilities() {
             None => {}
-            Some(_) if judgement.is_decided() => {
+            Some(_) if judgement.is_overridden() => {
                 judgement.record(StepResult::Settled(Settlement::Overridden))
             }
             Some((_, it)) if it.confidence() < UNLIKELY => {
