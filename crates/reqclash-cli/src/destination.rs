@@ -1,4 +1,4 @@
-//! Where a result is written. A file is replaced atomically, and never if it is an input.
+//! Where a result is written. A file is replaced atomically, and never if it could be an input.
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anstream::StripStream;
 use anyhow::{Context, bail};
-use itertools::Itertools;
 use reqclash_core::atomic;
+use reqclash_read::{TEXT_MARKER, could_be_input};
 
 /// The width of text in a file or a pipe, and the most that is used of a wide terminal.
 const WIDTH: usize = 110;
@@ -31,27 +31,31 @@ impl Destination {
         if path.is_dir() {
             bail!("{}: --output is a folder; name a file in it", path.display());
         }
-        if path.exists() && !path.is_file() {
+        // `/dev/stdout` and its like may lead to a file that the shell has opened to append to.
+        if (path.exists() && !path.is_file())
+            || path.starts_with("/dev/fd")
+            || path.starts_with("/proc")
+            || ["/dev/stdout", "/dev/stderr"].map(Path::new).contains(&path)
+        {
             return Ok(Self::Stream(path.to_owned()));
         }
-        refuse_inputs(path, inputs)?;
+        let inputs: Vec<_> = inputs.collect();
+        if inputs.iter().any(|input| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false))
+        {
+            bail!("{}: --output would overwrite an input; choose another name", path.display());
+        }
+        if could_be_input(path, inputs) {
+            bail!(
+                "{}: --output would overwrite what could be an input; choose another name, or delete the file",
+                path.display()
+            );
+        }
         // If the path is a symbolic link, its target is replaced.
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = atomic::resolve(path);
         atomic::check_writable(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
         })?;
         Ok(Self::File(path))
-    }
-
-    /// Fails if the destination is one of `sources`. The files in an input folder are known only after reading.
-    pub(crate) fn refuse_overwriting<'s>(
-        &self,
-        sources: impl Iterator<Item = &'s str>,
-    ) -> anyhow::Result<()> {
-        match self {
-            Self::File(path) => refuse_inputs(path, sources.dedup().map(Path::new)),
-            Self::Stdout | Self::Stream(_) => Ok(()),
-        }
     }
 
     /// Calls `render` with a writer and the width of its lines. Styles are stripped unless it is a terminal.
@@ -69,6 +73,17 @@ impl Destination {
         }
     }
 
+    /// Like [`Self::write`], for plain text. In a file it ends with the line by which it is known as a report.
+    pub(crate) fn write_text(
+        &self,
+        render: impl FnOnce(&mut dyn Write, usize) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        self.write(|out, width| {
+            render(out, width)?;
+            if matches!(self, Self::File(_)) { writeln!(out, "{TEXT_MARKER}") } else { Ok(()) }
+        })
+    }
+
     /// Writes binary data, without stripping styles.
     pub(crate) fn write_bytes(&self, bytes: &[u8]) -> anyhow::Result<()> {
         self.open(|out| out.write_all(bytes).and_then(|()| out.flush()))
@@ -81,7 +96,9 @@ impl Destination {
     fn open(&self, write: impl FnOnce(&mut (dyn Write + 'static)) -> io::Result<()>) -> anyhow::Result<()> {
         self.check_written(match self {
             Self::Stdout => write(&mut io::stdout().lock()),
-            Self::Stream(path) => File::create(path).and_then(|mut file| write(&mut file)),
+            Self::Stream(path) => {
+                File::options().append(true).open(path).and_then(|mut file| write(&mut file))
+            }
             Self::File(path) => atomic::replace(path, |file| write(file)),
         })
     }
@@ -97,13 +114,6 @@ impl Destination {
             written => written.with_context(|| format!("{}: cannot write the report", name.display())),
         }
     }
-}
-
-fn refuse_inputs<'p>(path: &Path, mut inputs: impl Iterator<Item = &'p Path>) -> anyhow::Result<()> {
-    if inputs.any(|input| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false)) {
-        bail!("{}: --output would overwrite an input; choose another name", path.display());
-    }
-    Ok(())
 }
 
 fn stdout_width() -> usize {

@@ -3,7 +3,7 @@
 use crate::output::report::ReportView;
 
 pub(crate) const EXIT_STATUSES: &str = "Exit status: 0 nothing to fix; 1 open findings at or above --fail-on; \
-    2 bad input or usage; 3 some pairs were not judged, or the check was stopped early.";
+    2 bad input or usage; 3 some input was not read, some pairs were not judged, or the check was stopped early.";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Exit {

@@ -2,9 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::iter;
+use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+/// A longer chain of links is a loop.
+const MAX_LINKS: usize = 40;
 
 /// Makes or replaces the file at `path`, and keeps its permissions. A link is replaced, and not followed.
 pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Result<()> {
@@ -17,6 +21,16 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Resu
     out.flush()?;
     out.get_ref().sync_all()?;
     Ok(temporary.persist(path)?)
+}
+
+/// The absolute path with its symbolic links resolved, even one whose target does not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let whole = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let targets =
+        iter::successors(Some(whole.clone()), |link| Some(link.parent()?.join(link.read_link().ok()?)));
+    let target = targets.take(MAX_LINKS).last().unwrap_or(whole);
+    let in_resolved_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
+    target.canonicalize().ok().or_else(in_resolved_folder).unwrap_or(target)
 }
 
 /// Fails now where the folder of `path` would make [`replace`] fail later.

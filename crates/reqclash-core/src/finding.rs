@@ -97,6 +97,8 @@ pub struct Finding {
     pub situation: Option<String>,
     /// The entities that they share, the rarest first.
     pub entities: Vec<String>,
+    /// Orders equally confident findings by their ids, the shorter first, so that R-2 comes before R-10.
+    pub(crate) ids: Vec<(usize, String)>,
 }
 
 /// One requirement of a finding.
@@ -129,6 +131,8 @@ pub struct Unjudged {
 pub struct Outcome {
     /// By verdict, and then the most confident first.
     pub findings: Vec<Finding>,
+    /// How many more there are among requirements that differ only in one figure, and are in `findings` already.
+    pub thinned: usize,
     /// The pairs that needed a model and got no answer.
     pub not_judged: Vec<Unjudged>,
     /// The pairs that were retrieved, each in the order of the files.
@@ -161,27 +165,32 @@ impl Outcome {
         self.findings.sort_by(|a, b| {
             (a.verdict.cmp(&b.verdict))
                 .then(b.confidence.total_cmp(&a.confidence))
+                .then_with(|| (&a.ids, &a.fingerprint).cmp(&(&b.ids, &b.fingerprint)))
                 .then_with(|| a.requirements().cmp(b.requirements()))
         });
     }
 
-    /// Both outcomes as one. Where both have a finding with the same members, that of `self` is kept.
+    /// Adds the outcome of another group. Its findings are in order again after [`Self::finish`].
+    pub fn add(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.not_judged.extend(other.not_judged);
+        self.examined.extend(other.examined);
+        self.thinned += other.thinned;
+        self.model_judged += other.model_judged;
+        self.slm_judged += other.slm_judged;
+        self.tokens_in += other.tokens_in;
+        self.tokens_out += other.tokens_out;
+        self.dry_run.entailment_pairs += other.dry_run.entailment_pairs;
+        self.dry_run.entailment_characters += other.dry_run.entailment_characters;
+        self.dry_run.slm_pairs += other.dry_run.slm_pairs;
+    }
+
+    /// Ranks the findings of several groups. Of two with the same members, the earlier is kept.
     #[must_use]
-    pub fn merge(self, mut other: Self) -> Self {
-        let members = |finding: &Finding| Vec::from_iter(finding.requirements());
-        let known: FxHashSet<_> = self.findings.iter().map(members).collect();
-        other.findings.retain(|finding| !known.contains(&members(finding)));
-        other.findings.extend(self.findings);
-        other.not_judged.extend(self.not_judged);
-        other.examined.extend(self.examined);
-        other.model_judged += self.model_judged;
-        other.slm_judged += self.slm_judged;
-        other.tokens_in += self.tokens_in;
-        other.tokens_out += self.tokens_out;
-        other.dry_run.entailment_pairs += self.dry_run.entailment_pairs;
-        other.dry_run.entailment_characters += self.dry_run.entailment_characters;
-        other.dry_run.slm_pairs += self.dry_run.slm_pairs;
-        other.rank();
-        other
+    pub fn finish(mut self) -> Self {
+        let mut known = FxHashSet::default();
+        self.findings.retain(|finding| known.insert(Vec::from_iter(finding.requirements())));
+        self.rank();
+        self
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Pipeline<'a, '_> {
             let near = retrieve::candidates(search, &[own], k).into_iter().flat_map(Candidate::statements);
             retrieve::candidates(search, &near.unique().collect_vec(), k)
         })?;
-        let others = self.specification.ids().filter(|&other| other != own);
+        let others = self.specification.ids().filter(|&other| self.specification.compares(own, other));
         let candidates =
             candidates.unwrap_or_else(|| others.map(|other| Candidate::new(own, other)).collect());
         let comparer = self.comparer(&vectors, &candidates)?;
@@ -184,6 +184,10 @@ impl<'a> Pipeline<'a, '_> {
         let retriever = self.settings.retriever;
         let graph = retriever.has_graph().then(|| Graph::new(self.specification, self.settings.graph));
         let indexes = Indexes { graph: graph.as_ref(), vectors: retriever.has_vectors().then_some(vectors) };
+        // A store's searches cannot be limited to one side.
+        if self.specification.has_two_sides() {
+            return Ok(indexes.search_across(self.specification, query));
+        }
         let Some(stores) = &mut self.stores else { return Ok(indexes.search(query)) };
         stores.sync(self.specification, indexes.vectors, self.ledger)?;
         stores.search(indexes, self.ledger, query)

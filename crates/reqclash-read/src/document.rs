@@ -24,6 +24,12 @@ pub struct Notice {
     pub options: &'static [OptionName],
 }
 
+impl Notice {
+    pub(crate) fn new(text: impl Into<String>, options: &'static [OptionName]) -> Self {
+        Self { text: text.into(), options }
+    }
+}
+
 /// One requirement as the file states it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
@@ -35,7 +41,7 @@ pub struct Record {
     pub title: Option<String>,
     /// The heading that the requirement stands under.
     pub section: Option<String>,
-    /// The id of another record of this document. Following parents always comes to an end.
+    /// The id of another record of this document. Parents may form a cycle.
     pub parent: Option<String>,
     /// The ids of parents that this document does not hold, and another may.
     pub links: Vec<String>,
@@ -52,6 +58,30 @@ pub struct Skipped {
     pub place: Place,
     /// Why it was left out, in words for the user.
     pub reason: String,
+    /// The whole text that was left out, of which the reason quotes the start.
+    pub text: String,
+    /// Whether it may be a requirement.
+    pub kind: SkipKind,
+}
+
+/// Whether something that was left out may be a requirement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SkipKind {
+    /// The file shows that it is none: a heading, a remark, a deleted row.
+    NoRequirement,
+    /// Other options would read it, as they would a hidden sheet or a sentence without "shall".
+    NotChosen,
+    /// It may hold requirements, and could not be read.
+    Unread,
+    /// It is another file, whose path is the text. That file was not among those to read.
+    Included,
+}
+
+impl SkipKind {
+    /// Whether a check that leaves it out is incomplete.
+    pub fn is_unread(self) -> bool {
+        matches!(self, Self::Unread | Self::Included)
+    }
 }
 
 /// Where a person would look in a file. It displays as what follows `path:` in a location.

@@ -37,10 +37,16 @@ pub enum Problem {
     #[error("cannot read the file: {0}; check its permissions and that no other program has locked it")]
     Unreadable(io::Error),
 
-    #[error(
-        "no requirement found in this folder's {files} files, not counting hidden ones and those that git \
-         ignores; name one of them to learn why"
-    )]
+    #[error("this link leads nowhere; restore its target, or remove the link")]
+    BrokenLink,
+
+    #[error("this is a link to a folder, and is not followed; name it to have it read")]
+    LinkToFolder,
+
+    #[error("this is only a Git LFS pointer to the file; fetch the file with `git lfs pull`")]
+    LfsPointer,
+
+    #[error("no requirement found in this folder's {files} files; name one of them to learn why")]
     NoRequirementInFolder { files: usize },
 
     #[error("this pattern of files to exclude is not valid ({0}); write it as a line of .gitignore")]
@@ -147,8 +153,8 @@ pub enum Problem {
     OnlyTitles { column: String, columns: Vec<String> },
 
     #[error(
-        "a quote opens here and is not closed, so the rows below would become part of this cell; close it, and \
-         write a quote inside a cell as \"\""
+        "a quote opens here and is not closed, so the file is cut short or the rows below would become part of \
+         this cell; close it, and write a quote inside a cell as \"\""
     )]
     UnclosedQuote { place: Place },
 
@@ -228,6 +234,17 @@ impl Problem {
                 | Self::NoRequirement { .. }
                 | Self::NoTextColumn { .. }
                 | Self::OnlyTitles { .. }
+        )
+    }
+
+    /// Whether a table has no column to take the texts from.
+    pub(crate) fn lacks_text(&self) -> bool {
+        matches!(
+            self,
+            Self::NoTextColumn { .. }
+                | Self::EmptyTextColumn { .. }
+                | Self::OnlyTitles { .. }
+                | Self::UnknownColumn { option: OptionName::TextColumn, .. }
         )
     }
 

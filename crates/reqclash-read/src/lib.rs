@@ -22,8 +22,8 @@ mod table;
 mod text;
 
 pub use cells::{Cells, read_cells};
-pub use discover::{Contents, Source, files_in, read_all};
-pub use document::{Document, Notice, Place, Record, Skipped};
+pub use discover::{Contents, Source, TEXT_MARKER, could_be_input, files_in, read_all};
+pub use document::{Document, Notice, Place, Record, SkipKind, Skipped};
 pub use error::{Error, Problem};
 pub use limit::Limit;
 pub use load::READER_THREAD;

@@ -14,6 +14,8 @@ pub(crate) const PAGE_BYTES: usize = 64 << 20;
 pub(crate) const DEPTH: usize = 256;
 /// The cells in all the sheets of a workbook, or the values in a JSON or YAML file.
 pub(crate) const CELLS: usize = 10_000_000;
+/// The cells of a CSV file, not counting the blank ones at the end of a row.
+pub(crate) const DELIMITED_CELLS: usize = 50_000_000;
 /// All that the anchors and aliases of a YAML file copy.
 pub(crate) const ALIASED_BYTES: usize = 16 << 20;
 /// The length of one requirement. A spreadsheet's cell holds 32,767.
@@ -50,6 +52,9 @@ pub enum Limit {
 
     #[error("the file holds more than the limit of {} million cells or values; split it, or export less", CELLS / 1_000_000)]
     Cells,
+
+    #[error("the file holds more than the limit of {} million cells; split it, or export fewer columns", DELIMITED_CELLS / 1_000_000)]
+    DelimitedCells,
 
     #[error("the aliases in this file expand to more than the limit of {} MiB; write the values out", ALIASED_BYTES >> 20)]
     Aliases,

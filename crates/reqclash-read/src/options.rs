@@ -8,8 +8,8 @@
 pub struct Options {
     /// The column of ids: its name in any case, or its number counted from 1.
     pub id_column: Option<String>,
-    /// The column of requirement texts: its name in any case, or its number counted from 1.
-    pub text_column: Option<String>,
+    /// The columns that make up a requirement's text, in order, named as `id_column` is. If empty, they are detected.
+    pub text_columns: Vec<String>,
     /// The sheets of a workbook to read, by name or by number from 1. If empty, all that hold requirements.
     pub sheets: Vec<String>,
     /// What the rows of a table are.
@@ -24,7 +24,7 @@ pub struct Options {
 pub enum OptionName {
     /// [`Options::id_column`]
     IdColumn,
-    /// [`Options::text_column`]
+    /// [`Options::text_columns`]
     TextColumn,
     /// [`Options::sheets`]
     Sheet,
@@ -45,7 +45,7 @@ pub enum Rows {
     /// Requirements, unless the table is plainly a whole document.
     #[default]
     Auto,
-    /// Each row with text is a requirement.
+    /// Each row with text, and each paragraph of a document, is a requirement.
     Requirements,
     /// Paragraphs: only the normative ones are read, with their lists.
     Prose,

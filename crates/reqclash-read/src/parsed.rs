@@ -5,17 +5,23 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::text::id;
-use crate::{Document, Limit, Place, Problem, Record, Skipped, limit};
+use crate::table::{self, Role};
+use crate::text::markup::Dialect;
+use crate::text::{deleted, id, markup, wording};
+use crate::{Document, Limit, Notice, Place, Problem, Record, SkipKind, Skipped, limit};
 
 /// How much of a skipped text is quoted, in characters.
 const EXCERPT_CHARACTERS: usize = 48;
+
+/// Fields that show a Jira export, whose markup has marks of its own.
+const JIRA_FIELDS: &[&str] = &["Issue key", "Issue Type", "issuetype"];
 
 /// What a format's reader returns. [`Parsed::finish`] makes it a [`Document`].
 #[derive(Default)]
 pub(crate) struct Parsed {
     pub(crate) entries: Vec<Entry>,
     pub(crate) skipped: Vec<Skipped>,
+    pub(crate) notices: Vec<Notice>,
     /// Whether a repeated id gets a suffix, as suits a document. Otherwise it is an error, as in a database.
     pub(crate) renames_repeated_ids: bool,
 }
@@ -48,16 +54,61 @@ impl Entry {
             place,
         }
     }
+
+    /// Adds a line such as `Status: Approved`.
+    pub(crate) fn add_field(&mut self, (name, value): (String, String)) {
+        match table::role(&name) {
+            Some(Role::Parent) => self.parent = Some(value),
+            _ => self.attributes.push((name, value)),
+        }
+    }
 }
 
 impl Parsed {
-    /// Notes that `text` was left out, quoting enough of it to be recognised.
+    /// Notes that `text` was left out because it is no requirement.
     pub(crate) fn skip(&mut self, place: Place, why: &str, text: &str) {
-        let mut excerpt = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        self.skip_as(SkipKind::NoRequirement, place, why, text);
+    }
+
+    /// Notes that `text` was left out. The reason quotes enough of it to be recognised.
+    pub(crate) fn skip_as(&mut self, kind: SkipKind, place: Place, why: &str, text: &str) {
+        let text = text.split_whitespace().join(" ");
+        let mut excerpt = text.clone();
         if let Some((end, _)) = excerpt.char_indices().nth(EXCERPT_CHARACTERS) {
             excerpt.replace_range(end.., "…");
         }
-        self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\"") });
+        self.skipped.push(Skipped { place, reason: format!("{why}: \"{excerpt}\""), text, kind });
+    }
+
+    /// Notes that the file at `path` belongs here.
+    pub(crate) fn include(&mut self, place: Place, path: &str) {
+        self.skip_as(SkipKind::Included, place, "included file; name it too, or its folder", path);
+    }
+
+    /// Takes the markup out of every text, for the formats whose texts are fields that may hold any.
+    pub(crate) fn remove_markup(&mut self, dialect: Dialect) {
+        let skipped = self.skipped.len();
+        for mut entry in std::mem::take(&mut self.entries) {
+            let is_from_jira = entry.attributes.iter().any(|(name, _)| wording::is_one_of(name, JIRA_FIELDS));
+            let plain = markup::inline(&entry.text, if is_from_jira { Dialect::Jira } else { dialect });
+            plain.left_out.iter().for_each(|(why, text)| self.skip(entry.place.clone(), why, text));
+            if deleted::is_placeholder(&plain.text) && !plain.left_out.is_empty() {
+                self.skip(entry.place, "deleted", &plain.text);
+            } else if plain.text.contains(char::is_alphanumeric) || plain.left_out.is_empty() {
+                let inline = |field: String| {
+                    Some(markup::inline(&field, Dialect::Unknown).text).filter(|it| !it.is_empty())
+                };
+                (entry.id, entry.title) = (entry.id.and_then(inline), entry.title.and_then(inline));
+                for (_, value) in entry.attributes.iter_mut().filter(|(_, value)| value.contains("<del>")) {
+                    *value = markup::inline(value, Dialect::Unknown).text;
+                }
+                entry.text = Some(plain.text).filter(|text| !text.is_empty()).unwrap_or(entry.text);
+                self.entries.push(entry);
+            }
+        }
+        if self.skipped.len() > skipped {
+            self.order_skipped();
+        }
     }
 
     /// Restores file order after a later pass has skipped more.
@@ -75,11 +126,12 @@ impl Parsed {
     pub(crate) fn append(&mut self, mut other: Self) {
         self.entries.append(&mut other.entries);
         self.skipped.append(&mut other.skipped);
+        self.notices.append(&mut other.notices);
         self.renames_repeated_ids |= other.renames_repeated_ids;
     }
 
     pub(crate) fn finish(self) -> Result<Document, Problem> {
-        let Self { mut entries, skipped, renames_repeated_ids } = self;
+        let Self { mut entries, skipped, notices, renames_repeated_ids } = self;
         if entries.is_empty() {
             return Err(Problem::NoRequirement { skipped });
         }
@@ -92,8 +144,7 @@ impl Parsed {
         }
         let index = index_by_id(&entries)?;
         let ids = complete_ids(&entries, &index);
-        let mut parents = find_parents(&entries, &index);
-        break_cycles(&mut parents);
+        let parents = find_parents(&entries, &index);
 
         let records = entries.into_iter().zip(&ids).zip(parents).map(|((entry, id), parent)| Record {
             id: id.clone(),
@@ -111,7 +162,7 @@ impl Parsed {
             attributes: entry.attributes,
             place: entry.place,
         });
-        Ok(Document { records: records.collect(), skipped, notices: Vec::new() })
+        Ok(Document { records: records.collect(), skipped, notices })
     }
 }
 
@@ -174,20 +225,4 @@ fn find_parents(entries: &[Entry], index: &HashMap<&str, usize>) -> Vec<Option<u
         ancestors.find_map(|id| index.get(id).or_else(|| index.get(format!("{id}.").as_str())).copied())
     };
     entries.iter().map(|entry| stated(entry).or_else(|| implied(entry))).collect()
-}
-
-/// Drops the link that closes each loop, so that callers can follow parents without checking for loops.
-fn break_cycles(parents: &mut [Option<usize>]) {
-    let mut reached_from = vec![None; parents.len()];
-    for start in 0..parents.len() {
-        let mut child = start;
-        while reached_from[child].is_none() {
-            reached_from[child] = Some(start);
-            match parents[child] {
-                Some(parent) if reached_from[parent] == Some(start) => parents[child] = None,
-                Some(parent) => child = parent,
-                None => {}
-            }
-        }
-    }
 }

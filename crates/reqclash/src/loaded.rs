@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use reqclash_core::judge::{MAX_WORDS, has_overlong_clause};
 use reqclash_core::spec::{
-    Glossary, Reading, Requirement, RequirementId, Requirements, Selection, Skipped, Specification, is_named,
+    Glossary, Group, Reading, Requirement, RequirementId, Requirements, Selection, SkipKind, Skipped,
+    Specification, is_named,
 };
 
 use crate::{Error, ErrorKind, Notice};
@@ -15,8 +17,7 @@ pub(crate) const DRAFT: RequirementId = RequirementId::new(0);
 pub(crate) struct LoadedSpecification {
     /// This includes the requirements that a filter leaves out, since their children inherit from them.
     pub requirements: Arc<Requirements>,
-    /// Sets of requirements that may be compared.
-    pub groups: Vec<Vec<RequirementId>>,
+    pub groups: Vec<Group>,
     pub skipped: Vec<Skipped>,
     pub notices: Vec<Notice>,
     /// Each file that gave requirements, with its SHA-256.
@@ -24,7 +25,7 @@ pub(crate) struct LoadedSpecification {
 }
 
 impl LoadedSpecification {
-    /// A `draft` becomes the first requirement, and is in every group.
+    /// A `draft` becomes the first requirement, and is in every group that has one side.
     pub(crate) fn new(
         reading: Reading,
         draft: Option<&str>,
@@ -40,24 +41,43 @@ impl LoadedSpecification {
             .map_err(|error| ErrorKind::Settings.because(error.to_string()))?;
         skipped.extend(requirements.iter().filter_map(|it| {
             let reason = format!("{} does not pass the filter {}", it.id, selection.failed_filter(it)?);
-            Some(Skipped { location: it.location.clone(), reason })
+            Some(Skipped::of_requirement(it, reason, SkipKind::NoRequirement))
         }));
         if let Some(text) = draft {
             requirements.insert(0, Requirement::new("draft", text.trim()));
-            for group in &mut groups {
-                *group = [DRAFT]
-                    .into_iter()
-                    .chain(group.iter().map(|it| RequirementId::new(it.index() + 1)))
-                    .collect();
-            }
+            let with_draft = |group: &Group| match group {
+                Group::Whole(all) => {
+                    let moved = all.iter().map(|it| RequirementId::new(it.index() + 1));
+                    Some(Group::Whole([DRAFT].into_iter().chain(moved).collect()))
+                }
+                Group::Across(_) => None,
+            };
+            groups = groups.iter().filter_map(with_draft).collect();
         }
-        Ok(Self {
+        let mut loaded = Self {
             requirements: Arc::new(Requirements::new(requirements, glossary)),
             groups,
             skipped,
             notices: notices.into_iter().map(Notice::about_input).collect(),
             hashes,
-        })
+        };
+        for at in
+            loaded.selected().filter(|&at| has_overlong_clause(loaded.requirements.frame(at))).collect_vec()
+        {
+            let it = &loaded.requirements[at];
+            let reason = format!(
+                "a clause of {} has more than the limit of {MAX_WORDS} words, and its end is not compared; split it",
+                it.id
+            );
+            loaded.notices.push(Notice::about_input(format!("{}: {reason}", it.location).into()));
+            loaded.skipped.push(Skipped::of_requirement(it, reason, SkipKind::Unread));
+        }
+        Ok(loaded)
+    }
+
+    /// What may hold requirements and could not be read.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = &Skipped> {
+        self.skipped.iter().filter(|it| it.kind.is_unread())
     }
 
     /// The statements of one group.
@@ -70,9 +90,9 @@ impl LoadedSpecification {
         count * (count - 1) / 2
     }
 
-    /// The first group that holds all of these requirements.
+    /// The first group that compares these requirements.
     pub(crate) fn group_of(&self, requirements: &[RequirementId]) -> Option<usize> {
-        self.groups.iter().position(|group| requirements.iter().all(|at| group.binary_search(at).is_ok()))
+        self.groups.iter().position(|group| group.compares(requirements))
     }
 
     /// The requirement that `id` or `file#id` names.
@@ -92,6 +112,6 @@ impl LoadedSpecification {
 
     /// The requirements of every group, in the order of the files.
     pub(crate) fn selected(&self) -> impl Iterator<Item = RequirementId> {
-        self.groups.iter().kmerge().dedup().copied()
+        self.groups.iter().flat_map(Group::sides).kmerge().dedup().copied()
     }
 }

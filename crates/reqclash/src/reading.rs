@@ -22,6 +22,8 @@ pub struct Reading {
     pub requirements: Vec<Requirement>,
     /// What was skipped, in the order of the files, followed by the requirements that a filter left out.
     pub skipped: Vec<Skipped>,
+    /// Those of the skipped that may hold requirements and could not be read. They make a check incomplete.
+    pub unread: Vec<Skipped>,
     /// Warnings about the files, such as that one is not in English.
     pub notices: Vec<Notice>,
 }
@@ -124,6 +126,14 @@ pub struct Skipped {
     pub location: String,
     /// Why it was left out.
     pub reason: String,
+    /// The whole text that was left out. It is empty for a whole file.
+    pub text: String,
+}
+
+impl Skipped {
+    pub(crate) fn new(it: &reqclash_core::spec::Skipped) -> Self {
+        Self { location: it.location.clone(), reason: it.reason.clone(), text: it.text.clone() }
+    }
 }
 
 impl Reading {
@@ -135,11 +145,8 @@ impl Reading {
                 .selected()
                 .map(|at| Requirement::new(&loaded.requirements, at, &names))
                 .collect(),
-            skipped: loaded
-                .skipped
-                .into_iter()
-                .map(|it| Skipped { location: it.location, reason: it.reason })
-                .collect(),
+            skipped: loaded.skipped.iter().map(Skipped::new).collect(),
+            unread: loaded.unread().map(Skipped::new).collect(),
             notices: loaded.notices,
         }
     }

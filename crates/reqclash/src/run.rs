@@ -269,7 +269,7 @@ impl<'c> Run<'c> {
         for group in 0..self.loaded.groups.len() {
             let specification = self.specification(group);
             match work(&mut self.pipeline(&specification), &outcome.examined) {
-                Ok(more) => outcome = outcome.merge(more),
+                Ok(more) => outcome.add(more),
                 Err(reqclash_core::Error::Stopped(_)) => {
                     self.is_cut_short = true;
                     break;
@@ -277,7 +277,7 @@ impl<'c> Run<'c> {
                 Err(error) => return Err(Error::of_core(error)),
             }
         }
-        Ok(outcome)
+        Ok(outcome.finish())
     }
 
     /// If there are several groups, the first that retrieves a pair, with the pairs that earlier ones have examined.
@@ -302,7 +302,14 @@ impl<'c> Run<'c> {
 
     fn report(mut self, outcome: Outcome, possible_pairs: u64) -> Report {
         let (throughput, stopped) = (self.models.update_throughput(), self.ledger.stopped());
-        let notices = self.notices();
+        let mut notices = self.notices();
+        notices.extend((outcome.thinned > 0).then(|| {
+            let text = format!(
+                "many requirements differ only in one figure; each is in a finding, and {} more findings among them are not listed",
+                outcome.thinned
+            );
+            text.into()
+        }));
         let footprint = Footprint::new(self.ledger, &self.intensity, throughput, possible_pairs);
         let mut report = Report::new(self.loaded, outcome, possible_pairs, footprint);
         report.models = self.models.used().iter().map(Model::new).collect();

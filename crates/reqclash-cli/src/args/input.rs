@@ -9,24 +9,24 @@ use super::SetIfSome;
 
 #[derive(Debug, Args)]
 pub(crate) struct InputArgs {
-    /// Files, folders, or - for standard input: CSV, Excel, ReqIF, Word, PDF, Markdown, text, StrictDoc,
-    /// Doorstop or JSON
+    /// Files, folders, or - for standard input: CSV, Excel, ReqIF, Word, PDF, Markdown, reStructuredText,
+    /// AsciiDoc, text, Gherkin, StrictDoc, Doorstop, TRLC or JSON
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
     /// The column or attribute of ids, by name or number [default: detected]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
     id_column: Option<String>,
-    /// The column or attribute of texts, by name or number [default: detected]
+    /// The column or attribute of texts, by name or number; may be repeated to join several [default: detected]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
-    text_column: Option<String>,
+    text_column: Vec<String>,
     /// Read only this sheet, by name or number; may be repeated [default: all that hold requirements]
     #[arg(long, help_heading = "Input")]
     sheet: Vec<String>,
-    /// How the rows of a table are interpreted
+    /// How the rows of a table, or the paragraphs of a document, are interpreted
     #[arg(long, value_enum, default_value_t, help_heading = "Input")]
     rows: Rows,
-    /// Skip the files that match, as in .gitignore; may be repeated
+    /// Skip the files that match, as in .gitignore, or an unread part such as "a.pdf:page 7"; may be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Input")]
     exclude: Vec<String>,
     /// Keep only requirements with this value, or with NAME!=VALUE those without it; may be repeated
@@ -57,7 +57,7 @@ impl InputArgs {
             .rows(self.rows)
             .set_if_some(&self.group_by, Check::group_by)
             .set_if_some(&self.id_column, Check::id_column)
-            .set_if_some(&self.text_column, Check::text_column)
+            .text_columns(&self.text_column)
             .set_if_some(&self.glossary, Check::glossary)
     }
 

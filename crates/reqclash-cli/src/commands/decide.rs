@@ -11,6 +11,7 @@ use crate::args::{PipelineArgs, ReviewerArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::{Import, Sheet};
+use crate::output::text::summary;
 use crate::output::text::wording::{counted, listed};
 use crate::terminal::safe_line;
 use crate::{progress, terminal};
@@ -67,6 +68,10 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     if args.prune {
         let removed = counted(decisions.prune(&report)?, "decision");
         Destination::Stdout.write(|out, _| writeln!(out, "Removed {removed} from {file}."))?;
+        terminal::warn(
+            summary::unread(&report)
+                .map(|unread| format!("{unread} Until it is, no finding counts as resolved")),
+        );
         return Ok(Exit::Success);
     }
     let changes = match sheet {

@@ -23,10 +23,11 @@ pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let explanation =
         progress::attach(args.pipeline.check()?).explain(&args.a, &args.b, &args.pipeline.input.paths)?;
     terminal::print_notices(&explanation.notices);
-    destination.refuse_overwriting(explanation.requirements().map(|it| it.source.as_str()))?;
-    destination.write(|out, width| match args.output.format() {
-        PlainFormat::Text => output::commands::explain::write(out, &explanation, width),
-        PlainFormat::Json => output::write_json(out, &explanation),
-    })?;
+    match args.output.format() {
+        PlainFormat::Text => {
+            destination.write_text(|out, width| output::commands::explain::write(out, &explanation, width))
+        }
+        PlainFormat::Json => destination.write(|out, _| output::write_json(out, &explanation)),
+    }?;
     Ok(Exit::Success)
 }

@@ -18,10 +18,11 @@ pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.input.files())?;
     let reading = args.input.check().read(&args.input.paths)?;
     terminal::print_notices(&reading.notices);
-    destination.refuse_overwriting(reading.requirements.iter().map(|it| it.source.as_str()))?;
-    destination.write(|out, width| match args.output.format() {
-        PlainFormat::Text => output::commands::read::write(out, &reading, width),
-        PlainFormat::Json => output::write_json(out, &reading),
-    })?;
+    match args.output.format() {
+        PlainFormat::Text => {
+            destination.write_text(|out, width| output::commands::read::write(out, &reading, width))
+        }
+        PlainFormat::Json => destination.write(|out, _| output::write_json(out, &reading)),
+    }?;
     Ok(Exit::Success)
 }

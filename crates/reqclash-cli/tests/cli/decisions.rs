@@ -188,3 +188,38 @@ fn a_lock_that_was_left_is_used_again_but_a_link_is_not_followed() {
     project.decided("b.csv --all --as accepted");
     assert!(!lock.exists());
 }
+
+#[test]
+fn milli_is_not_mega() {
+    let limit = |unit| {
+        format!(
+            "id,text\nP-1,The heater shall draw at most 5 {unit}.\nP-2,The heater shall draw at least 9 MW.\n"
+        )
+    };
+    let project = dismissed("p.csv", &limit("mW"));
+    fs::write(project.path("p.csv"), limit("MW")).unwrap();
+    assert_eq!(project.statuses("p.csv"), (1, "reopened".into()));
+    project.decided("p.csv --all --as accepted");
+    project.decided("p.csv --prune");
+    assert_eq!(project.statuses("p.csv"), (0, "known".into()));
+
+    for units in [["mW", "MW"], ["MW", "mW"]] {
+        let rows = units.map(|unit| format!("{unit},The heater shall draw at most 5 {unit}.\n")).concat();
+        let project =
+            Project::with(&[("p.csv", &format!("id,text\n{rows}W,The heater shall draw at least 2 W.\n"))]);
+        let findings = project.run(&format!("check p.csv {NO_MODEL} --format json")).findings();
+        let serious: Vec<_> = findings.iter().filter(|it| !it.contains("mismatch")).collect();
+        assert_eq!(serious, ["mW W conflict[bound]"]);
+    }
+}
+
+#[test]
+fn a_reason_that_starts_like_an_escaped_formula_comes_back_unchanged() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    project.decided("b.csv --all --as accepted --why '=1");
+    for sheet in ["out.csv", "out.xlsx"] {
+        project.run(&format!("check b.csv {NO_MODEL} -o {sheet}"));
+        let run = project.run(&format!("decide b.csv {NO_MODEL} --by QA --import {sheet}"));
+        assert!(run.stdout.contains("Recorded 0 changes"), "{}", run.stdout);
+    }
+}

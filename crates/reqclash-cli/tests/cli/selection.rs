@@ -38,10 +38,18 @@ fn a_folder_is_checked_across_its_files_and_the_rest_is_accounted_for() {
     let run = check(&project, "spec spec/a.md --exclude old/");
     assert_eq!(run.findings(), ["R-1 R-1 conflict[negation]"]);
     assert!(run.stderr.contains("broken.xlsx") && run.stderr.contains("not checked"), "{}", run.stderr);
-    assert_eq!(run.json()["counts"]["skipped"], 7);
+    assert_eq!(run.json()["counts"]["skipped"], 8);
     let listed = skipped(&project.run("read spec --exclude old/ --format json"));
-    let expected =
-        ["a licence", "damaged", "name the file", "excluded by", "by reqclash", "by reqclash", "lock file"];
+    let expected = [
+        "a licence",
+        "damaged",
+        "ignored by git",
+        "name the file",
+        "excluded by",
+        "by reqclash",
+        "by reqclash",
+        "lock file",
+    ];
     assert_eq!(listed.len(), expected.len(), "{listed:#?}");
     assert!(listed.iter().zip(expected).all(|(line, words)| line.contains(words)), "{listed:#?}");
 }

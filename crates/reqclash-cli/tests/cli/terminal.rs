@@ -26,11 +26,11 @@ fn quiet_leaves_the_findings_the_headline_and_what_was_not_checked() {
     for args in [format!("-q check spec {NO_MODEL}"), format!("check spec {NO_MODEL} --quiet")] {
         let run = project.run(&args);
         assert!(
-            run.stdout.starts_with("conflict[bound]")
-                && run.stdout.ends_with("\n1 conflict in 3 requirements.\n")
+            run.stdout.contains("\nconflict[bound]")
+                && run.stdout.ends_with("read. 1 conflict in 3 requirements.\n")
         );
         assert!(run.stderr.contains("not checked"), "{}", run.stderr);
-        assert_eq!(run.status, Some(1));
+        assert_eq!(run.status, Some(3));
     }
 }
 

@@ -11,7 +11,7 @@ use super::decide::entailment::WORTH_A_SECOND_READING;
 use super::decide::{entailment, language_model, overrides, routing};
 use super::evidence::{Comparer, Scope};
 use super::judgement::{Conclusion, Judgement, LargeModel, Score, StepResult};
-use super::wording;
+use super::{families, wording};
 use crate::cost::{Ledger, Stage};
 use crate::models::{Entailment, Models, NoAnswer};
 use crate::{Error, Finding, Outcome, Unjudged};
@@ -116,9 +116,10 @@ impl Cascade<'_> {
     /// The findings among finished pairs and among copies of one text, and the counts of what was done.
     pub fn outcome(&self, all: &[Judgement]) -> Outcome {
         let specification = self.comparer.specification();
-        let reported = all.par_iter().filter(|it| self.is_reported(it));
+        let mut reported = all.iter().filter(|it| self.is_reported(it)).collect_vec();
         let mut outcome = Outcome {
-            findings: reported.filter_map(|it| self.finding(it)).collect(),
+            thinned: families::thin(&mut reported, specification.len()),
+            findings: reported.par_iter().filter_map(|it| self.finding(it)).collect(),
             examined: all.iter().map(|it| it.pair().requirements(specification)).collect(),
             ..Outcome::default()
         };

@@ -46,6 +46,14 @@ impl Evidence {
         self.features.text_coverage_worse
     }
 
+    /// What the rule on limits or rates finds, if one figure is all that differs.
+    pub(super) fn figure_clash(&self) -> Option<&Clash> {
+        self.clashes
+            .iter()
+            .find(|it| it.is_of_limits())
+            .filter(|_| self.substitutions == Some(1) && self.has_same_conditions)
+    }
+
     /// What each rule that fired proposes, and why.
     pub fn proposals(&self) -> impl Iterator<Item = (Verdict, Kind, &str)> {
         self.clashes.iter().map(|clash| (clash.verdict, clash.kind, clash.conclusion))
@@ -195,8 +203,8 @@ impl<'s> Comparer<'s> {
     /// other's best match. Among those, a serious clash or close agreement wins.
     fn choose_clauses<'c>(&'c self, Candidate(a, b): Candidate) -> Option<ClausePair<'c, 's>> {
         let (a, b) = (&self.clauses[a], &self.clauses[b]);
-        let all = (0..a.len())
-            .cartesian_product(0..b.len())
+        let all = (ResolvedClause::worth_comparing(a, b).into_iter())
+            .cartesian_product(ResolvedClause::worth_comparing(b, a))
             .map(|(i, j)| ([i, j], Comparison::new([&a[i], &b[j]], &self.aligner)));
         let compatible = all.filter(|(_, pair)| !pair.situation.is_exclusive).collect_vec();
         let agreements = compatible.iter().map(|(at, pair)| (*at, pair.agreement())).collect_vec();

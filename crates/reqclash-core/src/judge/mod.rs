@@ -12,6 +12,7 @@ mod cascade;
 mod compare;
 mod decide;
 mod evidence;
+mod families;
 mod features;
 mod judgement;
 mod probabilities;
@@ -21,6 +22,7 @@ mod test_support;
 mod wording;
 
 pub use cascade::{Cascade, Judge};
+pub use compare::{MAX_WORDS, has_overlong_clause};
 pub use decide::classifier::{Classifier, Classifiers, FittedWith};
 pub use evidence::{Comparer, Evidence, NeutralReason};
 pub use features::Features;

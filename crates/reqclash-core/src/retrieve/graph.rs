@@ -90,7 +90,7 @@ struct Edge<To = u32> {
 }
 
 /// Statements and their entities.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     settings: GraphSettings,
     /// The stem of each entity.
@@ -146,6 +146,13 @@ impl Graph {
         };
         let summaries = PerStatement(entities.iter().map(summarise).collect());
         Self { settings, stems, entities: PerStatement(entities), statements, squared_idfs, summaries }
+    }
+
+    /// A copy whose searches find only the statements that `keeps` accepts. Any statement may be the query.
+    pub(super) fn among(&self, keeps: impl Fn(StatementId) -> bool) -> Self {
+        let mut copy = self.clone();
+        copy.statements.iter_mut().for_each(|members| members.retain(|member| keeps(member.to)));
+        copy
     }
 
     fn members(&self, entity: Edge) -> &[Edge<StatementId>] {

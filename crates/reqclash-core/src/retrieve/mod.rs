@@ -1,5 +1,6 @@
 //! Which pairs are worth judging? A few neighbours of each statement hold almost every conflict.
 
+mod across;
 mod graph;
 mod hybrid;
 mod neighbours;
@@ -97,7 +98,12 @@ pub fn candidates(search: &dyn NeighbourSearch, of: &[StatementId], k: Option<us
     pairs
 }
 
-/// Every pair of statements, sorted.
+/// Every pair of statements that may be compared, sorted.
 pub(crate) fn all_pairs(specification: &Specification) -> Vec<Candidate> {
-    specification.ids().tuple_combinations().map(|(a, b)| Candidate(a, b)).collect()
+    specification
+        .ids()
+        .tuple_combinations()
+        .filter(|&(a, b)| specification.compares(a, b))
+        .map(|(a, b)| Candidate(a, b))
+        .collect()
 }

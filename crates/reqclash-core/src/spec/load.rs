@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use reqclash_read::{Contents, Document, Error, Options, Place, Source};
-use rustc_hash::FxHashMap;
+use reqclash_read::{Contents, Document, Error, Options, Place, SkipKind, Source};
 
-use super::Requirement;
+use super::{Requirement, parents};
 use crate::Message;
 
 /// A file, row or sentence that is not checked.
@@ -16,6 +15,19 @@ pub struct Skipped {
     pub location: String,
     /// Why it was left out.
     pub reason: String,
+    /// The file.
+    pub source: Arc<str>,
+    /// All that was left out, if it is a part of the file.
+    pub text: String,
+    /// Whether it may be a requirement.
+    pub kind: SkipKind,
+}
+
+impl Skipped {
+    /// A requirement that was read, and is not checked.
+    pub fn of_requirement(it: &Requirement, reason: String, kind: SkipKind) -> Self {
+        Self { location: it.location.clone(), reason, source: it.source.clone(), text: it.text.clone(), kind }
+    }
 }
 
 /// Everything that some files hold.
@@ -39,21 +51,29 @@ impl Reading {
         for Source { path, contents } in reqclash_read::read_all(paths, options)? {
             let source = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
             let location = source.to_string();
+            let file = |reason, kind| Skipped {
+                location: location.clone(),
+                reason,
+                source: location.as_str().into(),
+                text: String::new(),
+                kind,
+            };
             match contents {
                 Contents::Read { document, sha256 } => {
-                    reading.hashes.push((location, sha256));
+                    reading.hashes.push((location.clone(), sha256));
                     reading.add(source.into(), document, &mut links);
                 }
-                Contents::Skipped(reason) => reading.skipped.push(Skipped { location, reason }),
-                Contents::Failed(problem) => {
-                    reading.skipped.push(Skipped { location, reason: problem.to_string() });
+                Contents::Skipped(reason) => reading.skipped.push(file(reason, SkipKind::NoRequirement)),
+                Contents::Unread(problem) => {
+                    reading.skipped.push(file(problem.to_string(), SkipKind::Unread));
                     let mut notice = Message::from(Error { path, problem });
                     notice.text.push_str(". This file is not checked");
                     reading.notices.push(notice);
                 }
             }
         }
-        reading.link(&links);
+        parents::link(&mut reading.requirements, &links);
+        reading.notices.extend(parents::break_cycles(&mut reading.requirements));
         Ok(reading)
     }
 
@@ -65,9 +85,22 @@ impl Reading {
                 .iter()
                 .map(|it| Message::of_reader(format!("{source}: {}", it.text), it.options)),
         );
-        self.skipped.extend(
-            document.skipped.into_iter().map(|it| Skipped { location: locate(it.place), reason: it.reason }),
-        );
+        let mut unread = document.skipped.iter().filter(|it| it.kind.is_unread());
+        self.notices.extend(unread.next().map(|first| {
+            let others = Some(unread.count())
+                .filter(|&count| count > 0)
+                .map(|count| format!(", like {count} more of the file"));
+            let location = locate(first.place.clone());
+            format!("{location}: {}. This part is not checked{}", first.reason, others.unwrap_or_default())
+                .into()
+        }));
+        self.skipped.extend(document.skipped.into_iter().map(|it| Skipped {
+            location: locate(it.place),
+            reason: it.reason,
+            source: source.clone(),
+            text: it.text,
+            kind: it.kind,
+        }));
         for record in document.records {
             links.push(record.links);
             self.requirements.push(Requirement {
@@ -82,23 +115,6 @@ impl Reading {
                 line: record.place.line(),
                 location: locate(record.place),
             });
-        }
-    }
-
-    /// Sets each requirement's parent to the first of its `links` that identifies exactly one requirement, in another
-    /// file.
-    fn link(&mut self, links: &[Vec<String>]) {
-        let mut owners = FxHashMap::default();
-        for it in &self.requirements {
-            owners.entry(it.id.clone()).and_modify(|owner| *owner = None).or_insert(Some(it.source.clone()));
-        }
-        for (it, links) in self.requirements.iter_mut().zip(links) {
-            let owner = |id: &String| {
-                Some((id.clone(), owners.get(id)?.clone().filter(|owner| *owner != it.source)?))
-            };
-            if let Some((id, source)) = links.iter().find_map(owner) {
-                (it.parent, it.parent_source) = (Some(id), Some(source));
-            }
         }
     }
 }

@@ -5,8 +5,10 @@
 
 mod context;
 mod glossary;
+mod group;
 mod ids;
 mod load;
+mod parents;
 mod requirement;
 mod selection;
 mod term_statistics;
@@ -16,23 +18,26 @@ use std::sync::Arc;
 pub(crate) use context::Context;
 pub(crate) use glossary::Distinction;
 pub use glossary::{Glossary, GlossaryError};
+pub use group::Group;
 pub(crate) use ids::PerStatement;
 pub use ids::{RequirementId, StatementId};
 use itertools::Itertools;
 pub use load::{Reading, Skipped};
 use rayon::prelude::*;
-pub use requirement::{Requirement, Requirements, is_named, normalise};
+pub use reqclash_read::SkipKind;
+pub use requirement::{Requirement, Requirements, is_named, normalise, unit_case};
 pub use selection::{Filter, Selection, SelectionError};
 pub(crate) use term_statistics::TermStatistics;
 
 use crate::frame::Frame;
 
-/// Statements that may all be compared with each other.
+/// Statements that may all be compared with each other, or each with those of the other side.
 #[derive(Debug)]
 pub struct Specification {
     requirements: Arc<Requirements>,
     /// They are sorted by content, so that a tie between two ids is broken the same way in any order of the file.
     statements: PerStatement<Statement>,
+    has_two_sides: bool,
 }
 
 /// One text in one context, however many requirements repeat it.
@@ -40,6 +45,10 @@ pub struct Specification {
 pub struct Statement {
     /// The requirements that state it, in the order of the files.
     pub copies: Vec<RequirementId>,
+    /// The least id among them, which does not depend on the order of the rows.
+    pub(crate) least_id: String,
+    /// 0, or 1 for the second side of two. A text that both sides have is a statement on each.
+    pub(crate) side: usize,
     /// The normalised text, then its context.
     pub(crate) key: String,
     /// The frame of the title, if the title names a command that the text leaves unnamed.
@@ -57,21 +66,49 @@ impl Specification {
     /// The statements of all these requirements.
     pub fn new(requirements: Vec<Requirement>, glossary: &Glossary) -> Self {
         let requirements = Arc::new(Requirements::new(requirements, glossary));
-        Self::of_group(&requirements, &requirements.ids().collect_vec())
+        Self::of_group(&requirements, &Group::Whole(requirements.ids().collect_vec()))
     }
 
     /// The statements of one group of requirements. The others still give their children context.
-    pub fn of_group(requirements: &Arc<Requirements>, group: &[RequirementId]) -> Self {
-        let mut keyed: Vec<_> = group.par_iter().map(|&it| (requirements.key(it), it)).collect();
+    pub fn of_group(requirements: &Arc<Requirements>, group: &Group) -> Self {
+        let members = group
+            .sides()
+            .iter()
+            .enumerate()
+            .flat_map(|(side, all)| all.iter().map(move |&it| (side, it)))
+            .collect_vec();
+        let mut keyed: Vec<_> =
+            members.par_iter().map(|&(side, it)| ((requirements.key(it), side), it)).collect();
         keyed.par_sort_unstable();
         let frame = |title| Frame::parse_with(title, &requirements.aliases);
-        let statement = |copies: &[(String, RequirementId)]| Statement {
-            key: copies[0].0.clone(),
+        let statement = |copies: &[((String, usize), RequirementId)]| Statement {
+            least_id: copies
+                .iter()
+                .map(|&(_, it)| &requirements[it].id)
+                .min_by_key(|id| (id.len(), *id))
+                .cloned()
+                .unwrap_or_default(),
+            side: copies[0].0.1,
+            key: copies[0].0.0.clone(),
             title: requirements.naming_title(copies[0].1).map(frame),
             copies: copies.iter().map(|&(_, copy)| copy).collect(),
         };
         let statements = keyed.chunk_by(|a, b| a.0 == b.0).map(statement).collect();
-        Self { requirements: Arc::clone(requirements), statements: PerStatement(statements) }
+        Self {
+            requirements: Arc::clone(requirements),
+            statements: PerStatement(statements),
+            has_two_sides: group.sides().len() > 1,
+        }
+    }
+
+    /// Whether statements are compared only with those of the other side.
+    pub fn has_two_sides(&self) -> bool {
+        self.has_two_sides
+    }
+
+    /// Whether two statements may be compared.
+    pub(crate) fn compares(&self, a: StatementId, b: StatementId) -> bool {
+        a != b && (!self.has_two_sides || self.statements[a].side != self.statements[b].side)
     }
 
     /// All requirements, including those of other groups.
@@ -108,7 +145,10 @@ impl Specification {
     /// The statement with a requirement's text and context, if the group has one.
     pub fn statement_of(&self, requirement: RequirementId) -> Option<StatementId> {
         let key = self.requirements.key(requirement);
-        self.statements.0.binary_search_by(|statement| statement.key.cmp(&key)).ok().map(StatementId::new)
+        let first = self.statements.0.partition_point(|statement| statement.key < key);
+        let equal =
+            (first..self.len()).map(StatementId::new).take_while(|&it| self.statements[it].key == key);
+        equal.find_or_first(|&it| self.statements[it].copies.binary_search(&requirement).is_ok())
     }
 
     /// Computes a value for each statement, in parallel.

@@ -6,16 +6,20 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sha2::{Digest, Sha256};
 
 use super::glossary::Distinctions;
-use super::{Glossary, RequirementId};
+use super::{Glossary, RequirementId, parents};
 use crate::frame::{Aliases, Frame};
 use crate::lexicon::Stem;
 
-/// A requirement inherits from this many ancestors at most, which also ends a cycle of parents.
-const MAX_ANCESTORS: usize = 8;
+/// A requirement inherits from this many ancestors at most.
+const MAX_ANCESTORS: usize = 64;
+/// A fingerprint covers this many of them. It must never change.
+const FINGERPRINTED_ANCESTORS: usize = 8;
+/// The most letters in the symbol of a unit, such as "MBps".
+const LONGEST_SYMBOL: usize = 4;
 
 /// One requirement, with what surrounds it in its file.
 #[derive(Clone, Debug)]
@@ -67,6 +71,8 @@ pub struct Requirements {
     requirements: Vec<Requirement>,
     frames: Vec<Frame>,
     parents: Vec<Option<RequirementId>>,
+    /// The normalised texts that occur with units in more than one case, as in "5 mW" and "5 MW".
+    ambiguous: FxHashSet<String>,
     pub(super) aliases: Aliases,
     pub(super) distinctions: Distinctions,
 }
@@ -82,13 +88,12 @@ impl Requirements {
         definitions.for_each(|text| aliases.learn_abbreviations(text));
         let frames = requirements.par_iter().map(|it| Frame::parse_with(&it.text, &aliases)).collect();
 
-        let names = requirements.iter().map(|it| (&it.source, &it.id));
-        let by_name: FxHashMap<_, _> = names.zip(RequirementId::all(requirements.len())).collect();
-        let parent = |it: &Requirement| {
-            by_name.get(&(it.parent_source.as_ref().unwrap_or(&it.source), it.parent.as_ref()?)).copied()
-        };
-        let parents = requirements.iter().map(parent).collect();
-        Self { requirements, frames, parents, aliases, distinctions }
+        let parents =
+            parents::indices(&requirements).into_iter().map(|it| it.map(RequirementId::new)).collect();
+        let cases: FxHashSet<_> =
+            requirements.par_iter().map(|it| (normalise(&it.text), unit_case(&it.text))).collect();
+        let ambiguous = cases.into_iter().map(|(text, _)| text).duplicates().collect();
+        Self { requirements, frames, parents, ambiguous, aliases, distinctions }
     }
 
     /// The id of each requirement, in the order of the files.
@@ -121,14 +126,23 @@ impl Requirements {
     /// A hash of some requirements' texts and contexts, in any order. Stored decisions are bound to it, so it
     /// must never change.
     pub fn fingerprint(&self, members: impl IntoIterator<Item = RequirementId>) -> String {
-        let keys = members.into_iter().map(|member| self.key(member)).sorted().join("\0");
-        hex::encode(&Sha256::digest(keys)[..10])
+        let keys = members.into_iter().map(|member| self.key_to_depth(member, FINGERPRINTED_ANCESTORS));
+        hex::encode(&Sha256::digest(keys.sorted().join("\0"))[..10])
     }
 
-    /// The normalised text of a requirement, then that of its context. Fingerprints depend on it.
+    /// The normalised text of a requirement, then that of its context.
     pub(crate) fn key(&self, requirement: RequirementId) -> String {
-        let texts = self.with_ancestors(requirement).map(|it| self[it].text.as_str());
-        texts.chain(self.naming_title(requirement)).map(normalise).join("\n")
+        self.key_to_depth(requirement, MAX_ANCESTORS)
+    }
+
+    /// The case of a unit is part of it only where nothing else tells two texts apart.
+    fn key_to_depth(&self, requirement: RequirementId, ancestors: usize) -> String {
+        let chain = || self.with_ancestors(requirement).take(1 + ancestors);
+        let key = |text: &str| match normalise(text) {
+            plain if self.ambiguous.contains(&plain) => plain + &unit_case(text),
+            plain => plain,
+        };
+        chain().map(|it| self[it].text.as_str()).chain(self.naming_title_among(chain())).map(key).join("\n")
     }
 
     /// A requirement's parent, its parent's parent, and so on.
@@ -139,12 +153,16 @@ impl Requirements {
 
     /// If the requirement or an ancestor says "upon a command" without naming the command, the title of that one.
     pub(crate) fn naming_title(&self, requirement: RequirementId) -> Option<&str> {
+        self.naming_title_among(self.with_ancestors(requirement))
+    }
+
+    fn naming_title_among(&self, chain: impl Iterator<Item = RequirementId>) -> Option<&str> {
         let has_unnamed_command = |&it: &RequirementId| {
             let frame = self.frame(it);
             let mut conditions = frame.clauses.iter().flat_map(|clause| &clause.conditions);
             conditions.any(|condition| frame.is_unnamed_command(condition))
         };
-        self[self.with_ancestors(requirement).filter(has_unnamed_command).last()?].title.as_deref()
+        self[chain.filter(has_unnamed_command).last()?].title.as_deref()
     }
 
     fn with_ancestors(&self, requirement: RequirementId) -> impl Iterator<Item = RequirementId> {
@@ -176,4 +194,19 @@ pub fn normalise(text: &str) -> String {
         plain = plain.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['‑', '–', '−'], "-");
     }
     plain.split_whitespace().join(" ").trim_end_matches(['.', ' ']).to_owned()
+}
+
+/// What [`normalise`] loses that changes a figure: which units have the M of mega or the B of byte. It is empty if
+/// none has. Fingerprints can depend on this, so it must never change.
+pub fn unit_case(text: &str) -> String {
+    let after_figures = text.split(|c: char| c.is_ascii_digit()).skip(1).filter(|rest| !rest.is_empty());
+    let symbols = after_figures
+        .map(|rest| rest.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default());
+    let capitals = |(at, symbol): (usize, &str)| {
+        let is_mega = symbol.len() > 1 && symbol.starts_with('M');
+        let is_byte = symbol.trim_end_matches("ps").ends_with('B');
+        (symbol.len() <= LONGEST_SYMBOL && (is_mega || is_byte))
+            .then(|| format!("\t{at}{}{}", if is_mega { "M" } else { "" }, if is_byte { "B" } else { "" }))
+    };
+    symbols.enumerate().filter_map(capitals).collect()
 }

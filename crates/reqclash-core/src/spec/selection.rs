@@ -5,7 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Requirement, RequirementId};
+use super::{Group, Requirement, RequirementId};
 
 /// The user's filters, and the attribute that tells product variants apart.
 #[derive(Clone, Debug, Default)]
@@ -41,8 +41,8 @@ pub enum SelectionError {
 const MAX_LISTED: usize = 30;
 
 impl Selection {
-    /// The requirements to check, as sorted groups whose members may all be compared.
-    pub fn groups(&self, requirements: &[Requirement]) -> Result<Vec<Vec<RequirementId>>, SelectionError> {
+    /// The requirements to check, in groups.
+    pub fn groups(&self, requirements: &[Requirement]) -> Result<Vec<Group>, SelectionError> {
         for name in self.filters.iter().map(|filter| &filter.name).chain(&self.group_by) {
             if requirements.iter().all(|it| cells(it, name).next().is_none()) {
                 let known = requirements.iter().flat_map(fields).map(|(name, _)| name);
@@ -65,14 +65,10 @@ impl Selection {
                 values.into_iter().for_each(|value| variants.entry(value).or_default().push(at));
             }
         }
-        match (variants.is_empty(), shared.is_empty()) {
-            (true, true) => Err(self.empty_error(requirements)),
-            (true, false) => Ok(vec![shared]),
-            _ => Ok(variants
-                .into_values()
-                .map(|own| own.into_iter().merge(shared.clone()).collect())
-                .collect()),
+        if variants.is_empty() && shared.is_empty() {
+            return Err(self.empty_error(requirements));
         }
+        Ok(Group::of_variants(variants.into_values().collect(), shared))
     }
 
     /// The filter that keeps a requirement out, if one does.

@@ -1,18 +1,22 @@
-//! Finds and reads the files under the paths that a user names, and lists those that are skipped.
+//! Finds and reads the files under the paths that a user names. Each ends as read, as skipped, or as unread.
 
+mod exclude;
+mod own_output;
 mod skip;
+mod walk;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use crate::formats::detect::Format;
 use crate::text::normalize;
-use crate::{Document, Error, Options, Problem, formats, load};
+use crate::{Document, Error, Options, Problem, SkipKind, formats, load};
+use exclude::Excluded;
+pub use own_output::TEXT_MARKER;
+use walk::Found;
 
 /// The outcome of reading one file.
 #[derive(Debug)]
@@ -35,8 +39,8 @@ pub enum Contents {
     },
     /// Nothing to check, for this reason.
     Skipped(String),
-    /// The file was found in a folder and cannot be read. A named file gives an error instead.
-    Failed(Problem),
+    /// The file was found in a folder, may hold requirements, and cannot be read. A named file gives an error.
+    Unread(Problem),
 }
 
 /// Reads files, folders and `-` for standard input; each file once, however often it is reached.
@@ -48,8 +52,8 @@ pub enum Contents {
 ///
 /// When a file that is named cannot be read or holds no requirement, or a folder holds none.
 pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Error> {
-    let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut seen: HashSet<_> = paths.iter().map(|path| identity(path)).collect();
+    let roots = paths.iter().map(|path| identity(path)).collect_vec();
+    let mut seen: HashSet<_> = roots.iter().cloned().collect();
     let excluded = Excluded::new(&options.exclude)?;
     let mut sources = Vec::new();
     for path in paths.iter().unique_by(|path| identity(path)) {
@@ -62,16 +66,17 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
             continue;
         }
         let (first, mut has_seen_files) = (sources.len(), false);
-        for (file, failure) in walk(path) {
-            if !seen.insert(identity(&file)) {
-                has_seen_files = true;
-                continue;
-            }
-            let skipped = || excluded.reason(&file, path).map(Contents::Skipped);
-            let contents = failure
-                .map(Contents::Failed)
-                .or_else(skipped)
-                .unwrap_or_else(|| read_from_folder(&file, options));
+        for (file, found) in walk::entries(path) {
+            let contents = match (excluded.reason(&file, path), found) {
+                (Some(reason), _) => Contents::Skipped(reason),
+                (None, Found::Ignored(reason)) => Contents::Skipped(reason.to_owned()),
+                (None, Found::Unreadable(problem)) => Contents::Unread(problem),
+                (None, Found::Entry) if seen.insert(identity(&file)) => read_found(&file, &roots, options),
+                (None, Found::Entry) => {
+                    has_seen_files = true;
+                    continue;
+                }
+            };
             sources.push(Source { path: file, contents });
         }
         if !has_seen_files
@@ -80,18 +85,37 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
             return Err(empty_folder_error(path, sources.split_off(first)));
         }
     }
+    settle_unread_parts(&mut sources, &excluded);
     Ok(sources)
 }
 
 /// Every file that [`read_all`] would consider in `folder`. None is opened.
 pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    walk(folder).map(|(file, _)| file).filter(|file| file.is_file())
+    let entries = walk::entries(folder).into_iter();
+    entries.filter(|(file, found)| matches!(found, Found::Entry) && file.is_file()).map(|(file, _)| file)
+}
+
+/// Whether replacing the existing `file` could lose a specification: it may hold requirements, or a check of one
+/// of `folders` would open it. An empty file and a report by reqclash may be replaced.
+pub fn could_be_input<'p>(file: &Path, folders: impl IntoIterator<Item = &'p Path>) -> bool {
+    let outcome = read(file, &Options::default());
+    let is_in = |folder: &Path| folder.is_dir() && identity(file).starts_with(identity(folder));
+    match outcome {
+        Err(Problem::Missing | Problem::Empty | Problem::OwnOutput) => false,
+        Ok(_) => true,
+        Err(_) if matches!(Format::by_name(file), Ok(None)) => false,
+        Err(problem) => skip::may_hold_requirements(file, &problem) || folders.into_iter().any(is_in),
+    }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn read(path: &Path, options: &Options) -> Result<Contents, Problem> {
     let (file, options) = (path.to_owned(), normalized(options));
     load::parse_file(path, move |bytes| {
-        if skip::is_own_output(bytes) {
+        if own_output::is_own_output(bytes) {
             return Err(Problem::OwnOutput);
         }
         let document = formats::read(&file, bytes, &options)?;
@@ -101,44 +125,57 @@ fn read(path: &Path, options: &Options) -> Result<Contents, Problem> {
 
 /// Puts the names of columns in the same Unicode form as the text in which they are looked up.
 fn normalized(options: &Options) -> Options {
-    let name = |column: &Option<String>| column.as_deref().map(|name| normalize::text(name).into_owned());
+    let name = |name: &String| normalize::text(name).into_owned();
     Options {
-        id_column: name(&options.id_column),
-        text_column: name(&options.text_column),
+        id_column: options.id_column.as_ref().map(name),
+        text_columns: options.text_columns.iter().map(name).collect(),
         ..options.clone()
     }
 }
 
-/// The files under `folder` that are neither hidden nor ignored by git, in the order of their names.
-fn walk(folder: &Path) -> impl Iterator<Item = (PathBuf, Option<Problem>)> {
-    let walk =
-        WalkBuilder::new(folder).require_git(false).git_global(false).sort_by_file_name(Ord::cmp).build();
-    let tidy = |path: &Path| path.strip_prefix(".").unwrap_or(path).to_owned();
-    walk.filter_map(move |entry| match entry {
-        Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => None,
-        Ok(entry) => Some((tidy(entry.path()), None)),
-        Err(ignore::Error::WithPath { path, err }) => {
-            Some((tidy(&path), Some(Problem::Unreadable(std::io::Error::other(err)))))
+/// Reads what a folder holds. Many such files are no specification, so these are skipped without an error.
+fn read_found(path: &Path, roots: &[PathBuf], options: &Options) -> Contents {
+    let skipped = |reason: &str| Contents::Skipped(reason.to_owned());
+    if let Some(reason) = skip::by_name(path) {
+        return skipped(reason);
+    }
+    let has_known_extension = !matches!(Format::by_name(path), Ok(None));
+    match path.metadata() {
+        Ok(it) if it.is_dir() && roots.iter().any(|root| identity(path).starts_with(root)) => {
+            skipped("a link to a folder that is read")
         }
-        Err(error) => Some((folder.to_owned(), Some(Problem::Unreadable(std::io::Error::other(error))))),
-    })
+        Ok(it) if it.is_dir() => Contents::Unread(Problem::LinkToFolder),
+        Ok(it) if !it.is_file() => skipped("not a regular file"),
+        // A link without an extension may stand for a folder.
+        Err(cause) if has_known_extension || path.extension().is_none() => {
+            Contents::Unread(if path.is_symlink() { Problem::BrokenLink } else { Problem::Unreadable(cause) })
+        }
+        _ if !has_known_extension && let Some(problem) = skip::other_markup(path) => {
+            Contents::Unread(problem)
+        }
+        _ if !has_known_extension => skipped("no known extension; name the file to read it"),
+        _ => match read(path, options) {
+            Ok(contents) => contents,
+            Err(problem) if skip::may_hold_requirements(path, &problem) => Contents::Unread(problem),
+            Err(problem) => Contents::Skipped(problem.to_string()),
+        },
+    }
 }
 
-/// A folder may hold many files that are no specification, so these are skipped without an error.
-fn read_from_folder(path: &Path, options: &Options) -> Contents {
-    if let Some(reason) = skip::by_name(path) {
-        return Contents::Skipped(reason.to_owned());
-    }
-    if !path.is_file() {
-        return Contents::Skipped("not a regular file; a link to a folder is not followed".to_owned());
-    }
-    if matches!(Format::by_name(path), Ok(None)) {
-        return Contents::Skipped("no known extension; name the file to read it".to_owned());
-    }
-    match read(path, options) {
-        Ok(contents) => contents,
-        Err(problem) if problem.means_no_requirements() => Contents::Skipped(problem.to_string()),
-        Err(problem) => Contents::Failed(problem),
+/// An unread part of a file is only skipped if the user excludes it, or if it is an included file that was found too.
+fn settle_unread_parts(sources: &mut [Source], excluded: &Excluded) {
+    let names: HashSet<_> = sources.iter().filter_map(|it| Some(it.path.file_name()?.to_owned())).collect();
+    for Source { path, contents } in sources {
+        let Contents::Read { document, .. } = contents else { continue };
+        for part in document.skipped.iter_mut().filter(|part| part.kind.is_unread()) {
+            let is_found = part.kind == SkipKind::Included
+                && Path::new(&part.text).file_name().is_some_and(|name| names.contains(name));
+            let location = PathBuf::from(format!("{}:{}", path.display(), part.place));
+            let found = || is_found.then(|| format!("included file, read by itself: \"{}\"", part.text));
+            if let Some(reason) = excluded.reason(&location, Path::new("")).or_else(found) {
+                (part.kind, part.reason) = (SkipKind::NotChosen, reason);
+            }
+        }
     }
 }
 
@@ -146,39 +183,11 @@ fn read_from_folder(path: &Path, options: &Options) -> Contents {
 fn empty_folder_error(folder: &Path, sources: Vec<Source>) -> Error {
     let files = sources.len();
     let failure = sources.into_iter().find_map(|Source { path, contents }| match contents {
-        Contents::Failed(problem) => Some(Error { path, problem }),
+        Contents::Unread(problem) => Some(Error { path, problem }),
         _ => None,
     });
     failure.unwrap_or_else(|| Error {
         path: folder.to_owned(),
         problem: Problem::NoRequirementInFolder { files },
     })
-}
-
-/// The user's patterns, which work as the lines of a `.gitignore` do.
-struct Excluded(Gitignore);
-
-impl Excluded {
-    fn new(patterns: &[String]) -> Result<Self, Error> {
-        let error = |pattern: &str, cause: ignore::Error| Error {
-            path: pattern.into(),
-            problem: Problem::BadPattern(cause.to_string()),
-        };
-        let mut builder = GitignoreBuilder::new("");
-        for pattern in patterns {
-            builder
-                .add_line(None, pattern.trim_start_matches("./"))
-                .map_err(|cause| error(pattern, cause))?;
-        }
-        builder.build().map(Self).map_err(|cause| error(&patterns.join(", "), cause))
-    }
-
-    /// A pattern with a slash may start at the working folder or at the folder that was named.
-    fn reason(&self, file: &Path, folder: &Path) -> Option<String> {
-        let forms = [Some(file), file.strip_prefix(folder).ok()];
-        let mut paths = forms.into_iter().flatten().flat_map(|path| path.ancestors().enumerate());
-        let found =
-            paths.find_map(|(up, path)| Some(self.0.matched(path, up > 0)).filter(|it| !it.is_none()))?;
-        found.inner().filter(|_| found.is_ignore()).map(|glob| format!("excluded by {:?}", glob.original()))
-    }
 }

@@ -1,26 +1,17 @@
-//! Recognises the files that are no specification: licences, lock files and reqclash's own output.
+//! Tells which of a folder's files are no specification, so that they may be skipped.
 
 use std::path::Path;
 
-use crate::formats::delimited;
-use crate::syntax::archive::Archive;
-use crate::table::Row;
-use crate::text::decode;
+use super::own_output::is_own_output;
+use crate::formats::detect::{self, Format};
+use crate::text::{decode, wording};
+use crate::{OptionName, Problem, SkipKind, load};
 
 const LICENCE_NAMES: &[&str] =
     &["license", "licence", "licenses", "copying", "copyright", "notice", "unlicense"];
 
-/// What reqclash's own reports and files of decisions open with.
-const OWN_OUTPUT_PREFIXES: &[&str] = &[
-    "Finding,Fingerprint,",
-    "<!-- reqclash",
-    "<!doctype html><!-- reqclash",
-    "<?xml version=\"1.0\" encoding=\"UTF-8\"?><!-- reqclash",
-    "# reqclash",
-];
-
-/// How much of the start and of the end of a file is searched. A report's header and summary fit in it.
-const SEARCHED_BYTES: usize = 4096;
+/// A YAML file that is cut short or broken is taken for a Doorstop item if a line opens with one of these.
+const DOORSTOP_FIELDS: &[&str] = &["derived:", "normative:", "text:"];
 
 /// Why a file's name alone rules it out.
 pub(crate) fn by_name(path: &Path) -> Option<&'static str> {
@@ -44,38 +35,55 @@ pub(crate) fn by_name(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// Whether reqclash wrote this. Read back, a report would repeat the requirements that it quotes.
-pub(crate) fn is_own_output(bytes: &[u8]) -> bool {
-    if bytes.starts_with(b"PK") {
-        let properties = Archive::open(bytes, "zip").and_then(|mut zip| zip.member("docProps/core.xml"));
-        return properties
-            .ok()
-            .flatten()
-            .is_some_and(|xml| String::from_utf8_lossy(&xml).contains(">reqclash<"));
+/// Whether requirements may have been missed in a file that has this problem.
+///
+/// Most YAML, JSON and web pages in a repository are no specification, and many are templates that no parser takes.
+/// These count only if their words show one.
+pub(crate) fn may_hold_requirements(path: &Path, problem: &Problem) -> bool {
+    let format = Format::by_name(path).ok().flatten();
+    match (problem, format) {
+        (Problem::OwnOutput, _) => false,
+        (Problem::Unreadable(_) | Problem::LfsPointer, _) => true,
+        (Problem::Empty, _) => {
+            matches!(
+                format,
+                Some(Format::Delimited | Format::Workbook | Format::ReqIf | Format::Docx | Format::Pdf)
+            )
+        }
+        (Problem::NoRequirement { skipped }, _) => skipped.iter().any(|it| it.kind == SkipKind::Unread),
+        (Problem::NoSpecification { .. }, Some(Format::Doorstop)) => says_shall(path),
+        (Problem::NoSpecification { .. }, Some(Format::Pdf)) => true,
+        (Problem::Damaged { .. }, Some(Format::Doorstop)) => {
+            says_shall(path)
+                || has_line(path, |line| DOORSTOP_FIELDS.iter().any(|field| line.starts_with(field)))
+        }
+        (Problem::Damaged { .. }, Some(Format::Json)) => says_shall(path),
+        (Problem::Unsupported { .. }, _) if Format::is_unsupported_text(path) => says_shall(path),
+        (
+            Problem::UnknownColumn { option: OptionName::TextColumn, .. },
+            Some(Format::Delimited | Format::Json),
+        ) => has_line(path, wording::is_requirement),
+        _ => !problem.means_no_requirements(),
     }
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(SEARCHED_BYTES)]);
-    let tail = String::from_utf8_lossy(&bytes[bytes.len().saturating_sub(SEARCHED_BYTES)..]);
-    let head = head.trim_start_matches('\u{feff}');
-    let is_json = head.starts_with("{\n  \"schema\": ")
-        && (tail.contains("\"g_per_kwh\"") || head.contains("\"clauses\": ["));
-    // A quiet report has only its findings.
-    let is_quiet = tail.contains("  --> ") && tail.contains("), decided by ");
-    let is_text = is_quiet
-        || tail.contains(" possible pairs; ")
-        || (head.starts_with("  --> ") && tail.contains("; skipped "));
-    let is_sarif = head.starts_with("{\n  \"$schema\": ")
-        && head.contains("sarif")
-        && String::from_utf8_lossy(bytes).contains("\"name\": \"reqclash\"");
-    is_json
-        || is_text
-        || is_sarif
-        || OWN_OUTPUT_PREFIXES.iter().any(|opening| head.starts_with(opening))
-        || is_resaved_csv(&bytes[..bytes.len().min(SEARCHED_BYTES)])
 }
 
-/// Whether this is a sheet of findings that was saved again with another delimiter, quotes or encoding.
-fn is_resaved_csv(head: &[u8]) -> bool {
-    let Ok(text) = decode::text(head) else { return false };
-    text.lines()
-        .any(|line| delimited::with_header(line, Row::is_findings_header).is_ok_and(|rows| !rows.is_empty()))
+/// The problem with a file that says "shall" in a markup that is not understood.
+pub(crate) fn other_markup(path: &Path) -> Option<Problem> {
+    let is_own_output = || load::parse_file(path, |bytes| Ok(is_own_output(bytes))).unwrap_or(false);
+    let format = detect::other_markup(path, "").filter(|_| says_shall(path) && !is_own_output())?;
+    Some(Problem::Unsupported { format, remedy: "convert it, or name the file to have it read as it is" })
+}
+
+/// A comment does not count, since it may be a licence. Nor does the usual licence outside one.
+fn says_shall(path: &Path) -> bool {
+    has_line(path, |line| {
+        !line.trim_start().starts_with(['#', '%'])
+            && wording::is_binding(line)
+            && !line.contains("NO EVENT")
+            && !line.contains("permission notice")
+    })
+}
+
+fn has_line(path: &Path, test: fn(&str) -> bool) -> bool {
+    load::parse_file(path, decode::text).is_ok_and(|text| text.lines().any(test))
 }

@@ -1,17 +1,14 @@
 //! CSV and TSV to a table. The file does not say which delimiter it uses, so each is tried.
 
-use crate::table::{self, FEWEST_KNOWN_NAMES, Row, Table};
+use crate::table::{self, FEWEST_KNOWN_NAMES, PADDED_ROWS, Row, Table};
 use crate::text::id;
-use crate::{Options, Place, Problem};
+use crate::{Limit, Options, Place, Problem, limit};
 
 /// In rising order of preference: a tab is least likely to be punctuation.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// Splitting cells at line ends gives one column.
 const NO_DELIMITER: char = '\n';
-
-/// How many rows are enough to judge a delimiter.
-const SAMPLE_ROWS: usize = 200;
 
 /// Without a header, a delimiter must split more than this share of the rows into equally many cells.
 /// Titles and headings may make up the rest.
@@ -27,13 +24,23 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Table, Problem> {
 /// The rows, split at the first delimiter that gives a header which `is_header` accepts. Empty if none does.
 pub(crate) fn with_header(text: &str, is_header: impl Fn(&Row) -> bool) -> Result<Vec<Row>, Problem> {
     let gives_header =
-        |&delimiter: &char| RowSplitter::new(text, delimiter).take(SAMPLE_ROWS).any(|row| is_header(&row));
+        |&delimiter: &char| RowSplitter::new(text, delimiter).take(PADDED_ROWS).any(|row| is_header(&row));
     let Some(delimiter) = DELIMITERS.into_iter().find(gives_header) else { return Ok(Vec::new()) };
     Ok(collect(RowSplitter::new(text, delimiter))?.rows)
 }
 
+/// The rows of a text that is known to have commas between its cells.
+pub(crate) fn comma_separated(text: &str) -> impl Iterator<Item = Row> + use<> {
+    RowSplitter::new(text, ',').collect::<Vec<_>>().into_iter()
+}
+
 fn collect(mut rows: RowSplitter<'_>) -> Result<Table, Problem> {
-    let table = Table { rows: rows.by_ref().collect(), delimiter: rows.delimiter };
+    let mut table = Table { rows: Vec::new(), delimiter: rows.delimiter };
+    let mut budget = limit::DELIMITED_CELLS;
+    for row in rows.by_ref() {
+        budget = budget.checked_sub(row.cells.len()).ok_or(Limit::DelimitedCells)?;
+        table.rows.push(row);
+    }
     match rows.unclosed_quote {
         Some(place) => Err(Problem::UnclosedQuote { place }),
         None => Ok(table),
@@ -59,7 +66,7 @@ fn declared_delimiter(text: &str) -> Option<(char, &str)> {
 /// The delimiter that gives the best header or, failing that, the most regular rows.
 fn sniff(text: &str, options: &Options) -> char {
     let fit = |delimiter| {
-        let sample: Vec<Row> = RowSplitter::new(text, delimiter).take(SAMPLE_ROWS).collect();
+        let sample: Vec<Row> = RowSplitter::new(text, delimiter).take(PADDED_ROWS).collect();
         let split: Vec<&Row> = sample.iter().filter(|row| row.cells.len() > 1).collect();
         let names = split.iter().map(|row| table::known_names(row, options)).max()?;
         let divided = split.iter().filter(|row| !is_punctuated(row, delimiter));
@@ -87,6 +94,8 @@ fn is_punctuated(row: &Row, delimiter: char) -> bool {
 struct RowSplitter<'a> {
     rest: &'a str,
     line: u64,
+    /// How many rows it has given.
+    rows: usize,
     delimiter: char,
     /// The first quote seen so far that runs over a line end and does not close at a cell's end.
     unclosed_quote: Option<Place>,
@@ -94,19 +103,31 @@ struct RowSplitter<'a> {
 
 impl<'a> RowSplitter<'a> {
     fn new(text: &'a str, delimiter: char) -> Self {
-        Self { rest: text, line: 1, delimiter, unclosed_quote: None }
+        Self { rest: text, line: 1, rows: 0, delimiter, unclosed_quote: None }
     }
 
     fn row(&mut self) -> Row {
         let mut row = Row { place: Place::Line(self.line), cells: Vec::new() };
         loop {
             row.cells.push(self.quoted_cell().unwrap_or_else(|| self.bare_cell()));
+            self.skip_padding(&row);
             let mut rest = self.rest.chars();
             let boundary = rest.next();
             self.rest = rest.as_str();
             if matches!(boundary, None | Some('\n')) {
                 self.line += 1;
                 return row;
+            }
+        }
+    }
+
+    /// Passes over the delimiters at the end of a line, of which a spreadsheet may write thousands.
+    fn skip_padding(&mut self, row: &Row) {
+        let follows_content = row.cells.len() == 1 || row.cells.last().is_some_and(|cell| !cell.is_empty());
+        if self.rows >= PADDED_ROWS && follows_content && self.delimiter != NO_DELIMITER {
+            let rest = self.rest.trim_start_matches(self.delimiter);
+            if rest.is_empty() || rest.starts_with('\n') {
+                self.rest = rest;
             }
         }
     }
@@ -127,8 +148,6 @@ impl<'a> RowSplitter<'a> {
         let line_ends = content.matches('\n').count() as u64;
         self.rest = match after {
             Some(after) if after.is_empty() || after.starts_with([self.delimiter, '\n']) => after,
-            // Left open on the last line, the quote takes in no other row.
-            None if line_ends == 0 => "",
             Some(_) if line_ends == 0 => return None,
             _ => {
                 self.unclosed_quote.get_or_insert(Place::Line(self.line));
@@ -157,8 +176,13 @@ impl Iterator for RowSplitter<'_> {
 
     fn next(&mut self) -> Option<Row> {
         while !self.rest.is_empty() {
+            let rest = self.rest.trim_start_matches(self.delimiter);
+            if self.delimiter != NO_DELIMITER && rest.starts_with('\n') {
+                self.rest = rest;
+            }
             let row = self.row();
             if row.filled().next().is_some() {
+                self.rows += 1;
                 return Some(row);
             }
         }

@@ -14,6 +14,10 @@ pub(crate) enum Format {
     Pdf,
     Markdown,
     PlainText,
+    Rst,
+    AsciiDoc,
+    Gherkin,
+    Trlc,
     StrictDoc,
     Doorstop,
     Json,
@@ -27,6 +31,10 @@ const EXTENSIONS: &[(Format, &[&str])] = &[
     (Format::Pdf, &["pdf"]),
     (Format::Markdown, &["md", "markdown"]),
     (Format::PlainText, &["txt", "text"]),
+    (Format::Rst, &["rst", "rest"]),
+    (Format::AsciiDoc, &["adoc", "asciidoc"]),
+    (Format::Gherkin, &["feature"]),
+    (Format::Trlc, &["trlc"]),
     (Format::StrictDoc, &["sdoc"]),
     (Format::Doorstop, &["yml", "yaml"]),
     (Format::Json, &["json", "jsonl", "ndjson"]),
@@ -39,6 +47,20 @@ const UNSUPPORTED: &[(&str, &str, &[&str])] = &[
     ("an OpenDocument text", "save as .docx", &["odt"]),
     ("a web page", "save as .docx, or export the requirements as CSV", &["html", "htm"]),
 ];
+/// Markup that is not understood, by name and extensions. A named file is read as plain text, with a warning.
+const OTHER_MARKUP: &[(&str, &[&str])] = &[
+    ("LaTeX", &["tex", "latex", "ltx"]),
+    ("Typst", &["typ"]),
+    ("Org", &["org"]),
+    ("Textile", &["textile"]),
+    ("wiki markup", &["wiki", "mediawiki", "creole"]),
+    ("MDX", &["mdx"]),
+    ("SysML", &["sysml"]),
+    ("Robot Framework", &["robot"]),
+    ("TOML", &["toml"]),
+    ("XML", &["xml", "dita", "dbk"]),
+];
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 const LEGACY_WORD: &str = "a legacy Word document";
 
 /// The first bytes of Office's older formats, and of a newer file that has a password.
@@ -50,6 +72,12 @@ impl Format {
     /// The contents overrule the name, since exports are often misnamed, and standard input has none.
     pub(crate) fn of(path: &Path, bytes: &[u8]) -> Result<Self, Problem> {
         let named = Self::by_name(path);
+        if bytes.is_empty() {
+            return Err(Problem::Empty);
+        }
+        if bytes.starts_with(LFS_POINTER) {
+            return Err(Problem::LfsPointer);
+        }
         if bytes.starts_with(b"%PDF-") {
             return Ok(Self::Pdf);
         }
@@ -79,7 +107,7 @@ impl Format {
 
     /// The format that the extension names, if any. It is an error if that format cannot be read.
     pub(crate) fn by_name(path: &Path) -> Result<Option<Self>, Problem> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension(path);
         if UNSUPPORTED.iter().any(|(_, _, known)| known.contains(&extension.as_str())) {
             return Err(unsupported(&extension));
         }
@@ -87,6 +115,11 @@ impl Format {
             .iter()
             .find(|(_, known)| known.contains(&extension.as_str()))
             .map(|&(format, _)| format))
+    }
+
+    /// Whether the extension is that of a text in a format that is not read, such as a web page or LaTeX.
+    pub(crate) fn is_unsupported_text(path: &Path) -> bool {
+        ["html", "htm"].contains(&extension(path).as_str()) || other_markup(path, "").is_some()
     }
 
     fn of_archive(bytes: &[u8]) -> Option<Self> {
@@ -132,6 +165,17 @@ impl Format {
             Self::PlainText
         }
     }
+}
+
+/// The name of a markup that is not understood, if the file's extension or its `text` shows one.
+pub(crate) fn other_markup(path: &Path, text: &str) -> Option<&'static str> {
+    let extension = extension(path);
+    let named = OTHER_MARKUP.iter().find(|(_, known)| known.contains(&extension.as_str()));
+    named.map(|&(name, _)| name).or_else(|| text.contains("\\begin{document}").then_some("LaTeX"))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn unsupported(extension: &str) -> Problem {

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::parsed::{Entry, Parsed};
 use crate::syntax::tree::{Node, yaml};
 use crate::table::{self, Exclusion};
-use crate::text::{decode, id, markup, normalize};
+use crate::text::markup::Dialect;
+use crate::text::{id, markup, normalize};
 use crate::{Place, Problem};
 
 /// The fields that Doorstop writes into every item, besides the text and the header.
@@ -26,8 +27,7 @@ pub(crate) fn read(path: &Path, text: &str) -> Result<Parsed, Problem> {
 }
 
 /// The item that a Markdown file is, if its front matter is Doorstop's. Its first heading is the header.
-pub(crate) fn read_markdown(path: &Path, bytes: &[u8]) -> Option<Parsed> {
-    let file = decode::text(bytes).ok()?;
+pub(crate) fn read_markdown(path: &Path, file: &str) -> Option<Parsed> {
     let (front_matter, rest) = file.trim_start().strip_prefix("---")?.split_once("\n---")?;
     let item = yaml::parse(front_matter).ok()?.filter(|item| own_fields(item) >= FEWEST_FIELDS)?;
     let body = rest.trim_start_matches('-').trim_start();
@@ -37,7 +37,9 @@ pub(crate) fn read_markdown(path: &Path, bytes: &[u8]) -> Option<Parsed> {
         None => (item.text_of("header"), body),
     };
     let line = file[..file.len() - text.len()].matches('\n').count() as u64 + 1;
-    Some(parse_item(path, &item, header, text, Place::Line(line)))
+    let mut parsed = parse_item(path, &item, header, text, Place::Line(line));
+    parsed.remove_markup(Dialect::Lightweight);
+    Some(parsed)
 }
 
 fn own_fields(item: &Node) -> usize {
@@ -49,7 +51,7 @@ fn uid(path: &Path) -> String {
 }
 
 fn parse_item(path: &Path, item: &Node, header: Option<&str>, text: &str, place: Place) -> Parsed {
-    let text = markup::plain(text);
+    let text = markup::unwrapped(text);
     let is_attribute = |name: &str| !["text", "links"].iter().any(|own| own.eq_ignore_ascii_case(name));
     let mut attributes = table::flatten_fields(item.fields().iter().filter(|(name, _)| is_attribute(name)));
     let mut parsed = Parsed::default();

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::text::{id, label};
+use crate::text::{id, label, wording};
 
 /// A first word without punctuation after it is an id if this many share its prefix. Two may be product names.
 const FEWEST_BARE_IDS: usize = 3;
@@ -16,6 +16,8 @@ pub(super) struct Ids {
     by_prefix: HashMap<String, HashSet<String>>,
     /// How many passages each candidate closes.
     closings: HashMap<String, usize>,
+    /// The prefixes that some normative passage has.
+    normative: HashSet<String>,
 }
 
 impl Ids {
@@ -26,7 +28,10 @@ impl Ids {
             for (id, _) in
                 [label::leading_id(text).or_else(|| label::bare_id(text)), closing].into_iter().flatten()
             {
-                ids.by_prefix.entry(prefix(id).to_owned()).or_default().insert(id.to_owned());
+                ids.by_prefix.entry(id::prefix(id).to_owned()).or_default().insert(id.to_owned());
+                if !ids.normative.contains(id::prefix(id)) && wording::is_normative(text) {
+                    ids.normative.insert(id::prefix(id).to_owned());
+                }
             }
             if let Some((id, _)) = closing {
                 *ids.closings.entry(id.to_owned()).or_default() += 1;
@@ -37,7 +42,12 @@ impl Ids {
 
     /// The id that opens `text`, and the rest.
     pub(super) fn leading<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
+        // "USB 3:" may open a sentence about USB 3, so an id with a space needs some proof.
+        let is_proven = |id: &str| {
+            self.normative.contains(id::prefix(id)) || self.count_with_prefix(id) >= FEWEST_BARE_IDS
+        };
         let found = label::leading_id(text)
+            .filter(|(id, _)| !id.contains(' ') || is_proven(id))
             .or_else(|| label::bare_id(text).filter(|(id, _)| self.count_with_prefix(id) >= FEWEST_BARE_IDS));
         found.map(|(id, rest)| (id, rest.trim_start()))
     }
@@ -58,11 +68,17 @@ impl Ids {
             .or_else(|| self.trailing(text))
     }
 
-    fn count_with_prefix(&self, id: &str) -> usize {
-        self.by_prefix.get(prefix(id)).map_or(0, HashSet::len)
+    /// Whether a passage is an entry of a bibliography: it names a year, and none like it is normative.
+    pub(super) fn is_citation(&self, id: &str, text: &str) -> bool {
+        let is_year = |word: &str| word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+        let mut fields =
+            text.split([',', '(', ')', '.']).filter_map(|field| field.split_whitespace().next_back());
+        !self.normative.contains(id::prefix(id))
+            && text.matches([',', '"', '“', '(']).count() > 1
+            && fields.any(is_year)
     }
-}
 
-fn prefix(id: &str) -> &str {
-    id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id)
+    fn count_with_prefix(&self, id: &str) -> usize {
+        self.by_prefix.get(id::prefix(id)).map_or(0, HashSet::len)
+    }
 }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::ids::Ids;
-use super::{Block, Passage};
+use super::tags::{Part, Tags};
+use super::{Block, Passage, tables};
 use crate::text::{id, label, sentence, wording};
 
 pub(super) enum Piece {
@@ -20,19 +21,30 @@ pub(super) struct Text {
     pub(super) depth: usize,
     /// Whether the items that follow it refine it.
     pub(super) has_children: bool,
+    /// The id of the sentence that it is a phrase of.
+    pub(super) parent: Option<String>,
 }
 
-pub(super) fn pieces(blocks: Vec<Block>, ids: &Ids) -> Vec<Piece> {
-    let piece = |block| match block {
-        Block::Paragraph(passage) => Piece::Text(Text::new(passage, 0, ids)),
-        Block::Item { passage, depth } => Piece::Text(Text::new(passage, depth + 1, ids)),
-        other => Piece::Other(other),
+pub(super) fn pieces(blocks: Vec<Block>, ids: &Ids, tags: &Tags) -> Vec<Piece> {
+    let texts = |passage: Passage, depth: usize| {
+        let is_typed_item = passage.label.is_none() && label::after_bullet(&passage.text).is_some();
+        let text = move |Part { passage, parent }| {
+            Piece::Text(Text { parent, ..Text::new(passage, depth.max(is_typed_item.into()), ids) })
+        };
+        tags.divide(passage).into_iter().map(text).collect()
     };
-    let mut rest: VecDeque<_> = blocks.into_iter().map(piece).collect();
+    let pieces = |block| match block {
+        Block::Paragraph(passage) => texts(passage, 0),
+        Block::Item { passage, depth } => texts(passage, depth + 1),
+        other => vec![Piece::Other(other)],
+    };
+    let mut rest: VecDeque<_> = blocks.into_iter().flat_map(pieces).collect();
     let mut pieces = Vec::new();
     while let Some(mut piece) = rest.pop_front() {
         if let Piece::Text(lead_in) = &mut piece {
             lead_in.take_list(&mut rest);
+            lead_in.share_named_items(&rest);
+            lead_in.take_table(&mut rest);
         }
         pieces.push(piece);
     }
@@ -56,7 +68,7 @@ impl Text {
             depth = depth.max(1);
         }
         let shown = passage.label.as_deref().map(|label| label.trim_matches(|c: char| !c.is_alphanumeric()));
-        let mut id = shown.filter(|label| id::is_id(label)).map(str::to_owned);
+        let mut id = shown.filter(|it| id::is_id(it) || label::is_name_of_requirement(it)).map(str::to_owned);
         if id.as_deref().is_none_or(id::is_section_number) {
             let is_better = |(typed, _): &(&str, &str)| id.is_none() || !id::is_section_number(typed);
             if let Some((typed, rest)) = ids.leading(&passage.text).filter(is_better) {
@@ -68,7 +80,7 @@ impl Text {
                 passage.text.truncate(rest.len());
             }
         }
-        let text = Self { passage, id, depth, has_children: false };
+        let text = Self { passage, id, depth, has_children: false, parent: None };
         Self { depth: depth.max(text.counter().is_some().into()), ..text }
     }
 
@@ -100,13 +112,46 @@ impl Text {
         let outermost =
             items.iter().filter(|item| item.depth <= depth).map(|item| item.passage.text.as_str());
         match relation(&self.passage.text, outermost) {
-            ListRelation::Joined => {
+            ListRelation::Joined | ListRelation::Descriptive => {
                 let lines = items.iter().map(|item| line(item.passage.label.as_deref(), &item.passage.text));
                 self.passage.text.extend(lines);
                 rest.drain(..items.len());
             }
             ListRelation::Children => self.has_children = true,
             ListRelation::Unrelated => {}
+        }
+    }
+
+    /// Items that complete the sentence but have ids of their own become its children, and are part of it too.
+    fn share_named_items(&mut self, rest: &VecDeque<Piece>) {
+        let is_phrase = |item: &&Text| {
+            item.depth > self.depth && item.is_named() && !wording::is_normative(&item.passage.text)
+        };
+        if self.passage.text.ends_with(':') && wording::is_normative(&self.passage.text) {
+            let items: Vec<_> = rest.iter().map_while(|piece| piece.text().filter(is_phrase)).collect();
+            self.has_children |= !items.is_empty();
+            self.passage.text.extend(items.iter().map(|item| line(None, &item.passage.text)));
+        }
+    }
+
+    /// Adds the rows of the table that a requirement introduces. The table's caption may come between them.
+    fn take_table(&mut self, rest: &mut VecDeque<Piece>) {
+        let is_caption = |text: &Text| {
+            text.id.is_none()
+                && wording::opens_with(&text.passage.text, &["table"])
+                && !wording::is_normative(&text.passage.text)
+        };
+        let at = usize::from(rest.front().and_then(Piece::text).is_some_and(is_caption));
+        let Some(Piece::Other(Block::Table(rows))) = rest.get(at) else { return };
+        let lead_in = sentence::last(&self.passage.text);
+        let points_down = lead_in.ends_with(':')
+            || wording::words(lead_in)
+                .any(|word| wording::is_one_of(word, &["table", "following", "follows"]));
+        if let Some(list) = tables::as_list(rows)
+            .filter(|_| points_down && (wording::is_normative(lead_in) || self.is_named()))
+        {
+            self.passage.text += &list;
+            rest.remove(at);
         }
     }
 }
@@ -116,6 +161,8 @@ impl Text {
 pub(super) enum ListRelation {
     /// The lead-in and its list are one statement.
     Joined,
+    /// They belong together too, but neither is normative.
+    Descriptive,
     /// Each item is a requirement, which refines the lead-in.
     Children,
     Unrelated,
@@ -126,12 +173,14 @@ pub(super) fn relation<'t>(
     paragraph: &str,
     mut items: impl Iterator<Item = &'t str> + Clone,
 ) -> ListRelation {
-    let lead_in = sentence::split(paragraph).pop().map_or("", |last| &paragraph[last]);
+    let lead_in = sentence::last(paragraph);
     let is_open = !sentence::is_finished(lead_in);
     let is_binding = wording::is_normative(lead_in);
     let is_sentence = |item: &str| wording::is_normative(item) && !item.starts_with(char::is_lowercase);
     if is_open && !is_binding && wording::is_condition(lead_in) && lead_in.ends_with([':', ',']) {
         ListRelation::Joined
+    } else if !is_binding && lead_in.ends_with(':') && !items.clone().any(wording::is_normative) {
+        ListRelation::Descriptive
     } else if !is_binding {
         ListRelation::Unrelated
     } else if is_open {

@@ -1,23 +1,36 @@
 //! A document's blocks to requirements: whatever has an id of its own, and every normative sentence, each
 //! with the list that it introduces.
 
+mod aside;
+mod caption;
+pub(crate) mod clauses;
 mod ids;
 mod list;
+mod numbering;
 mod reader;
 pub(crate) mod rows;
-mod tables;
+pub(crate) mod tables;
+mod tags;
 pub(crate) mod wrapping;
 
-use crate::Place;
 use crate::parsed::Parsed;
 use crate::table::Row;
+use crate::text::{deleted, id, label, sentence};
+use crate::{Place, Rows};
 use ids::Ids;
 use reader::Reader;
+use tags::Tags;
 
-pub(crate) fn read(blocks: Vec<Block>) -> Parsed {
+pub(crate) fn read(blocks: Vec<Block>, rows: Rows) -> Parsed {
+    let blocks = clauses::joined(blocks.into_iter().map(Block::without_false_heading).collect());
+    let tags = Tags::among(blocks.iter().flat_map(Block::texts));
+    let blocks = tags.rejoin(blocks);
     let ids = Ids::among(blocks.iter().flat_map(Block::texts));
-    Reader::read(&list::pieces(blocks, &ids), &ids)
+    Reader::read(&list::pieces(blocks, &ids, &tags), &ids, rows == Rows::Requirements)
 }
+
+/// A heading of fewer words is a title even if it has a full stop.
+const FEWEST_SENTENCE_WORDS: usize = 5;
 
 /// One piece of a document, in reading order.
 pub(crate) enum Block {
@@ -31,6 +44,8 @@ pub(crate) enum Block {
     Table(Vec<Row>),
     /// What is known to be no requirement, such as code or a table of contents.
     Skipped { place: Place, why: &'static str, text: String },
+    /// What may hold requirements, and cannot be read.
+    Unread { place: Place, why: &'static str, text: String },
 }
 
 impl Block {
@@ -40,7 +55,36 @@ impl Block {
                 vec![&passage.text]
             }
             Self::Table(rows) => rows.iter().flat_map(Row::filled).collect(),
-            Self::Skipped { .. } => Vec::new(),
+            Self::Skipped { .. } | Self::Unread { .. } => Vec::new(),
+        }
+    }
+
+    fn running_text(&mut self) -> Option<&mut Passage> {
+        match self {
+            Self::Paragraph(passage) | Self::Item { passage, .. } => Some(passage),
+            _ => None,
+        }
+    }
+
+    /// Standards number every paragraph with a heading's style. One that is a sentence or a note is no heading.
+    fn without_false_heading(self) -> Self {
+        let is_paragraph = |heading: &Passage| {
+            let typed = label::leading_id(&heading.text).filter(|_| heading.label.is_none());
+            let (number, text) =
+                typed.unwrap_or((heading.label.as_deref().unwrap_or_default(), &heading.text));
+            let text = text.trim_start();
+            let is_sentence = sentence::is_finished(text)
+                && text.ends_with('.')
+                && text.split(' ').count() >= FEWEST_SENTENCE_WORDS;
+            number.contains('.')
+                && id::is_section_number(number)
+                && (label::is_remark(text) && !text.ends_with(':')
+                    || is_sentence
+                    || (deleted::is_placeholder(text) && text.ends_with('.')))
+        };
+        match self {
+            Self::Heading(heading) if is_paragraph(&heading) => Self::Paragraph(heading),
+            other => other,
         }
     }
 }

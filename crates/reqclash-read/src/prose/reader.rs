@@ -1,12 +1,14 @@
 //! Walks through a document, and keeps track of what its headings and captions say about the text below.
 
+use super::aside::Aside;
+use super::caption::{self, Caption, is_title};
 use super::ids::Ids;
 use super::list::{Piece, Text};
-use super::{Block, Passage, tables};
-use crate::Place;
+use super::{Block, Passage, numbering, tables};
 use crate::parsed::{Entry, Parsed};
-use crate::table::{self, Role, Row};
+use crate::table::{self, Exclusion, Role, Row};
 use crate::text::{deleted, id, label, sentence, wording};
+use crate::{Place, SkipKind};
 
 const NOT_NORMATIVE: &str = "no id, and no word such as \"shall\"";
 
@@ -17,11 +19,18 @@ pub(super) struct Reader<'a> {
     parsed: Parsed,
     ids: &'a Ids,
     section: Option<String>,
+    /// The section before it, as long as nothing has followed its heading.
+    outer_section: Option<Option<String>>,
+    aside: Option<Aside>,
     caption: Option<Caption>,
     /// The depth and the alias of a lead-in whose items are being read.
     lead_in: Option<(usize, String)>,
     /// Whether the last thing read was a requirement, which the fields below it describe.
     follows_entry: bool,
+    /// Whether the user has asked for every paragraph.
+    takes_all: bool,
+    /// Whether the current text counts whatever its verb, by its number.
+    is_among_requirements: bool,
     /// Whether every paragraph has a number, in which case the numbers are ids.
     is_numbered_list: bool,
     /// Whether several lists count from 1, in which case their numbers are no ids.
@@ -29,19 +38,26 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn read(pieces: &[Piece], ids: &'a Ids) -> Parsed {
+    pub(super) fn read(pieces: &[Piece], ids: &'a Ids, takes_all: bool) -> Parsed {
         let texts = || pieces.iter().filter_map(Piece::text);
         let mut reader = Self {
             parsed: Parsed { renames_repeated_ids: true, ..Parsed::default() },
             ids,
             section: None,
+            outer_section: None,
+            aside: None,
             caption: None,
+            takes_all,
+            is_among_requirements: false,
             lead_in: None,
             follows_entry: false,
             is_numbered_list: texts().all(|text| text.id.is_some()),
             numbering_restarts: texts().filter(|text| text.counter() == Some(1)).count() > 1,
         };
-        for (at, piece) in pieces.iter().enumerate() {
+        for ((at, piece), is_among_requirements) in
+            pieces.iter().enumerate().zip(numbering::among_requirements(pieces))
+        {
+            reader.is_among_requirements = is_among_requirements;
             match piece {
                 Piece::Text(text) => reader.text(text, &pieces[at + 1..]),
                 Piece::Other(Block::Heading(heading)) => reader.heading(heading),
@@ -49,28 +65,48 @@ impl<'a> Reader<'a> {
                 Piece::Other(Block::Skipped { place, why, text }) => {
                     reader.parsed.skip(place.clone(), why, text)
                 }
+                Piece::Other(Block::Unread { place, why, text }) => {
+                    reader.parsed.skip_as(SkipKind::Unread, place.clone(), why, text);
+                }
                 Piece::Other(Block::Paragraph(_) | Block::Item { .. }) => {}
             }
         }
         reader.replace_caption(None);
+        reader.drop_excluded();
         reader.drop_narrative();
+        reader.parsed.order_skipped();
         reader.parsed
+    }
+
+    /// A field such as `Status: Deleted` may stand below its requirement, so this comes last.
+    fn drop_excluded(&mut self) {
+        for entry in std::mem::take(&mut self.parsed.entries) {
+            match Exclusion::of(&entry.attributes, &entry.text) {
+                Some(exclusion) => self.parsed.skip(
+                    entry.place,
+                    exclusion.reason(),
+                    &entry.id.into_iter().chain([entry.text]).collect::<Vec<_>>().join(" "),
+                ),
+                None => self.parsed.entries.push(entry),
+            }
+        }
     }
 
     /// In a document with many ids, a sentence with no id and only "will", "may" or "should" is explanation.
     fn drop_narrative(&mut self) {
-        if self.parsed.entries.iter().filter(|entry| entry.id.is_some()).count() < MANY_IDS {
+        if self.takes_all || self.parsed.entries.iter().filter(|entry| entry.id.is_some()).count() < MANY_IDS
+        {
             return;
         }
         let is_narrative = |entry: &mut Entry| entry.id.is_none() && !wording::is_mandatory(&entry.text);
         for entry in self.parsed.entries.extract_if(.., is_narrative).collect::<Vec<_>>() {
-            self.parsed.skip(
+            self.parsed.skip_as(
+                SkipKind::NotChosen,
                 entry.place,
                 "no id, unlike others here, and no \"shall\" or \"must\"",
                 &entry.text,
             );
         }
-        self.parsed.order_skipped();
     }
 
     fn heading(&mut self, heading: &Passage) {
@@ -83,7 +119,14 @@ impl<'a> Reader<'a> {
             _ => (None, whole.as_str()),
         };
         (self.lead_in, self.follows_entry) = (None, false);
-        let named = self.ids.in_heading(name);
+        if self.caption.is_some() && caption::opens_criteria(name) {
+            return self.parsed.skip(heading.place.clone(), "heading", &whole);
+        }
+        let story = caption::story(name);
+        let named =
+            story.as_ref().map(|(id, title)| (id.as_str(), *title)).or_else(|| self.ids.in_heading(name));
+        let outer = self.aside.take().filter(|aside| aside.covers(number, named.is_some()));
+        self.aside = outer.or_else(|| Aside::opened_by(number, name));
         let (id, title) = named.map_or((number, name), |(id, title)| (Some(id), title));
         if wording::is_normative(title)
             && (named.is_some() || sentence::is_finished(title) || title.contains(" shall "))
@@ -104,7 +147,7 @@ impl<'a> Reader<'a> {
         if !number.is_some_and(|number| id::ancestors(number).any(|it| Some(it) == above)) {
             self.replace_caption(None);
         }
-        self.section = Some(whole.trim_end_matches(':').to_owned());
+        self.outer_section = Some(self.section.replace(whole.trim_end_matches(':').to_owned()));
     }
 
     fn text(&mut self, text: &Text, rest: &[Piece]) {
@@ -114,12 +157,20 @@ impl<'a> Reader<'a> {
         if label::is_remark(words) {
             self.add_field(words);
             self.parsed.skip(place.clone(), "remark", words);
+        } else if let (Some(counter), Some(caption @ Caption { is_heading: true, .. })) =
+            (text.counter(), &self.caption)
+        {
+            self.labelled(&format!("{}.{counter}", caption.id), text, rest);
         } else if let Some(id) =
             text.id.as_ref().filter(|_| text.counter().is_none() || !self.numbering_restarts)
         {
             self.labelled(id, text, rest);
         } else {
             self.unlabelled(text, rest);
+        }
+        self.outer_section = None;
+        if let Some((entry, parent)) = self.parsed.entries[entries..].last_mut().zip(text.parent.clone()) {
+            entry.parent = Some(parent);
         }
         if let Some(entry) = self.parsed.entries[entries..].last_mut().filter(|_| text.has_children) {
             let alias = format!("\0{entries}");
@@ -131,11 +182,19 @@ impl<'a> Reader<'a> {
     fn labelled(&mut self, id: &str, text: &Text, rest: &[Piece]) {
         let Passage { text: words, place, .. } = &text.passage;
         let has_body = rest.first().and_then(Piece::text).is_some_and(|next| next.id.is_none());
-        if words.is_empty() || (text.is_named() && has_body && is_title(words)) {
+        if words.is_empty()
+            || (text.is_named()
+                && has_body
+                && is_title(words)
+                && text.parent.is_none()
+                && self.lead_in.is_none())
+        {
             self.replace_caption(Some(Caption::new(id, words, place)));
         } else if deleted::is_placeholder(words) {
             self.skip(place.clone(), "deleted", &format!("{id} {words}"));
-        } else if text.is_named() || self.is_numbered_list || wording::is_normative(words) {
+        } else if self.ids.is_citation(id, words) && !wording::is_normative(words) && !self.takes_all {
+            self.skip_unchosen(place.clone(), "reference", &format!("{id} {words}"));
+        } else if text.is_named() || self.is_numbered_list || self.counts(words) {
             if text.is_named() {
                 self.replace_caption(None);
             }
@@ -143,7 +202,7 @@ impl<'a> Reader<'a> {
                 label::title(words).map_or((None, &**words), |(title, rest)| (Some(title), rest));
             self.add_entry(place.clone(), Some(id.to_owned()), title.map(str::to_owned), words);
         } else {
-            self.skip(place.clone(), "no word such as \"shall\"", &format!("{id} {words}"));
+            self.skip_unchosen(place.clone(), "no word such as \"shall\"", &format!("{id} {words}"));
         }
     }
 
@@ -151,8 +210,26 @@ impl<'a> Reader<'a> {
         let Passage { text: words, place, .. } = &text.passage;
         let field = label::field(words).filter(|(_, value)| !value.is_empty());
         match field.map(|(name, value)| (table::role(name), value)) {
-            Some((Some(Role::Id | Role::RequirementId), id)) if id::is_id(id) => {
-                return self.replace_caption(Some(Caption::new(id, "", place)));
+            Some((Some(Role::Id), id))
+                if let Some(kind) = self.caption.as_ref().and_then(Caption::open_relation) =>
+            {
+                self.add_field(&format!("{kind}: {id}"));
+                return self.parsed.skip(place.clone(), "field", words);
+            }
+            Some((Some(Role::Id | Role::RequirementId), id))
+                if id::is_id(id)
+                    || label::is_name_of_requirement(id)
+                    || (words.starts_with("UID:") && !id.contains(' ')) =>
+            {
+                // In StrictDoc's Markdown, each requirement has its title as a heading.
+                let outer = self.outer_section.take().filter(|_| words.starts_with("UID:"));
+                let title = outer.and_then(|outer| std::mem::replace(&mut self.section, outer));
+                return self.replace_caption(Some(Caption::new(id, &title.unwrap_or_default(), place)));
+            }
+            Some((None, _))
+                if self.has_unused_caption() && words.contains('\n') && self.is_only_body(rest) =>
+            {
+                return self.add_entry(place.clone(), None, None, words);
             }
             Some((Some(Role::Title), title)) if !wording::is_normative(title) => {
                 self.caption.iter_mut().for_each(|caption| caption.title = Some(title.to_owned()));
@@ -167,11 +244,11 @@ impl<'a> Reader<'a> {
             _ => {}
         }
         let is_normative = wording::is_normative(words);
-        let is_captioned =
-            self.has_unused_caption() && (is_normative || (field.is_none() && self.is_only_body(rest)));
+        let is_captioned = self.has_unused_caption()
+            && (is_normative || (label::field(words).is_none() && self.is_only_body(rest)));
         if self.has_unused_caption() && deleted::is_placeholder(words) {
             self.skip(place.clone(), "deleted", words);
-        } else if is_captioned || (is_normative && text.depth > 0) {
+        } else if is_captioned || (self.counts(words) && (text.depth > 0 || !is_normative)) {
             self.add_entry(place.clone(), None, None, words);
         } else {
             self.sentences(&text.passage);
@@ -184,10 +261,12 @@ impl<'a> Reader<'a> {
             // The last sentence introduces the list.
             let end = if range.end == paragraph.len() { passage.text.len() } else { range.end };
             let (place, sentence) = (passage.place_at(range.start), &passage.text[range.start..end]);
-            if wording::is_normative(sentence) {
+            if label::is_remark(sentence) {
+                self.skip(place, "remark", sentence);
+            } else if self.counts(sentence) {
                 self.add_entry(place, None, None, sentence);
             } else if !sentence.trim().is_empty() {
-                self.skip(place, NOT_NORMATIVE, sentence);
+                self.skip_unchosen(place, NOT_NORMATIVE, sentence);
             }
         }
     }
@@ -197,9 +276,14 @@ impl<'a> Reader<'a> {
         let Some(mut parsed) = tables::requirements(rows) else {
             return rows.iter().for_each(|row| self.other_row(row));
         };
-        for entry in &mut parsed.entries {
-            tables::unpack(entry, self.ids);
-            entry.section = entry.section.take().or_else(|| self.section.clone());
+        for mut entry in std::mem::take(&mut parsed.entries) {
+            tables::unpack(&mut entry, self.ids);
+            match self.aside.as_ref().and_then(|aside| aside.excludes(&entry.text)) {
+                Some(why) => parsed.skip(entry.place, why, &entry.text),
+                None => parsed
+                    .entries
+                    .push(Entry { section: entry.section.or_else(|| self.section.clone()), ..entry }),
+            }
         }
         self.parsed.append(parsed);
     }
@@ -217,6 +301,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether words that have no id of their own are a requirement.
+    fn counts(&self, words: &str) -> bool {
+        wording::is_normative(words)
+            || self.is_among_requirements
+            || (self.takes_all && words.contains(char::is_alphabetic))
+    }
+
     fn has_unused_caption(&self) -> bool {
         self.caption.as_ref().is_some_and(|caption| !caption.is_used)
     }
@@ -231,13 +322,14 @@ impl<'a> Reader<'a> {
             .is_some_and(|it| !it.is_heading || (it.number.is_none() && !texts.any(is_better)))
     }
 
-    /// Adds a field to the requirement above it, if there is one.
+    /// Adds a field to the caption or the requirement above it, if there is one.
     fn add_field(&mut self, words: &str) -> bool {
-        let entry = self.parsed.entries.last_mut().filter(|_| self.follows_entry);
-        let (Some(entry), Some((name, value))) = (entry, label::field(words)) else { return false };
-        match table::role(name) {
-            Some(Role::Parent) => entry.parent = Some(value.to_owned()),
-            _ => entry.attributes.push((name.to_owned(), value.to_owned())),
+        let Some((name, value)) = label::field(words) else { return false };
+        let field = (name.to_owned(), value.to_owned());
+        match (&mut self.caption, self.parsed.entries.last_mut()) {
+            (Some(caption), _) if !caption.is_used => caption.fields.push(field),
+            (_, Some(entry)) if self.follows_entry => entry.add_field(field),
+            _ => return false,
         }
         true
     }
@@ -255,7 +347,16 @@ impl<'a> Reader<'a> {
         self.parsed.skip(place, why, text);
     }
 
+    /// Skips what would be read if the user asked for every paragraph.
+    fn skip_unchosen(&mut self, place: Place, why: &str, text: &str) {
+        self.follows_entry = false;
+        self.parsed.skip_as(SkipKind::NotChosen, place, why, text);
+    }
+
     fn add_entry(&mut self, place: Place, id: Option<String>, title: Option<String>, text: &str) {
+        if let Some(why) = self.aside.as_ref().and_then(|aside| aside.excludes(text)) {
+            return self.skip(place, why, text);
+        }
         let mut entry = Entry { id, title, section: self.section.clone(), ..Entry::new(place, text) };
         entry.parent = self.lead_in.as_ref().map(|(_, alias)| alias.clone());
         if let Some(caption) = self.caption.as_mut().filter(|_| entry.id.is_none()) {
@@ -263,47 +364,11 @@ impl<'a> Reader<'a> {
             if !caption.is_used && caption.number.is_none() {
                 entry.place = caption.place.clone();
             }
+            caption.fields.drain(..).for_each(|field| entry.add_field(field));
             caption.is_used = true;
             self.caption.take_if(|caption| !caption.is_heading);
         }
         self.parsed.entries.push(entry);
         self.follows_entry = true;
     }
-}
-
-/// The most words in the title of a caption.
-const LONGEST_TITLE: usize = 10;
-
-/// An id that stands above its text, in a heading or on a line of its own.
-struct Caption {
-    id: String,
-    title: Option<String>,
-    place: Place,
-    /// The number of its heading, whose subsections it covers too.
-    number: Option<String>,
-    is_heading: bool,
-    is_used: bool,
-}
-
-impl Caption {
-    fn new(id: &str, title: &str, place: &Place) -> Self {
-        let title = Some(title.trim()).filter(|title| !title.is_empty()).map(str::to_owned);
-        Self {
-            id: id.to_owned(),
-            title,
-            place: place.clone(),
-            number: None,
-            is_heading: false,
-            is_used: false,
-        }
-    }
-}
-
-/// Whether `text` is a few words that make no sentence.
-fn is_title(text: &str) -> bool {
-    text.starts_with(char::is_uppercase)
-        && text.split_whitespace().count() <= LONGEST_TITLE
-        && !sentence::is_finished(text)
-        && !wording::is_normative(text)
-        && !deleted::is_placeholder(text)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::list::{self, ListRelation};
+use crate::SkipKind;
 use crate::parsed::{Entry, Parsed};
 use crate::text::{id, label, sentence, wording};
 
@@ -45,7 +46,7 @@ pub(crate) fn read(mut parsed: Parsed) -> Parsed {
             parsed.skip(entry.place, "heading", &entry.text);
             section = entry.id.map(|number| format!("{number} {}", entry.text));
         } else {
-            parsed.skip(entry.place, "no word such as \"shall\"", &entry.text);
+            parsed.skip_as(SkipKind::NotChosen, entry.place, "no word such as \"shall\"", &entry.text);
         }
     }
     parsed.order_skipped();
@@ -55,7 +56,7 @@ pub(crate) fn read(mut parsed: Parsed) -> Parsed {
 /// How many of the rows after `lead_in` complete it.
 fn list_length(lead_in: &Entry, rest: &[Entry]) -> usize {
     let is_within = |row: &Entry| {
-        let own = lead_in.id.as_deref().filter(|_| is_marked(lead_in));
+        let own = lead_in.id.as_deref().filter(|_| is_marked(lead_in) || has_counter(row));
         own.is_none_or(|own| row.id.as_deref().is_some_and(|id| id.starts_with(own)))
     };
     let mut length = rest.iter().take_while(|row| is_marked(row) && is_within(row)).count();
@@ -75,10 +76,14 @@ fn list_length(lead_in: &Entry, rest: &[Entry]) -> usize {
 
 /// Whether a row continues an earlier one, by its text or by an id such as `3.2.a`.
 fn is_marked(row: &Entry) -> bool {
-    let counter = row.id.as_deref().and_then(|id| id.rsplit_once('.')).map(|(_, last)| last);
     label::after_bullet(&row.text).is_some()
         || (row.text.starts_with(char::is_lowercase) && !wording::is_normative(&row.text))
-        || counter.is_some_and(|counter| counter.starts_with(|c: char| c.is_lowercase() || c == '*'))
+        || has_counter(row)
+}
+
+fn has_counter(row: &Entry) -> bool {
+    let counter = row.id.as_deref().and_then(|id| id.rsplit_once('.')).map(|(_, last)| last);
+    counter.is_some_and(|counter| counter.starts_with(|c: char| c.is_lowercase() || c == '*'))
 }
 
 fn is_heading(row: &Entry, next: Option<&Entry>) -> bool {

@@ -1,12 +1,8 @@
 //! Joins the lines of a marked-up paragraph, except those that the author meant as paragraphs of their own.
 
-use super::Passage;
+use super::{Passage, clauses};
 use crate::Place;
 use crate::text::{label, sentence, wording};
-
-/// With a capital, one of these starts a sentence, and is no name that was wrapped onto a new line.
-const OPENINGS: &[&str] =
-    &["the", "a", "an", "each", "every", "all", "any", "this", "and", "or", "of", "to", "that"];
 
 pub(crate) struct Line {
     pub(crate) place: Place,
@@ -22,7 +18,7 @@ pub(crate) fn passages(lines: &[Line]) -> Vec<Passage> {
     let mut last = None;
     for line in lines {
         match passages.last_mut().zip(last.replace(line)) {
-            Some((passage, last)) if !starts_passage(&line.text, last, own_id) => {
+            Some((passage, last)) if !starts_passage(&line.text, last, own_id, &passage.text) => {
                 passage.text.push(' ');
                 passage.breaks.push((passage.text.len(), line.place.clone()));
                 passage.text += &line.text;
@@ -36,8 +32,8 @@ pub(crate) fn passages(lines: &[Line]) -> Vec<Passage> {
     passages
 }
 
-/// `own_id` is that of the passage which `last` belongs to.
-fn starts_passage(next: &str, last: &Line, own_id: Option<&str>) -> bool {
+/// `last` is the last line of `passage`, whose id is `own_id`.
+fn starts_passage(next: &str, last: &Line, own_id: Option<&str>, passage: &str) -> bool {
     let is_finished = sentence::is_finished(&last.text);
     let is_ended = is_finished || last.has_hard_break || last.text.ends_with([':', ';']);
     if let Some(id) = opening_id(next) {
@@ -49,15 +45,17 @@ fn starts_passage(next: &str, last: &Line, own_id: Option<&str>) -> bool {
     if label::after_bullet(next).is_some() {
         return is_ended || last.text.ends_with(',') || label::after_bullet(&last.text).is_some();
     }
-    if !next.starts_with(char::is_uppercase) || last.text.ends_with([':', ',']) {
+    if !next.starts_with(char::is_uppercase)
+        || (!is_field(next) && clauses::continues(passage, next))
+        || last.text.ends_with([':', ','])
+    {
         return false;
     }
     if is_field(next) && (is_ended || is_field(&last.text) || label::is_remark(next)) {
         return true;
     }
     // After a full stop the sentences are told apart later, and those under one id stay together.
-    let is_own = wording::opens_with(next, OPENINGS)
-        || wording::is_condition(next)
+    let is_own = sentence::surely_opens(next)
         || (wording::is_normative(next) && (last.has_hard_break || wording::is_normative(&last.text)));
     is_own && !is_finished && !sentence::ends_mid_sentence(&last.text, next)
 }

@@ -46,13 +46,17 @@ pub(crate) fn text(markup: Node) -> String {
 /// Some tools put HTML into a string attribute. Any other string is kept as it is.
 pub(crate) fn from_string(string: &str) -> String {
     let mut closed = string.split("</").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-    if closed.any(|tag| BLOCKS.contains(&tag) || OTHER_TAGS.contains(&tag)) {
-        let html = format!("<div>{}</div>", string.replace("<br>", "<br/>"));
-        if let Ok(tree) = xml::parse(&xml::repair_characters(html.into()), "HTML") {
-            return text(tree.root());
-        }
-    }
-    string.replace("\r\n", "\n").replace('\r', "\n")
+    let is_html = closed.any(|tag| BLOCKS.contains(&tag) || OTHER_TAGS.contains(&tag));
+    is_html
+        .then(|| from_html(string))
+        .flatten()
+        .unwrap_or_else(|| string.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The text of a piece of HTML, if it is well-formed.
+pub(crate) fn from_html(html: &str) -> Option<String> {
+    let html = format!("<div>{}</div>", html.replace("<br>", "<br/>"));
+    Some(text(xml::parse(&xml::repair_characters(html.into()), "HTML").ok()?.root()))
 }
 
 impl Writer {
@@ -141,7 +145,10 @@ impl Writer {
 
 fn is_struck_out(node: Node) -> bool {
     matches!(node.tag_name().name(), "del" | "s" | "strike")
-        || node.attribute("style").is_some_and(|style| style.contains("line-through"))
+        || ["style", "class"]
+            .into_iter()
+            .filter_map(|name| node.attribute(name))
+            .any(|it| it.contains("line-through"))
 }
 
 fn marker(list: Node, number: u32) -> String {

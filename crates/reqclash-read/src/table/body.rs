@@ -1,15 +1,15 @@
 //! Reads each row of a table as a requirement or a heading, or skips it with a reason.
 
-use super::column::{is_statement, share};
 use super::exclusion::Exclusion;
-use super::header::Header;
+use super::header::{self, Header};
+use super::headings::{Headings, fits_heading};
 use super::layout::Layout;
-use super::{Mark, Marks, Row, most_common, shortened};
+use super::{Mark, Marks, Role, Row, names};
 use crate::parsed::{Entry, Parsed};
 use crate::syntax::xhtml;
-use crate::text::id;
-use crate::text::wording::is_requirement;
-use crate::{Options, Problem};
+use crate::text::wording::{self, is_requirement};
+use crate::text::{deleted, label};
+use crate::{Options, Problem, SkipKind};
 
 /// `delimiter` is given where a cell may have been split by mistake.
 pub(super) fn read(
@@ -18,68 +18,139 @@ pub(super) fn read(
     marks: &Marks,
     options: &Options,
 ) -> Result<Parsed, Problem> {
-    let mut parsed = Parsed::default();
+    let mut reader = Reader { parsed: Parsed::default(), section: None, delimiter, marks };
     for row in header.above {
-        parsed.skip(row.place.clone(), "title above the table", &row.summary());
+        reader.skip(row, "title above the table");
     }
     if let Some(row) = header.row.filter(|_| header.is_guess) {
-        parsed.skip(row.place.clone(), "taken for the header", &row.summary());
-    }
-    if header.body.is_empty() {
-        return Ok(parsed);
+        reader.skip(row, "taken for the header");
     }
 
-    let layout = Layout::find(header.row, header.body, marks, delimiter.is_some(), options)?;
-    let headings = Headings::new(&layout, header.body);
-    let names: Vec<_> = header.row.iter().flat_map(|row| row.filled()).collect();
-    let first = header.above.len() + usize::from(header.row.is_some());
-    let mut section = None;
-    let mut rows_with_same_id = 0;
-    for (index, row) in header.body.iter().enumerate() {
-        let is_marked = |column, mark| marks.get(&(first + index, column)) == Some(&mark);
-        let mut skip = |why| parsed.skip(row.place.clone(), why, &row.summary());
-        if row.filled().eq(names.iter().copied()) {
-            skip("repeats the header");
-            continue;
-        }
-        if layout.id.into_iter().chain([layout.text]).any(|column| is_marked(column, Mark::Uncomputed)) {
-            return Err(Problem::UncomputedFormula { place: row.place.clone() });
-        }
-        if !layout.id.is_some_and(|column| is_marked(column, Mark::Merged)) {
-            rows_with_same_id = 0;
-        }
-
-        let text = text_of(row, &layout, delimiter)?.and_then(without_html);
-        let exclusion_fields =
-            (0..row.cells.len()).filter_map(|c| Some(((*layout.exclusion_fields.get(c)?)?, row.cell(c)?)));
-        let exclusion = Exclusion::from_fields(exclusion_fields, text.as_deref().unwrap_or_default());
-        let heading = match exclusion {
-            Some(Exclusion::Heading) => name_of(row, &layout),
-            Some(Exclusion::Informative) if text.is_none() => name_of(row, &layout),
-            Some(_) => None,
-            None => headings.opened_by(row, header.body.get(index + 1)),
-        };
-        match (text, exclusion) {
-            _ if is_marked(layout.text, Mark::Merged) => skip("shares the merged text above"),
-            _ if heading.is_some() => {
-                section = heading;
-                skip("heading");
+    // Each further header opens a table with columns of its own.
+    let first_names: Vec<_> = header.row.iter().flat_map(|row| row.filled()).collect();
+    let is_repeat = |row: &Row| row.filled().eq(first_names.iter().copied());
+    let (mut names, mut start) = (header.row, 0);
+    let offset = header.above.len() + usize::from(header.row.is_some());
+    while start < header.body.len() {
+        let rest = &header.body[start..];
+        let is_same = |row: &Row| names.is_some_and(|names| names.cells == row.cells);
+        let length = rest.iter().position(|row| !is_same(row) && header::opens_table(row, options));
+        let (rows, next) = (&rest[..length.unwrap_or(rest.len())], length.map(|length| &rest[length]));
+        let is_alone = start == 0 && next.is_none();
+        match Layout::find(names, rows, marks, delimiter.is_some(), options) {
+            Ok(layout) => {
+                reader.table(&layout, rows, offset + start, next, |row| is_same(row) || is_repeat(row))?
             }
-            (_, Some(exclusion)) => skip(exclusion.reason()),
-            (None, _) => skip("row without text"),
-            (Some(text), _) if is_error(&text) => skip("a formula's error in place of the text"),
-            (Some(text), _) => {
-                let mut entry = entry(row, &text, &layout);
-                entry.section = entry.section.or_else(|| section.map(str::to_owned));
-                rows_with_same_id += 1;
-                if rows_with_same_id > 1 {
-                    entry.id = entry.id.map(|id| format!("{id} ({rows_with_same_id})"));
+            Err(problem) if is_alone || !problem.lacks_text() => return Err(problem),
+            Err(_) => rows.iter().for_each(|row| reader.skip_without_text(row)),
+        }
+        next.inspect(|row| reader.skip(row, "another header"));
+        (names, start) = (next, start + rows.len() + 1);
+    }
+    Ok(reader.parsed)
+}
+
+struct Reader<'a> {
+    parsed: Parsed,
+    section: Option<String>,
+    delimiter: Option<char>,
+    marks: &'a Marks,
+}
+
+impl Reader<'_> {
+    /// `first` is the index of the first of `rows` in the marks, and `after` the row that follows the last.
+    fn table(
+        &mut self,
+        layout: &Layout,
+        rows: &[Row],
+        first: usize,
+        after: Option<&Row>,
+        is_header: impl Fn(&Row) -> bool,
+    ) -> Result<(), Problem> {
+        self.parsed.notices.extend(layout.notice.clone().filter(|it| !self.parsed.notices.contains(it)));
+        let (headings, marks) = (Headings::new(layout, rows), self.marks);
+        let mut rows_with_same_id = 0;
+        for (index, row) in rows.iter().enumerate() {
+            let is_marked = |column, mark| marks.get(&(first + index, column)) == Some(&mark);
+            if is_header(row) || (index == 0 && layout.text_columns.has_stem_row) {
+                self.skip(row, "repeats the header");
+                continue;
+            }
+            if layout.id.into_iter().chain([layout.text]).any(|column| is_marked(column, Mark::Uncomputed)) {
+                return Err(Problem::UncomputedFormula { place: row.place.clone() });
+            }
+            if !layout.id.is_some_and(|column| is_marked(column, Mark::Merged)) {
+                rows_with_same_id = 0;
+            }
+
+            let text = text_of(row, layout, self.delimiter)?.and_then(without_html);
+            let exclusion_fields = (0..row.cells.len())
+                .filter_map(|c| Some(((*layout.exclusion_fields.get(c)?)?, row.cell(c)?)));
+            let exclusion = Exclusion::from_fields(exclusion_fields, text.as_deref().unwrap_or_default());
+            let heading = match exclusion {
+                Some(Exclusion::Heading) => name_of(row, layout),
+                Some(Exclusion::Informative) if text.is_none() => name_of(row, layout),
+                Some(_) => None,
+                None => headings.opened_by(row, rows.get(index + 1).or(after)),
+            };
+            let is_remark = layout.id.and_then(|id| row.cell(id)).is_some_and(label::names_remark);
+            match (layout.text_columns.of(row, text.as_deref()), exclusion) {
+                _ if is_marked(layout.text, Mark::Merged) => self.skip(row, "shares the merged text above"),
+                _ if is_remark => self.skip(row, "remark"),
+                _ if heading.is_some() => {
+                    self.section = heading.map(str::to_owned);
+                    self.skip(row, "heading");
                 }
-                parsed.entries.push(entry);
+                (_, Some(exclusion)) => self.skip(row, exclusion.reason()),
+                (None, _) if shows_requirement(row, layout) => self.skip_without_text(row),
+                (None, _) => self.skip_as(SkipKind::NotChosen, row, "row without text"),
+                _ if text.as_deref().is_some_and(is_error) => {
+                    self.skip_as(
+                        SkipKind::Unread,
+                        row,
+                        "a formula's error in place of the text; repair the formula",
+                    );
+                }
+                (Some(text), _) => {
+                    let mut entry = entry(row, &text, layout);
+                    entry.section = entry.section.or_else(|| self.section.clone());
+                    rows_with_same_id += 1;
+                    if rows_with_same_id > 1 {
+                        entry.id = entry.id.map(|id| format!("{id} ({rows_with_same_id})"));
+                    }
+                    self.parsed.entries.push(entry);
+                }
             }
         }
+        Ok(())
     }
-    Ok(parsed)
+
+    fn skip(&mut self, row: &Row, why: &str) {
+        self.skip_as(SkipKind::NoRequirement, row, why);
+    }
+
+    fn skip_as(&mut self, kind: SkipKind, row: &Row, why: &str) {
+        self.parsed.skip_as(kind, row.place.clone(), why, &row.summary());
+    }
+
+    /// A row that says "shall" outside the text column has probably slipped sideways.
+    fn skip_without_text(&mut self, row: &Row) {
+        match row.filled().any(|cell| wording::is_binding(cell) && is_requirement(cell)) {
+            true => {
+                self.skip_as(SkipKind::Unread, row, "a requirement outside the text column; move it there")
+            }
+            false => self.skip_as(SkipKind::NotChosen, row, "row without text"),
+        }
+    }
+}
+
+/// Whether a row has a requirement in a column that is neither for remarks nor left out by the user's choice.
+fn shows_requirement(row: &Row, layout: &Layout) -> bool {
+    let is_for_remarks =
+        |column: usize| layout.names.get(column).and_then(|it| names::role(it)) == Some(Role::Remark);
+    !layout.is_text_chosen
+        && (0..row.cells.len())
+            .any(|column| row.cell(column).is_some_and(is_requirement) && !is_for_remarks(column))
 }
 
 fn entry(row: &Row, text: &str, layout: &Layout) -> Entry {
@@ -87,7 +158,14 @@ fn entry(row: &Row, text: &str, layout: &Layout) -> Entry {
     let present = |columns: &[usize]| -> Vec<String> {
         columns.iter().take_while(|&&c| c < row.cells.len()).filter_map(|&c| cell(Some(c))).collect()
     };
-    let others = layout.names.iter().enumerate().take(row.cells.len()).filter(|&(c, _)| c != layout.text);
+    let is_replaced =
+        |own: &str| layout.fallback_texts.iter().any(|&c| row.cell(c) == Some(text)) && own != text;
+    let others = layout
+        .names
+        .iter()
+        .enumerate()
+        .take(row.cells.len())
+        .filter(|&(c, _)| c != layout.text || row.cell(c).is_some_and(is_replaced));
     let parents = present(&layout.parents);
     let parents =
         parents.iter().flat_map(|cell| cell.lines()).map(|link| match layout.has_link_fingerprints {
@@ -118,9 +196,14 @@ fn text_of(row: &Row, layout: &Layout, delimiter: Option<char>) -> Result<Option
     match delimiter.filter(|_| cells > columns) {
         None => {
             let fallback_texts = layout.fallback_texts.iter().take_while(|&&column| column < cells);
-            let fallback =
-                || fallback_texts.filter_map(|&column| row.cell(column)).find(|cell| is_requirement(cell));
-            Ok(row.cell(layout.text).or_else(fallback).map(str::to_owned))
+            let own = row.cell(layout.text);
+            // A text that is no requirement gives way only to one that surely is.
+            let is_better =
+                |cell: &&str| is_requirement(cell) && (own.is_none() || wording::is_mandatory(cell));
+            let keeps_own = own.is_some_and(|own| wording::is_normative(own) || deleted::is_placeholder(own));
+            let better =
+                fallback_texts.filter(|_| !keeps_own).filter_map(|&column| row.cell(column)).find(is_better);
+            Ok(better.or(own).map(str::to_owned))
         }
         Some(delimiter) if layout.text + 1 == columns => {
             Ok(Some(row.cells[layout.text..cells].join(&delimiter.to_string()).trim().to_owned()))
@@ -138,101 +221,4 @@ fn without_html(text: String) -> Option<String> {
 fn is_error(cell: &str) -> bool {
     let is_code = cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(' ');
     is_code || cell == "#N/A"
-}
-
-/// Recognises the rows that divide a table into sections, where no column says which they are. It holds
-/// what the ordinary rows look like.
-struct Headings<'a> {
-    layout: &'a Layout,
-    has_statements: bool,
-    has_numbered_texts: bool,
-    has_named_ids: bool,
-    has_ids: bool,
-    has_full_rows: bool,
-}
-
-impl<'a> Headings<'a> {
-    fn new(layout: &'a Layout, body: &[Row]) -> Self {
-        let rows: Vec<_> = body.iter().filter(|row| row.cell(layout.text).is_some()).collect();
-        let mostly = |column: Option<usize>, test: fn(&str) -> bool| {
-            share(&rows, |row| column.and_then(|column| row.cell(column)).is_some_and(test)) >= 0.5
-        };
-        let statements = rows.iter().filter(|row| row.cell(layout.text).is_some_and(is_statement));
-        Self {
-            layout,
-            has_statements: mostly(Some(layout.text), is_statement),
-            has_numbered_texts: mostly(Some(layout.text), |text| is_numbered(text) && is_statement(text)),
-            has_named_ids: mostly(layout.id, |id| !id::is_number(id)),
-            has_ids: mostly(layout.id, |_| true),
-            has_full_rows: most_common(statements.map(|row| row.filled().count()))
-                .is_some_and(|(cells, _)| cells > 1),
-        }
-    }
-
-    /// The name of the section that `row` opens, if it looks like a heading.
-    fn opened_by<'r>(&self, row: &'r Row, next: Option<&Row>) -> Option<&'r str> {
-        let cell = |column: Option<usize>| row.cell(column?);
-        let below = |column: Option<usize>| next?.cell(column?);
-        let (id, section) = (cell(self.layout.id), cell(self.layout.section));
-        let is_above_next = id.zip(below(self.layout.id)).is_some_and(|(id, next)| {
-            id::ancestors(next).any(|ancestor| ancestor == id.trim_end_matches('.'))
-        });
-        let is_outline = is_above_next || (self.has_named_ids && id.is_some_and(id::is_number));
-        let lacks_id = self.has_ids && id.is_none();
-        let is_alone = row.filled().count() == 1;
-
-        let name = match cell(Some(self.layout.text)) {
-            Some(text) => {
-                let stands_out = is_outline
-                    || lacks_id
-                    || (is_alone && self.has_full_rows)
-                    || (is_numbered(text) && !self.has_numbered_texts);
-                Some(text)
-                    .filter(|text| stands_out && self.has_statements && next.is_some() && is_title(text))
-            }
-            // A section that the next row repeats only says where an unwritten requirement belongs.
-            None if section.is_some() => {
-                section.filter(|_| is_alone || section != below(self.layout.section))
-            }
-            None if is_alone => {
-                row.filled().find(|cell| is_title(cell) && (id.is_none() || self.is_no_id(cell)))
-            }
-            None => cell(self.layout.title).filter(|_| is_outline || lacks_id),
-        };
-        name.filter(|name| fits_heading(name))
-    }
-
-    /// Whether a cell of the id column is a heading, which starts at the table's left edge.
-    fn is_no_id(&self, cell: &str) -> bool {
-        self.has_ids && !id::is_id(cell) && (cell.contains(' ') || cell.chars().all(char::is_alphabetic))
-    }
-}
-
-/// Whether a cell is short enough to name a section.
-fn fits_heading(name: &str) -> bool {
-    shortened(name) == name
-}
-
-/// Whether a cell names a topic, and is neither a sentence nor an item of a list.
-fn is_title(cell: &str) -> bool {
-    let is_item = cell.split_whitespace().next().is_some_and(|label| label.ends_with(')'));
-    cell.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
-        && cell.contains(char::is_alphabetic)
-        && !cell.ends_with(['.', ',', ';'])
-        && !is_item
-        && !is_statement(cell)
-}
-
-/// A shorter capitalised word after a number is likely to be a unit, such as "V" or "Hz".
-const SHORTEST_HEADING_WORD: usize = 3;
-
-/// Whether a cell is numbered as in "3.1 Firing" or "3. Firing", but not "3 shelves" or "2.5 kW elements".
-fn is_numbered(cell: &str) -> bool {
-    cell.split_once(' ').is_some_and(|(number, rest)| {
-        let word = rest.split_whitespace().next().unwrap_or_default();
-        id::is_number(number)
-            && number.contains('.')
-            && word.starts_with(char::is_uppercase)
-            && word.len() >= SHORTEST_HEADING_WORD
-    })
 }

@@ -104,6 +104,10 @@ impl<'a> Column<'a> {
             .min(1.0)
     }
 
+    pub(super) fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.share(test) > 0.5
+    }
+
     fn share(&self, test: impl Fn(&str) -> bool) -> f64 {
         share(&self.cells, |cell| test(cell))
     }

@@ -11,12 +11,17 @@ pub(crate) enum Exclusion {
     Inactive,
     Heading,
     Informative,
+    Declined,
+    TestCase,
 }
 
 /// A column or field that can exclude an entry.
 #[derive(Clone, Copy)]
 pub(super) enum ExclusionField {
     Status,
+    /// How a tracker's issue was closed.
+    Resolution,
+    Priority,
     /// What the row is: a requirement, a heading, a note.
     Kind,
     /// Usually the sort of requirement, where "Information" may stand beside "Safety".
@@ -31,7 +36,9 @@ pub(super) enum ExclusionField {
 #[rustfmt::skip]
 const FIELD_NAMES: &[(ExclusionField, &[&str])] = &[
     (ExclusionField::Status, &["status", "state", "requirementstatus", "reqstatus", "objectstatus", "lifecyclestatus", "systemstate"]),
-    (ExclusionField::Kind, &["type", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "rowtype", "entrytype"]),
+    (ExclusionField::Resolution, &["resolution"]),
+    (ExclusionField::Priority, &["priority", "moscow"]),
+    (ExclusionField::Kind, &["type", "issuetype", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "rowtype", "entrytype"]),
     (ExclusionField::Category, &["category", "class", "classification", "requirementtype", "reqtype"]),
     (ExclusionField::IsDeleted, &["deleted", "isdeleted", "obsolete"]),
     (ExclusionField::IsActive, &["active", "isactive"]),
@@ -45,8 +52,17 @@ const HEADINGS: &[&str] = &["heading", "header", "headline", "title", "section",
 #[rustfmt::skip]
 const INFORMATION: &[&str] = &[
     "information", "info", "informative", "informational", "non-normative", "note", "comment", "explanation",
-    "rationale", "figure",
+    "rationale", "figure", "justification", "example",
 ];
+/// Kinds of row that are also names of data types, so that they exclude no normative text.
+const CONTAINERS: &[&str] = &["set", "component"];
+const TEXTS: &[&str] = &["text"];
+
+/// The next three are as [`names::normalized`] gives them.
+const TEST_CASES: &[&str] = &["testcase", "teststep", "testrun", "testplan", "testsuite", "systemtestcase"];
+const WONT_DO: &[&str] = &["wontdo", "wontfix", "wonthave", "wont", "willnotdo"];
+const DECLINED: &[&str] =
+    &["duplicate", "rejected", "declined", "invalid", "cancelled", "canceled", "obsolete"];
 
 impl Exclusion {
     /// Why the named fields of an entry or its text exclude it, if they do.
@@ -71,6 +87,8 @@ impl Exclusion {
             Self::Inactive => "inactive",
             Self::Heading => "heading",
             Self::Informative => "not normative",
+            Self::Declined => "will not be done",
+            Self::TestCase => "test case",
         }
     }
 }
@@ -83,7 +101,17 @@ impl ExclusionField {
 
     fn exclusion(self, value: &str, text: &str) -> Option<Exclusion> {
         let without_level = value.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let is_among =
+            |words: &[&str]| words.contains(&names::normalized(value).replace(['\'', '’'], "").as_str());
         let kind = match self {
+            Self::Status | Self::Resolution | Self::Priority if is_among(WONT_DO) => {
+                return Some(Exclusion::Declined);
+            }
+            Self::Resolution => return is_among(DECLINED).then_some(Exclusion::Declined),
+            Self::Priority => return None,
+            Self::Kind if is_among(TEST_CASES) => Exclusion::TestCase,
+            Self::Kind if is_among(CONTAINERS) && !wording::is_normative(text) => Exclusion::Heading,
+            Self::Kind if is_among(TEXTS) && !wording::is_normative(text) => Exclusion::Informative,
             Self::Status => return deleted::is_status(value).then_some(Exclusion::Deleted),
             Self::IsDeleted => return is_one_of(value, YES).then_some(Exclusion::Deleted),
             Self::IsActive => return is_one_of(value, NO).then_some(Exclusion::Inactive),

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::header::{Header, is_chosen};
 use super::names::{self, Role};
-use super::{Marks, Row, body};
+use super::{Marks, Row, body, column};
 use crate::parsed::Parsed;
 use crate::text::id;
 use crate::text::wording::{self, is_requirement};
-use crate::{OptionName, Options, Place, Problem};
+use crate::{Options, Place, Problem, SkipKind, Skipped};
 
 /// This many numbered requirements show a specification, however much explanation surrounds them.
 const FEWEST_NUMBERED: usize = 3;
@@ -28,6 +28,14 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// Lists it as skipped. The reason quotes its name, and the text has its sentences.
+    pub(crate) fn skip(&self, parsed: &mut Parsed, kind: SkipKind, why: &str) {
+        let cells = self.rows.iter().flat_map(Row::filled).filter(|cell| column::is_statement(cell));
+        let text = cells.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        let reason = format!("{why}: \"{}\"", self.name);
+        parsed.skipped.push(Skipped { place: self.place.clone(), reason, text, kind });
+    }
+
     fn read(&self, options: &Options) -> Result<Parsed, Problem> {
         body::read(&self.header(options), None, &self.marks, options)
     }
@@ -95,21 +103,27 @@ pub(crate) fn read_grids(
             }
             _ => problem,
         };
-        let why = match is_wanted.then(|| grid.read(options)) {
-            Some(Ok(part)) if is_copy(&part, &known) => "that repeats requirements above",
+        let (skip_kind, why) = match is_wanted.then(|| grid.read(options)) {
+            Some(Ok(part)) if is_copy(&part, &known) => {
+                (SkipKind::NoRequirement, "that repeats requirements above")
+            }
             Some(Ok(mut part)) => {
                 qualify_repeated_ids(&mut part, &grid.name, &mut known);
                 parsed.append(part);
                 continue;
             }
-            Some(Err(problem)) if chosen || !lacks_text(&problem) => return Err(locate(problem)),
+            Some(Err(problem)) if chosen || !problem.lacks_text() => return Err(locate(problem)),
             Some(Err(problem)) => {
                 first_missing_text.get_or_insert(locate(problem));
-                "without a column of requirement texts"
+                let has_requirements = grid.rows.iter().flat_map(Row::filled).any(wording::is_binding);
+                (
+                    if has_requirements { SkipKind::Unread } else { SkipKind::NotChosen },
+                    "without a column of requirement texts",
+                )
             }
-            None => "without requirements",
+            None => (SkipKind::NotChosen, "without requirements"),
         };
-        parsed.skip(grid.place.clone(), &format!("{kind} {why}"), &grid.name);
+        grid.skip(&mut parsed, skip_kind, &format!("{kind} {why}"));
     }
     first_missing_text.filter(|_| parsed.entries.is_empty()).map_or(Ok(parsed), Err)
 }
@@ -141,16 +155,6 @@ fn is_auxiliary(name: &str) -> bool {
     let words = || wording::words(name).filter(|word| !id::is_number(word));
     words().all(|word| wording::is_one_of(word, AUXILIARY_WORDS))
         && !words().all(|word| wording::is_one_of(word, NEUTRAL_WORDS))
-}
-
-fn lacks_text(problem: &Problem) -> bool {
-    matches!(
-        problem,
-        Problem::NoTextColumn { .. }
-            | Problem::EmptyTextColumn { .. }
-            | Problem::OnlyTitles { .. }
-            | Problem::UnknownColumn { option: OptionName::TextColumn, .. }
-    )
 }
 
 /// Whether a table only lists known requirements again, as a traceability matrix does.

@@ -42,11 +42,8 @@ impl<'a> Header<'a> {
             .enumerate()
             .filter(|&(_, names)| names >= FEWEST_KNOWN_NAMES);
         // A title block may have more known names, as in "Author, Date, Version", but none for a text.
-        let names_text = |index: usize| {
-            rows[index].filled().any(|cell| is_name(cell) && names::role(cell) == Some(Role::Text))
-        };
         if let Some((index, _)) =
-            known.max_by_key(|&(index, names)| (names_text(index), names, Reverse(index)))
+            known.max_by_key(|&(index, names)| (names_text(&rows[index]), names, Reverse(index)))
         {
             return at(index, false);
         }
@@ -62,6 +59,23 @@ impl<'a> Header<'a> {
             _ => Self { above: &rows[..start], row: None, is_guess: false, body: &rows[start..] },
         }
     }
+}
+
+/// Whether a row further down is the header of another table, or the first header in other words.
+pub(super) fn opens_table(row: &Row, options: &Options) -> bool {
+    let names = || known_names(row, options);
+    row.filled().all(|cell| is_name(cell) && !id::is_id(cell))
+        && names_text(row)
+        && names() >= FEWEST_KNOWN_NAMES
+        && names() * 2 >= row.filled().count()
+        && row
+            .filled()
+            .filter_map(names::role)
+            .any(|role| matches!(role, Role::Id | Role::RequirementId | Role::Number))
+}
+
+fn names_text(row: &Row) -> bool {
+    row.filled().any(|cell| is_name(cell) && names::role(cell) == Some(Role::Text))
 }
 
 /// How many of a row's cells name a column that the user chose or that is common in exports.
@@ -81,8 +95,8 @@ fn looks_like_header(row: &Row) -> bool {
 }
 
 pub(super) fn is_chosen(cell: &str, options: &Options) -> bool {
-    let chosen = [&options.id_column, &options.text_column];
-    !id::is_number(cell) && chosen.into_iter().flatten().any(|name| super::column::same_name(name, cell))
+    let mut chosen = options.id_column.iter().chain(&options.text_columns);
+    !id::is_number(cell) && chosen.any(|name| super::column::same_name(name, cell))
 }
 
 fn is_name(cell: &str) -> bool {

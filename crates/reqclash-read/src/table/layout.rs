@@ -3,9 +3,10 @@
 use super::column::{Column, same_name};
 use super::exclusion::ExclusionField;
 use super::names::Role;
-use super::{Mark, Marks, Row, most_common};
+use super::spread::TextColumns;
+use super::{Mark, Marks, PADDED_ROWS, Row, most_common};
 use crate::text::{id, wording};
-use crate::{OptionName, Options, Problem};
+use crate::{Notice, OptionName, Options, Problem};
 
 /// A runner-up with this share of the best text score is as plausible as the best.
 const TIE: f64 = 0.85;
@@ -16,12 +17,16 @@ const DISTINCT_IDS: f64 = 0.5;
 const DISTINCT_NUMBERS: f64 = 0.8;
 
 /// Column indices, counted from 0.
-pub(super) struct Layout {
+pub(super) struct Layout<'a> {
     /// The name of every column.
     pub(super) names: Vec<String>,
     pub(super) exclusion_fields: Vec<Option<ExclusionField>>,
     pub(super) text: usize,
-    /// The columns to try if the text is blank: in Jira, a short one is only a summary.
+    pub(super) is_text_chosen: bool,
+    pub(super) text_columns: TextColumns<'a>,
+    /// Names the columns that seem to hold a part of the requirement, and are not read as one.
+    pub(super) notice: Option<Notice>,
+    /// The columns to try if the text is no requirement: in Jira, a short one is only a summary.
     pub(super) fallback_texts: Vec<usize>,
     pub(super) id: Option<usize>,
     /// Other keys of a row: Jira's "Parent id" refers to "Issue id", not to the "Issue key".
@@ -34,11 +39,11 @@ pub(super) struct Layout {
     pub(super) has_link_fingerprints: bool,
 }
 
-impl Layout {
+impl<'a> Layout<'a> {
     /// `may_split` tells that a delimiter inside a cell may have made more cells than there are columns.
     pub(super) fn find(
         header: Option<&Row>,
-        body: &[Row],
+        body: &'a [Row],
         marks: &Marks,
         may_split: bool,
         options: &Options,
@@ -57,8 +62,12 @@ impl Layout {
 
         let chosen_id =
             options.id_column.as_deref().map(|id| chosen(&columns, id, OptionName::IdColumn)).transpose()?;
-        let text = match &options.text_column {
-            Some(wanted) => chosen(&columns, wanted, OptionName::TextColumn)?,
+        let chosen_texts: Vec<_> = (options.text_columns.iter())
+            .map(|wanted| Ok(&columns[chosen(&columns, wanted, OptionName::TextColumn)?]))
+            .collect::<Result<_, Problem>>()?;
+        let chosen_texts = (!chosen_texts.is_empty()).then(|| TextColumns::chosen(&chosen_texts));
+        let text = match &chosen_texts {
+            Some(chosen) => chosen.first_column(),
             None if header.is_none() && sentences_overflow(body, width) => width - 1,
             None => text_column(&columns, chosen_id)?,
         };
@@ -68,12 +77,17 @@ impl Layout {
         let named = |role| others.clone().find(|column| column.role == Some(role)).map(|column| column.index);
         let keys = others.clone().filter(|column| matches!(column.role, Some(Role::Id | Role::Number)));
         let fallback_texts = (others.clone()).filter(|column| {
-            options.text_column.is_none() && matches!(column.role, Some(Role::Text | Role::Title))
+            options.text_columns.is_empty() && matches!(column.role, Some(Role::Text | Role::Title))
         });
         let called = |wanted| others.clone().find_map(|c| c.name.filter(|name| same_name(name, wanted)));
         let links = called("normative").and_then(|_| called("links"));
         let parent = links.or_else(|| columns[named(Role::Parent)?].name);
+        let spare: Vec<_> = others.clone().collect();
+        let text_columns = chosen_texts.unwrap_or_else(|| TextColumns::detected(text, &spare, body, id));
         Ok(Self {
+            notice: unused_notice(&text_columns.unused(&columns[text], &spare)),
+            is_text_chosen: !options.text_columns.is_empty(),
+            text_columns,
             names: columns.iter().map(Column::attribute_name).collect(),
             exclusion_fields: columns.iter().map(|column| ExclusionField::named(column.name?)).collect(),
             text,
@@ -92,6 +106,15 @@ impl Layout {
     }
 }
 
+fn unused_notice(columns: &[&Column]) -> Option<Notice> {
+    let names = columns.iter().map(ToString::to_string).reduce(|all, name| format!("{all} and {name}"))?;
+    let text = format!(
+        "a part of each requirement seems to be in column {names}, which is not checked; to join columns, name each \
+         as a text column"
+    );
+    Some(Notice::new(text, &[OptionName::TextColumn]))
+}
+
 /// Without a header, the usual width of a row is the table's, not counting the cells at its end
 /// that only continue a sentence after an unquoted comma.
 fn width_without_header(body: &[Row]) -> usize {
@@ -100,7 +123,7 @@ fn width_without_header(body: &[Row]) -> usize {
         let is_cut = |pair: &&[String]| pair[0].trim().contains(' ') && continues(&pair[1]);
         row.cells.len() - row.cells.windows(2).rev().take_while(is_cut).count()
     };
-    let (usual, _) = most_common(body.iter().map(width)).unwrap_or_default();
+    let (usual, _) = most_common(body.iter().take(PADDED_ROWS).map(width)).unwrap_or_default();
     usual
 }
 

@@ -6,8 +6,10 @@ mod exclusion;
 mod fields;
 mod grid;
 mod header;
+mod headings;
 mod layout;
 mod names;
+mod spread;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -20,6 +22,9 @@ pub(crate) use grid::{Grid, read_grids};
 use header::Header;
 pub(crate) use header::{FEWEST_KNOWN_NAMES, known_names};
 pub(crate) use names::{Role, role, shortened};
+
+/// This many rows at the top of a table keep their blank cells at the end, which show the table's width.
+pub(crate) const PADDED_ROWS: usize = 200;
 
 pub(crate) struct Table {
     /// No row is blank.

@@ -37,7 +37,7 @@ const WORDS: &[(Role, &[&str])] = &[
         "rationale", "justification", "reason", "comment", "comments", "note", "notes", "remark", "remarks",
         "verification", "validation", "test", "tests", "acceptance", "compliance", "response", "status",
         "priority", "type", "level", "owner", "author", "assignee", "date", "created", "updated", "version",
-        "revision", "source", "link", "links", "labels", "parent", "project", "sprint", "release",
+        "revision", "source", "relations", "link", "links", "labels", "parent", "project", "sprint", "release",
     ]),
     (Role::Section, &["section", "heading", "chapter"]),
     (Role::Number, &["id", "identifier", "key", "no", "number"]),

@@ -1,16 +1,22 @@
-//! Bytes to text with `\n` line ends, whichever encoding the exporting program chose.
+//! Bytes to text with `\n` line ends. Text is UTF-8 or UTF-16, and a byte that is neither is Windows-1252.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::normalize;
-use crate::{Place, Problem};
+use crate::{Notice, Place, Problem};
 
 /// Text may hold a stray control character; with more than one in this many it is not text.
 const CHARACTERS_PER_CONTROL: usize = 20;
 
 pub(crate) fn text(bytes: &[u8]) -> Result<String, Problem> {
-    // A byte order mark overrides the guess, and is removed.
-    let (text, _, _) = guess_encoding(bytes).decode(bytes);
+    let text: String = match utf_16(bytes) {
+        Some(encoding) => encoding.decode(bytes).0.into_owned(),
+        None => (bytes.utf8_chunks())
+            .flat_map(|chunk| {
+                [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
+            })
+            .collect(),
+    };
     if is_binary(&text) {
         return Err(Problem::Binary);
     }
@@ -32,19 +38,27 @@ fn is_binary(text: &str) -> bool {
     !is_stray && controls * CHARACTERS_PER_CONTROL > characters
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // In UTF-16, every other byte of English text is zero.
-    let mostly_zero_at = |offset: usize| {
-        let is_ascii = |pair: &&[u8]| pair[offset] == 0 && pair[1 - offset] != 0;
-        bytes.chunks_exact(2).filter(is_ascii).count() * 3 > bytes.len()
+/// Says where a text is not UTF-8, since its bytes may have been meant in yet another encoding.
+pub(crate) fn notice(bytes: &[u8]) -> Option<Notice> {
+    let (encoding, valid) = match utf_16(bytes) {
+        Some(encoding) => (encoding, 0),
+        None => (WINDOWS_1252, str::from_utf8(bytes).err()?.valid_up_to()),
     };
-    if mostly_zero_at(1) {
-        UTF_16LE
-    } else if mostly_zero_at(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
+    let line =
+        String::from_utf8_lossy(&bytes[..valid]).replace("\r\n", "\n").matches(['\n', '\r']).count() + 1;
+    let text = format!(
+        "line {line} is the first that is not UTF-8, and was read as {}; if its characters are wrong, save the file \
+         as UTF-8",
+        encoding.name()
+    );
+    Some(Notice::new(text, &[]))
+}
+
+/// The byte order, by a byte order mark or, as XML does it, by the zero bytes of the first two characters.
+fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [(1..), 0, (1..), 0, ..] => Some(UTF_16LE),
+        [0, (1..), 0, (1..), ..] => Some(UTF_16BE),
+        _ => Encoding::for_bom(bytes).map(|(encoding, _)| encoding).filter(|&it| it != UTF_8),
     }
 }

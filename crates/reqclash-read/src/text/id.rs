@@ -3,7 +3,7 @@
 use std::iter;
 
 /// The most bytes in an id. A longer word is more likely a path or a hash.
-const LONGEST_ID: usize = 48;
+pub(crate) const LONGEST_ID: usize = 48;
 
 /// Whether `word` has the shape of `17`, `3.2.1`, `R1` or `SYS-BRK_004`.
 pub(crate) fn is_id(word: &str) -> bool {
@@ -17,6 +17,11 @@ pub(crate) fn is_id(word: &str) -> bool {
 /// Whether `id` is a bare number such as `17` or `3.2.1`.
 pub(crate) fn is_number(id: &str) -> bool {
     !id.is_empty() && id.chars().all(|c| c.is_ascii_digit() || c == '.')
+}
+
+/// What precedes the first digit, which the ids of one series share.
+pub(crate) fn prefix(id: &str) -> &str {
+    id.split(|c: char| c.is_ascii_digit()).next().unwrap_or(id).trim_end()
 }
 
 /// The ids that a dotted id may descend from, nearest first: `A.1.2` gives `A.1`, then `A`.

@@ -16,12 +16,18 @@ const NEVER_LAST: &[&str] = &[
     "a", "an", "the", "each", "every", "and", "or", "of", "to", "that", "within", "than", "per", "shall", "must",
     "should", "exceed",
 ];
+/// Nor on one of these key words of RFC 2119.
+const KEY_WORDS: &[&str] = &["MUST", "SHALL", "SHOULD", "MAY", "NOT"];
 /// Few sentences end on one of these words, though "shall log in" does.
 #[rustfmt::skip]
 const SELDOM_LAST: &[&str] = &[
     "in", "at", "by", "for", "from", "with", "is", "are", "be", "all", "any", "this", "least", "most", "see",
     "section", "clause", "figure",
 ];
+
+/// With a capital, one of these starts a sentence, and is no name that was wrapped onto a new line.
+const OPENINGS: &[&str] =
+    &["the", "a", "an", "each", "every", "all", "any", "this", "and", "or", "of", "to", "that"];
 
 const CLOSERS: &[char] = &['"', '\'', ')', ']', '”', '’'];
 
@@ -36,11 +42,31 @@ pub(crate) fn ends_mid_sentence(line: &str, next: &str) -> bool {
     let last_word = line.split_whitespace().next_back().unwrap_or_default();
     let are_separate_requirements =
         || next.starts_with(char::is_uppercase) && [line, next].into_iter().all(wording::is_normative);
-    NEVER_LAST.contains(&last_word) || (SELDOM_LAST.contains(&last_word) && !are_separate_requirements())
+    NEVER_LAST.contains(&last_word)
+        || KEY_WORDS.contains(&last_word)
+        || (SELDOM_LAST.contains(&last_word) && !are_separate_requirements())
+}
+
+/// Whether the capital that `line` starts with is that of a sentence, and not of a name.
+pub(crate) fn surely_opens(line: &str) -> bool {
+    wording::opens_with(line, OPENINGS) || wording::is_condition(line)
+}
+
+/// `text` as the rest of a sentence: a common word at its start loses its capital, and a name keeps it.
+pub(crate) fn continued(text: &str) -> String {
+    let is_common = wording::opens_with(text, &["the", "a", "an", "each", "every", "all", "no", "it"]);
+    match text.split_once(' ').filter(|_| is_common || wording::is_condition(text)) {
+        Some((first, rest)) => format!("{} {rest}", first.to_lowercase()),
+        None => text.to_owned(),
+    }
 }
 
 pub(crate) fn is_continuation(text: &str) -> bool {
     wording::opens_with(text, CONTINUATIONS) && wording::is_normative(text)
+}
+
+pub(crate) fn last(text: &str) -> &str {
+    split(text).pop().map_or("", |last| &text[last])
 }
 
 /// The byte ranges of the sentences of a paragraph. A normative continuation joins the one before it.

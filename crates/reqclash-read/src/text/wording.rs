@@ -12,12 +12,17 @@ const PHRASES: &[&[&str]] = &[
     &["are", "not", "permitted", "to"],
 ];
 
+/// The key words of RFC 2119 that are no modal verbs. They count only in capitals.
+const KEY_WORDS: &[&str] = &["REQUIRED", "RECOMMENDED", "OPTIONAL"];
+
 /// A user story opens with "As", and has one of these after "I" or "we".
 const WISHES: &[&str] = &["want", "need", "can", "would", "wish", "expect"];
 
 /// Openings of a lead-in that its list depends on, though it has no modal verb itself.
-const CONDITIONS: &[&str] =
-    &["when", "whenever", "while", "if", "upon", "on", "in", "after", "before", "during", "unless"];
+const CONDITIONS: &[&str] = &[
+    "when", "whenever", "while", "if", "upon", "on", "in", "after", "before", "during", "unless", "where",
+    "given",
+];
 
 /// A requirement has at least a subject, a modal and a verb.
 const FEWEST_WORDS: usize = 3;
@@ -41,11 +46,30 @@ pub(crate) fn opens_with(text: &str, list: &[&str]) -> bool {
 /// Whether a text leaves no choice, where "should", "will" and "may" also occur in explanation.
 pub(crate) fn is_mandatory(text: &str) -> bool {
     words(text).any(|word| is_one_of(word, &["shall", "must", "required", "allowed", "permitted"]))
+        || is_scenario(text)
+}
+
+/// Whether a text has a word that only a requirement would have: "shall", or "MUST" in capitals.
+pub(crate) fn is_binding(text: &str) -> bool {
+    words(text).any(|word| word.eq_ignore_ascii_case("shall") || word == "MUST")
+}
+
+/// Whether a text is an acceptance criterion such as "Given a, when b, then c", which needs no modal verb.
+pub(crate) fn is_scenario(text: &str) -> bool {
+    let has = |wanted: &str| words(text).any(|word| word == wanted);
+    (opens_with(text, &["given"]) && ["then", "Then"].into_iter().any(has))
+        || (has("THEN") && ["GIVEN", "WHEN", "IF"].into_iter().any(has))
 }
 
 pub(crate) fn is_normative(text: &str) -> bool {
     if text.ends_with('?') {
         return false;
+    }
+    // In a heading that is all in capitals, a key word is an ordinary one.
+    let has_key_word =
+        || words(text).any(|word| KEY_WORDS.contains(&word)) && text.contains(char::is_lowercase);
+    if is_scenario(text) || has_key_word() {
+        return true;
     }
     // Capitalised, "May" is the month.
     let words: Vec<_> =

@@ -3,8 +3,11 @@
 mod characters;
 mod errors;
 mod formats;
+mod ids;
+mod markup;
 mod properties;
 mod prose;
+mod spread;
 mod tables;
 
 use std::path::Path;
@@ -41,6 +44,11 @@ fn csv(content: impl AsRef<[u8]>) -> Document {
 }
 
 #[track_caller]
+fn file(name: &str, content: &str) -> Document {
+    try_read(name, content, &Options::default()).unwrap()
+}
+
+#[track_caller]
 fn txt(content: &str) -> Document {
     try_read("spec.txt", content, &Options::default()).unwrap()
 }
@@ -63,7 +71,11 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn columns(id: Option<&str>, text: Option<&str>) -> Options {
-    Options { id_column: id.map(Into::into), text_column: text.map(Into::into), ..Options::default() }
+    Options {
+        id_column: id.map(Into::into),
+        text_columns: text.into_iter().map(Into::into).collect(),
+        ..Options::default()
+    }
 }
 
 fn ids(document: &Document) -> Vec<&str> {
@@ -72,6 +84,19 @@ fn ids(document: &Document) -> Vec<&str> {
 
 fn texts(document: &Document) -> Vec<&str> {
     document.records.iter().map(|record| record.text.as_str()).collect()
+}
+
+/// Each record as `id: text`, or only its text if the id was made from that.
+fn listed(document: &Document) -> Vec<String> {
+    let line = |it: &reqclash_read::Record| match it.id.strip_prefix("R-").filter(|hash| hash.len() >= 8) {
+        Some(_) => it.text.clone(),
+        None => format!("{}: {}", it.id, it.text),
+    };
+    document.records.iter().map(line).collect()
+}
+
+fn unread(document: &Document) -> Vec<String> {
+    document.skipped.iter().filter(|it| it.kind.is_unread()).map(|it| it.place.to_string()).collect()
 }
 
 fn parents(document: &Document) -> Vec<Option<&str>> {

@@ -30,7 +30,7 @@ fn items_with_a_modal_of_their_own_are_children_of_their_lead_in() {
 #[test]
 fn a_numbered_paragraph_keeps_its_number_if_it_is_normative() {
     let document = md(
-        "About kilns.\n\n3.1 The kiln is round.\n\n3.2 Lid lock – The lid shall lock.\n\n3.3 Intentionally deleted.\n",
+        "About kilns.\n\n2.1 The kiln is round.\n\n3.2 Lid lock – The lid shall lock.\n\n3.3 Intentionally deleted.\n",
     );
     assert_eq!((ids(&document), texts(&document)), (vec!["3.2"], vec!["The lid shall lock."]));
     assert_eq!(skipped(&document)[2], r#"7 deleted: "3.3 Intentionally deleted.""#);

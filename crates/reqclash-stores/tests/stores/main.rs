@@ -56,7 +56,10 @@ fn specification(texts: impl IntoIterator<Item: Into<String>>) -> Specification 
 /// A specification with only the `selected` texts in its group.
 fn group(texts: impl IntoIterator<Item: Into<String>>, selected: &[usize]) -> Specification {
     let all = Arc::new(Requirements::new(requirements(texts), &Glossary::default()));
-    Specification::of_group(&all, &Vec::from_iter(selected.iter().copied().map(RequirementId::new)))
+    Specification::of_group(
+        &all,
+        &reqclash_core::spec::Group::Whole(selected.iter().copied().map(RequirementId::new).collect()),
+    )
 }
 
 fn requirements(texts: impl IntoIterator<Item: Into<String>>) -> Vec<Requirement> {

@@ -225,8 +225,13 @@ impl Check {
     }
 
     /// The column that holds the texts, by name or by number from 1. By default it is detected.
-    pub fn text_column(mut self, column: impl Into<String>) -> Self {
-        self.reading.text_column = Some(column.into());
+    pub fn text_column(self, column: impl Into<String>) -> Self {
+        self.text_columns([column])
+    }
+
+    /// Several columns whose cells are joined into each text, in this order. A condition comes first and a limit last.
+    pub fn text_columns(mut self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.reading.text_columns = columns.into_iter().map(Into::into).collect();
         self
     }
 
@@ -334,7 +339,7 @@ impl Check {
         let own = [
             ("budget", self.budget.map(|budget| budget.to_string())),
             ("id-column", reading.id_column.clone()),
-            ("text-column", reading.text_column.clone()),
+            ("text-column", list(&reading.text_columns)),
             ("sheet", list(&reading.sheets)),
             ("rows", (reading.rows != Rows::Auto).then(|| reading.rows.to_string())),
             ("exclude", list(&reading.exclude)),

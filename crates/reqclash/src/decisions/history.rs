@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use reqclash_core::Outcome;
+use reqclash_core::spec::RequirementId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Snapshot;
@@ -34,8 +35,12 @@ impl History {
     ) -> Self {
         let findings: FxHashMap<_, _> =
             outcome.findings.iter().enumerate().map(|(at, it)| (it.fingerprint.as_str(), at)).collect();
-        let missing = snapshot.records.values().filter(|it| !findings.contains_key(it.fingerprint.as_str()));
-        let missing = missing.cloned().collect_vec();
+        let text = |it: RequirementId| loaded.requirements[it].text.as_str();
+        let applies = |record: &Record| {
+            let finding = findings.get(record.fingerprint.as_str()).map(|&at| &outcome.findings[at]);
+            finding.is_some_and(|it| record.has_units_of(it.requirements().map(text)))
+        };
+        let missing = snapshot.records.values().filter(|it| !applies(it)).cloned().collect_vec();
         let mut history = Self::default();
         if missing.is_empty() {
             return history;
@@ -43,6 +48,8 @@ impl History {
         let matcher = RequirementMatcher::new(snapshot.decisions, loaded);
         let unjudged: FxHashSet<_> =
             outcome.not_judged.iter().map(|it| loaded.requirements.fingerprint(it.requirements)).collect();
+        // A requirement may have moved to what could not be read.
+        let is_all_read = loaded.unread().next().is_none();
         for record in missing {
             let matches = matcher.matches(&record);
             let combinations = matches.iter().map(|it| it.iter().copied()).multi_cartesian_product();
@@ -51,12 +58,17 @@ impl History {
                 .iter()
                 .map(|members| loaded.requirements.fingerprint(members.iter().copied()))
                 .collect_vec();
-            let is_unchanged = fingerprints.contains(&record.fingerprint);
+            let is_unchanged = combinations.iter().zip(&fingerprints).any(|(members, fingerprint)| {
+                *fingerprint == record.fingerprint && record.has_units_of(members.iter().copied().map(text))
+            });
             // A quote without a match may be on a sheet that was not read.
             let is_covered = record.quotes().zip(&matches).all(|(quote, matches)| {
-                matcher.is_read_or_deleted(quote) && (coverage.has_all_sheets || !matches.is_empty())
+                matcher.is_read_or_deleted(quote)
+                    && !matcher.is_passed_over(quote, matches)
+                    && (coverage.has_all_sheets || !matches.is_empty())
             });
             let is_examined = is_covered
+                && is_all_read
                 && !coverage.is_cut_short
                 && combinations.iter().all(|members| loaded.group_of(members).is_some())
                 && !fingerprints.iter().any(|it| unjudged.contains(it));

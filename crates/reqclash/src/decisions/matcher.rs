@@ -1,17 +1,17 @@
 //! Matches the requirements that a decision quotes to those of the current specification.
 
 use std::cell::OnceCell;
+use std::io::ErrorKind;
 
 use itertools::Itertools;
-use reqclash_core::spec::{RequirementId, Requirements, normalise};
+use reqclash_core::spec::{RequirementId, Requirements, SkipKind, normalise};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Decisions;
+use super::edits::{MIN_EDIT_OVERLAP, WordIndex, Words};
 use crate::loaded::LoadedSpecification;
 use crate::{Quote, Record};
 
-/// A text counts as an edit of another if they share at least this fraction of their words.
-const MIN_EDIT_OVERLAP: f32 = 0.6;
 /// Files may reuse an id, so the same id in another file must also share this fraction of the words.
 const MIN_MOVED_OVERLAP: f32 = 0.3;
 /// At most this many requirements with one text or id are tried, since every combination is fingerprinted.
@@ -19,6 +19,7 @@ const MAX_COPIES: usize = 16;
 
 pub(super) struct RequirementMatcher<'a> {
     decisions: &'a Decisions,
+    loaded: &'a LoadedSpecification,
     requirements: &'a Requirements,
     /// The name in the decisions of each file that was read.
     stored_names: FxHashMap<&'a str, String>,
@@ -28,6 +29,15 @@ pub(super) struct RequirementMatcher<'a> {
     by_id: FxHashMap<&'a str, Vec<RequirementId>>,
     /// Built only when a quoted text is no longer in the specification.
     word_index: OnceCell<WordIndex>,
+    /// What other settings would have read, also built only then.
+    unchosen: OnceCell<Unchosen>,
+}
+
+/// Normalised texts that the files hold, and that are not requirements under these settings.
+struct Unchosen {
+    attributes: FxHashSet<String>,
+    /// All that was skipped, as one text for each file.
+    skipped: FxHashMap<String, String>,
 }
 
 impl<'a> RequirementMatcher<'a> {
@@ -43,6 +53,8 @@ impl<'a> RequirementMatcher<'a> {
         }
         Self {
             decisions,
+            loaded,
+            unchosen: OnceCell::new(),
             requirements,
             stored_names,
             read_files,
@@ -54,7 +66,38 @@ impl<'a> RequirementMatcher<'a> {
 
     /// Whether the quote's file was read by this check, or no longer exists.
     pub(super) fn is_read_or_deleted(&self, quote: &Quote) -> bool {
-        self.read_files.contains(&quote.source) || !self.decisions.folder().join(&quote.source).exists()
+        let file = || self.decisions.folder().join(&quote.source).symlink_metadata();
+        self.read_files.contains(&quote.source) || file().is_err_and(|it| it.kind() == ErrorKind::NotFound)
+    }
+
+    /// Whether the quoted text is still in its file, in a column or on a sheet that this check did not read.
+    pub(super) fn is_passed_over(&self, quote: &Quote, matches: &[RequirementId]) -> bool {
+        let (text, words) = (normalise(&quote.text), Words::of(&quote.text));
+        if matches.iter().any(|&at| normalise(&self.requirements[at].text) == text) {
+            return false;
+        }
+        let has_closer_attribute = |&at: &RequirementId| {
+            let least = words.overlap(&Words::of(&self.requirements[at].text)).max(MIN_EDIT_OVERLAP);
+            self.requirements[at].attributes.iter().any(|(_, value)| words.overlap(&Words::of(value)) > least)
+        };
+        let unchosen = self.unchosen.get_or_init(|| self.unchosen());
+        unchosen.attributes.contains(&text)
+            || unchosen.skipped.get(&quote.source).is_some_and(|skipped| skipped.contains(&text))
+            || matches.iter().any(has_closer_attribute)
+    }
+
+    fn unchosen(&self) -> Unchosen {
+        let values = self.requirements.iter().flat_map(|(_, it)| &it.attributes).map(|(_, value)| value);
+        let mut skipped = FxHashMap::<_, String>::default();
+        for it in self.loaded.skipped.iter().filter(|it| it.kind == SkipKind::NotChosen) {
+            if let Some(name) = self.stored_names.get(&*it.source) {
+                skipped.entry(name.clone()).or_default().extend([&normalise(&it.text), "\n"]);
+            }
+        }
+        Unchosen {
+            attributes: values.filter(|value| value.contains(' ')).map(|value| normalise(value)).collect(),
+            skipped,
+        }
     }
 
     /// For each quote of `record`, the requirements that it may have become.
@@ -77,76 +120,19 @@ impl<'a> RequirementMatcher<'a> {
             same_text.truncate(MAX_COPIES);
             return same_text;
         }
-        let own = words(&quote.text);
+        let own = Words::of(&quote.text);
         let is_same_requirement = |&at: &RequirementId| {
             self.stored_names.get(&*requirements[at].source) == Some(&quote.source)
-                || overlap(&own, &words(&requirements[at].text)) >= MIN_MOVED_OVERLAP
+                || own.overlap(&Words::of(&requirements[at].text)) >= MIN_MOVED_OVERLAP
         };
         let same_id = self.by_id.get(quote.id.as_str()).into_iter().flatten().copied();
         let index =
             self.word_index.get_or_init(|| WordIndex::new(requirements.iter().map(|(_, it)| &*it.text)));
-        let edit = index.closest_edit(&own, &others.map(|other| words(&other.text)).collect_vec());
-        same_id.filter(is_same_requirement).take(MAX_COPIES).chain(edit.map(RequirementId::new)).collect()
-    }
-}
-
-type Words = FxHashSet<String>;
-
-/// An inverted index, which finds an edited text without comparing it with every text.
-struct WordIndex {
-    texts: Vec<Words>,
-    /// The texts that contain each word, ascending.
-    by_word: FxHashMap<String, Vec<usize>>,
-}
-
-impl WordIndex {
-    fn new<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
-        let texts = texts.map(words).collect_vec();
-        let mut by_word = FxHashMap::<_, Vec<_>>::default();
-        for (at, words) in texts.iter().enumerate() {
-            words.iter().for_each(|word| by_word.entry(word.clone()).or_default().push(at));
-        }
-        Self { texts, by_word }
-    }
-
-    /// The text that overlaps most with `old`, if that is enough for an edit. The `excluded` texts are skipped.
-    fn closest_edit(&self, old: &Words, excluded: &[Words]) -> Option<usize> {
-        // An edit lacks at most this many of the old words. It therefore contains one of any larger set of
-        // them, so it is enough to look up the rarest.
-        let max_missing = old.len() - (MIN_EDIT_OVERLAP * old.len() as f32) as usize;
-        let postings = old.iter().map(|word| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
-        let rarest = postings.k_smallest_by_key(max_missing + 1, |texts| texts.len());
-        let candidates = rarest.kmerge().dedup().filter(|&&at| !excluded.contains(&self.texts[at]));
-        let overlaps = candidates.map(|&at| (at, overlap(old, &self.texts[at])));
-        let edits = overlaps.filter(|&(_, overlap)| overlap >= MIN_EDIT_OVERLAP);
-        edits.max_by(|x, y| x.1.total_cmp(&y.1)).map(|(at, _)| at)
-    }
-}
-
-fn words(text: &str) -> Words {
-    normalise(text)
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
-}
-
-/// The Jaccard index of two sets of words.
-fn overlap(x: &Words, y: &Words) -> f32 {
-    let shared = x.intersection(y).count();
-    shared as f32 / (x.len() + y.len() - shared).max(1) as f32
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_edit_is_found_though_it_has_lost_the_rarest_words() {
-        let texts = ["A horn shall sound.", "The lid shall lock, and stay so.", "The lid shall", "Lock"];
-        let index = WordIndex::new(texts.into_iter());
-        let old = words("The old lid shall creak.");
-        assert_eq!(index.closest_edit(&old, &[]), Some(2));
-        assert_eq!(index.closest_edit(&old, &[words(texts[2])]), None);
+        let edits = index.edits(&own, &others.map(|other| Words::of(&other.text)).collect_vec());
+        same_id
+            .filter(is_same_requirement)
+            .take(MAX_COPIES)
+            .chain(edits.into_iter().take(MAX_COPIES).map(RequirementId::new))
+            .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The file that stores reviewers' decisions, so that each finding is reviewed only once.
 
+mod edits;
 mod format;
 mod history;
 mod lock;
@@ -8,12 +9,13 @@ mod matcher;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use format::Records;
 pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
 use lock::Lock;
+use reqclash_core::atomic::resolve;
 use reqclash_core::{Message, Setting, atomic};
 
 use crate::{Decision, Error, ErrorKind, Finding, Quote, Record, Report, Side, Status};
@@ -60,8 +62,11 @@ impl Decisions {
             .reduce(common_ancestor)
             .unwrap_or_else(|| here.clone());
         let levels = home.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
-        let existing =
-            home.ancestors().take(levels + 1).map(|above| above.join(FILE_NAME)).find(|it| it.exists());
+        let existing = home
+            .ancestors()
+            .take(levels + 1)
+            .map(|above| above.join(FILE_NAME))
+            .find(|it| it.exists() || it.is_symlink());
         let path = existing.unwrap_or_else(|| home.join(FILE_NAME));
         Self::at(path.strip_prefix(&here).unwrap_or(&path))
     }
@@ -93,7 +98,9 @@ impl Decisions {
     /// Removes the decisions that `report` shows to be resolved, or to be replaced by later ones. Returns how many.
     pub fn prune(&self, report: &Report) -> Result<usize, Error> {
         let known = report.findings.iter().filter(|finding| finding.status == Status::Known);
-        let obsolete = known.flat_map(|finding| &finding.lapsed).chain(&report.resolved).collect_vec();
+        // An edit from mW to MW keeps the fingerprint, and then the new decision has replaced the old one already.
+        let replaced = known.flat_map(|it| it.lapsed.iter().filter(|old| old.fingerprint != it.fingerprint));
+        let obsolete = replaced.chain(&report.resolved).collect_vec();
         self.update(|records| obsolete.iter().filter(|it| records.remove(&it.fingerprint).is_some()).count())
     }
 
@@ -172,7 +179,10 @@ impl<'d> Snapshot<'d> {
     /// Gives each finding its decision and its status.
     pub(crate) fn apply(&self, report: &mut Report) {
         for finding in &mut report.findings {
-            finding.decision = self.records.get(&finding.fingerprint).map(|record| record.decision.clone());
+            let applies =
+                |record: &&Record| record.has_units_of(finding.sides().map(|side| side.text.as_str()));
+            finding.decision =
+                self.records.get(&finding.fingerprint).filter(applies).map(|it| it.decision.clone());
             finding.status = match (&finding.decision, finding.lapsed.is_empty()) {
                 (Some(_), _) => Status::Known,
                 (None, false) => Status::Reopened,
@@ -180,11 +190,4 @@ impl<'d> Snapshot<'d> {
             };
         }
     }
-}
-
-/// The absolute path, with symbolic links resolved in the part of it that exists.
-fn resolve(path: &Path) -> PathBuf {
-    let whole = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let in_resolved_folder = || Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?));
-    whole.canonicalize().ok().or_else(in_resolved_folder).unwrap_or(whole)
 }

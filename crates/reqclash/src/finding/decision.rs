@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::SystemTime;
 
+use itertools::Itertools;
+use reqclash_core::spec::unit_case;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Side};
@@ -94,6 +96,11 @@ impl Record {
     pub(crate) fn new(finding: &Finding, decision: Decision, quote: impl Fn(&Side) -> Quote) -> Self {
         let (fingerprint, verdict) = (finding.fingerprint.clone(), finding.verdict);
         Self { fingerprint, verdict, decision, a: quote(&finding.a), b: quote(&finding.b) }
+    }
+
+    /// Whether these texts have their units in the case that was quoted. A fingerprint does not tell mW from MW.
+    pub(crate) fn has_units_of<'t>(&self, texts: impl Iterator<Item = &'t str>) -> bool {
+        self.quotes().map(|quote| unit_case(&quote.text)).sorted().eq(texts.map(unit_case).sorted())
     }
 
     /// Every requirement of the decided finding, starting with `a` and `b`.

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::finding::{rounded, sentence};
 use crate::loaded::LoadedSpecification;
-use crate::{Finding, Notice, Record, SCHEMA, Side, Status, Stop, Unjudged};
+use crate::{Finding, Notice, Record, SCHEMA, Side, Skipped, Status, Stop, Unjudged};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +26,8 @@ pub struct Report {
     pub schema: u32,
     /// The version of reqclash.
     pub version: String,
+    /// The files, pages and rows that may hold requirements and could not be read.
+    pub unread: Vec<Skipped>,
     /// The conflicts, then the mismatches, then the duplicates. Within each verdict the most confident comes
     /// first.
     pub findings: Vec<Finding>,
@@ -112,9 +114,9 @@ impl Model {
 }
 
 impl Report {
-    /// Whether the check ran to its end, and every pair that needed a model got an answer.
+    /// Whether all input was read, the check ran to its end, and every pair that needed a model got an answer.
     pub fn is_complete(&self) -> bool {
-        self.stopped.is_none() && self.not_judged.is_empty()
+        self.unread.is_empty() && self.stopped.is_none() && self.not_judged.is_empty()
     }
 
     /// Marks every finding as new. The caller fills in the decisions, the models and the settings.
@@ -154,6 +156,7 @@ impl Report {
         Self {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            unread: loaded.unread().map(Skipped::new).collect(),
             findings: outcome.findings.into_iter().zip(groups).enumerate().map(finding).collect(),
             resolved: Vec::new(),
             unexamined: Vec::new(),

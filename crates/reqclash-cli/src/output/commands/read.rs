@@ -6,14 +6,17 @@ use anstyle::Style;
 use itertools::Itertools;
 use reqclash::{Clause, Condition, Quantity, Reading, Requirement};
 
-use crate::output::text::wording::counted;
+use crate::output::text::wording::{self, counted};
 use crate::output::text::wrapping::{Excerpt, labelled};
-use crate::terminal::{BLUE, BOLD, YELLOW};
+use crate::terminal::{BLUE, BOLD, RED, YELLOW};
 
 pub(crate) fn write(out: &mut dyn Write, reading: &Reading, width: usize) -> io::Result<()> {
+    for it in &reading.unread {
+        labelled(out, ("not read: ", RED), &wording::omission(it), 2, width)?;
+    }
     reading.requirements.iter().try_for_each(|it| write_requirement(out, it, width))?;
     for it in &reading.skipped {
-        labelled(out, ("skipped: ", YELLOW), &format!("{}: {}", it.location, it.reason), 2, width)?;
+        labelled(out, ("skipped: ", YELLOW), &wording::omission(it), 2, width)?;
     }
     writeln!(
         out,

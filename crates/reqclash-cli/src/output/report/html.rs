@@ -30,6 +30,9 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
                 header {
                     p.brand { "reqclash" }
                     h1 { (headline) }
+                    @if !report.unread.is_empty() {
+                        ul.unread { @for line in summary::unread_parts(report) { li { (safe_text(&line)) } } }
+                    }
                     @for line in summary::details(report) { p { (line) } }
                 }
                 main { (findings(report)) (unjudged(report)) (resolved(report)) (run_facts(view)) }

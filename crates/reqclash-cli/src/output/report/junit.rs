@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
-use reqclash::{Finding, Record, Side, Unjudged};
+use reqclash::{Finding, Record, Side, Skipped, Unjudged};
 
 use super::ReportView;
 use crate::output::text::marking::safe_text;
@@ -33,8 +33,8 @@ struct Case {
 
 pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     let report = view.report;
-    let cases = [completion(view)]
-        .into_iter()
+    let cases = (report.unread.iter().map(unread))
+        .chain([completion(view)])
         .chain(report.findings.iter().map(|it| finding(view, it)))
         .chain(report.not_judged.iter().map(unjudged))
         .chain(report.resolved.iter().map(resolved));
@@ -75,6 +75,16 @@ fn finding(view: &ReportView<'_>, it: &Finding) -> Case {
         outcome,
         message,
         details: [head].into_iter().chain(it.sides().map(quote)).chain(wording::notes(it)).join("\n"),
+    }
+}
+
+fn unread(part: &Skipped) -> Case {
+    Case {
+        class: "not-read".to_owned(),
+        name: part.location.clone(),
+        outcome: Outcome::NonSuccess(NonSuccessKind::Error),
+        message: format!("Not read: {}", part.reason),
+        details: wording::omission(part),
     }
 }
 

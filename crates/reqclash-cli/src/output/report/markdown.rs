@@ -23,6 +23,11 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
     let facts = view.run_facts().into_iter().map(|(label, value)| item(&format!("{label}: {value}")));
     let facts = fit(facts, "line", &mut { MAX_FACT_BYTES });
     let room = &mut (MAX_BYTES - facts.len());
+    let unread = fit(
+        summary::unread_parts(report).iter().map(|line| item(&format!("Not read: {line}"))),
+        "line",
+        room,
+    );
     let (open, dismissed): (Vec<_>, Vec<_>) = report.findings.iter().partition(|it| it.is_open());
     let open = fit(open.into_iter().map(finding), "open finding", room);
     let resolved = report.resolved.iter().map(|record| item(&wording::resolution(record)));
@@ -33,6 +38,9 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
         ("About this run", facts),
     ];
     writeln!(out, "<!-- reqclash report -->\n## reqclash: {}\n", summary::headline(report))?;
+    if !unread.is_empty() {
+        writeln!(out, "{unread}")?;
+    }
     writeln!(out, "{}\n\n{open}", summary::details(report).join(" "))?;
     for (heading, body) in folded.iter().filter(|(_, body)| !body.is_empty()) {
         writeln!(out, "<details><summary>{heading}</summary>\n\n{body}\n</details>\n")?;

@@ -36,10 +36,9 @@ impl ReportView<'_> {
     }
 
     pub(crate) fn write(&self, format: Format, destination: &Destination) -> anyhow::Result<()> {
-        destination.refuse_overwriting(self.report.inputs.iter().map(|input| input.source.as_str()))?;
         let write = |render: fn(&mut dyn Write, &Self) -> _| destination.write(|out, _| render(out, self));
         match format {
-            Format::Text => destination.write(|out, width| text::write(out, self, width)),
+            Format::Text => destination.write_text(|out, width| text::write(out, self, width)),
             Format::Json => destination.write(|out, _| write_json(out, self.report)),
             Format::Html => write(html::write),
             Format::Sarif => write(sarif::write),

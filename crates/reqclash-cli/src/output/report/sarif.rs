@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use reqclash::{Finding, Quote, Record, Report, Side, Status, Unjudged, Verdict};
+use reqclash::{Finding, Quote, Record, Report, Side, Skipped, Status, Unjudged, Verdict};
 use serde_json::{Value, json};
 
 use super::{ReportView, split_first};
@@ -38,7 +38,7 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
         "tool": {"driver": {"name": "reqclash", "version": report.version, "rules": rules}},
         "invocations": [{
             "executionSuccessful": report.is_complete(),
-            "toolExecutionNotifications": report.not_judged.iter().map(notification).collect_vec(),
+            "toolExecutionNotifications": report.unread.iter().map(unread).chain(report.not_judged.iter().map(notification)).collect_vec(),
         }],
         "artifacts": artifacts.collect_vec(),
         "results": results.collect_vec(),
@@ -120,6 +120,10 @@ fn resolved_result(report: &Report, record: &Record) -> Value {
         "suppressions": [],
         "properties": {"status": "resolved", "decision": record.decision},
     })
+}
+
+fn unread(part: &Skipped) -> Value {
+    json!({"level": "error", "message": {"text": escape(&format!("Not read: {}", wording::omission(part)))}})
 }
 
 fn notification(pair: &Unjudged) -> Value {

@@ -18,6 +18,13 @@ const MAX_UNJUDGED: usize = 5;
 
 pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>, width: usize) -> io::Result<()> {
     let report = view.report;
+    if let Some(unread) = summary::unread(report) {
+        writeln!(out, "{RED}{unread}{RED:#}")?;
+        summary::unread_parts(report)
+            .iter()
+            .try_for_each(|line| labelled(out, ("   = ", BLUE), line, 5, width))?;
+        writeln!(out)?;
+    }
     let shown = report.findings.iter().filter(|finding| view.shows_dismissed || finding.is_open());
     let by_group = shown.sorted_by_key(|finding| finding.group).collect_vec();
     for group in by_group.chunk_by(|a, b| a.group == b.group) {

@@ -7,9 +7,12 @@ use itertools::Itertools;
 use reqclash::{Counts, Footprint, Report, Status};
 use reqclash_core::cost::Stage;
 
-use super::wording::counted;
+use super::wording::{self, counted};
 use super::wrapping::labelled;
 use crate::terminal::BOLD;
+
+/// At most this many unread parts are listed, since a scanned book has hundreds.
+const MAX_UNREAD: usize = 20;
 
 /// "2 conflicts, 1 duplicate in 40 requirements." Only open findings count.
 pub(crate) fn headline(report: &Report) -> String {
@@ -21,10 +24,28 @@ pub(crate) fn headline(report: &Report) -> String {
         _ => "No open finding".to_owned(),
     };
     let requirements = counted(report.counts.requirements, "requirement");
-    match report.stopped {
+    let result = match report.stopped {
         Some(stop) => format!("{counts} so far in {requirements}: {stop}."),
         None => format!("{counts} in {requirements}."),
-    }
+    };
+    unread(report).into_iter().chain([result]).join(" ")
+}
+
+/// "Incomplete: 2 parts of the input could not be read."
+pub(crate) fn unread(report: &Report) -> Option<String> {
+    let parts = Some(report.unread.len()).filter(|&count| count > 0)?;
+    Some(format!("Incomplete: {} of the input could not be read.", counted(parts, "part")))
+}
+
+/// A line for each part of the input that was not read, and the way out. There are none if all was read.
+pub(crate) fn unread_parts(report: &Report) -> Vec<String> {
+    let mut lines = report.unread.iter().take(MAX_UNREAD).map(wording::omission).collect_vec();
+    let more = report.unread.len() - lines.len();
+    lines.extend((more > 0).then(|| format!("{}; `reqclash read` lists all.", counted(more, "more part"))));
+    lines.extend(
+        (!lines.is_empty()).then(|| "Repair what is named here, or leave it out with --exclude.".to_owned()),
+    );
+    lines
 }
 
 pub(crate) fn details(report: &Report) -> Vec<String> {

@@ -82,3 +82,8 @@ mod tests {
         assert_eq!(lists, ["1", "1 and 2", "1, 2 and 3"]);
     }
 }
+
+/// What was left out, and why.
+pub(crate) fn omission(it: &reqclash::Skipped) -> String {
+    format!("{}: {}", it.location, it.reason)
+}

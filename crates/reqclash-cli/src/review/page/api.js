@@ -20,7 +20,7 @@
  * }} Counts
  * @typedef {{
  *   findings: Finding[], resolved: PastFinding[], unexamined: PastFinding[], not_judged: Unjudged[],
- *   stopped: string | null,
+ *   unread: { location: string, reason: string }[], stopped: string | null,
  *   counts: Counts, inputs: { source: string }[], notices: string[], footprint: Footprint
  * }} Report
  * @typedef {{ report: Report, reviewer: string, file: string }} Overview

@@ -13,13 +13,14 @@ import { showOtherPairs } from './other-pairs.js';
 import { Triage } from './triage.js';
 
 /** @param {Report} report */
-function showSpecification({ inputs, counts, notices, not_judged, stopped }) {
+function showSpecification({ inputs, counts, notices, unread, not_judged, stopped }) {
   const name = inputs.length === 1 ? inputs[0].source : counted(inputs.length, 'file');
   document.title = `${name} · reqclash`;
   fill(byId('specification'), html('b', {}, name), ` · ${counted(counts.requirements, 'requirement')}`);
   const unjudged = `The check is incomplete: ${counted(not_judged.length, 'pair')} not judged. See “Other pairs”.`;
   const stoppedEarly = stopped ? ['The check is incomplete: its budget ran out before any pair was judged.'] : [];
-  const warnings = [...(not_judged.length ? [unjudged] : stoppedEarly), ...notices];
+  const notRead = unread.length ? [`The check is incomplete: ${counted(unread.length, 'part')} of the input not read.`] : [];
+  const warnings = [...notRead, ...(not_judged.length ? [unjudged] : stoppedEarly), ...notices];
   fill(byId('notices'), ...warnings.map((it) => html('p', { class: 'banner' }, it)));
 }
 

@@ -1,13 +1,20 @@
 //! A clause prepared for comparison, with weighted words and the conditions that it inherits.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::align::{Aligner, Word};
 use crate::frame::{Clause, Condition, Frame, Role, Span};
 use crate::spec::{RequirementId, StatementId};
 
-/// Only this many clauses of a requirement, and conditions of a clause, are compared, since the cost is quadratic.
+/// Only this many clauses of a requirement are compared with another requirement, since the cost is quadratic.
 const MAX_CLAUSES: usize = 24;
+/// Only this many conditions of a clause are compared, its own first.
+const MAX_CONDITIONS: usize = 64;
 /// Only this many words of a phrase or text are aligned, since the cost is quadratic.
-const MAX_WORDS: usize = 400;
+pub const MAX_WORDS: usize = 400;
 /// An "it" or "them" stands for at most this many words from the start of the first condition.
 const MAX_ANTECEDENT_WORDS: usize = 3;
 
@@ -73,10 +80,22 @@ impl<'s> ResolvedClause<'s> {
                 frame,
                 parsed: clause,
                 effect: effect(frame, clause, aligner),
-                conditions: conditions.take(MAX_CLAUSES).collect(),
+                conditions: conditions.take(MAX_CONDITIONS).collect(),
             }
         };
-        frame.clauses.iter().take(MAX_CLAUSES).map(resolve_clause).collect()
+        frame.clauses.iter().map(resolve_clause).collect()
+    }
+
+    /// The indices of the clauses to compare with `others`: all, or of very many those with most words in common.
+    pub(in crate::judge) fn worth_comparing(own: &[Self], others: &[Self]) -> Vec<usize> {
+        if own.len() <= MAX_CLAUSES {
+            return (0..own.len()).collect();
+        }
+        let theirs: FxHashSet<_> =
+            others.iter().flat_map(|it| &it.effect).map(|word| word.term.stem).collect();
+        let shared =
+            |at: usize| own[at].effect.iter().filter(|word| theirs.contains(&word.term.stem)).count();
+        (0..own.len()).k_largest_by_key(MAX_CLAUSES, |&at| (shared(at), Reverse(at))).sorted().collect()
     }
 
     /// The conditions that say in which situations the clause applies.
@@ -101,6 +120,20 @@ impl<'s> ResolvedClause<'s> {
     pub(in crate::judge) fn words_in(&self, span: Span, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
         self.frame.terms_in(span).take(MAX_WORDS).map(|term| aligner.word(term, term.role)).collect()
     }
+}
+
+/// Whether a single clause is so long that some of its words are never compared.
+pub fn has_overlong_clause(frame: &Frame) -> bool {
+    let words = |clause: &Clause| {
+        clause
+            .objects
+            .iter()
+            .chain(&clause.attributes)
+            .chain(&clause.actor)
+            .map(|&span| frame.terms_in(span).count())
+            .sum::<usize>()
+    };
+    frame.terms.len() > MAX_WORDS && frame.clauses.iter().any(|clause| words(clause) > MAX_WORDS)
 }
 
 fn effect<'s>(frame: &'s Frame, clause: &Clause, aligner: &Aligner<'_>) -> Vec<Word<'s>> {

@@ -8,5 +8,6 @@ mod situation;
 
 pub(super) use align::Aligner;
 pub(super) use clause::ResolvedClause;
+pub use clause::{MAX_WORDS, has_overlong_clause};
 pub(super) use comparison::Comparison;
 pub(super) use embeddings::Embeddings;

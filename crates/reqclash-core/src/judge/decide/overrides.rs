@@ -36,8 +36,7 @@ pub(in crate::judge) fn copy(judgement: &Judgement) -> Option<StepResult> {
 
 /// Where one figure is all that differs, the rule on limits or rates decides.
 pub(in crate::judge) fn one_figure(judgement: &Judgement) -> Option<StepResult> {
-    let evidence = judgement.evidence().filter(|it| it.substitutions == Some(1) && it.has_same_conditions)?;
-    let clash = evidence.clashes.iter().find(|clash| clash.is_of_limits())?;
+    let clash = judgement.evidence()?.figure_clash()?;
     Some(result(Override::OneFigure, VerdictProbabilities::only(clash.verdict, ONE_FIGURE_CONFIDENCE)))
 }
 

@@ -56,8 +56,10 @@ pub(super) fn copies<'v>(statistics: &'v TermStatistics<'_>) -> impl Iterator<It
 }
 
 /// Copies of a text with a placeholder are not duplicates, since it may stand for something else each time.
+/// Of two sides, the copies of a statement are all on one, and so are not compared.
 pub fn are_copies_reported(specification: &Specification, statement: StatementId) -> bool {
-    specification.frame(statement).terms.iter().all(|term| term.kind != TermKind::Placeholder)
+    !specification.has_two_sides()
+        && specification.frame(statement).terms.iter().all(|term| term.kind != TermKind::Placeholder)
 }
 
 /// `requirements` has one copy of each statement of the `pair`, in its order.
@@ -88,6 +90,13 @@ fn build(
         decided_by,
         reason: sentence,
         situation: reason.situation,
+        ids: pair
+            .statements()
+            .into_iter()
+            .map(|it| &statistics.specification.statement(it).least_id)
+            .map(|id| (id.len(), id.clone()))
+            .sorted()
+            .collect(),
         entities: statistics.shared(pair.0, pair.1),
     }
 }

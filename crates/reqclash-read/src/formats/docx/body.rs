@@ -61,7 +61,11 @@ impl<'a> Body<'a> {
                 "tbl" => self.table(element),
                 "altChunk" => {
                     let text = "open the document in Word and save it, to have this part read".to_owned();
-                    self.skip(self.place_of_invisible(), "embedded file", text);
+                    self.skipped.push(Block::Unread {
+                        place: self.place_of_invisible(),
+                        why: "embedded file",
+                        text,
+                    });
                 }
                 "sdtPr" if element.switch("showingPlcHdr") == Some(true) => break,
                 _ => self.read(element),

@@ -3,7 +3,6 @@
 
 mod item;
 mod list;
-mod sphinx_needs;
 
 use crate::parsed::Parsed;
 use crate::syntax::tree::{self, Node, Value};
@@ -18,7 +17,7 @@ pub(crate) fn read(text: &str, options: &Options) -> Result<Parsed, Problem> {
         Ok(line) => Node { line: 1, value: Value::List(line.into()) },
         Err(lines) => Node { line: 1, value: Value::List(lines) },
     };
-    if let Some(parsed) = sphinx_needs::read(&root, options) {
+    if let Some(parsed) = super::needs::json::read(&root, options) {
         return Some(parsed).filter(|parsed| !parsed.entries.is_empty()).ok_or(Problem::NoNeedWithText);
     }
 

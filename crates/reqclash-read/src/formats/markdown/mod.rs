@@ -1,21 +1,25 @@
-//! Markdown to requirements: the items of OpenFastTrace where it has any, and otherwise its prose.
+//! Markdown to requirements: the items of OpenFastTrace where it has any, and otherwise its needs and its prose.
 
 mod events;
 mod html;
+mod myst;
 mod openfasttrace;
 mod outline;
 
-use crate::Problem;
+use super::needs;
 use crate::parsed::Parsed;
 use crate::prose::{self, Block, wrapping};
+use crate::{Problem, Rows};
 use outline::{Part, Role};
 
-pub(crate) fn read(text: &str) -> Result<Parsed, Problem> {
+pub(crate) fn read(text: &str, rows: Rows) -> Result<Parsed, Problem> {
     let parts = events::parts(text)?;
-    Ok(if openfasttrace::has_items(&parts) {
-        openfasttrace::read(parts)
-    } else {
-        prose::read(parts.into_iter().flat_map(blocks).collect())
+    if openfasttrace::has_items(&parts) {
+        return Ok(openfasttrace::read(parts));
+    }
+    needs::directives::read(text, rows, |rest| {
+        let (rest, left_out) = myst::without_directives(rest);
+        Ok((events::parts(&rest)?.into_iter().flat_map(blocks).collect(), left_out))
     })
 }
 

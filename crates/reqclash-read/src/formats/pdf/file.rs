@@ -1,10 +1,12 @@
 //! Opens a PDF and lists its pages, and rejects a file of which a part is missing.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{self, Read};
 
 use flate2::read::ZlibDecoder;
 use lopdf::{DecompressError, Dictionary, Document, Error, LoadOptions, Object};
+use regex::bytes::Regex;
 
 use super::FORMAT;
 use crate::{Limit, Problem, limit};
@@ -27,7 +29,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Document, Problem> {
         return Err(Problem::damaged(FORMAT, "its end is missing"));
     }
     let options = LoadOptions { max_decompressed_size: Some(limit::PAGE_BYTES), ..LoadOptions::default() };
-    match Document::load_mem_with_options(bytes, options) {
+    match Document::load_mem_with_options(&without_space_before_end(bytes), options) {
         // A file with only an owner's password is decrypted as it loads.
         Ok(file) if file.is_encrypted() => Err(Problem::Protected),
         Ok(file) => Ok(file),
@@ -37,6 +39,12 @@ pub(super) fn open(bytes: &[u8]) -> Result<Document, Problem> {
         Err(error) if is_too_large(&error) => Err(Limit::Page.into()),
         Err(error) => Err(Problem::damaged(FORMAT, error)),
     }
+}
+
+/// Some producers indent `endstream`, and the library then drops the stream. Every offset stays the same.
+fn without_space_before_end(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let indented = Regex::new(r"(?<line>[\r\n])(?<indent>[ \t]+)endstream").expect("the pattern is valid");
+    indented.replace_all(bytes, b"${line}endstream${indent}")
 }
 
 pub(super) fn is_too_large(error: &Error) -> bool {

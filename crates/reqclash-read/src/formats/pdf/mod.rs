@@ -9,24 +9,20 @@ mod file;
 mod layout;
 
 use crate::parsed::Parsed;
-use crate::{Place, Problem, prose};
+use crate::{Place, Problem, Rows, prose};
 use drawing::PageFault;
 
 const FORMAT: &str = "PDF";
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Parsed, Problem> {
+pub(crate) fn read(bytes: &[u8], rows: Rows) -> Result<Parsed, Problem> {
     let file = file::open(bytes)?;
     let pages = drawing::pages(&file, &file::pages(&file)?)?;
-    let mut faults = pages.iter().filter_map(|page| Some((page.number, page.fault?)));
-    let first_fault = faults.clone().next();
-    if let Some((page, fault)) = faults.find(|&(_, fault)| fault == PageFault::Corrupt) {
-        return Err(damaged(page, fault));
-    }
+    let first_fault = pages.iter().find_map(|page| Some((page.number, page.fault?)));
     let pictures = pages.iter().filter(|page| page.is_picture()).count();
     let is_scan = pictures * 2 > pages.len();
     let is_blank = pages.iter().all(|page| page.words.is_empty());
 
-    let mut parsed = prose::read(layout::blocks(pages));
+    let mut parsed = prose::read(layout::blocks(pages), rows);
     parsed.skipped.sort_by_key(|skipped| match skipped.place {
         Place::Page(number) => Some(number),
         _ => None,

@@ -2,7 +2,11 @@
 
 use super::line::{Line, Margin, Mark, may_be_full};
 use crate::Place;
+use crate::prose::clauses;
 use crate::text::{id, label, sentence, wording};
+
+/// A sentence is taken to span at most this many lines.
+const RECENT_LINES: usize = 12;
 
 pub(super) struct Block<'a> {
     /// The paragraph; never empty.
@@ -14,18 +18,41 @@ pub(super) struct Block<'a> {
     pub(super) is_underlined: bool,
 }
 
-pub(super) fn blocks(text: &str) -> Vec<Block<'_>> {
-    let lines: Vec<_> = (1..).zip(text.lines()).map(|(number, raw)| Line::new(number, raw)).collect();
-    let margin = Margin::of(&lines);
+/// What the lines around one say about it.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    margin: Option<Margin>,
+    /// Whether no blank line comes before it.
+    is_adjacent: bool,
+    /// Whether the text has no full stops, as a list with one requirement on each line often has not.
+    lacks_stops: bool,
+}
+
+pub(super) fn blocks<'a>(lines: &[Line<'a>]) -> Vec<Block<'a>> {
+    let margin = Margin::of(lines);
+    // The last line of a wrapped paragraph has a stop, so only those before a blank line or the end tell.
+    let last_lines = lines
+        .split(|line| line.mark == Mark::Blank)
+        .filter_map(|run| run.last().filter(|_| run.iter().any(|it| wording::is_normative(it.text))));
+    let lacks_stops =
+        last_lines.clone().filter(|line| sentence::is_finished(line.whole)).count() * 2 <= last_lines.count();
     let mut blocks: Vec<Block> = Vec::new();
-    for line in lines {
-        if !blocks.last_mut().is_some_and(|block| block.try_append(line, margin))
+    let mut is_adjacent = false;
+    for &line in lines {
+        let around = Surroundings { margin, is_adjacent, lacks_stops };
+        is_adjacent = line.mark != Mark::Blank;
+        if !blocks.last_mut().is_some_and(|block| block.try_append(line, around))
             && !matches!(line.mark, Mark::Blank | Mark::Rule)
         {
             blocks.push(Block { lines: vec![line], list: Vec::new(), numbered: 0, is_underlined: false });
         }
     }
     blocks
+}
+
+/// Whether a line is short and no sentence, as a heading is.
+fn is_label(line: &Line) -> bool {
+    !may_be_full(line) && !wording::is_normative(line.text) && !wording::is_condition(line.text)
 }
 
 impl<'a> Block<'a> {
@@ -50,7 +77,11 @@ impl<'a> Block<'a> {
 
     /// The paragraph on one line, without its mark.
     pub(super) fn paragraph(&self) -> String {
-        self.pieces().map(|(_, piece)| piece).collect::<Vec<_>>().join(" ")
+        self.pieces()
+            .flat_map(|(_, piece)| piece.split(' '))
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The list, with a line end before each item.
@@ -65,7 +96,8 @@ impl<'a> Block<'a> {
     pub(super) fn line_starts(&self) -> Vec<(usize, Place)> {
         let start = |offset: &mut usize, (number, piece): (u64, &str)| {
             let start = *offset;
-            *offset += piece.len() + 1;
+            *offset +=
+                piece.split(' ').filter(|word| !word.is_empty()).map(|word| word.len() + 1).sum::<usize>();
             Some((start, Place::Line(number)))
         };
         self.pieces().scan(0, start).collect()
@@ -80,8 +112,8 @@ impl<'a> Block<'a> {
     }
 
     /// Appends `line` if it belongs to this block.
-    fn try_append(&mut self, line: Line<'a>, margin: Option<Margin>) -> bool {
-        let is_adjacent = line.number == self.last().number + 1;
+    fn try_append(&mut self, line: Line<'a>, around: Surroundings) -> bool {
+        let is_adjacent = around.is_adjacent;
         if self.is_underlined || self.first().mark == Mark::Heading || line.mark == Mark::Blank {
             return false;
         }
@@ -90,7 +122,7 @@ impl<'a> Block<'a> {
         } else if self.takes_item(&line) {
             self.numbered += usize::from(line.mark != Mark::Bullet);
             self.list.push(line);
-        } else if is_adjacent && self.wraps_onto(&line, margin) {
+        } else if is_adjacent && self.wraps_onto(&line, around) {
             let lines = if self.has_list() { &mut self.list } else { &mut self.lines };
             lines.push(Line { mark: Mark::None, text: line.whole, ..line });
         } else {
@@ -110,7 +142,7 @@ impl<'a> Block<'a> {
             return line.indent > first_item.indent || (line.indent == first_item.indent && is_same_kind);
         }
         let paragraph = self.paragraph();
-        let lead_in = sentence::split(&paragraph).pop().map_or("", |last| &paragraph[last]);
+        let lead_in = sentence::last(&paragraph);
         let is_binding = wording::is_normative(lead_in) || self.id().is_some_and(|id| !id::is_number(id));
         if lead_in.ends_with([':', ',']) {
             is_binding || wording::is_condition(lead_in) || !wording::is_normative(line.text)
@@ -119,7 +151,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    fn wraps_onto(&self, line: &Line, margin: Option<Margin>) -> bool {
+    fn wraps_onto(&self, line: &Line, around: Surroundings) -> bool {
         let last = self.last();
         let is_unfinished = last.whole.ends_with(',') || sentence::ends_mid_sentence(last.whole, line.whole);
         match line.mark {
@@ -128,13 +160,39 @@ impl<'a> Block<'a> {
                 is_unfinished && id::is_number(id) && line.whole.starts_with(id) && !self.is_sibling_id(id)
             }
             Mark::None if label::is_remark(line.text) => false,
+            // Whether a blank line stood at a page break is not known, so only the words can tell.
+            Mark::None if line.opens_page && sentence::is_finished(last.whole) => {
+                line.indent > self.first().indent
+                    || (self.id().is_some() && around.margin.is_some_and(|it| it.forces_break(last, line)))
+            }
+            Mark::None
+                if line.opens_page
+                    && is_label(last)
+                    && self.lines.len() == 1
+                    && line.text.starts_with(char::is_uppercase) =>
+            {
+                false
+            }
             Mark::None => {
                 is_unfinished
-                    || margin.is_some_and(|margin| margin.forces_break(last, line))
+                    || self.is_open_for(line, around)
+                    || around.margin.is_some_and(|margin| margin.forces_break(last, line))
                     || self.is_continued_by(line)
             }
             _ => false,
         }
+    }
+
+    /// Whether the block ends in a sentence that is plainly not complete without `line`.
+    fn is_open_for(&self, line: &Line, around: Surroundings) -> bool {
+        let recent = &self.lines[self.lines.len().saturating_sub(RECENT_LINES)..];
+        let text = recent.iter().map(|line| line.text).collect::<Vec<_>>().join(" ");
+        let open = sentence::last(&text);
+        let is_begun = open.len() < text.len() && !sentence::is_finished(open);
+        let is_rest = !line.text.starts_with(char::is_uppercase)
+            || (wording::is_normative(open) && !sentence::surely_opens(line.text));
+        let is_cut = !around.lacks_stops && !sentence::is_finished(open) && is_rest;
+        !self.has_list() && (is_begun || is_cut || clauses::continues(&text, line.text))
     }
 
     /// Whether `id` is numbered like this block's own, and so opens the next one.

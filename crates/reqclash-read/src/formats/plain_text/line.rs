@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::text::label::{after_bullet, leading_id};
-use crate::text::wording;
+use crate::text::{sentence, wording};
 
 const RULES: &[char] = &['=', '-', '_', '*', '~'];
 /// A rule has at least this many characters. Fewer are a bullet or a dash.
@@ -13,6 +13,7 @@ const SHORTEST_RULE: usize = 3;
 pub(super) struct Line<'a> {
     pub(super) number: u64,
     pub(super) indent: usize,
+    pub(super) opens_page: bool,
     /// The whole line, trimmed.
     pub(super) whole: &'a str,
     pub(super) mark: Mark<'a>,
@@ -47,7 +48,14 @@ impl<'a> Line<'a> {
             let (mark, text) = after_bullet(whole).map_or((Mark::None, whole), |text| (Mark::Bullet, text));
             leading_id(text).map_or((mark, text), |(id, text)| (Mark::Id(id), text))
         };
-        Self { number, indent: raw.len() - raw.trim_start().len(), whole, mark, text: text.trim() }
+        Self {
+            number,
+            indent: raw.len() - raw.trim_start().len(),
+            opens_page: false,
+            whole,
+            mark,
+            text: text.trim(),
+        }
     }
 
     pub(super) fn width(&self) -> usize {
@@ -79,9 +87,14 @@ impl Margin {
     pub(super) fn of(lines: &[Line]) -> Option<Self> {
         let margin = Self(lines.iter().map(Line::width).filter(|&width| width <= WIDEST).max()?);
         let full = lines.windows(2).filter(|pair| margin.forces_break(&pair[0], &pair[1]));
-        let is_midway =
-            |line: &Line| line.text.starts_with(char::is_lowercase) && !wording::is_normative(line.text);
-        let broken = full.clone().filter(|pair| is_midway(&pair[1])).count();
+        let is_broken = |pair: &&[Line]| {
+            let next = pair[1].text;
+            let is_rest = !wording::is_normative(next)
+                || (!sentence::is_finished(pair[0].text) && (next.contains(". ") || next.ends_with('.')));
+            let is_midway = next.starts_with(char::is_lowercase) && is_rest;
+            is_midway || sentence::ends_mid_sentence(pair[0].whole, pair[1].whole)
+        };
+        let broken = full.clone().filter(is_broken).count();
         (broken >= FEWEST_BROKEN_LINES && broken * FULL_LINES_PER_BROKEN >= full.count()).then_some(margin)
     }
 

@@ -2,13 +2,15 @@
 
 mod block;
 mod line;
+mod pages;
 
-use crate::Place;
 use crate::parsed::Parsed;
 use crate::prose::{self, Passage};
 use crate::text::{id, sentence, wording};
+use crate::{Place, Rows};
 use block::Block;
-use line::Mark;
+use line::{Line, Mark};
+use pages::Kind;
 
 /// A heading has at most this many words.
 const LONGEST_HEADING: usize = 10;
@@ -19,8 +21,28 @@ const SHORT_HEADING: usize = 3;
 /// A title leaves words of up to this many letters in lower case, such as "of" and "the".
 const LONGEST_MINOR_WORD: usize = 3;
 
-pub(crate) fn read(text: &str) -> Parsed {
-    let blocks = block::blocks(text);
+pub(crate) fn read(text: &str, rows: Rows) -> Parsed {
+    let raw: Vec<_> = text.lines().collect();
+    let (mut lines, mut margins, mut opens_page) = (Vec::new(), Vec::new(), false);
+    for ((number, raw), kind) in (1..).zip(&raw).zip(pages::kinds(&raw)) {
+        if kind == Kind::Body {
+            let line = Line::new(number, raw.trim_start_matches('\x0c'));
+            lines.push(Line {
+                opens_page: std::mem::take(&mut opens_page) || raw.starts_with('\x0c'),
+                ..line
+            });
+            continue;
+        }
+        opens_page = true;
+        if !raw.trim().is_empty() {
+            margins.push(prose::Block::Skipped {
+                place: Place::Line(number),
+                why: "page header or footer",
+                text: (*raw).to_owned(),
+            });
+        }
+    }
+    let blocks = block::blocks(&lines);
     let is_list = is_one_per_line(&blocks);
     let convert = |(at, block): (usize, &Block)| {
         let first = block.first();
@@ -38,7 +60,7 @@ pub(crate) fn read(text: &str) -> Parsed {
             prose::Block::Paragraph(passage)
         }
     };
-    prose::read(blocks.iter().enumerate().map(convert).collect())
+    prose::read(blocks.iter().enumerate().map(convert).chain(margins).collect(), rows)
 }
 
 /// Whether the file is a list of requirements, in which a line of two sentences is still one.

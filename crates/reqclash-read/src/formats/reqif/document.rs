@@ -55,6 +55,9 @@ pub(super) fn load(export: &mut Export, bytes: &[u8], member: Option<&str>) -> R
                     opens_specification: std::mem::take(&mut opens_specification),
                     depth: node.ancestors().filter(is_row).count(),
                     has_children: below(node, "CHILDREN").next().is_some(),
+                    is_in_table: node
+                        .ancestors()
+                        .any(|it| matches!(it.attribute("IS-TABLE-INTERNAL"), Some("true" | "1"))),
                     id_prefix: id_prefix.clone(),
                 };
                 loader.add(object, format!("{within}{name}, row {row}"), Some(position))?;

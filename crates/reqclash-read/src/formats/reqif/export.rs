@@ -29,6 +29,8 @@ pub(super) struct Position {
     pub(super) opens_specification: bool,
     pub(super) depth: usize,
     pub(super) has_children: bool,
+    /// Whether it is a table, or a row or a cell of one.
+    pub(super) is_in_table: bool,
     /// What DOORS shows before the number of each object in this specification.
     pub(super) id_prefix: String,
 }

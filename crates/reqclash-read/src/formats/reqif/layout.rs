@@ -15,6 +15,8 @@ const PLAIN_ADVANTAGE: f64 = 1.15;
 /// Indices into [`Export::attributes`].
 pub(super) struct Layout<'a> {
     text_by_kind: HashMap<&'a str, usize>,
+    /// The attributes that the user chose to continue the text.
+    further_texts: Vec<usize>,
     /// The attributes that may hold the id, the best first.
     ids: Vec<usize>,
     pub(super) is_text_chosen: bool,
@@ -32,20 +34,33 @@ struct Column<'a> {
 
 impl<'a> Layout<'a> {
     pub(super) fn find(export: &'a Export, options: &Options) -> Result<Self, Problem> {
-        let choose =
-            |wanted: &Option<String>, option| wanted.as_ref().map(|name| chosen(export, name, option));
-        let text = choose(&options.text_column, OptionName::TextColumn).transpose()?;
-        let id = choose(&options.id_column, OptionName::IdColumn).transpose()?;
+        let texts = options.text_columns.iter().map(|name| chosen(export, name, OptionName::TextColumn));
+        let texts: Vec<_> = texts.try_collect()?;
+        let text = texts.first().copied();
+        let id =
+            options.id_column.as_ref().map(|name| chosen(export, name, OptionName::IdColumn)).transpose()?;
         let text_by_kind = match text {
             Some(text) => export.objects.iter().map(|object| (object.kind.as_str(), text)).collect(),
             None => text_attributes(export),
         };
         let ids = id.map_or_else(|| id_attributes(export), |id| vec![id]);
-        Ok(Self { text_by_kind, ids, is_text_chosen: text.is_some(), is_id_chosen: id.is_some() })
+        Ok(Self {
+            text_by_kind,
+            further_texts: texts.into_iter().skip(1).collect(),
+            ids,
+            is_text_chosen: text.is_some(),
+            is_id_chosen: id.is_some(),
+        })
     }
 
     pub(super) fn text_attribute(&self, object: &Object) -> Option<usize> {
         self.text_by_kind.get(object.kind.as_str()).copied()
+    }
+
+    pub(super) fn text(&self, object: &Object) -> Option<String> {
+        let attributes = self.text_attribute(object).into_iter().chain(self.further_texts.iter().copied());
+        Some(attributes.filter_map(|attribute| object.value(attribute)).join(" "))
+            .filter(|text| !text.is_empty())
     }
 
     pub(super) fn id<'o>(&self, object: &'o Object) -> Option<&'o str> {

@@ -8,6 +8,7 @@ mod document;
 mod export;
 mod layout;
 mod outline;
+mod tables;
 
 use crate::parsed::Parsed;
 use crate::syntax::archive::Archive;

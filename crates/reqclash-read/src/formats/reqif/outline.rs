@@ -6,12 +6,13 @@ use itertools::Itertools;
 
 use super::export::{Export, Meaning, Object};
 use super::layout::Layout;
-use crate::limit;
+use super::tables;
 use crate::parsed::{Entry, Parsed};
 use crate::syntax::xhtml::EMBEDDED;
-use crate::table::{self, Role};
+use crate::table::{self, Exclusion, Role};
 use crate::text::wording::{self, is_requirement};
 use crate::text::{deleted, id};
+use crate::{SkipKind, limit};
 
 /// Words in the name of a type whose objects only structure a document.
 const HEADING_TYPES: &[&str] = &["heading", "headline", "section", "chapter", "folder", "document"];
@@ -25,10 +26,12 @@ const SHORTEST_GENERATED_TITLE: usize = 4;
 struct Item<'a> {
     object: &'a Object,
     id: Option<String>,
-    text: Option<&'a str>,
+    text: Option<String>,
     title: Option<&'a str>,
     is_chapter: bool,
     is_deleted: bool,
+    /// What an attribute such as "Kind" or "Resolution" says of it.
+    exclusion: Option<Exclusion>,
 }
 
 /// What an object passes on to those under it.
@@ -46,14 +49,28 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Parsed {
     let id_counts = items.iter().filter_map(|item| item.id.as_deref()).counts();
     let has_heading_type = items.iter().any(Item::has_heading_type);
     let placed = items.iter().filter(|item| item.object.position.is_some());
-    let placed: HashSet<_> = placed.filter_map(|item| layout.id(item.object).zip(item.text)).collect();
+    let placed: HashSet<_> =
+        placed.filter_map(|item| layout.id(item.object).zip(item.text.as_deref())).collect();
 
     // DOORS counts the objects of each module from 1.
     let renames_repeated_ids = id_counts.values().any(|&count| count > 1);
     let mut parsed = Parsed { renames_repeated_ids, ..Parsed::default() };
     let mut scopes = Vec::<Scope>::new();
-    for (index, item) in items.iter().enumerate() {
+    let mut follows_entry = false;
+    let mut rest = items.iter().enumerate().peekable();
+    while let Some((index, item)) = rest.next() {
         let Item { object, .. } = item;
+        if item.is_in_table() {
+            let more = rest.peeking_take_while(|(_, next)| next.is_in_table()).map(|(_, next)| next.object);
+            tables::read(
+                &[*object].into_iter().chain(more).collect_vec(),
+                layout,
+                follows_entry,
+                &mut parsed,
+            );
+            continue;
+        }
+        let entries = parsed.entries.len();
         let has_children = object.position.as_ref().is_some_and(|position| position.has_children);
         let is_heading = item.is_heading(has_children, has_heading_type);
         let depth = object.position.as_ref().map_or(0, |position| position.depth);
@@ -66,10 +83,10 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Parsed {
         let mut scope = Scope { depth, covers_siblings: false, ..scopes.last().cloned().unwrap_or_default() };
         // DOORS Next exports an artifact both by itself and as a row of its module.
         let is_copy = object.position.is_none()
-            && layout.id(object).zip(item.text).is_some_and(|content| placed.contains(&content));
+            && layout.id(object).zip(item.text.as_deref()).is_some_and(|content| placed.contains(&content));
 
         let mut skip = |why| parsed.skip(object.place.clone(), why, &item.summary());
-        match item.text {
+        match item.text.as_deref() {
             _ if item.is_deleted => skip("deleted"),
             _ if is_heading => {
                 skip("heading");
@@ -77,7 +94,13 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Parsed {
                 scope.covers_siblings = !has_children;
                 scope.parent = None;
             }
-            None => skip("object without text"),
+            _ if let Some(exclusion) = item.exclusion => skip(exclusion.reason()),
+            None => parsed.skip_as(
+                SkipKind::NotChosen,
+                object.place.clone(),
+                "object without text",
+                &item.summary(),
+            ),
             Some(text) if text.replace(EMBEDDED, "").trim().is_empty() => skip("picture or attachment"),
             Some(_) if is_copy => skip("copy of an object in the hierarchy"),
             Some(text) => {
@@ -95,6 +118,7 @@ pub(super) fn read(export: &Export, layout: &Layout) -> Parsed {
                 }
             }
         }
+        follows_entry = parsed.entries.len() > entries;
         scopes.push(scope);
     }
     parsed
@@ -111,14 +135,29 @@ impl<'a> Item<'a> {
         let chapter = meaning(Meaning::Chapter).next();
         let title =
             chapter.or_else(|| meaning(Meaning::Column(Role::Title)).find(|&t| Some(t) != id.as_deref()));
-        let text = layout.text_attribute(object).and_then(|attribute| object.value(attribute));
         // A short requirement is often typed as the title, with nothing under it.
-        let text = text.or(title.filter(|title| !layout.is_text_chosen && is_requirement(title)));
+        let text = layout
+            .text(object)
+            .or(title.filter(|title| !layout.is_text_chosen && is_requirement(title)).map(str::to_owned));
         let is_deleted = meaning(Meaning::Deleted)
             .any(|flag| wording::is_one_of(flag, &["true", "1", "yes"]))
             || meaning(Meaning::Status).any(deleted::is_status)
-            || text.is_some_and(deleted::is_placeholder);
-        Self { object, id, text, title, is_chapter: chapter.is_some(), is_deleted }
+            || text.as_deref().is_some_and(deleted::is_placeholder);
+        let fields =
+            object.values.iter().map(|it| (export.attributes[it.attribute].name.clone(), it.text.clone()));
+        let words = text.as_deref().unwrap_or_default();
+        // Tools that derive the kind from a paragraph's style call some requirements and lead-ins headings.
+        let is_doubtful = |it: &Exclusion| match it {
+            Exclusion::Heading => wording::is_normative(words) || words.ends_with(':'),
+            Exclusion::Informative => wording::is_binding(words),
+            _ => false,
+        };
+        let exclusion = Exclusion::of(&fields.collect_vec(), words).filter(|it| !is_doubtful(it));
+        Self { object, id, text, title, is_chapter: chapter.is_some(), is_deleted, exclusion }
+    }
+
+    fn is_in_table(&self) -> bool {
+        self.object.position.as_ref().is_some_and(|position| position.is_in_table)
     }
 
     fn has_heading_type(&self) -> bool {
@@ -128,7 +167,8 @@ impl<'a> Item<'a> {
 
     /// Where headings have a type of their own, a chapter name is only a title.
     fn is_heading(&self, has_children: bool, file_has_heading_type: bool) -> bool {
-        match self.text {
+        match self.text.as_deref() {
+            _ if self.exclusion == Some(Exclusion::Heading) => true,
             Some(text) => self.has_heading_type() && !is_requirement(text),
             None => {
                 self.has_heading_type()
@@ -139,12 +179,16 @@ impl<'a> Item<'a> {
     }
 
     fn heading(&self) -> Option<String> {
-        let line = self.title.or(self.text)?.lines().next()?;
-        Some(table::shortened(line).to_owned())
+        let line = self.title.or(self.text.as_deref())?.lines().next()?;
+        let number = self
+            .id
+            .as_deref()
+            .filter(|id| self.exclusion.is_some() && id.contains('.') && id::is_section_number(id));
+        Some(table::shortened(&number.into_iter().chain([line]).join(" ")).to_owned())
     }
 
     fn summary(&self) -> String {
-        let parts = [self.id.as_deref(), self.title.or(self.text)].into_iter().flatten().join(" ");
+        let parts = [self.id.as_deref(), self.title.or(self.text.as_deref())].into_iter().flatten().join(" ");
         if parts.is_empty() { self.object.identifier.clone() } else { parts }
     }
 

@@ -47,7 +47,7 @@ pub(crate) fn read(text: &str) -> Result<Parsed, Problem> {
             }
             ("TEXT" | "FREETEXT", _) => skip("text node", &summary),
             ("DOCUMENT_FROM_FILE" | "FRAGMENT_FROM_FILE", _) => {
-                skip("included document, not followed", node.field("FILE").unwrap_or_default());
+                parsed.include(node.place.clone(), node.field("FILE").unwrap_or_default());
             }
             _ if node.field("STATUS").is_some_and(deleted::is_status) => {
                 skip("inactive or deleted", &summary)
@@ -104,7 +104,7 @@ fn statement(node: &Node) -> Option<(&'static str, String)> {
 fn plain(field: &str) -> String {
     let mut lines =
         field.lines().map(|line| if line.trim_start().starts_with("[ANCHOR:") { "" } else { line });
-    let text = markup::plain(&lines.join("\n"));
+    let text = markup::unwrapped(&lines.join("\n"));
     let mut parts = text.split("[LINK: ");
     let before = parts.next().unwrap_or_default().to_owned();
     parts.fold(before, |text, link| text + &link.replacen(']', "", 1))

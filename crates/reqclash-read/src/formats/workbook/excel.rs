@@ -7,7 +7,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptio
 
 use super::sheet::Sheet;
 use super::value::{self, IdFormat};
-use super::{FORMAT, Tab};
+use super::{FORMAT, Tab, struck};
 use crate::syntax::archive::Archive;
 use crate::{Limit, Problem, limit};
 
@@ -47,7 +47,7 @@ impl<'a> Excel<'a> {
         self.sheets().iter().map(tab).collect()
     }
 
-    pub(super) fn fill(&mut self, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
+    pub(super) fn fill(&mut self, sheet: &mut Sheet, name: &str, marks_struck: bool) -> Result<(), Problem> {
         // A chart has a tab too, but no cells.
         if self.sheets().iter().any(|sheet| sheet.name == name && sheet.typ != SheetType::WorkSheet) {
             return Ok(());
@@ -58,11 +58,11 @@ impl<'a> Excel<'a> {
                 while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
                     match cell.value {
                         DataRef::Empty if cell.formula.is_some() => sheet.put_uncomputed(cell.pos)?,
-                        value => sheet.put(cell.pos, &value::text(&value.into()))?,
+                        value => sheet.put(cell.pos, &struck::cell(&value::text(&value.into()), false))?,
                     }
                 }
                 drop(cells);
-                apply_id_formats(book, sheet, name)?;
+                apply_styles(book, sheet, name, marks_struck)?;
                 book.merge_cells_by_sheet_name(name).map_err(damaged)?
             }
             Self::Xlsb(book) => {
@@ -96,18 +96,29 @@ impl<'a> Excel<'a> {
 }
 
 /// A second pass, since calamine gives a cell either with its formula or with its style.
-fn apply_id_formats(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Sheet, name: &str) -> Result<(), Problem> {
+fn apply_styles(
+    book: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &mut Sheet,
+    name: &str,
+    marks_struck: bool,
+) -> Result<(), Problem> {
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
-    let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
-    let id_formats: Vec<_> = formats.map(|format| IdFormat::parse(&format?.format_code)).collect();
-    if id_formats.iter().all(Option::is_none) {
+    let effect = |style: &calamine::Style| {
+        let is_struck = marks_struck && style.font.as_ref().is_some_and(calamine::Font::has_strikethrough);
+        (style.number_format.as_ref().and_then(|format| IdFormat::parse(&format.format_code)), is_struck)
+    };
+    let effects: Vec<_> = cells.styles().iter().map(effect).collect();
+    if effects.iter().all(|effect| matches!(effect, (None, false))) {
         return Ok(());
     }
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-        if let (&DataRef::Float(value), Some(Some(id_format))) = (cell.get_value(), id_formats.get(style))
-            && let Some(id) = id_format.show(value)
-        {
-            sheet.put(cell.get_position(), &id)?;
+        let Some((id_format, is_struck)) = effects.get(style) else { continue };
+        let id = match (cell.get_value(), id_format) {
+            (&DataRef::Float(value), Some(id_format)) => id_format.show(value),
+            _ => None,
+        };
+        if let Some(text) = id.or_else(|| is_struck.then(|| value::text(&cell.get_value().clone().into()))) {
+            sheet.put(cell.get_position(), &struck::cell(&text, *is_struck))?;
         }
     }
     Ok(())

@@ -3,15 +3,15 @@
 mod excel;
 mod ods;
 mod sheet;
+mod struck;
 mod value;
 
-use super::delimited;
 use super::detect::COMPOUND_FILE_SIGNATURE;
 use crate::parsed::Parsed;
 use crate::syntax::archive::Archive;
 use crate::table::{self, Row};
-use crate::text::{decode, normalize};
-use crate::{Options, Place, Problem};
+use crate::text::normalize;
+use crate::{Options, Place, Problem, SkipKind};
 use excel::Excel;
 use sheet::{CellBudget, Sheet};
 
@@ -31,20 +31,15 @@ pub(crate) fn is_container(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Parsed, Problem> {
-    if !bytes.starts_with(b"PK") {
-        // Many tools export delimited text under the name `.xls`, since Excel opens it all the same.
-        match decode::text(bytes) {
-            Ok(text) => return table::read(&delimited::parse(&text, options)?, options),
-            Err(Problem::Empty) => return Err(Problem::Empty),
-            Err(_) => {}
-        }
-    }
-    open(bytes, |tabs, fill| read_sheets(tabs, fill, options))
+    let is_xlsx = bytes.starts_with(b"PK")
+        && Archive::open(bytes, FORMAT)?.names().iter().any(|it| it.ends_with("workbook.xml"));
+    let copy = if is_xlsx { struck::with_runs_set_off(bytes)? } else { None };
+    open(copy.as_deref().unwrap_or(bytes), true, |tabs, fill| read_sheets(tabs, fill, options))
 }
 
 /// The rows of each sheet, whatever they hold.
 pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Problem> {
-    open(bytes, |tabs, fill| {
+    open(bytes, false, |tabs, fill| {
         let mut budget = CellBudget::default();
         let rows = |(index, tab): (usize, &Tab)| {
             let mut sheet = Sheet::new(&mut budget);
@@ -55,20 +50,25 @@ pub(crate) fn rows(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Problem> {
     })
 }
 
-fn open<T>(bytes: &[u8], take: impl FnOnce(&[Tab], Fill<'_>) -> Result<T, Problem>) -> Result<T, Problem> {
+fn open<T>(
+    bytes: &[u8],
+    marks_struck: bool,
+    take: impl FnOnce(&[Tab], Fill<'_>) -> Result<T, Problem>,
+) -> Result<T, Problem> {
     let mut book = if bytes.starts_with(b"PK") {
         let mut archive = Archive::open(bytes, FORMAT)?;
         if let Some(content) = ods::content(&mut archive)? {
             let tree = ods::parse(&content)?;
             let (tabs, tables): (Vec<_>, Vec<_>) = ods::tables(&tree).into_iter().unzip();
-            return take(&tabs, &mut |index, sheet| ods::fill(sheet, tables[index]));
+            let struck = if marks_struck { ods::struck_styles(&tree) } else { Default::default() };
+            return take(&tabs, &mut |index, sheet| ods::fill(sheet, tables[index], &struck));
         }
         Excel::zipped(bytes, archive)?
     } else {
         Excel::legacy(bytes)?
     };
     let tabs = book.tabs();
-    take(&tabs, &mut |index, sheet| book.fill(sheet, &tabs[index].name))
+    take(&tabs, &mut |index, sheet| book.fill(sheet, &tabs[index].name, marks_struck))
 }
 
 fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Parsed, Problem> {
@@ -88,14 +88,23 @@ fn read_sheets(tabs: &[Tab], fill: Fill<'_>, options: &Options) -> Result<Parsed
             grids.extend(sheet.into_grid(&name)?);
             continue;
         };
-        unread.skip(Place::Row { sheet: name.to_string(), row: 1 }, why, &name);
+        // Its texts tell a decision's requirement that was hidden from one that was removed.
+        let mut own_budget = CellBudget::default();
+        let mut sheet = Sheet::new(&mut own_budget);
+        match fill(index, &mut sheet).ok().and_then(|()| sheet.into_grid(&name).ok()?) {
+            Some(grid) => grid.skip(&mut unread, SkipKind::NotChosen, why),
+            None => unread.skip(Place::Row { sheet: name.to_string(), row: 1 }, why, &name),
+        }
     }
 
     if grids.first().is_some_and(|grid| grid.rows.iter().any(Row::is_findings_header)) {
         return Err(Problem::OwnOutput);
     }
     let mut parsed = table::read_grids(&grids, "sheet", !chosen.is_empty(), options)?;
-    if parsed.entries.is_empty() && (grids.len() != 1 || !unread.skipped.is_empty()) {
+    if parsed.entries.is_empty()
+        && !parsed.skipped.iter().any(|it| it.kind.is_unread())
+        && (grids.len() != 1 || !unread.skipped.is_empty())
+    {
         return Err(Problem::NoRequirementInSheets { sheets: list(tabs) });
     }
     for entry in &mut parsed.entries {

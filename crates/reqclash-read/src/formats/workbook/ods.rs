@@ -1,13 +1,13 @@
 //! OpenDocument spreadsheets, read from their XML: calamine gives no merged cells for them, and
 //! expands repeated cells to gigabytes before a limit can be checked.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use super::sheet::Sheet;
-use super::{FORMAT, Tab, value};
+use super::{FORMAT, Tab, struck, value};
 use crate::Problem;
 use crate::syntax::archive::Archive;
 use crate::syntax::xml;
@@ -39,7 +39,17 @@ pub(super) fn tables<'a>(tree: &'a Document) -> Vec<(Tab, Node<'a, 'a>)> {
     tree.descendants().filter(is_sheet).map(|table| (tab(table), table)).collect()
 }
 
-pub(super) fn fill(sheet: &mut Sheet, table: Node) -> Result<(), Problem> {
+/// Whether each style that says anything about it strikes its text out.
+pub(super) type StruckStyles<'a> = HashMap<&'a str, bool>;
+
+pub(super) fn struck_styles<'a>(tree: &'a Document) -> StruckStyles<'a> {
+    let style = |node: Node<'a, 'a>| {
+        Some((attribute(node.parent()?, "name")?, attribute(node, "text-line-through-style")? != "none"))
+    };
+    tree.descendants().filter_map(style).collect()
+}
+
+pub(super) fn fill(sheet: &mut Sheet, table: Node, styles: &StruckStyles) -> Result<(), Problem> {
     let mut top = 0_u32;
     for row in table.descendants().filter(|&node| name(node) == "table-row") {
         let bottom = top.saturating_add(count(row, "number-rows-repeated"));
@@ -47,7 +57,7 @@ pub(super) fn fill(sheet: &mut Sheet, table: Node) -> Result<(), Problem> {
         for cell in row.children().filter(|&node| name(node).ends_with("table-cell")) {
             let right = left.saturating_add(count(cell, "number-columns-repeated"));
             // A covered cell may keep what it held before the merge, which nobody sees.
-            let text = if name(cell) == "table-cell" { text(cell) } else { String::new() };
+            let text = if name(cell) == "table-cell" { text(cell, styles) } else { String::new() };
             let has_result = attribute(cell, "value-type").is_some() || cell.has_children();
             if !text.trim().is_empty() {
                 for position in itertools::iproduct!(top..bottom, left..right) {
@@ -64,11 +74,22 @@ pub(super) fn fill(sheet: &mut Sheet, table: Node) -> Result<(), Problem> {
     Ok(())
 }
 
-fn text(cell: Node) -> String {
+fn text(cell: Node, styles: &StruckStyles) -> String {
+    let is_struck =
+        |node: Node| node.ancestors().find_map(|it| styles.get(attribute(it, "style-name")?)) == Some(&true);
     let paragraphs = cell.children().filter(|&node| matches!(name(node), "p" | "h" | "list"));
-    let shown = paragraphs.map(|node| node.descendants().map(characters).collect::<String>()).join("\n");
-    // A format may show the count 7 as the id SYS-007.
-    let is_shown_as_id = |number: &str| id::is_id(&shown) && shown.ends_with(number);
+    let shown = paragraphs
+        .map(|node| {
+            struck::marked(
+                node.descendants().map(|it| (is_struck(it), characters(it))).filter(|run| !run.1.is_empty()),
+            )
+        })
+        .join("\n");
+    // A format may show the count 7 as the id SYS-007, and 1.1 as 1.10.
+    let is_shown_as_id = |number: &str| {
+        is_struck(cell)
+            || (id::is_id(&shown) && (shown.ends_with(number) || shown.parse::<f64>() == number.parse()))
+    };
     let number = attribute(cell, "value").and_then(|value| value.parse().ok()).map(value::number);
     let date = || attribute(cell, "date-value").map(value::iso_date);
     let truth = || attribute(cell, "boolean-value").map(str::to_owned);

@@ -1,6 +1,6 @@
 //! Gathers the cells of a sheet. Only rows with content take memory, however far apart they lie.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::table::{Grid, Mark, Marks, Row};
 use crate::text::normalize;
@@ -10,6 +10,9 @@ use crate::{Limit, Place, limit};
 const CELL_BYTES: usize = 32;
 /// A row takes the memory of this many cells besides its own.
 const ROW_CELLS: usize = 8;
+
+/// A wider stretch of empty columns is narrowed to this, so that a stray cell far to the right takes no memory.
+const WIDEST_GAP: usize = 64;
 
 /// How many more cells a workbook may have. A few bytes of a file can repeat a cell a million times.
 pub(super) struct CellBudget(usize);
@@ -27,10 +30,7 @@ impl CellBudget {
     }
 
     fn put(&mut self, cells: &mut Vec<String>, column: usize, text: String) -> Result<(), Limit> {
-        if cells.is_empty() {
-            self.spend(ROW_CELLS)?;
-        }
-        self.spend(column.saturating_sub(cells.len()).saturating_add(1 + text.len() / CELL_BYTES))?;
+        self.spend(column.saturating_sub(cells.len()))?;
         if cells.len() <= column {
             cells.resize(column + 1, String::new());
         }
@@ -43,7 +43,7 @@ impl CellBudget {
 pub(super) type Position = (u32, u32);
 
 pub(super) struct Sheet<'a> {
-    rows: BTreeMap<u32, Vec<String>>,
+    rows: BTreeMap<u32, BTreeMap<u32, String>>,
     uncomputed: Vec<Position>,
     /// The first cell and the last row of each merged range.
     merges: Vec<(Position, u32)>,
@@ -60,7 +60,10 @@ impl<'a> Sheet<'a> {
         if text.trim().is_empty() {
             return Ok(());
         }
-        self.budget.put(self.rows.entry(row).or_default(), column as usize, text)
+        let cells = self.rows.entry(row).or_default();
+        self.budget.spend(if cells.is_empty() { ROW_CELLS } else { 0 } + 1 + text.len() / CELL_BYTES)?;
+        cells.insert(column, text);
+        Ok(())
     }
 
     /// Notes a formula that was saved without its result, as programs other than spreadsheets do.
@@ -77,8 +80,23 @@ impl<'a> Sheet<'a> {
 
     /// The sheet with each merged cell repeated in the rows that it spans. An empty sheet gives nothing.
     pub(super) fn into_grid(self, name: &str) -> Result<Option<Grid>, Limit> {
-        let (numbers, mut rows): (Vec<u32>, Vec<Vec<String>>) = self.rows.into_iter().unzip();
-        let locate = |(row, column): Position| Some((numbers.binary_search(&row).ok()?, column as usize));
+        let used: BTreeSet<u32> = self.rows.values().flat_map(|cells| cells.keys().copied()).collect();
+        let narrow = |last: &mut (u32, usize), column: u32| {
+            *last = (column, last.1 + WIDEST_GAP.min((column - last.0) as usize));
+            Some(*last)
+        };
+        let columns: HashMap<u32, usize> = used.into_iter().scan((0, 0), narrow).collect();
+        let (mut numbers, mut rows) = (Vec::new(), Vec::new());
+        for (number, sparse) in self.rows {
+            let mut cells = Vec::new();
+            sparse
+                .into_iter()
+                .try_for_each(|(column, text)| self.budget.put(&mut cells, columns[&column], text))?;
+            numbers.push(number);
+            rows.push(cells);
+        }
+        let locate =
+            |(row, column): Position| Some((numbers.binary_search(&row).ok()?, *columns.get(&column)?));
         let mut marks: Marks =
             self.uncomputed.into_iter().filter_map(locate).map(|cell| (cell, Mark::Uncomputed)).collect();
         for (first, last_row) in self.merges {
@@ -86,6 +104,7 @@ impl<'a> Sheet<'a> {
             let Some(text) = rows[top].get(column).filter(|text| !text.is_empty()).cloned() else { continue };
             let end = numbers.partition_point(|&row| row <= last_row);
             for (index, cells) in rows.iter_mut().enumerate().take(end).skip(top + 1) {
+                self.budget.spend(1 + text.len() / CELL_BYTES)?;
                 self.budget.put(cells, column, text.clone())?;
                 marks.insert((index, column), Mark::Merged);
             }

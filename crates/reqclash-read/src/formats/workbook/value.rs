@@ -37,14 +37,19 @@ fn date(moment: &ExcelDateTime) -> String {
 }
 
 /// A number format that shows a count as an id: with `"SYS-"000`, the cell holds 7 and shows SYS-007.
+/// With `0.00`, it holds 1.1 and shows 1.10.
 pub(super) struct IdFormat {
     prefix: String,
     digits: usize,
+    decimals: usize,
 }
 
 impl IdFormat {
     /// Recognises a fixed prefix or padding with zeros. Any other format does not make a number an id.
     pub(super) fn parse(code: &str) -> Option<Self> {
+        if let Some(zeros) = code.strip_prefix("0.").filter(|zeros| zeros.bytes().all(|it| it == b'0')) {
+            return Some(Self { prefix: String::new(), digits: 1, decimals: zeros.len() });
+        }
         let literal = code.trim_end_matches(['0', '#']);
         let digits = code[literal.len()..].matches('0').count();
         let mut prefix = String::new();
@@ -58,12 +63,13 @@ impl IdFormat {
             }
         }
         let is_id = prefix.starts_with(char::is_alphabetic) || (prefix.is_empty() && digits > 1);
-        (is_id && literal.len() < code.len()).then_some(Self { prefix, digits })
+        (is_id && literal.len() < code.len()).then_some(Self { prefix, digits, decimals: 0 })
     }
 
+    /// The number as it is shown, unless the format rounds it.
     pub(super) fn show(&self, value: f64) -> Option<String> {
-        let Self { prefix, digits } = self;
-        let digits = (*digits).min(f64::DIGITS as usize);
-        (value >= 0.0 && value.fract() == 0.0).then(|| format!("{prefix}{value:0digits$}"))
+        let [digits, decimals] = [self.digits, self.decimals].map(|count| count.min(f64::DIGITS as usize));
+        let shown = format!("{value:0digits$.decimals$}");
+        (value >= 0.0 && shown.parse() == Ok(value)).then(|| format!("{}{shown}", self.prefix))
     }
 }

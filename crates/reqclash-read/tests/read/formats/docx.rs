@@ -315,3 +315,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_note_in_a_numbered_heading_style_is_skipped() {
+    let clauses =
+        ["The lid shall lock.", "Note: The lid may be hot.", "Intentionally deleted.", "The fan shall run."];
+    let document =
+        docx(&[vec![styled("berschrift1", "Kiln")], clauses.map(|it| styled("Clause", it)).into()].concat());
+    assert_eq!((ids(&document), sections(&document)), (vec!["1.1", "1.4"], vec![Some("1 Kiln"); 2]));
+}

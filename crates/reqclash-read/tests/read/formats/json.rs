@@ -104,7 +104,7 @@ fn needs_of_the_current_version_are_read() {
           '1': {'needs': {'K_1': {'description': FAN}}}}}",
     );
     assert_eq!((ids(&document), texts(&document)), (vec!["K_1", "K_2"], vec![LID, FAN]));
-    assert_eq!((sections(&document)[0], parents(&document)[1]), (Some("Safety"), Some("K_1")));
+    assert_eq!((sections(&document)[0], parents(&document)[1]), (Some("Safety"), None));
     assert_eq!(
         skipped(&document),
         [

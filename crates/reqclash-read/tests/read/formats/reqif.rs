@@ -331,3 +331,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_attribute_may_say_that_an_object_is_a_heading_or_a_note() {
+    let kind =
+        |id, kind, text| object(id, "req", &[string("id", id), string("kind", kind), xhtml("text", text)]);
+    let objects = [
+        kind("3.1", "Heading", "Lids"),
+        kind("3.1.1", "Heading", LID),
+        kind("3.1.2", "Note", "It may be hot."),
+    ];
+    let document =
+        file("a.reqif", &export(&objects, &[module("Kiln", "", &leaves(&["3.1", "3.1.1", "3.1.2"]))]));
+    assert_eq!((texts(&document), sections(&document)), (vec![LID], vec![Some("3.1 Lids")]));
+}
+
+#[test]
+fn the_cells_of_a_table_belong_to_the_requirement_before_it() {
+    let cells = [
+        ("K-1", "The kiln shall keep these limits."),
+        ("a", "Part"),
+        ("b", "Limit"),
+        ("c", "Door"),
+        ("d", "max. 60 °C"),
+    ];
+    let frames = ["table", "head", "body"].map(|key| object(key, "req", &[]));
+    let objects = cells.map(|(id, text)| requirement(id, text)).into_iter().chain(frames).collect_vec();
+    let table = row("table", &[row("head", &leaves(&["a", "b"])), row("body", &leaves(&["c", "d"]))]);
+    let table = table.replace("<SPEC-HIERARCHY>", "<SPEC-HIERARCHY IS-TABLE-INTERNAL='true'>");
+    let document = file("a.reqif", &export(&objects, &[module("Kiln", "", &[row("K-1", &[]), table])]));
+    assert_eq!(listed(&document), ["K-1: The kiln shall keep these limits.\n- Door: max. 60 °C"]);
+}

@@ -126,7 +126,7 @@ fn every_other_node_is_skipped_with_a_reason() {
             "15 text node: \"Potters should read this first.\"",
             "53 inactive or deleted: \"K-5 The lamp shall be green.\"",
             "58 node without a statement: \"K-6\"",
-            "61 included document, not followed: \"fan.sdoc\"",
+            "61 included file; name it too, or its folder: \"fan.sdoc\"",
         ]
     );
 }

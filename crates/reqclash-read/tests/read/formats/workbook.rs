@@ -9,7 +9,8 @@ use crate::*;
 
 const LID: &str = "ID|Requirement\nK-1|The lid shall lock.";
 const STYLES: &str = "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='&quot;K&quot;\\-000'/></numFmts>\
-    <cellXfs><xf/><xf numFmtId='14'/><xf numFmtId='164'/></cellXfs></styleSheet>";
+    <fonts><font><b/></font><font><strike/></font></fonts>\
+    <cellXfs><xf/><xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='2'/><xf fontId='1'/></cellXfs></styleSheet>";
 
 fn zipped(members: &[(String, String)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -204,8 +205,10 @@ fn open_document_has_repeats_spans_and_comments() {
 #[test]
 fn open_document_may_be_protected_or_too_large() {
     assert_says(try_read("spec.ods", ods("", "<encryption-data/>"), &Options::default()), &["password"]);
-    let rows =
-        "<table-row><table-cell number-columns-repeated='4000000000'/><table-cell value='1'/></table-row>";
+    let rows = &format!(
+        "<table-row><table-cell number-columns-repeated='4000000000'><p>{}</p></table-cell></table-row>",
+        "x".repeat(9000)
+    );
     assert_says(try_read("spec.ods", ods(rows, ""), &Options::default()), &["million cells"]);
 }
 
@@ -224,4 +227,37 @@ proptest! {
             prop_assert_eq!(texts(&document), ["The lid shall lock."]);
         }
     }
+}
+
+#[test]
+fn struck_out_cells_and_words_are_left_out() {
+    let runs = "<r><rPr><strike/></rPr><t xml:space='preserve'>5 </t></r><r><rPr><b/></rPr><t>8 s.</t></r>";
+    let rows = format!(
+        "ID|Requirement\nK-1|<c t='inlineStr'><is><r><t xml:space='preserve'>It shall lock in </t></r>{runs}</is></c>\n\
+        K-2|<c s='4' t='inlineStr'><is><t>It shall creak.</t></is></c>\n\
+        K-3|<c s='4' t='inlineStr'><is><r><t>Never</t></r><r><rPr><b/></rPr><t>It shall glow.</t></r></is></c>"
+    );
+    assert_eq!(
+        texts(&try_book(&[("Lid", &rows)], &[]).unwrap()),
+        ["It shall lock in 8 s.", "It shall glow."]
+    );
+
+    let style = "<style name='old'><text-properties text-line-through-style='solid'/></style>";
+    let row = "<table-row><table-cell><p>The lid shall lock in <span style-name='old'>5</span> 8 s.</p></table-cell></table-row>";
+    let document = try_read("a.ods", ods(&format!("{style}{row}"), ""), &Options::default()).unwrap();
+    assert_eq!(texts(&document), ["The lid shall lock in 8 s."]);
+}
+
+#[test]
+fn an_id_keeps_the_zero_that_its_format_shows() {
+    let rows = "No.|Requirement\n1.1|The lid shall lock.\n<c s='3'><v>1.1</v></c>|The fan shall run.";
+    assert_eq!(ids(&try_book(&[("Lid", rows)], &[]).unwrap()), ["1.1", "1.10"]);
+}
+
+#[test]
+fn a_stray_column_at_the_far_right_takes_no_room() {
+    let row = |number| format!("K-{number}|The lid shall lock.|<c r='XFD{number}'><v>1</v></c>");
+    let rows =
+        ["ID|Requirement".to_owned()].into_iter().chain((2..=700).map(row)).collect::<Vec<_>>().join("\n");
+    assert_eq!(try_book(&[("Lid", &rows)], &[]).unwrap().records.len(), 699);
 }

@@ -37,8 +37,9 @@ pub(super) fn unescape_formula(field: &str) -> &str {
     field.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(field)
 }
 
+/// Apostrophes before a formula count too, so that one of the user's own is not taken for the escape.
 fn is_formula(text: &str) -> bool {
-    text.trim_start().starts_with(['=', '+', '-', '@'])
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// Keeps the kind of the error, so that a closed pipe is still recognised.

@@ -124,7 +124,9 @@ impl Edit {
     /// Whether the row agrees with `decision`. A blank name or reason agrees with any.
     fn matches(&self, decision: Option<&Decision>) -> bool {
         let agrees = |cell: &str, text: &str| {
-            cell.is_empty() || safe_text(cell).split_whitespace().eq(safe_text(text).split_whitespace())
+            let is_same = |text| safe_text(cell).split_whitespace().eq(safe_text(text).split_whitespace());
+            // A workbook holds the text without an escape, so an apostrophe of its own has been removed.
+            cell.is_empty() || is_same(text) || is_same(unescape_formula(text))
         };
         self.state == decision.map(|it| it.state)
             && decision.is_none_or(|it| agrees(&self.by, &it.by) && agrees(&self.why, &it.why))

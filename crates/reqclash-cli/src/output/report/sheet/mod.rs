@@ -5,7 +5,7 @@ pub(crate) mod import;
 pub(super) mod xlsx;
 
 use itertools::Itertools;
-use reqclash::{Decision, Finding, Record, Report};
+use reqclash::{Decision, Finding, Record, Report, Skipped};
 
 use super::split_first;
 use crate::output::text::marking::{Run, marked_spans, runs};
@@ -67,7 +67,17 @@ impl SideCells {
 }
 
 fn rows(report: &Report) -> impl Iterator<Item = Row> {
-    report.findings.iter().map(finding).chain(report.resolved.iter().map(resolved))
+    let findings = report.findings.iter().map(finding).chain(report.resolved.iter().map(resolved));
+    report.unread.iter().map(unread).chain(findings)
+}
+
+fn unread(part: &Skipped) -> Row {
+    COLUMNS.map(|(name, _)| match name {
+        "Status" => text("not read"),
+        "Reason" => text(format!("The check is incomplete: {}", wording::omission(part))),
+        "Location A" => text(&part.location),
+        _ => text(""),
+    })
 }
 
 fn finding(it: &Finding) -> Row {

@@ -33,6 +33,14 @@ struct State {
     style: Style,
 }
 
+impl State {
+    /// A picture is drawn into the unit square.
+    fn image_area(&self) -> f32 {
+        let Matrix([a, b, c, d, ..]) = self.matrix;
+        (a * d - b * c).abs()
+    }
+}
+
 pub(super) struct Interpreter<'a> {
     file: &'a Document,
     fonts: HashMap<*const Dictionary, Rc<Font>>,
@@ -138,7 +146,7 @@ impl<'a> Interpreter<'a> {
                 ("f" | "F" | "f*", _) => self.builder.segments.extend(mem::take(&mut path).filled()),
                 ("n", _) => path = Path::default(),
 
-                ("BI", _) => self.builder.has_image = true,
+                ("BI", _) => self.builder.image_area += state.image_area(),
                 ("Do", _) => self.draw_object(operands, resources, &state)?,
                 ("BDC", _) => self.builder.actual_text = operands.last().and_then(actual_text),
                 ("EMC", _) => self.builder.actual_text = None,
@@ -217,7 +225,7 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         };
         if file::name(self.file, &object.dict, b"Subtype") != b"Form" {
-            self.builder.has_image = true;
+            self.builder.image_area += state.image_area();
             return Ok(());
         }
         if self.forms.iter().any(|&form| ptr::eq(form, object)) {

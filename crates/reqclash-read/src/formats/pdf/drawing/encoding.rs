@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 use unicode_normalization::UnicodeNormalization;
 
@@ -80,6 +81,11 @@ fn named(file: &Document, font: &Dictionary, character_set: CharacterSet) -> Has
         CharacterSet::Letters => decode(file, Object::Name(base.into()), 0..=u8::MAX),
         _ => (0..=u8::MAX).map(|code| (code.into(), private_use_character(code).into())).collect(),
     };
+    if changes.map_or(!font.has(b"Encoding"), |it| !it.has(b"BaseEncoding"))
+        && matches!(character_set, CharacterSet::Letters)
+    {
+        named.extend(built_in(file, font).into_iter().flatten());
+    }
     let mut code = 0_u32;
     for entry in changes.map_or(&[][..], |changes| file::array(file, changes, b"Differences")) {
         match file::resolve(file, entry) {
@@ -94,6 +100,23 @@ fn named(file: &Document, font: &Dictionary, character_set: CharacterSet) -> Has
         }
     }
     named
+}
+
+/// The encoding inside an embedded Type 1 font, which lists it as `dup 12 /fi put`. pdfTeX gives no other.
+fn built_in(file: &Document, font: &Dictionary) -> Option<HashMap<u32, String>> {
+    let program = file::dictionary(file, font, b"FontDescriptor")?.get_deref(b"FontFile", file).ok()?;
+    let program = program.as_stream().ok()?.get_plain_content_with_limit(limit::PAGE_BYTES).ok()?;
+    let program = String::from_utf8_lossy(&program);
+    let words = program
+        .split("eexec")
+        .next()?
+        .split(|c: char| c.is_whitespace() || c == '/')
+        .filter(|it| !it.is_empty());
+    let entry = |(dup, code, name, put): (&str, &str, &str, &str)| {
+        let code = code.parse::<u8>().ok().filter(|_| (dup, put) == ("dup", "put"))?;
+        Some((code.into(), glyph_text(file, name)?))
+    };
+    Some(words.tuple_windows().filter_map(entry).take(usize::from(u8::MAX) + 1).collect())
 }
 
 /// The text of a glyph name, by Adobe's conventions: `lessequal`, `uni2264`, `f_i`, `one.oldstyle`.

@@ -18,6 +18,9 @@ use content::Interpreter;
 /// A scanner may stamp a date or a page number on its picture, but no more words than this.
 const MOST_STAMP_WORDS: usize = 12;
 
+/// In square points. This is about half of an A4 or a letter page, which a figure with its caption seldom fills.
+const LEAST_SCAN_AREA: f32 = 240_000.0;
+
 /// Positions are in points, rightwards and downwards with the page turned so that its text is upright.
 #[derive(Default)]
 pub(super) struct Page {
@@ -28,12 +31,17 @@ pub(super) struct Page {
     pub(super) horizontals: Vec<Rule>,
     pub(super) verticals: Vec<Rule>,
     pub(super) fault: Option<PageFault>,
-    has_image: bool,
+    /// The area of its pictures, in square points.
+    image_area: f32,
 }
 
 impl Page {
     pub(super) fn is_picture(&self) -> bool {
-        self.has_image && self.words.len() <= MOST_STAMP_WORDS
+        self.image_area > 0.0 && self.words.len() <= MOST_STAMP_WORDS
+    }
+
+    pub(super) fn is_scan(&self) -> bool {
+        self.is_picture() && self.image_area > LEAST_SCAN_AREA
     }
 }
 

@@ -58,7 +58,7 @@ pub(super) struct PageBuilder {
     /// What the glyphs now being drawn stand for, if the file says so apart from their font.
     pub(super) actual_text: Option<String>,
     pub(super) segments: Vec<Segment>,
-    pub(super) has_image: bool,
+    pub(super) image_area: f32,
     pub(super) fault: Option<PageFault>,
 }
 
@@ -115,7 +115,7 @@ impl PageBuilder {
     pub(super) fn into_page(self) -> Page {
         let counts = self.words.iter().counts_by(|&(degrees, _)| degrees);
         let up = counts.into_iter().max_by_key(|&(degrees, count)| (count, -degrees)).unwrap_or_default().0;
-        let mut page = Page { has_image: self.has_image, fault: self.fault, ..Page::default() };
+        let mut page = Page { image_area: self.image_area, fault: self.fault, ..Page::default() };
         for (degrees, word) in self.words {
             if word.text.chars().filter(|&c| c == char::REPLACEMENT_CHARACTER).count() > MOST_UNKNOWN_GLYPHS {
                 page.fault = Some(PageFault::Font);

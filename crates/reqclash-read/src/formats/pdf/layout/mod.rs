@@ -25,6 +25,9 @@ use table::Table;
 /// With this many lines, a page's margin is measured on its body alone, since a header may be wider.
 const FEWEST_BODY_LINES: usize = 8;
 
+/// In a document of this many pages, a picture on the first is taken for its cover.
+const FEWEST_PAGES_WITH_COVER: usize = 5;
+
 /// A line or a table of one page.
 enum Piece {
     Line(Line),
@@ -83,7 +86,7 @@ enum Part {
 
 /// The skipped blocks come first, so that a footer never comes between a lead-in and its list.
 pub(super) fn blocks(pages: Vec<Page>) -> Vec<Block> {
-    let mut blocks: Vec<Block> = pages.iter().flat_map(unread_content).collect();
+    let mut blocks: Vec<Block> = pages.iter().flat_map(|page| unread_content(page, pages.len())).collect();
     let mut pages: Vec<Vec<Piece>> = pages.into_iter().map(pieces).collect();
     blocks.extend(
         page_edges::remove(&mut pages).iter().filter_map(|it| it.to_skipped("page header or footer")),
@@ -110,10 +113,15 @@ pub(super) fn blocks(pages: Vec<Page>) -> Vec<Block> {
     blocks
 }
 
-fn unread_content(page: &Page) -> impl Iterator<Item = Block> + use<> {
+fn unread_content(page: &Page, pages: usize) -> impl Iterator<Item = Block> + use<> {
     let skipped = |why, text| Block::Skipped { place: Place::Page(page.number), why, text };
+    let unread = |why, text| Block::Unread { place: Place::Page(page.number), why, text };
+    let is_cover = page.number == 1 && pages >= FEWEST_PAGES_WITH_COVER;
     let whole = match page.fault {
-        Some(fault) => Some(skipped("page not read in full", fault.to_string())),
+        Some(fault) => Some(unread("page not read in full; export the file again", fault.to_string())),
+        None if page.is_scan() && !is_cover => {
+            Some(unread("scanned page; run OCR on the file", "a picture fills the page".into()))
+        }
         None if page.is_picture() => Some(skipped("picture", "no text in it is read".into())),
         None if page.words.is_empty() => {
             Some(skipped("page without text", "blank, or only a drawing".into()))

@@ -142,7 +142,12 @@ impl Paragraph {
             _ if marker.is_set_off => true,
             MarkerKind::Bullet => true,
             MarkerKind::Dash | MarkerKind::Counter => is_closed || is_sibling || self.room_left(line) > 0.0,
-            MarkerKind::Id => opens_sentence && (is_closed || is_sibling || self.is_short(line)),
+            MarkerKind::Id => {
+                let is_nested = self.marker.is_some()
+                    && line.text[..marker.length].ends_with('.')
+                    && !sentence::ends_mid_sentence(&self.last.text, &line.text);
+                opens_sentence && (is_closed || is_sibling || is_nested || self.is_short(line))
+            }
         }
     }
 

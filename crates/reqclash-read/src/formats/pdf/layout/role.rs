@@ -25,6 +25,10 @@ pub(super) struct Roles {
     sections: HashSet<String>,
     /// Where the markers of the open lists stand, outermost first.
     lists: Vec<f32>,
+    /// Whether several lists count from 1, so that `2.1` may be an item of any of them.
+    has_many_lists: bool,
+    /// The number of the last item that has a counter, and where it stands.
+    counter: Option<(String, f32)>,
 }
 
 impl Roles {
@@ -34,14 +38,29 @@ impl Roles {
         let body_size = most_common(paragraphs.clone().flat_map(tenths)).unwrap_or_default().0 as f32 / 10.0;
         let sections =
             paragraphs.clone().flat_map(|it| id::ancestors(opening(it))).map(str::to_owned).collect();
-        let mut roles = Self { body_size, styles_headings: false, sections, lists: Vec::new() };
+        let has_many_lists = paragraphs.clone().filter(|it| opening(it) == "1.").count() > 2;
+        let mut roles = Self {
+            body_size,
+            styles_headings: false,
+            sections,
+            lists: Vec::new(),
+            has_many_lists,
+            counter: None,
+        };
         roles.styles_headings = paragraphs.any(|it| section_number(it).is_some() && roles.stands_out(it));
         roles
     }
 
     pub(super) fn block(&mut self, paragraph: Paragraph) -> Block {
+        if self.is_nested_item(&paragraph) {
+            return Block::Item {
+                depth: self.depth(paragraph.left),
+                passage: labelled("•".to_owned(), paragraph),
+            };
+        }
         if self.is_heading(&paragraph) {
             self.lists.clear();
+            self.counter = None;
             return Block::Heading(match section_number(&paragraph) {
                 Some(number) => labelled(number.to_owned(), paragraph),
                 None => paragraph.passage,
@@ -49,6 +68,9 @@ impl Roles {
         }
         match (paragraph.marker, opening(&paragraph)) {
             (Some(marker), word) if marker.kind != MarkerKind::Id => {
+                if let Some(number) = section_number(&paragraph) {
+                    self.counter = Some((number.to_owned(), paragraph.left));
+                }
                 let label = if marker.kind == MarkerKind::Counter { word } else { "•" };
                 Block::Item {
                     depth: self.depth(paragraph.left),
@@ -63,6 +85,14 @@ impl Roles {
                 })
             }
         }
+    }
+
+    /// Whether it is numbered and indented as `2.1` is below the item `2.`
+    fn is_nested_item(&self, paragraph: &Paragraph) -> bool {
+        let outermost = section_number(paragraph).and_then(|number| id::ancestors(number).last());
+        let is_below =
+            |(number, left): &(String, f32)| outermost == Some(number) && paragraph.left > left + INDENT;
+        self.has_many_lists && !self.stands_out(paragraph) && self.counter.as_ref().is_some_and(is_below)
     }
 
     fn stands_out(&self, paragraph: &Paragraph) -> bool {

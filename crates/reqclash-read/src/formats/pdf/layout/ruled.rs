@@ -118,7 +118,7 @@ impl Grid {
             }
             cells.into_iter().map(|words| line::gather(words, page.number)).collect()
         });
-        let table = Table { rows: rows.collect() };
+        let table = Table { rows: rows.collect() }.with_header_apart();
         (!table.rows.is_empty()).then_some(table)
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::line::Line;
 use super::paragraph::{Paragraph, Typesetting};
 use crate::Place;
-use crate::table::Row;
+use crate::table::{self, FEWEST_KNOWN_NAMES, Row};
 use crate::text::sentence;
 
 /// A cell that ends in a line of at most this many words is a label, and no sentence that a page break cut.
@@ -22,6 +22,22 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
         self.rows.iter().flatten().flatten()
+    }
+
+    /// Parts the header from the first row, where only its bold type and its shading set it off.
+    pub(super) fn with_header_apart(mut self) -> Self {
+        let Some(first) = self.rows.first_mut() else { return self };
+        let bold_lines = |cell: &Cell| cell.iter().take_while(|line| line.is_bold).count();
+        let has_body = first.iter().filter(|cell| bold_lines(cell) < cell.len()).count() > 1;
+        let names = first.iter().filter_map(|cell| table::role(&cell.first()?.text));
+        if has_body
+            && first.iter().all(|cell| cell.is_empty() || bold_lines(cell) > 0)
+            && names.count() >= FEWEST_KNOWN_NAMES
+        {
+            let header = first.iter_mut().map(|cell| cell.drain(..bold_lines(cell)).collect()).collect();
+            self.rows.insert(0, header);
+        }
+        self
     }
 
     pub(super) fn is_continued_by(&self, next: &Self) -> bool {

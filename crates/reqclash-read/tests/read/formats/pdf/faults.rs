@@ -4,7 +4,7 @@ use lopdf::{EncryptionState, EncryptionVersion, Permissions};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use reqclash_read::{Limit, Place, Problem};
+use reqclash_read::{Limit, Problem};
 
 use super::*;
 
@@ -30,7 +30,7 @@ fn pages_that_give_no_text_are_listed() {
         [
             "page 2 picture: \"no text in it is read\"",
             "page 3 page without text: \"blank, or only a drawing\"",
-            "page 4 page not read in full: \"its drawing instructions are broken\"",
+            "page 4 page not read in full; export the file again: \"its drawing instructions are broken\"",
         ]
     );
 }
@@ -68,7 +68,7 @@ fn a_page_that_does_not_unpack_is_named() {
     file.compress();
     let last = file.get_page_contents(file.get_pages()[&2])[0];
     file.get_object_mut(last).unwrap().as_stream_mut().unwrap().content[20..40].fill(0);
-    assert!(matches!(problem(file), Problem::Damaged { place: Some(Place::Page(2)), .. }));
+    assert_eq!(unread(&try_pdf(bytes(file)).unwrap()), ["page 2"]);
 }
 
 #[test]
@@ -123,4 +123,28 @@ proptest! {
             prop_assert!(texts(&document).iter().all(|text| !text.is_empty()));
         }
     }
+}
+
+#[test]
+fn a_scanned_or_broken_page_is_unread_and_a_figure_is_not() {
+    let picture = |width, height| format!("q {width} 0 0 {height} 0 0 cm /Picture Do Q");
+    let document = pdf(&[
+        picture(595, 842),
+        lines(72, 700, LOCK),
+        picture(595, 842),
+        picture(300, 200),
+        "BT (cut".into(),
+    ]);
+    assert_eq!(unread(&document), ["page 3", "page 5"]);
+}
+
+#[test]
+fn a_stream_may_end_in_an_indented_keyword() {
+    let mut file = bytes(plain(&[lines(72, 700, LOCK) + "  "]));
+    let [length, end] = ["/Length ", "  \nendstream"]
+        .map(|it| file.windows(it.len()).rposition(|bytes| bytes == it.as_bytes()).unwrap());
+    let stated: usize = str::from_utf8(&file[length + 8..length + 10]).unwrap().parse().unwrap();
+    file[length + 8..length + 10].copy_from_slice((stated - 2).to_string().as_bytes());
+    file[end..end + 3].copy_from_slice(b"\r  ");
+    assert_eq!(ids(&try_pdf(file).unwrap()), ["K-1"]);
 }

@@ -56,3 +56,18 @@ fn a_page_on_its_side_is_read_and_a_watermark_is_not() {
     assert_eq!(texts(&document), ["The lid shall lock."]);
     assert_eq!(skipped(&document), ["page 1 text at an angle: \"DRAFT\""]);
 }
+
+#[test]
+fn a_type_1_font_may_hold_its_own_encoding() {
+    let program = Stream::new(Dictionary::new(), b"/Encoding 256 array dup 11 /ff put dup 12/fi put".into());
+    let font =
+        dictionary! { "BaseFont" => "CMR10", "FontDescriptor" => dictionary! { "FontFile" => (90, 0) } };
+    let mut file = build(
+        &[r"BT /L 10 Tf 72 700 Td (K-1: It shall be \014red o\013.) Tj ET".into()],
+        dictionary! { "L" => font },
+        &[],
+    );
+    file.objects.insert((90, 0), program.into());
+    file.max_id = 90;
+    assert_eq!(texts(&try_pdf(bytes(file)).unwrap()), ["It shall be fired off."]);
+}

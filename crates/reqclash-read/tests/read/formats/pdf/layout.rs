@@ -122,3 +122,22 @@ proptest! {
         prop_assert_eq!(texts(&document), [text]);
     }
 }
+
+#[test]
+fn a_bold_header_without_a_rule_below_it_is_not_part_of_the_first_row() {
+    let page = bold(72, 700, "ID")
+        + &bold(150, 700, "Requirement")
+        + &lines(72, 686, "K-1")
+        + &lines(150, 686, "The lid shall lock.");
+    assert_eq!(listed(&pdf(&[page + "68 680 78 34 re S 146 680 200 34 re S"])), [LOCK]);
+}
+
+#[test]
+fn the_nested_numbers_of_lists_that_each_count_from_one_are_no_ids() {
+    let list = |y, thing| {
+        lines(72, y, &format!("1. The {thing} shall show"))
+            + &lines(90, y - 12, "1.1. The heat\n1.2. The time")
+    };
+    let document = pdf(&[list(700, "panel") + &list(600, "log") + &list(500, "app")]);
+    assert_eq!(listed(&document)[1], "The log shall show\n- The heat\n- The time");
+}
