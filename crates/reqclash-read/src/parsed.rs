@@ -55,8 +55,11 @@ impl Entry {
         }
     }
 
-    /// Adds a line such as `Status: Approved`.
+    /// Adds a line such as `Status: Approved`. A condition becomes part of the text too.
     pub(crate) fn add_field(&mut self, (name, value): (String, String)) {
+        if let Some(text) = table::with_condition(&name, &value, &self.text) {
+            self.text = text;
+        }
         match table::role(&name) {
             Some(Role::Parent) => self.parent = Some(value),
             _ => self.attributes.push((name, value)),

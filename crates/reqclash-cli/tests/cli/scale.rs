@@ -24,7 +24,7 @@ fn name(number: usize) -> String {
 
 #[test]
 fn the_last_item_of_a_long_list_is_compared() {
-    let items = (0..60).map(|number| format!("- log the {} value;", name(number))).join("\n");
+    let items = (0..200).map(|number| format!("- log the {} value;", name(number))).join("\n");
     let rows = [
         format!("K-1,\"The controller shall:\n{items}\n- open the drain valve.\""),
         "K-2,The controller shall not open the drain valve.".into(),

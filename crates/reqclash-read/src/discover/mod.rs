@@ -144,6 +144,9 @@ fn read_found(path: &Path, roots: &[PathBuf], options: &Options) -> Contents {
         Ok(it) if it.is_dir() && roots.iter().any(|root| identity(path).starts_with(root)) => {
             skipped("a link to a folder that is read")
         }
+        Ok(it) if it.is_dir() && files_in(path).all(|file| matches!(Format::by_name(&file), Ok(None))) => {
+            skipped("a link to a folder without specifications")
+        }
         Ok(it) if it.is_dir() => Contents::Unread(Problem::LinkToFolder),
         Ok(it) if !it.is_file() => skipped("not a regular file"),
         // A link without an extension may stand for a folder.

@@ -57,7 +57,11 @@ pub(crate) fn may_hold_requirements(path: &Path, problem: &Problem) -> bool {
             says_shall(path)
                 || has_line(path, |line| DOORSTOP_FIELDS.iter().any(|field| line.starts_with(field)))
         }
-        (Problem::Damaged { .. }, Some(Format::Json)) => says_shall(path),
+        // Settings are an object, and an export is a list.
+        (Problem::Damaged { .. }, Some(Format::Json)) => {
+            says_shall(path) || has_line(path, |line| line.starts_with('['))
+        }
+        (Problem::NoTextColumn { .. } | Problem::OnlyTitles { .. }, _) => says_shall(path),
         (Problem::Unsupported { .. }, _) if Format::is_unsupported_text(path) => says_shall(path),
         (
             Problem::UnknownColumn { option: OptionName::TextColumn, .. },

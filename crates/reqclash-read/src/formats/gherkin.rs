@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::parsed::{Entry, Parsed};
 use crate::prose::tables;
 use crate::table::Row;
-use crate::text::{id, wording};
+use crate::text::{label, wording};
 use crate::{Limit, Place, Problem, SkipKind, limit};
 
 pub(crate) fn read(text: &str) -> Result<Parsed, Problem> {
@@ -69,7 +69,13 @@ impl Reader {
                 let text = values.iter().fold(outline.clone(), fill);
                 self.budget = self.budget.checked_sub(text.len() as u64).ok_or(Limit::UnpackedSize)?;
                 self.parsed.entries.push(Entry {
-                    id: scenario.tags.iter().find(|tag| id::is_id(tag) && !id::is_number(tag)).cloned(),
+                    id: (scenario
+                        .tags
+                        .iter()
+                        .map(String::as_str)
+                        .chain(label::leading_id(&scenario.name).map(|(id, _)| id)))
+                    .find(|it| label::is_name_of_requirement(it))
+                    .map(str::to_owned),
                     title: Some(scenario.name.clone()).filter(|name| !name.is_empty()),
                     section: Some(crate::table::shortened(section).to_owned())
                         .filter(|name| !name.is_empty()),

@@ -15,12 +15,12 @@ enum Kind {
 const WORDS: &[(Kind, &[&str])] = &[
     (Kind::References, &["references", "bibliography", "literature", "referenced", "applicable", "cited"]),
     (Kind::Glossary, &["glossary", "definitions", "terminology", "terms", "abbreviations", "acronyms"]),
-    (Kind::Remarks, &["rationale", "rationales", "notes"]),
+    (Kind::Remarks, &["rationale", "rationales", "notes", "copyright", "defect"]),
     (Kind::TestCases, &["cases"]),
 ];
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] =
-    &["and", "of", "list", "normative", "informative", "reference", "documents", "works", "test", "appendix", "annex"];
+    &["and", "of", "list", "normative", "informative", "reference", "documents", "works", "test", "appendix", "annex", "notice", "current", "behavior"];
 
 pub(super) struct Aside {
     kind: Kind,
@@ -47,12 +47,12 @@ impl Aside {
         }
     }
 
-    /// Why `text` is left out here. A plain obligation is not, except in a test case.
+    /// Why `text` is left out here. What says "shall" is not, except in a test case.
     pub(super) fn excludes(&self, text: &str) -> Option<&'static str> {
         match self.kind {
             Kind::TestCases => Some("test case"),
-            Kind::Remarks => (!wording::is_binding(text)).then_some("remark"),
-            _ if wording::is_mandatory(text) => None,
+            _ if wording::is_binding(text) => None,
+            Kind::Remarks => Some("remark"),
             Kind::References => Some("reference"),
             Kind::Glossary => Some("definition"),
         }

@@ -7,6 +7,10 @@ use crate::text::{label, sentence, wording};
 /// Words that open a further clause of the same sentence.
 const CONNECTIVES: &[&str] = &["and", "or", "but", "then"];
 
+/// Key words of a clause that may follow the demand.
+const QUALIFIERS: &[&str] =
+    &["IF", "WHEN", "WHILE", "WHERE", "UNLESS", "UNTIL", "WITHIN", "EXCEPT", "AFTER", "BEFORE"];
+
 /// In bytes.
 const LONGEST_SENTENCE: usize = 1000;
 
@@ -23,13 +27,28 @@ pub(crate) fn continues(text: &str, next: &str) -> bool {
 }
 
 pub(super) fn joined(blocks: Vec<Block>) -> Vec<Block> {
+    let blocks = join_where(blocks, |text, next, are_paragraphs| {
+        (shows_clauses(text, next) && continues(text, next))
+            || (are_paragraphs && goes_on_in_lower_case(text, next))
+    });
+    // A condition that nothing has followed belongs to the requirement before it.
+    join_where(blocks, |text, next, _| {
+        is_last_clause(next)
+            && wording::is_normative(text)
+            && !sentence::is_finished(text)
+            && !text.ends_with(':')
+    })
+}
+
+/// `belongs` is given the texts of two blocks in a row, and whether both are paragraphs.
+fn join_where(blocks: Vec<Block>, belongs: impl Fn(&str, &str, bool) -> bool) -> Vec<Block> {
     let mut joined = Vec::<Block>::new();
     for mut block in blocks {
+        let are_paragraphs =
+            matches!((joined.last(), &block), (Some(Block::Paragraph(_)), Block::Paragraph(_)));
         match joined.last_mut().and_then(Block::running_text).zip(block.running_text()) {
             Some((start, rest))
-                if has_no_number(rest)
-                    && shows_clauses(&start.text, &rest.text)
-                    && continues(&start.text, &rest.text) =>
+                if has_no_number(rest) && belongs(&start.text, &rest.text, are_paragraphs) =>
             {
                 start.text.push(' ');
                 start.breaks.push((start.text.len(), rest.place.clone()));
@@ -39,6 +58,28 @@ pub(super) fn joined(blocks: Vec<Block>) -> Vec<Block> {
         }
     }
     joined
+}
+
+/// Whether `text` is a clause such as "UNLESS the key is turned", with its key word in capitals.
+pub(crate) fn is_last_clause(text: &str) -> bool {
+    let is_keyword = wording::words(text).next().is_some_and(|word| QUALIFIERS.contains(&word));
+    is_keyword && text.contains(char::is_lowercase) && !wording::is_normative(text) && !text.ends_with(':')
+}
+
+/// Whether one of the two has the modal verb, and a comma or a missing stop leaves the first open.
+fn goes_on_in_lower_case(text: &str, next: &str) -> bool {
+    let is_item = |text| label::after_bullet(text).is_some();
+    let is_open = || !sentence::is_finished(text) && !text.ends_with([':', ';']) && !text.contains('\n');
+    let completes = || match wording::is_normative(next) {
+        true => text.ends_with(',') && !wording::is_normative(sentence::last(text)),
+        false => wording::is_normative(text) && sentence::is_finished(next),
+    };
+    next.starts_with(char::is_lowercase)
+        && !is_item(text)
+        && !is_item(next)
+        && label::leading_id(next).is_none()
+        && is_open()
+        && completes()
 }
 
 fn has_no_number(passage: &Passage) -> bool {

@@ -43,6 +43,8 @@ pub(super) fn pieces(blocks: Vec<Block>, ids: &Ids, tags: &Tags) -> Vec<Piece> {
     while let Some(mut piece) = rest.pop_front() {
         if let Piece::Text(lead_in) = &mut piece {
             lead_in.take_list(&mut rest);
+            lead_in.take_rest_after_list(&mut rest);
+            lead_in.pass_on_condition(&mut rest);
             lead_in.share_named_items(&rest);
             lead_in.take_table(&mut rest);
         }
@@ -109,6 +111,11 @@ impl Text {
         };
         let items: Vec<_> = rest.iter().map_while(|piece| piece.text().filter(is_item)).collect();
         let Some(depth) = items.first().map(|first| first.depth).filter(|_| !has_list) else { return };
+        if sentence::is_finished(&self.passage.text)
+            && items.iter().any(|item| wording::is_normative(&item.passage.text))
+        {
+            return;
+        }
         let outermost =
             items.iter().filter(|item| item.depth <= depth).map(|item| item.passage.text.as_str());
         match relation(&self.passage.text, outermost) {
@@ -119,6 +126,37 @@ impl Text {
             }
             ListRelation::Children => self.has_children = true,
             ListRelation::Unrelated => {}
+        }
+    }
+
+    /// A sentence may go on below its list, as in "When: …, the lid shall lock."
+    fn take_rest_after_list(&mut self, rest: &mut VecDeque<Piece>) {
+        let is_rest =
+            |next: &&Text| next.passage.label.is_none() && next.passage.text.starts_with(char::is_lowercase);
+        let is_open = self.passage.text.contains('\n') && !sentence::is_finished(&self.passage.text);
+        if let Some(next) = rest.front().and_then(Piece::text).filter(is_rest).filter(|_| is_open) {
+            self.passage.text.extend(["\n", &next.passage.text]);
+            rest.pop_front();
+        }
+    }
+
+    /// Puts a condition such as "In night mode:" before each requirement in the list or the table below it.
+    fn pass_on_condition(&self, rest: &mut VecDeque<Piece>) {
+        let Some(condition) = condition(&self.passage.text) else { return };
+        let conditional = |text: &mut String| {
+            if wording::is_requirement(text) && label::leading_id(text).is_none() {
+                *text = format!("{condition}, {}", sentence::continued(text));
+            }
+        };
+        for (at, piece) in rest.iter_mut().enumerate() {
+            match piece {
+                Piece::Text(item) if item.depth > self.depth => conditional(&mut item.passage.text),
+                Piece::Other(Block::Table(rows)) if at == 0 => {
+                    rows.iter_mut().flat_map(|row| &mut row.cells).for_each(conditional);
+                    return;
+                }
+                _ => return,
+            }
         }
     }
 
@@ -154,6 +192,20 @@ impl Text {
             rest.remove(at);
         }
     }
+}
+
+/// The condition in "When the lid opens:" or in "The following apply only while the kiln is hot:".
+fn condition(paragraph: &str) -> Option<String> {
+    let lead_in = sentence::last(paragraph).strip_suffix(':').filter(|_| !paragraph.contains('\n'))?;
+    let applying =
+        ["apply only ", "applies only ", "apply ", "applies "].iter().find_map(|it| lead_in.split_once(it));
+    let (before, after) = applying.unwrap_or((lead_in, ""));
+    let words = if wording::is_condition(after) { after } else { before.split(", the following").next()? };
+    let mut characters = words.chars();
+    let is_condition =
+        wording::is_condition(words) && !wording::is_normative(words) && words.split(' ').count() > 2;
+    is_condition
+        .then(|| characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect())
 }
 
 /// Whether a list completes the sentence before it, or its items are independent of that sentence.

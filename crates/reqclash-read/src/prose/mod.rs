@@ -13,16 +13,20 @@ pub(crate) mod tables;
 mod tags;
 pub(crate) mod wrapping;
 
+use itertools::Itertools;
+
 use crate::parsed::Parsed;
 use crate::table::Row;
-use crate::text::{deleted, id, label, sentence};
+use crate::text::{deleted, id, label, sentence, wording};
 use crate::{Place, Rows};
 use ids::Ids;
 use reader::Reader;
 use tags::Tags;
 
 pub(crate) fn read(blocks: Vec<Block>, rows: Rows) -> Parsed {
-    let blocks = clauses::joined(blocks.into_iter().map(Block::without_false_heading).collect());
+    let blocks = clauses::joined(
+        blocks.into_iter().map(Block::without_false_heading).flat_map(Block::without_frame).collect(),
+    );
     let tags = Tags::among(blocks.iter().flat_map(Block::texts));
     let blocks = tags.rejoin(blocks);
     let ids = Ids::among(blocks.iter().flat_map(Block::texts));
@@ -63,6 +67,25 @@ impl Block {
         match self {
             Self::Paragraph(passage) | Self::Item { passage, .. } => Some(passage),
             _ => None,
+        }
+    }
+
+    /// A table with an id in its first row and one cell in each of the others only frames paragraphs.
+    fn without_frame(self) -> Vec<Self> {
+        let is_frame = |rows: &[Row]| {
+            rows.len() > 1
+                && rows[0].filled().next().is_some_and(label::is_name_of_requirement)
+                && rows[1..].iter().all(|row| row.filled().all_equal())
+                && !rows[0].filled().any(wording::is_requirement)
+        };
+        match self {
+            Self::Table(rows) if is_frame(&rows) => rows
+                .iter()
+                .map(|row| {
+                    Self::Paragraph(Passage::new(row.place.clone(), row.filled().dedup().take(2).join("\t")))
+                })
+                .collect(),
+            other => vec![other],
         }
     }
 

@@ -27,6 +27,8 @@ pub(super) struct Reader<'a> {
     lead_in: Option<(usize, String)>,
     /// Whether the last thing read was a requirement, which the fields below it describe.
     follows_entry: bool,
+    /// Whether the last thing read was a label such as "Rationale:" alone.
+    follows_remark_label: bool,
     /// Whether the user has asked for every paragraph.
     takes_all: bool,
     /// Whether the current text counts whatever its verb, by its number.
@@ -47,6 +49,7 @@ impl<'a> Reader<'a> {
             outer_section: None,
             aside: None,
             caption: None,
+            follows_remark_label: false,
             takes_all,
             is_among_requirements: false,
             lead_in: None,
@@ -118,7 +121,7 @@ impl<'a> Reader<'a> {
             }
             _ => (None, whole.as_str()),
         };
-        (self.lead_in, self.follows_entry) = (None, false);
+        (self.lead_in, self.follows_entry, self.follows_remark_label) = (None, false, false);
         if self.caption.is_some() && caption::opens_criteria(name) {
             return self.parsed.skip(heading.place.clone(), "heading", &whole);
         }
@@ -154,7 +157,11 @@ impl<'a> Reader<'a> {
         self.lead_in.take_if(|(depth, _)| text.depth <= *depth);
         let entries = self.parsed.entries.len();
         let Passage { text: words, place, .. } = &text.passage;
-        if label::is_remark(words) {
+        let is_announced = std::mem::take(&mut self.follows_remark_label)
+            && text.id.is_none()
+            && !wording::is_binding(words);
+        if label::is_remark(words) || is_announced {
+            self.follows_remark_label = words.ends_with(':');
             self.add_field(words);
             self.parsed.skip(place.clone(), "remark", words);
         } else if let (Some(counter), Some(caption @ Caption { is_heading: true, .. })) =
@@ -235,6 +242,10 @@ impl<'a> Reader<'a> {
                 self.caption.iter_mut().for_each(|caption| caption.title = Some(title.to_owned()));
                 return self.parsed.skip(place.clone(), "title", words);
             }
+            // A card in the manner of EARS has its conditions as fields, and then this.
+            Some((_, value)) if self.has_unused_caption() && words.starts_with("Response:") => {
+                return self.add_entry(place.clone(), None, None, value);
+            }
             Some((Some(Role::Text), value)) if self.has_unused_caption() || wording::is_normative(value) => {
                 return self.add_entry(place.clone(), None, None, value);
             }
@@ -273,6 +284,11 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, rows: &[Row]) {
         (self.lead_in, self.follows_entry) = (None, false);
+        if tables::holds_test_cases(rows) {
+            return rows
+                .iter()
+                .for_each(|row| self.parsed.skip(row.place.clone(), "test case", &row.summary()));
+        }
         let Some(mut parsed) = tables::requirements(rows) else {
             return rows.iter().for_each(|row| self.other_row(row));
         };

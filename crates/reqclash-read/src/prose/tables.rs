@@ -21,12 +21,19 @@ pub(crate) fn as_list(rows: &[Row]) -> Option<String> {
     let item = |row: &Row| {
         let mut cells = (0..row.cells.len())
             .filter_map(|column| Some((column, row.cell(column)?.split_whitespace().join(" "))));
-        let (_, subject) = cells.next().unwrap_or_default();
-        let name = |column| header.filter(|header| header.filled().count() > 2)?.cell(column);
+        let subject = if row.cell(0).is_some_and(id::is_number) { None } else { cells.next() };
+        let name =
+            |column| header.filter(|header| header.filled().count() > 2 || subject.is_none())?.cell(column);
         let values = cells.map(|(column, value)| {
             name(column).into_iter().flat_map(str::split_whitespace).chain([value.as_str()]).join(" ")
         });
-        list::line(None, &[subject, { values }.join(", ")].iter().filter(|it| !it.is_empty()).join(": "))
+        list::line(
+            None,
+            &[subject.as_ref().map_or(String::new(), |it| it.1.clone()), { values }.join(", ")]
+                .iter()
+                .filter(|it| !it.is_empty())
+                .join(": "),
+        )
     };
     // Without figures below it, a header is not known to be one.
     let has_figures =
@@ -36,6 +43,13 @@ pub(crate) fn as_list(rows: &[Row]) -> Option<String> {
     let has_requirements =
         rows.iter().flat_map(Row::filled).any(wording::is_requirement) || requirements(rows).is_some();
     (list.len() <= LONGEST_JOINED && !has_requirements).then_some(list)
+}
+
+/// Whether the header or the names of a card are those of test cases.
+pub(super) fn holds_test_cases(rows: &[Row]) -> bool {
+    let mut names =
+        rows.iter().take(1).flat_map(Row::filled).chain(rows.iter().filter_map(|row| row.cell(0)));
+    names.any(|name| wording::is_one_of(name.trim_end_matches([':', 's']), &["expected result", "test step"]))
 }
 
 /// The requirements of a table, unless it is about something else.

@@ -38,7 +38,11 @@ pub(super) struct Part {
 
 /// The prefixes of the ids that a document gives in this way.
 #[derive(Default)]
-pub(super) struct Tags(HashSet<String>);
+pub(super) struct Tags {
+    prefixes: HashSet<String>,
+    /// Whether most stand after their sentence, and not after its modal verb.
+    are_closing: bool,
+}
 
 impl Tags {
     pub(super) fn among<'t>(texts: impl Iterator<Item = &'t str>) -> Self {
@@ -60,17 +64,18 @@ impl Tags {
                 .filter(|(tag, _)| matches!(tag.position, Position::Opening | Position::AfterReferringWord));
             own >= FEWEST_TAGS && own > repeats.max(others.count())
         };
-        Self(
-            by_prefix
-                .into_iter()
-                .filter(|(_, uses)| are_ids(uses))
-                .map(|(prefix, _)| prefix.to_owned())
-                .collect(),
-        )
+        by_prefix.retain(|_, uses| are_ids(uses));
+        let count =
+            |position| by_prefix.values().flatten().filter(|(tag, _)| tag.position == position).count();
+        let are_closing = count(Position::Closing) > count(Position::AfterModal);
+        Self { prefixes: by_prefix.into_keys().map(str::to_owned).collect(), are_closing }
     }
 
     /// Gives an id that was wrapped onto the start of a paragraph back to the one that it closes.
     pub(super) fn rejoin(&self, blocks: Vec<Block>) -> Vec<Block> {
+        if !self.are_closing {
+            return blocks;
+        }
         let mut joined = Vec::<Block>::new();
         for mut block in blocks {
             let above = joined
@@ -78,7 +83,7 @@ impl Tags {
                 .and_then(Block::running_text)
                 .filter(|it| self.own(&it.text).last().is_none_or(|tag| tag.range.end < it.text.len()));
             if let (Some(above), Block::Paragraph(passage)) = (above, &mut block) {
-                let labelled = passage.label.take_if(|label| self.0.contains(id::prefix(label)));
+                let labelled = passage.label.take_if(|label| self.prefixes.contains(id::prefix(label)));
                 passage.text.insert_str(0, &labelled.map(|id| format!("[{id}] ")).unwrap_or_default());
                 let length = self
                     .own(&passage.text)
@@ -148,7 +153,10 @@ impl Tags {
             for (index, &(tag, at)) in own.iter().enumerate().filter(|(_, (tag, _))| tag.range != whole.range)
             {
                 let phrase = match tag.position {
-                    Position::AfterModal => at..own.get(index + 1).map_or(sentence.end, |next| next.1),
+                    Position::AfterModal => {
+                        clause_start(&text[..at], own[..index].last().map_or(sentence.start, |it| it.1))
+                            ..own.get(index + 1).map_or(sentence.end, |next| next.1)
+                    }
                     _ => {
                         own[..index]
                             .iter()
@@ -167,13 +175,22 @@ impl Tags {
     }
 
     fn own<'t>(&self, text: &'t str) -> Vec<Tag<'t>> {
-        let is_own =
-            |tag: &Tag| self.0.contains(id::prefix(tag.id)) && tag.position != Position::AfterReferringWord;
-        if self.0.is_empty() { Vec::new() } else { tags(text).filter(is_own).collect() }
+        let is_own = |tag: &Tag| {
+            self.prefixes.contains(id::prefix(tag.id)) && tag.position != Position::AfterReferringWord
+        };
+        if self.prefixes.is_empty() { Vec::new() } else { tags(text).filter(is_own).collect() }
     }
 }
 
-/// Round brackets count only after a modal verb or a full stop, since they often hold a name such as "RS-232".
+/// Where the last clause of `text` starts, at `from` or later.
+fn clause_start(text: &str, from: usize) -> usize {
+    let ends = [" and ", " but ", " or ", ", ", "; "]
+        .into_iter()
+        .filter_map(|it| Some(from + text[from..].rfind(it)? + it.len()));
+    ends.max().unwrap_or(from)
+}
+
+/// Round brackets count only after a modal verb or beside a full stop, since they often hold a name such as "RS-232".
 fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
     text.match_indices(['[', '(']).filter_map(|(open, bracket)| {
         let length =
@@ -184,11 +201,11 @@ fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
         let position = match last_word {
             _ if !label::is_name_of_requirement(id) => return None,
             "" => Position::Opening,
-            word if wording::is_one_of(word, &["shall", "must", "should", "will", "may", "not"]) => {
+            word if wording::opens_with_modal(word) || word.eq_ignore_ascii_case("not") => {
                 Position::AfterModal
             }
             _ if sentence::is_finished(before) => Position::Closing,
-            _ if bracket == "(" => return None,
+            _ if bracket == "(" && !after.starts_with('.') => return None,
             _ if after.is_empty() && before.ends_with(':') => Position::Closing,
             _ if label::refers(before) => Position::AfterReferringWord,
             _ if after.is_empty() || after.starts_with(['.', '\n']) => Position::Closing,

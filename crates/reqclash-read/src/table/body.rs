@@ -8,7 +8,7 @@ use super::{Mark, Marks, Role, Row, names};
 use crate::parsed::{Entry, Parsed};
 use crate::syntax::xhtml;
 use crate::text::wording::{self, is_requirement};
-use crate::text::{deleted, label};
+use crate::text::{deleted, label, sentence};
 use crate::{Options, Problem, SkipKind};
 
 /// `delimiter` is given where a cell may have been split by mistake.
@@ -38,6 +38,15 @@ pub(super) fn read(
         let (rows, next) = (&rest[..length.unwrap_or(rest.len())], length.map(|length| &rest[length]));
         let is_alone = start == 0 && next.is_none();
         match Layout::find(names, rows, marks, delimiter.is_some(), options) {
+            Ok(_)
+                if start > 0
+                    && !rows.iter().flat_map(Row::filled).any(is_requirement)
+                    && !names.is_some_and(header::names_ids) =>
+            {
+                rows.iter().for_each(|row| {
+                    reader.skip_as(SkipKind::NotChosen, row, "in a table without requirements")
+                });
+            }
             Ok(layout) => {
                 reader.table(&layout, rows, offset + start, next, |row| is_same(row) || is_repeat(row))?
             }
@@ -96,6 +105,16 @@ impl Reader<'_> {
             let is_remark = layout.id.and_then(|id| row.cell(id)).is_some_and(label::names_remark);
             match (layout.text_columns.of(row, text.as_deref()), exclusion) {
                 _ if is_marked(layout.text, Mark::Merged) => self.skip(row, "shares the merged text above"),
+                _ if layout.text_columns.all().any(|column| {
+                    row.cell(column).is_some_and(is_error) || is_marked(column, Mark::Uncomputed)
+                }) =>
+                {
+                    self.skip_as(
+                        SkipKind::Unread,
+                        row,
+                        "a formula's error in place of the text; repair the formula",
+                    );
+                }
                 _ if is_remark => self.skip(row, "remark"),
                 _ if heading.is_some() => {
                     self.section = heading.map(str::to_owned);
@@ -104,12 +123,11 @@ impl Reader<'_> {
                 (_, Some(exclusion)) => self.skip(row, exclusion.reason()),
                 (None, _) if shows_requirement(row, layout) => self.skip_without_text(row),
                 (None, _) => self.skip_as(SkipKind::NotChosen, row, "row without text"),
-                _ if text.as_deref().is_some_and(is_error) => {
-                    self.skip_as(
-                        SkipKind::Unread,
-                        row,
-                        "a formula's error in place of the text; repair the formula",
-                    );
+                (Some(text), _)
+                    if let Some(above) =
+                        self.continued_by(row, index.checked_sub(1).map(|it| &rows[it]), layout, &text) =>
+                {
+                    above.text.extend([if label::after_bullet(&text).is_some() { "\n" } else { " " }, &text]);
                 }
                 (Some(text), _) => {
                     let mut entry = entry(row, &text, layout);
@@ -123,6 +141,24 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The requirement with an id whose sentence a row without one goes on with.
+    fn continued_by(
+        &mut self,
+        row: &Row,
+        above: Option<&Row>,
+        layout: &Layout,
+        text: &str,
+    ) -> Option<&mut Entry> {
+        let is_rest = (text.starts_with(char::is_lowercase) || label::after_bullet(text).is_some())
+            && !wording::is_normative(text);
+        let is_adjacent =
+            above.is_some_and(|above| self.parsed.skipped.last().is_none_or(|it| it.place != above.place));
+        let lacks_id = layout.id.is_some_and(|id| row.cell(id).is_none());
+        let entry = self.parsed.entries.last_mut().filter(|_| is_rest && is_adjacent && lacks_id)?;
+        (entry.id.is_some() && wording::is_normative(&entry.text) && !sentence::is_finished(&entry.text))
+            .then_some(entry)
     }
 
     fn skip(&mut self, row: &Row, why: &str) {
@@ -197,13 +233,21 @@ fn text_of(row: &Row, layout: &Layout, delimiter: Option<char>) -> Result<Option
         None => {
             let fallback_texts = layout.fallback_texts.iter().take_while(|&&column| column < cells);
             let own = row.cell(layout.text);
-            // A text that is no requirement gives way only to one that surely is.
-            let is_better =
-                |cell: &&str| is_requirement(cell) && (own.is_none() || wording::is_mandatory(cell));
-            let keeps_own = own.is_some_and(|own| wording::is_normative(own) || deleted::is_placeholder(own));
-            let better =
-                fallback_texts.filter(|_| !keeps_own).filter_map(|&column| row.cell(column)).find(is_better);
-            Ok(better.or(own).map(str::to_owned))
+            let mut others =
+                fallback_texts.filter_map(|&column| row.cell(column)).filter(|cell| is_requirement(cell));
+            let Some(own) = own else { return Ok(others.next().map(str::to_owned)) };
+            // A text that is no requirement gives way only to one that surely is, and stays if it may complete that.
+            let is_sure = |cell: &&str| {
+                wording::is_binding(cell) || (wording::is_mandatory(cell) && sentence::is_finished(cell))
+            };
+            let summary =
+                others.find(is_sure).filter(|_| !wording::is_normative(own) && !deleted::is_placeholder(own));
+            let completes = own.contains(|c: char| c.is_ascii_digit())
+                || wording::is_condition(own.trim_start_matches("Only "));
+            Ok(Some(match summary {
+                Some(summary) if completes => format!("{summary}\n{own}"),
+                summary => summary.unwrap_or(own).to_owned(),
+            }))
         }
         Some(delimiter) if layout.text + 1 == columns => {
             Ok(Some(row.cells[layout.text..cells].join(&delimiter.to_string()).trim().to_owned()))
@@ -220,5 +264,5 @@ fn without_html(text: String) -> Option<String> {
 /// What a spreadsheet shows, and exports, for a formula that failed: `#REF!`, `#NAME?`, `#N/A`.
 fn is_error(cell: &str) -> bool {
     let is_code = cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(' ');
-    is_code || cell == "#N/A"
+    is_code || cell == "#N/A" || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }

@@ -13,6 +13,7 @@ pub(crate) enum Exclusion {
     Informative,
     Declined,
     TestCase,
+    Bug,
 }
 
 /// A column or field that can exclude an entry.
@@ -38,7 +39,7 @@ const FIELD_NAMES: &[(ExclusionField, &[&str])] = &[
     (ExclusionField::Status, &["status", "state", "requirementstatus", "reqstatus", "objectstatus", "lifecyclestatus", "systemstate"]),
     (ExclusionField::Resolution, &["resolution"]),
     (ExclusionField::Priority, &["priority", "moscow"]),
-    (ExclusionField::Kind, &["type", "issuetype", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "rowtype", "entrytype"]),
+    (ExclusionField::Kind, &["type", "issuetype", "kind", "objecttype", "artifacttype", "itemtype", "workitemtype", "systemworkitemtype", "rowtype", "entrytype"]),
     (ExclusionField::Category, &["category", "class", "classification", "requirementtype", "reqtype"]),
     (ExclusionField::IsDeleted, &["deleted", "isdeleted", "obsolete"]),
     (ExclusionField::IsActive, &["active", "isactive"]),
@@ -60,9 +61,18 @@ const TEXTS: &[&str] = &["text"];
 
 /// The next three are as [`names::normalized`] gives them.
 const TEST_CASES: &[&str] = &["testcase", "teststep", "testrun", "testplan", "testsuite", "systemtestcase"];
-const WONT_DO: &[&str] = &["wontdo", "wontfix", "wonthave", "wont", "willnotdo"];
-const DECLINED: &[&str] =
-    &["duplicate", "rejected", "declined", "invalid", "cancelled", "canceled", "obsolete"];
+const WONT_DO: &[&str] = &[
+    "wontdo",
+    "wontfix",
+    "wonthave",
+    "wont",
+    "willnotdo",
+    "outofscope",
+    "descoped",
+    "cancelled",
+    "canceled",
+];
+const DECLINED: &[&str] = &["duplicate", "rejected", "declined", "invalid", "obsolete"];
 
 impl Exclusion {
     /// Why the named fields of an entry or its text exclude it, if they do.
@@ -88,6 +98,7 @@ impl Exclusion {
             Self::Heading => "heading",
             Self::Informative => "not normative",
             Self::Declined => "will not be done",
+            Self::Bug => "bug report",
             Self::TestCase => "test case",
         }
     }
@@ -110,6 +121,7 @@ impl ExclusionField {
             Self::Resolution => return is_among(DECLINED).then_some(Exclusion::Declined),
             Self::Priority => return None,
             Self::Kind if is_among(TEST_CASES) => Exclusion::TestCase,
+            Self::Kind if is_among(&["bug", "defect"]) => Exclusion::Bug,
             Self::Kind if is_among(CONTAINERS) && !wording::is_normative(text) => Exclusion::Heading,
             Self::Kind if is_among(TEXTS) && !wording::is_normative(text) => Exclusion::Informative,
             Self::Status => return deleted::is_status(value).then_some(Exclusion::Deleted),

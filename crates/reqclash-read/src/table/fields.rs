@@ -50,7 +50,11 @@ fn add(flat: &mut Vec<(String, String)>, name: &str, node: &Node) {
 /// The words of a text in the Atlassian Document Format, which Jira Cloud gives for a description.
 fn rich_text(node: &Node) -> String {
     let inner = || node.get("content").into_iter().flat_map(Node::elements).map(rich_text);
+    let marks = || node.get("marks").into_iter().flat_map(Node::elements);
     match node.text_of("type") {
+        Some("text") if marks().any(|mark| mark.text_of("type") == Some("strike")) => {
+            format!("<del>{}</del> ", node.text_of("text").unwrap_or_default())
+        }
         Some("text") => node.get("text").map(Node::untrimmed).unwrap_or_default().to_owned(),
         Some("hardBreak") => "\n".to_owned(),
         Some("listItem") => format!("- {}", inner().collect::<String>()),

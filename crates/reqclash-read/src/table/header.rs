@@ -68,10 +68,13 @@ pub(super) fn opens_table(row: &Row, options: &Options) -> bool {
         && names_text(row)
         && names() >= FEWEST_KNOWN_NAMES
         && names() * 2 >= row.filled().count()
-        && row
-            .filled()
-            .filter_map(names::role)
-            .any(|role| matches!(role, Role::Id | Role::RequirementId | Role::Number))
+        && (names_ids(row) || names() == row.filled().count())
+}
+
+pub(super) fn names_ids(row: &Row) -> bool {
+    row.filled()
+        .filter_map(names::role)
+        .any(|role| matches!(role, Role::Id | Role::RequirementId | Role::Number))
 }
 
 fn names_text(row: &Row) -> bool {

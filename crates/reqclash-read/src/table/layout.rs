@@ -42,7 +42,7 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// `may_split` tells that a delimiter inside a cell may have made more cells than there are columns.
     pub(super) fn find(
-        header: Option<&Row>,
+        header: Option<&'a Row>,
         body: &'a [Row],
         marks: &Marks,
         may_split: bool,
@@ -83,7 +83,8 @@ impl<'a> Layout<'a> {
         let links = called("normative").and_then(|_| called("links"));
         let parent = links.or_else(|| columns[named(Role::Parent)?].name);
         let spare: Vec<_> = others.clone().collect();
-        let text_columns = chosen_texts.unwrap_or_else(|| TextColumns::detected(text, &spare, body, id));
+        let text_columns =
+            chosen_texts.unwrap_or_else(|| TextColumns::detected(&columns[text], &spare, body, id));
         Ok(Self {
             notice: unused_notice(&text_columns.unused(&columns[text], &spare)),
             is_text_chosen: !options.text_columns.is_empty(),

@@ -22,6 +22,7 @@ pub(crate) use grid::{Grid, read_grids};
 use header::Header;
 pub(crate) use header::{FEWEST_KNOWN_NAMES, known_names};
 pub(crate) use names::{Role, role, shortened};
+pub(crate) use spread::with_condition;
 
 /// This many rows at the top of a table keep their blank cells at the end, which show the table's width.
 pub(crate) const PADDED_ROWS: usize = 200;

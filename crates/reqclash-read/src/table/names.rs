@@ -46,6 +46,9 @@ const WORDS: &[(Role, &[&str])] = &[
 ];
 
 pub(crate) fn role(name: &str) -> Option<Role> {
+    if wording::stem(name).is_some() {
+        return Some(Role::Text);
+    }
     let words = words(name);
     let whole = words.concat();
     let by_name = NAMES.iter().find(|(_, names)| names.contains(&whole.as_str()));

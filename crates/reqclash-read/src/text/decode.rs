@@ -1,4 +1,6 @@
-//! Bytes to text with `\n` line ends. Text is UTF-8 or UTF-16, and a byte that is neither is Windows-1252.
+//! Bytes to text with `\n` line ends. Text is UTF-8 or UTF-16, and a line that is neither is Windows-1252.
+
+use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -9,13 +11,10 @@ use crate::{Notice, Place, Problem};
 const CHARACTERS_PER_CONTROL: usize = 20;
 
 pub(crate) fn text(bytes: &[u8]) -> Result<String, Problem> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let text: String = match utf_16(bytes) {
         Some(encoding) => encoding.decode(bytes).0.into_owned(),
-        None => (bytes.utf8_chunks())
-            .flat_map(|chunk| {
-                [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
-            })
-            .collect(),
+        None => bytes.split_inclusive(|&byte| matches!(byte, b'\n' | b'\r')).map(line).collect(),
     };
     if is_binary(&text) {
         return Err(Problem::Binary);
@@ -28,6 +27,10 @@ pub(crate) fn text(bytes: &[u8]) -> Result<String, Problem> {
         return Err(Problem::Empty);
     }
     Ok(text)
+}
+
+fn line(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
 }
 
 fn is_binary(text: &str) -> bool {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::wording::{self, is_one_of};
 
 const STATUSES: &[&str] =
-    &["deleted", "removed", "inactive", "obsolete", "retired", "superseded", "withdrawn"];
+    &["deleted", "removed", "inactive", "obsolete", "retired", "superseded", "withdrawn", "deprecated"];
 
 /// Labels that mark a requirement as deleted even if its text follows, as in "[Deleted] The fan shall run."
 const LABELS: &[&str] = &["deleted", "obsolete", "withdrawn"];
@@ -23,7 +23,8 @@ const PLACEHOLDER_PHRASES: &[&str] =
 const NOTE_OPENINGS: &[&str] = &["in", "by", "per", "as", "on", "at", "for", "since", "with", "see"];
 
 pub(crate) fn is_status(status: &str) -> bool {
-    is_one_of(status.trim(), STATUSES)
+    // A status may be numbered, as in "99 - Deleted".
+    is_one_of(status.trim_matches(|c: char| !c.is_alphabetic()), STATUSES)
 }
 
 /// Whether a text only marks where a requirement was deleted. "Deleted logs shall be kept" does not.

@@ -14,7 +14,7 @@ const REMARKS: &[&str] = &[
 ];
 
 /// Labels of explanation in several words, as spec-kit writes them.
-const LONG_REMARKS: &[&str] = &["why this priority", "independent test", "test case"];
+const LONG_REMARKS: &[&str] = &["why this priority", "independent test", "test case", "note to entry"];
 
 /// What these number is a part of a document, or another document, and no requirement.
 #[rustfmt::skip]
@@ -46,15 +46,19 @@ pub(crate) fn is_remark(text: &str) -> bool {
     // The sentence that defines the key words of RFC 2119 has them all.
     let defines_key_words =
         text.contains("SHALL NOT") && text.contains("SHOULD NOT") && text.contains("interpreted");
-    defines_key_words || text.split_once(':').is_some_and(|(label, _)| names_remark(label))
+    // ISO writes its labels in capitals, without a colon.
+    let is_iso_note =
+        ["NOTE ", "NOTE\t", "EXAMPLE ", "EXAMPLE\t"].iter().any(|label| text.starts_with(label))
+            && text.contains(char::is_lowercase);
+    defines_key_words || is_iso_note || text.split_once(':').is_some_and(|(label, _)| names_remark(label))
 }
 
 /// Whether `label` is one such as "Rationale" or "Note 2". "NOTE-2" is an id.
 pub(crate) fn names_remark(label: &str) -> bool {
     let is_short =
         wording::words(label).count() <= LONGEST_REMARK_LABEL && wording::opens_with(label, REMARKS);
-    let without_number = label.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    (is_short && !id::is_id(label)) || wording::is_one_of(without_number, LONG_REMARKS)
+    let without_number = label.split(' ').filter(|word| !id::is_number(word)).collect::<Vec<_>>().join(" ");
+    (is_short && !id::is_id(label)) || wording::is_one_of(&without_number, LONG_REMARKS)
 }
 
 /// The name and the value in `Status: Approved`.
@@ -125,7 +129,7 @@ pub(crate) fn after_bullet(line: &str) -> Option<&str> {
         is_letter || (!counter.is_empty() && counter.chars().all(|c| "ivx".contains(c)))
     };
     let is_lettered = marker.trim_start_matches('(').strip_suffix([')', '.']).is_some_and(is_counter);
-    (marker.strip_prefix(BULLETS) == Some("") || is_lettered).then(|| text.trim_start())
+    (marker.strip_prefix(BULLETS) == Some("") || marker == "o" || is_lettered).then(|| text.trim_start())
 }
 
 /// The id and the rest of a line that opens with `REQ-1:`, `NFR 4:`, `[R1]`, `3.2.1` or `4.`

@@ -62,14 +62,18 @@ pub(crate) fn continued(text: &str) -> String {
 }
 
 pub(crate) fn is_continuation(text: &str) -> bool {
-    wording::opens_with(text, CONTINUATIONS) && wording::is_normative(text)
+    if wording::is_normative(text) {
+        wording::opens_with(text, CONTINUATIONS)
+    } else {
+        wording::opens_with(text, &["except", "unless"])
+    }
 }
 
 pub(crate) fn last(text: &str) -> &str {
     split(text).pop().map_or("", |last| &text[last])
 }
 
-/// The byte ranges of the sentences of a paragraph. A normative continuation joins the one before it.
+/// The byte ranges of the sentences of a paragraph. A normative continuation, or an exception, joins the one before it.
 pub(crate) fn split(text: &str) -> Vec<Range<usize>> {
     let spaces = text.match_indices(' ').map(|(space, _)| space);
     let starts_sentence =

@@ -43,6 +43,10 @@ pub(crate) fn opens_with(text: &str, list: &[&str]) -> bool {
     words(text).next().is_some_and(|word| is_one_of(word, list))
 }
 
+pub(crate) fn opens_with_modal(text: &str) -> bool {
+    opens_with(text, MODALS)
+}
+
 /// Whether a text leaves no choice, where "should", "will" and "may" also occur in explanation.
 pub(crate) fn is_mandatory(text: &str) -> bool {
     words(text).any(|word| is_one_of(word, &["shall", "must", "required", "allowed", "permitted"]))
@@ -82,7 +86,13 @@ pub(crate) fn is_normative(text: &str) -> bool {
 
 /// Whether a cell or a field is normative. A lone "Must" is a priority.
 pub(crate) fn is_requirement(text: &str) -> bool {
-    text.split_whitespace().nth(FEWEST_WORDS - 1).is_some() && is_normative(text)
+    text.split_whitespace().nth(FEWEST_WORDS - 1).is_some() && is_normative(text) && stem(text).is_none()
+}
+
+/// The words of a header such as "The system shall…", which begin every sentence below it.
+pub(crate) fn stem(name: &str) -> Option<&str> {
+    let stem = name.strip_suffix("...").or(name.strip_suffix('…'))?.trim_end();
+    words(stem).last().is_some_and(|last| is_one_of(last, MODALS)).then_some(stem)
 }
 
 #[cfg(test)]

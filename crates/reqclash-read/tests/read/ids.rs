@@ -204,3 +204,35 @@ fn strictdoc_markdown_gives_ids_titles_statuses_and_parents() {
     assert_eq!((parents(&document), sections(&document)), (vec![None, Some("K-1")], vec![Some("Lid"); 2]));
     assert_eq!(document.records[0].title.as_deref(), Some("Lock"));
 }
+
+#[test]
+fn each_of_two_ids_in_a_sentence_keeps_its_clause() {
+    let document = md(&[
+        "The fan shall [K1] run, and the lamp shall [K2] glow.",
+        "[K3] The kiln is round. The lid shall lock.",
+    ]);
+    assert_eq!(
+        listed(&document),
+        [
+            "K2: the lamp shall glow.",
+            "K1: The fan shall run, and the lamp shall glow.",
+            "K3: The kiln is round. The lid shall lock."
+        ]
+    );
+    assert_eq!(ids(&md(&["The fan shall run (K-1). The lamp shall glow (K-2)."])), ["K-1", "K-2"]);
+}
+
+#[test]
+fn notes_and_test_cases_stay_out_in_any_form() {
+    let document = md(&[
+        "| K-1 |\n|-|\n| The lid shall lock. |\n| Rationale: Hands must stay safe. |",
+        "NOTE 1 The fan may hum.",
+        "Note 2 to entry: The fan may rattle.",
+        "> [!NOTE]\n> The lamp may flicker.",
+        "**Rationale**:",
+        "Potters must not be burnt.",
+        "| Test | Expected result |\n|-|-|\n| TC-1 | The lid shall lock in 5 s. |",
+        "The fan shall run.",
+    ]);
+    assert_eq!(listed(&document), ["K-1: The lid shall lock.", "The fan shall run."]);
+}

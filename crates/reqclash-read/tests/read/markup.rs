@@ -27,14 +27,15 @@ fn every_format_with_fields_gives_the_same_plain_text() {
 #[test]
 fn jira_has_marks_of_its_own() {
     let rows = "K-1,\"h3. Lid\nThe lid *shall* lock within {color:red}2 s{color}.\"\nK-2,\"The log shall last -30- +90+ days.\n!log.png|width=9!\"\n\
-        K-3,The kiln shall work from -5 °C in pre- and post-firing.\nK-4,-The fan shall run.-\n";
+        K-3,The kiln shall work from -5 °C in pre- and post-firing.\nK-5,It shall give -48 V to the DC- pin and -12 V +/- 5 %.\nK-4,-The fan shall run.-\n";
     let document = csv(format!("Issue key,Description\n{rows}"));
     assert_eq!(
         texts(&document),
         [
             "The lid shall lock within 2 s.",
             "The log shall last 90 days.",
-            "The kiln shall work from -5 °C in pre- and post-firing."
+            "The kiln shall work from -5 °C in pre- and post-firing.",
+            "It shall give -48 V to the DC- pin and -12 V +/- 5 %."
         ]
     );
     assert!(skipped(&document).contains(&"4 struck out: \"30\"".to_owned()));

@@ -142,3 +142,83 @@ fn a_table_stays_with_the_requirement_that_introduces_it() {
         ]
     );
 }
+
+#[test]
+fn a_condition_above_a_list_or_a_table_of_requirements_opens_each() {
+    for (lead_in, below) in [
+        ("While the kiln is hot:", "- K-1: The lid shall lock."),
+        ("The following requirements apply only while the kiln is hot:", "- The lid shall lock."),
+        ("While the kiln is hot:", "| ID | Text |\n|-|-|\n| K-1 | The lid shall lock. |"),
+        ("## K-1: Lid", "- **Precondition:** While the kiln is hot.\n- **Response:** The lid shall lock."),
+    ] {
+        let document = file("a.md", &format!("{lead_in}\n\n{below}\n\n## Fan\n\nThe fan shall run.\n"));
+        assert_eq!(
+            texts(&document),
+            ["While the kiln is hot, the lid shall lock.", "The fan shall run."],
+            "{below}"
+        );
+    }
+}
+
+#[test]
+fn a_sentence_goes_on_below_its_list_and_over_paragraphs() {
+    for (name, content, whole) in [
+        (
+            "a.md",
+            "When:\n\n- it is hot, and\n- it is dark,\n\nthe lamp shall glow.",
+            "When:\n- it is hot, and\n- it is dark,\nthe lamp shall glow.",
+        ),
+        (
+            "a.md",
+            "When it is hot,\n\nthe lid shall lock\n\nwithin 2 s.",
+            "When it is hot, the lid shall lock within 2 s.",
+        ),
+        ("a.md", "The lid shall lock. Except in test mode.", "The lid shall lock. Except in test mode."),
+        (
+            "a.txt",
+            "THE lid SHALL lock\nUNLESS the key is turned\n",
+            "THE lid SHALL lock UNLESS the key is turned",
+        ),
+        (
+            "a.txt",
+            "   A relay MUST drop it if:\n\n   o  it is late, or\n\n   o  it is torn.\n",
+            "A relay MUST drop it if:\no  it is late, or\no  it is torn.",
+        ),
+        ("a.txt", "   Relays that lack\n   SHA-256 MUST abort.\n", "Relays that lack SHA-256 MUST abort."),
+        (
+            "a.txt",
+            "   Relays that use\n   [RFC8446] MUST NOT send it.\n",
+            "Relays that use [RFC8446] MUST NOT send it.",
+        ),
+    ] {
+        assert_eq!(listed(&file(name, content)), [whole]);
+    }
+}
+
+#[test]
+fn a_column_is_joined_only_if_its_cells_fit_its_name() {
+    let document =
+        csv("ID,Requirement,When,Condition,Unit,Value\nK-1,The fan shall run.,Q3 2031,New,Workshop,8\n");
+    assert_eq!((texts(&document), document.notices.len()), (vec!["The fan shall run."], 0));
+    let document = csv("ID,The kiln shall…,Operating mode,Min [V],Max [V]\nK-1,take a supply,standby,9,16\n");
+    assert_eq!(listed(&document), ["K-1: In standby, the kiln shall take a supply from 9 to 16 V."]);
+}
+
+#[test]
+fn a_row_without_an_id_may_go_on_with_the_sentence_above() {
+    let document = csv(
+        "ID,Text\nK-1,The lid shall lock within 2 s\n,of the start.\nK-2,The kiln shall refuse:\n,a) wet clay\n,b) metal\n",
+    );
+    assert_eq!(
+        texts(&document),
+        ["The lid shall lock within 2 s of the start.", "The kiln shall refuse:\na) wet clay\nb) metal"]
+    );
+}
+
+#[test]
+fn a_history_below_the_requirements_is_skipped() {
+    let document = csv(
+        "ID,Requirement\nK-1,The lid shall lock.\nVersion,Description\n1.0,The first issue of this list.\n",
+    );
+    assert_eq!(ids(&document), ["K-1"]);
+}

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
-use reqclash::{Finding, Record, Status, Step};
+use reqclash::{Finding, Record, Skipped, Status, Step};
 
 /// Enough digits to name a finding to `reqclash decide`.
 const SHORT_FINGERPRINT: usize = 8;
@@ -72,6 +72,11 @@ pub(crate) fn resolution(record: &Record) -> String {
     format!("the {} of {ids} is gone ({})", record.verdict, record.decision)
 }
 
+/// What was left out, and why.
+pub(crate) fn omission(it: &Skipped) -> String {
+    format!("{}: {}", it.location, it.reason)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -81,9 +86,4 @@ mod tests {
         let lists = [1, 2, 3].map(|last| listed(1..=last));
         assert_eq!(lists, ["1", "1 and 2", "1, 2 and 3"]);
     }
-}
-
-/// What was left out, and why.
-pub(crate) fn omission(it: &reqclash::Skipped) -> String {
-    format!("{}: {}", it.location, it.reason)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::align::{Aligner, Word};
-use crate::frame::{Clause, Condition, Frame, Role, Span};
+use crate::frame::{Clause, Condition, Frame, Role, Span, Term};
 use crate::spec::{RequirementId, StatementId};
 
 /// Only this many clauses of a requirement are compared with another requirement, since the cost is quadratic.
@@ -103,14 +103,21 @@ impl<'s> ResolvedClause<'s> {
         self.conditions.iter().filter(|resolved| resolved.parsed.narrows())
     }
 
-    /// Every term of the requirement, except the "forbidden" of "it is forbidden to".
+    /// Every term of the requirement, except the "forbidden" of "it is forbidden to". Of a very long one, only this
+    /// clause counts.
     pub(in crate::judge) fn all_words(&self, aligner: &Aligner<'_>) -> Vec<Word<'s>> {
         let is_negation = |span| {
             self.frame.clauses.iter().any(|it| it.negations.contains(&span) && it.action != Some(span))
         };
+        let is_compared = |term: &&Term| {
+            let mut own = self.effect.iter().chain(self.conditions.iter().flat_map(|it| &it.words));
+            (self.frame.clauses.len() <= MAX_CLAUSES && self.frame.terms.len() <= MAX_WORDS)
+                || own.any(|word| word.term.span == term.span)
+        };
         self.frame
             .terms
             .iter()
+            .filter(is_compared)
             .take(MAX_WORDS)
             .filter(|term| !is_negation(term.span))
             .map(|term| aligner.word(term, term.role))

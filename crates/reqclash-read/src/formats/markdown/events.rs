@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{BlockQuoteKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::html;
 use super::outline::{CODE, FOOTNOTE, Outline, Part, STRUCK, Span};
@@ -13,6 +13,8 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_GFM);
+
+const REMARK: &str = "remark";
 
 pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
     let mut outline = Outline::default();
@@ -31,6 +33,11 @@ pub(super) fn parts(file: &str) -> Result<Vec<Part>, Limit> {
             {
                 outline.write(sign)
             }
+            Event::Start(Tag::BlockQuote(Some(BlockQuoteKind::Note | BlockQuoteKind::Tip))) => {
+                outline.close(Span::Paragraph);
+                outline.suspended = outline.suspended.or(Some(REMARK));
+            }
+            Event::End(TagEnd::BlockQuote(Some(_))) => _ = outline.suspended.take_if(|why| *why == REMARK),
             Event::Start(Tag::List(first)) => outline.open(Span::List(first))?,
             Event::Start(tag) => span(tag.to_end()).map_or(Ok(()), |span| outline.open(span))?,
             Event::End(TagEnd::HtmlBlock) => {

@@ -57,6 +57,9 @@ pub(super) fn without_directives(text: &str) -> (String, Parsed) {
                 open.push((fence, markup::aside(name).map_or(Fenced::Text, Fenced::LeftOut)));
                 follows_opening = true;
             }
+            _ if line.starts_with("% ") && !line[2..].starts_with(char::is_lowercase) => {
+                left_out.skip(place, "comment", line)
+            }
             _ if is_option => follows_opening = true,
             _ => {
                 plain += &ROLE.replace_all(line, |role: &regex::Captures| {

@@ -110,6 +110,14 @@ fn take_needs(
 fn head(directive: &Directive, lines: &[&str]) -> (String, Vec<(String, String)>, Range<usize>) {
     let (mut title, mut options, mut content) =
         (directive.title.to_owned(), Vec::<(String, String)>::new(), directive.body.clone());
+    // MyST also takes its options as YAML between two rules.
+    let mut rules = content.clone().filter(|&at| lines[at].trim() == "---");
+    if let Some(end) = rules.next().filter(|&at| at == content.start).and_then(|_| rules.next()) {
+        let fields = lines[content.start + 1..end].iter().filter_map(|line| line.split_once(':'));
+        let options = fields
+            .map(|(name, value)| (name.trim().to_owned(), value.trim().trim_matches(['"', '\'']).to_owned()));
+        return (title, options.collect(), end + 1..content.end);
+    }
     let top = lines[content.clone()].iter().take_while(|line| !line.trim().is_empty());
     let length = if top.clone().any(|line| markup::option(line).is_some()) { top.clone().count() } else { 0 };
     let mut option_indent = 0;

@@ -28,12 +28,20 @@ struct Need {
 
 impl Need {
     fn add_to(self, parsed: &mut Parsed) {
-        let Self { id, kind, title, content, section, parent, attributes, place } = self;
+        let Self { id, kind, title, content, section, parent, mut attributes, place } = self;
         let content = markup::unwrapped(&content);
-        let is_blank = markup::inline(&content, Dialect::Lightweight).text.is_empty();
-        // A short requirement is often written as the title alone.
-        let text =
-            title.clone().filter(|title| is_blank && wording::is_requirement(title)).unwrap_or(content);
+        let words = markup::inline(&content, Dialect::Lightweight).text;
+        // A short requirement is often written as the title, with nothing or only an explanation below it.
+        let text = match title
+            .clone()
+            .filter(|title| wording::is_requirement(title) && !wording::is_normative(&words))
+        {
+            Some(title) => {
+                attributes.extend((!words.is_empty()).then(|| ("content".to_owned(), words)));
+                title
+            }
+            None => content,
+        };
         let why = match Exclusion::of(&attributes, &text) {
             Some(exclusion) => exclusion.reason(),
             None if wording::is_one_of(&kind, TEST_TYPES) => Exclusion::TestCase.reason(),

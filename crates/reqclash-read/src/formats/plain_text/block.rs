@@ -157,7 +157,16 @@ impl<'a> Block<'a> {
         match line.mark {
             // "… within" followed by "2.5 V of the set point."
             Mark::Id(id) => {
-                is_unfinished && id::is_number(id) && line.whole.starts_with(id) && !self.is_sibling_id(id)
+                let is_figure = is_unfinished && id::is_number(id) && line.whole.starts_with(id);
+                // "… described in" followed by "[RFC8446] MUST NOT send it."
+                let is_subject = !sentence::is_finished(last.whole)
+                    && !last.whole.ends_with([':', ';'])
+                    && !around.lacks_stops
+                    && !line.whole[..line.whole.len() - line.text.len()].contains([':', '\t'])
+                    && (line.text.starts_with([',', '.', ')'])
+                        || wording::opens_with_modal(line.text)
+                        || (is_unfinished && line.whole.starts_with('[')));
+                (is_figure || is_subject) && !self.is_sibling_id(id)
             }
             Mark::None if label::is_remark(line.text) => false,
             // Whether a blank line stood at a page break is not known, so only the words can tell.
@@ -197,7 +206,8 @@ impl<'a> Block<'a> {
 
     /// Whether `id` is numbered like this block's own, and so opens the next one.
     fn is_sibling_id(&self, id: &str) -> bool {
-        self.id().is_some_and(|own| id::is_number(own) && id::ancestors(own).eq(id::ancestors(id)))
+        self.id()
+            .is_some_and(|own| id::prefix(own) == id::prefix(id) && id::ancestors(own).eq(id::ancestors(id)))
     }
 
     /// Whether the words and the indentation say that `line` goes on from the last one.

@@ -88,7 +88,12 @@ fn is_heading(block: &Block, next: Option<&Block>) -> bool {
     let text = block.first().text;
     match block.first().mark {
         Mark::Heading => !wording::is_normative(text) || text.split_whitespace().count() <= SHORT_HEADING,
-        Mark::None => is_label(block) && !text.contains(": ") && !text.starts_with(char::is_lowercase),
+        Mark::None => {
+            is_label(block)
+                && !prose::clauses::is_last_clause(text)
+                && !text.contains(": ")
+                && !text.starts_with(char::is_lowercase)
+        }
         // "3.2 Braking" is a heading; "3.2 Mass under 2 kg" among similar lines is a requirement.
         Mark::Id(id) if id::is_number(id) && is_label(block) && !text.is_empty() => {
             let is_child = |next: &str| !id::is_number(next) || id::ancestors(next).any(|above| above == id);

@@ -98,6 +98,14 @@ impl Reader {
         let content = &body[body.iter().take_while(|line| markup::option(line.text).is_some()).count()..];
         match markup::directive(first.text) {
             Some(("include", path)) => self.left_out.include(first.place(), path),
+            None if let Some(label) = first
+                .text
+                .strip_prefix(".. _")
+                .and_then(|it| it.strip_suffix(':'))
+                .filter(|it| is_id(it)) =>
+            {
+                self.blocks.push(Block::Paragraph(Passage::new(first.place(), format!("ID: {label}"))));
+            }
             Some(("list-table", _)) => self.table(table::listed(content)),
             Some(("csv-table", _)) => self.table(table::delimited(body, content)),
             Some((name, argument)) if markup::aside(name).is_none() && !name.starts_with('|') => {
@@ -177,6 +185,11 @@ impl Reader {
         plain.left_out.iter().for_each(|(why, text)| self.left_out.skip(line.place(), why, text));
         plain.text
     }
+}
+
+/// Sections and figures have labels too, which are seldom in capitals.
+fn is_id(label: &str) -> bool {
+    label::is_name_of_requirement(label) && label.starts_with(char::is_uppercase)
 }
 
 /// The lines at the start that are blank, or indented further than `indent`.

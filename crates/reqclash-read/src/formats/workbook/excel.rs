@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsb, Xlsx};
 
 use super::sheet::Sheet;
-use super::value::{self, IdFormat};
+use super::value::{self, NumberFormat};
 use super::{FORMAT, Tab, struck};
 use crate::syntax::archive::Archive;
 use crate::{Limit, Problem, limit};
@@ -105,19 +105,20 @@ fn apply_styles(
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
     let effect = |style: &calamine::Style| {
         let is_struck = marks_struck && style.font.as_ref().is_some_and(calamine::Font::has_strikethrough);
-        (style.number_format.as_ref().and_then(|format| IdFormat::parse(&format.format_code)), is_struck)
+        (style.number_format.as_ref().and_then(|format| NumberFormat::parse(&format.format_code)), is_struck)
     };
     let effects: Vec<_> = cells.styles().iter().map(effect).collect();
     if effects.iter().all(|effect| matches!(effect, (None, false))) {
         return Ok(());
     }
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-        let Some((id_format, is_struck)) = effects.get(style) else { continue };
-        let id = match (cell.get_value(), id_format) {
-            (&DataRef::Float(value), Some(id_format)) => id_format.show(value),
+        let Some((number_format, is_struck)) = effects.get(style) else { continue };
+        let shown = match (cell.get_value(), number_format) {
+            (&DataRef::Float(value), Some(number_format)) => number_format.show(value),
             _ => None,
         };
-        if let Some(text) = id.or_else(|| is_struck.then(|| value::text(&cell.get_value().clone().into()))) {
+        if let Some(text) = shown.or_else(|| is_struck.then(|| value::text(&cell.get_value().clone().into())))
+        {
             sheet.put(cell.get_position(), &struck::cell(&text, *is_struck))?;
         }
     }

@@ -88,6 +88,7 @@ fn text(cell: Node, styles: &StruckStyles) -> String {
     // A format may show the count 7 as the id SYS-007, and 1.1 as 1.10.
     let is_shown_as_id = |number: &str| {
         is_struck(cell)
+            || attribute(cell, "value-type") == Some("percentage")
             || (id::is_id(&shown) && (shown.ends_with(number) || shown.parse::<f64>() == number.parse()))
     };
     let number = attribute(cell, "value").and_then(|value| value.parse().ok()).map(value::number);

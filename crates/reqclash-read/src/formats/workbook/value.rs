@@ -36,19 +36,23 @@ fn date(moment: &ExcelDateTime) -> String {
     iso_date(&format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}"))
 }
 
-/// A number format that shows a count as an id: with `"SYS-"000`, the cell holds 7 and shows SYS-007.
-/// With `0.00`, it holds 1.1 and shows 1.10.
-pub(super) struct IdFormat {
+/// A number format that changes what a cell means: with `"SYS-"000`, the cell holds 7 and shows SYS-007.
+/// With `0.00`, it holds 1.1 and shows 1.10. With `0%`, it holds 0.8 and shows 80%.
+pub(super) struct NumberFormat {
     prefix: String,
     digits: usize,
     decimals: usize,
+    is_percent: bool,
 }
 
-impl IdFormat {
-    /// Recognises a fixed prefix or padding with zeros. Any other format does not make a number an id.
+impl NumberFormat {
+    /// Recognises a fixed prefix, padding with zeros, and percent.
     pub(super) fn parse(code: &str) -> Option<Self> {
+        if code.starts_with('0') && code.ends_with("0%") {
+            return Some(Self { prefix: String::new(), digits: 1, decimals: 0, is_percent: true });
+        }
         if let Some(zeros) = code.strip_prefix("0.").filter(|zeros| zeros.bytes().all(|it| it == b'0')) {
-            return Some(Self { prefix: String::new(), digits: 1, decimals: zeros.len() });
+            return Some(Self { prefix: String::new(), digits: 1, decimals: zeros.len(), is_percent: false });
         }
         let literal = code.trim_end_matches(['0', '#']);
         let digits = code[literal.len()..].matches('0').count();
@@ -63,11 +67,19 @@ impl IdFormat {
             }
         }
         let is_id = prefix.starts_with(char::is_alphabetic) || (prefix.is_empty() && digits > 1);
-        (is_id && literal.len() < code.len()).then_some(Self { prefix, digits, decimals: 0 })
+        (is_id && literal.len() < code.len()).then_some(Self {
+            prefix,
+            digits,
+            decimals: 0,
+            is_percent: false,
+        })
     }
 
     /// The number as it is shown, unless the format rounds it.
     pub(super) fn show(&self, value: f64) -> Option<String> {
+        if self.is_percent {
+            return Some(format!("{}%", number(value * 100.0)));
+        }
         let [digits, decimals] = [self.digits, self.decimals].map(|count| count.min(f64::DIGITS as usize));
         let shown = format!("{value:0digits$.decimals$}");
         (value >= 0.0 && shown.parse() == Ok(value)).then(|| format!("{}{shown}", self.prefix))

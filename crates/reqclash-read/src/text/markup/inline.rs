@@ -67,7 +67,7 @@ const EMPHASIS: &[(&str, Effect)] = &[
 /// Elsewhere, these would be a minus sign and a hyphen, or a placeholder.
 #[rustfmt::skip]
 const JIRA_MARKS: &[(&str, Effect)] = &[
-    (r"(?m)(?<before>\s|^)-(?<text>[^\s-](?:[^\n]*?[^\s-])??)-(?<after>[.,;]?$| (?:[^aot]|a[^n]|an[^d]|o[^r]|t[^o]))", Effect::LeaveOut(STRUCK)),
+    (r"(?m)(?<before>\s|^)-(?<text>\d[\d.,]*(?: ?[^\s-]{1,3})?|[a-zA-Z](?:[^\n]*?[\w.])??)-(?<after>[.,;]?$| (?:[^aot]|a[^n]|an[^d]|o[^r]|t[^o]))", Effect::LeaveOut(STRUCK)),
     (r"(?<before>\s|^)\+(?<text>\w(?:[\w ]*\w)?)\+(?<after>[\s.,;]|$)", Effect::Keep),
     (r"\{\{(?<text>[^{}]+)\}\}", Effect::Keep),
 ];

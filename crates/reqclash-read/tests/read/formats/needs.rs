@@ -105,3 +105,12 @@ fn in_myst_the_text_inside_other_directives_is_prose() {
     );
     assert_eq!((texts(&document), places(&document)), (vec!["The lid shall lock."], vec!["4".to_owned()]));
 }
+
+#[test]
+fn options_may_be_yaml_and_the_title_may_be_the_requirement() {
+    let document = file(
+        "a.md",
+        "```{req} The lid shall lock\n---\nid: K_1\n---\nThis protects hands.\n```\n\n% The fan shall hum.\n",
+    );
+    assert_eq!(listed(&document), ["K_1: The lid shall lock"]);
+}

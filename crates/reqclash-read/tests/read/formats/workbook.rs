@@ -10,7 +10,7 @@ use crate::*;
 const LID: &str = "ID|Requirement\nK-1|The lid shall lock.";
 const STYLES: &str = "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='&quot;K&quot;\\-000'/></numFmts>\
     <fonts><font><b/></font><font><strike/></font></fonts>\
-    <cellXfs><xf/><xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='2'/><xf fontId='1'/></cellXfs></styleSheet>";
+    <cellXfs><xf/><xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='2'/><xf fontId='1'/><xf numFmtId='10'/></cellXfs></styleSheet>";
 
 fn zipped(members: &[(String, String)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -260,4 +260,10 @@ fn a_stray_column_at_the_far_right_takes_no_room() {
     let rows =
         ["ID|Requirement".to_owned()].into_iter().chain((2..=700).map(row)).collect::<Vec<_>>().join("\n");
     assert_eq!(try_book(&[("Lid", &rows)], &[]).unwrap().records.len(), 699);
+}
+
+#[test]
+fn a_percentage_is_read_as_it_is_shown() {
+    let rows = "ID|Requirement|Min|Unit\nK-1|The uptime shall be|<c s='5'><v>0.995</v></c>|%";
+    assert_eq!(texts(&try_book(&[("Lid", rows)], &[]).unwrap()), ["The uptime shall be at least 99.5%."]);
 }

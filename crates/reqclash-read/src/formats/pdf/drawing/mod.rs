@@ -20,6 +20,9 @@ const MOST_STAMP_WORDS: usize = 12;
 
 /// In square points. This is about half of an A4 or a letter page, which a figure with its caption seldom fills.
 const LEAST_SCAN_AREA: f32 = 240_000.0;
+/// A picture of this area leaves room only for a header and a footer, which have at most this many words.
+const FULL_PAGE_AREA: f32 = 400_000.0;
+const MOST_MARGIN_WORDS: usize = 60;
 
 /// Positions are in points, rightwards and downwards with the page turned so that its text is upright.
 #[derive(Default)]
@@ -41,7 +44,8 @@ impl Page {
     }
 
     pub(super) fn is_scan(&self) -> bool {
-        self.is_picture() && self.image_area > LEAST_SCAN_AREA
+        (self.is_picture() && self.image_area > LEAST_SCAN_AREA)
+            || (self.image_area > FULL_PAGE_AREA && self.words.len() <= MOST_MARGIN_WORDS)
     }
 }
 
