@@ -51,7 +51,7 @@ class Stage:
             yield from islice(cycle(found), *(len(found) * percent // 100 for percent in span))
 
 
-# The pairs of `round-1` are mistakes of the first stage, and those of `round-2` mistakes of the third.
+# The pairs of `round-1`, `round-2` and `round-3` are mistakes of the first, the third and the sixth stage.
 STAGES = [
     Stage({"real": (0, 40), "invented": (0, 40)}, (6e-4, 5e-4)),
     Stage({"real": (40, 62), "invented": (40, 62), "written": (0, 100)}, (5e-4, 3.5e-4)),
@@ -60,6 +60,19 @@ STAGES = [
     Stage(
         {"real": (0, 12), "invented": (15, 38), "written": (70, 100), "round-1": (0, 60), "round-2": (0, 150)},
         (2e-4, 0),
+    ),
+    Stage({"real": (12, 45), "invented": (38, 70), "written": (0, 40), "round-1": (60, 80)}, (5e-4, 4.5e-4)),
+    Stage({"real": (45, 65), "invented": (70, 85), "errata": (0, 70), "distant": (0, 70)}, (4.5e-4, 2.5e-4)),
+    Stage(
+        {
+            "real": (65, 72),
+            "errata": (70, 100),
+            "distant": (70, 100),
+            "round-1": (80, 130),
+            "round-2": (50, 150),
+            "round-3": (0, 150),
+        },
+        (2.5e-4, 0),
     ),
 ]
 
