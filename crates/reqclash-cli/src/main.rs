@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod destination;
 mod exit;
+mod glossary;
 mod hints;
 mod inventory;
 mod output;

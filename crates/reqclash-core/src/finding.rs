@@ -58,6 +58,12 @@ pub enum Kind {
     Paraphrase,
     /// They have the same text.
     Identical,
+    /// Parts or consecutive stages add up to more than their limit.
+    Sum,
+    /// Steps wait for each other in a ring.
+    Cycle,
+    /// A situation leads to a mode whose effect is ruled out in that situation.
+    Chain,
 }
 
 /// The last model that judged a pair or, if none did, where its reason comes from.
@@ -74,6 +80,8 @@ pub enum Step {
     Nli,
     /// The language model.
     Slm,
+    /// A prover, for a conflict among three or more requirements.
+    Proof,
 }
 
 /// Requirements that someone should look at together.

@@ -4,7 +4,8 @@
 //! structure, and a [`Finding`] is what is wrong with some of them. A [`spec::Specification`] holds the
 //! first two, and a [`Pipeline`] leads from there to the third.
 //!
-//! Each folder imports only from those before it: `cost`, `lexicon`, `frame`, `spec`, `retrieve`, `models`, `judge`.
+//! Each folder imports only from those before it: `cost`, `lexicon`, `frame`, `spec`, `retrieve`, `models`, `judge`,
+//! `prove`, `terms`.
 
 pub mod atomic;
 pub mod cost;
@@ -16,9 +17,11 @@ pub mod lexicon;
 mod message;
 pub mod models;
 mod pipeline;
+mod prove;
 pub mod retrieve;
 mod settings;
 pub mod spec;
+pub mod terms;
 
 pub use error::Error;
 pub use finding::{DryRunCounts, Finding, Kind, Member, Outcome, Step, Unjudged, Verdict};

@@ -6,9 +6,11 @@ use rustc_hash::FxHashSet;
 use crate::cost::{Ledger, Stage};
 use crate::judge::{Cascade, Classifiers, Comparer, Judge, Judgement};
 use crate::models::Models;
+use crate::prove::{self, phrase::Matcher};
 use crate::retrieve::remote::Stores;
 use crate::retrieve::{self, Candidate, Graph, Indexes, NeighbourSearch, Vectors};
-use crate::spec::{RequirementId, Specification};
+use crate::spec::{RequirementId, Specification, TermStatistics};
+use crate::terms::Terms;
 use crate::{Error, Finding, Outcome, Settings};
 
 /// How far down a statement's neighbours a trace looks for the other statement.
@@ -44,6 +46,8 @@ pub struct PairTrace {
     pub finding: Option<Finding>,
     /// Whether the confidence is high enough for a check to report the finding, if the pair is retrieved.
     pub is_confident: bool,
+    /// The reported conflicts among three or more that hold both. They replace a finding of the pair itself.
+    pub sets: Vec<Finding>,
 }
 
 /// What retrieval makes of a pair.
@@ -59,7 +63,7 @@ pub struct RetrievalScores {
     pub vector: Option<f32>,
 }
 
-impl<'a> Pipeline<'a, '_> {
+impl<'a, 'p> Pipeline<'a, 'p> {
     /// Checks the specification.
     pub fn run(&mut self, examined: &Examined) -> Result<Outcome, Error> {
         let vectors = self.vectors()?;
@@ -69,7 +73,35 @@ impl<'a> Pipeline<'a, '_> {
         let cascade = self.cascade(&comparer);
         let mut judgements = cascade.screen();
         cascade.finish(&mut judgements, self.models, self.ledger)?;
-        Ok(cascade.outcome(&judgements))
+        let mut outcome = cascade.outcome(&judgements);
+        prove::add(self.prove(&vectors, comparer.statistics())?, &mut outcome);
+        Ok(outcome)
+    }
+
+    /// The names and quantities that a person should look at.
+    pub fn terms(&mut self) -> Result<Terms, Error> {
+        let vectors = self.vectors()?;
+        Terms::new(&mut self.matcher(&vectors, &TermStatistics::new(self.specification)))
+    }
+
+    /// Only the cascade matches names with models.
+    fn matcher<'m>(
+        &'m mut self,
+        vectors: &'m Vectors,
+        statistics: &'m TermStatistics<'m>,
+    ) -> Matcher<'m, 'p> {
+        let models = (self.settings.judge == Judge::Cascade).then_some((vectors, &mut *self.models));
+        Matcher { statistics, models, ledger: self.ledger }
+    }
+
+    fn prove(&mut self, vectors: &Vectors, statistics: &TermStatistics<'_>) -> Result<Vec<Finding>, Error> {
+        let mut sets = match prove::findings(&mut self.matcher(vectors, statistics)) {
+            // A check that has been stopped keeps the pairs that it has, and says that it is incomplete.
+            Err(Error::Stopped(_)) => Vec::new(),
+            sets => sets?,
+        };
+        sets.retain(|it| it.confidence >= self.settings.min_confidence);
+        Ok(sets)
     }
 
     /// Checks one requirement against the others. If its text is repeated, it must be the first copy.
@@ -90,6 +122,7 @@ impl<'a> Pipeline<'a, '_> {
         judgements.retain(|judgement| judgement.pair().contains(own));
         cascade.finish(&mut judgements, self.models, self.ledger)?;
         let mut outcome = cascade.outcome(&judgements);
+        prove::add(self.prove(&vectors, comparer.statistics())?, &mut outcome);
         outcome.findings.retain(|finding| finding.requirements().contains(&requirement));
         Ok(outcome)
     }
@@ -121,13 +154,24 @@ impl<'a> Pipeline<'a, '_> {
         let judgement = cascade.screen().into_iter().find(|it| it.pair() == pair);
         let mut judgement = judgement.expect("the pair is among the candidates");
         cascade.finish(std::slice::from_mut(&mut judgement), self.models, self.ledger)?;
+        let mut sets = self.prove(&vectors, comparer.statistics())?;
+        sets.retain(|set| {
+            pair.requirements(self.specification).iter().all(|it| set.requirements().contains(it))
+        });
         Ok(PairTrace {
+            sets,
             retrieval,
             entities: comparer.statistics().shared(a, b),
             finding: cascade.finding(&judgement),
             is_confident: cascade.is_reported(&judgement),
             judgement,
         })
+    }
+
+    /// Only the conflicts among three or more statements.
+    pub fn sets(&mut self) -> Result<Vec<Finding>, Error> {
+        let vectors = self.vectors()?;
+        self.prove(&vectors, &TermStatistics::new(self.specification))
     }
 
     /// A vector for each statement, or none if the settings need none.

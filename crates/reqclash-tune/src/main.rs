@@ -3,6 +3,7 @@
 mod descent;
 mod fit;
 mod losses;
+mod provers;
 mod recall;
 mod roles;
 mod score;
@@ -34,6 +35,12 @@ enum Command {
         /// A folder with `labelled/` or `pairs/`
         folder: PathBuf,
     },
+    /// Score the provers
+    Provers {
+        /// A folder of specifications, each with a `sets.csv`
+        #[arg(default_value = "benchmark/sets/held-out")]
+        folder: PathBuf,
+    },
     /// Score the frames on a CSV file with the columns text, subject, verb and object
     Roles { file: PathBuf },
     /// Print the share of the exact five nearest neighbours that a check's vector search finds
@@ -45,6 +52,7 @@ fn main() -> anyhow::Result<()> {
         Command::Fit { folder, real, output } => fit::run(&folder, real.as_deref(), &output),
         Command::Score(args) => score::run(&args),
         Command::Losses { folder } => losses::run(&folder),
+        Command::Provers { folder } => provers::run(&folder),
         Command::Roles { file } => roles::run(&file),
         Command::Recall { file } => recall::run(file),
     }

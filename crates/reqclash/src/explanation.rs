@@ -7,7 +7,7 @@ use reqclash_core::judge::{
 };
 use reqclash_core::models::language::Answer;
 use reqclash_core::spec::{RequirementId, Specification, StatementId};
-use reqclash_core::{PairTrace, RetrievalScores};
+use reqclash_core::{Finding, PairTrace, RetrievalScores};
 use serde::Serialize;
 
 use crate::finding::{rounded, sentence};
@@ -24,6 +24,8 @@ pub struct Explanation {
     pub a: Requirement,
     /// The other.
     pub b: Requirement,
+    /// The other members of any reported finding of three or more that holds both.
+    pub others: Vec<Requirement>,
     /// The entities that both name, the rarest first.
     pub entities: Vec<String>,
     /// The cosine of their entities, weighted by rarity.
@@ -44,7 +46,7 @@ pub struct Explanation {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Note {
-    /// `select`, `retrieve`, `align`, `rules`, `weigh`, `choose`, `route`, `entail`, `reweigh`, `slm` or `result`; or
+    /// `select`, `retrieve`, `align`, `rules`, `weigh`, `choose`, `route`, `entail`, `reweigh`, `slm`, `prove` or `result`; or
     /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `overlapping-limits`, `equal-limits` or
     /// `different-demands`.
     /// More may come.
@@ -54,18 +56,20 @@ pub struct Note {
 }
 
 impl Explanation {
-    /// The requirements, in the order in which they were named.
+    /// The requirements, in the order in which they were named, and then the others.
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement> + Clone {
-        [&self.a, &self.b].into_iter()
+        [&self.a, &self.b].into_iter().chain(&self.others)
     }
 
-    fn blank(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
+    fn blank(loaded: &LoadedSpecification, pair: [RequirementId; 2], sets: &[Finding]) -> Self {
         let names = loaded.requirements.entity_names(loaded.requirements.ids());
         let [a, b] = pair.map(|it| Requirement::new(&loaded.requirements, it, &names));
+        let others = sets.iter().flat_map(Finding::requirements).unique().filter(|it| !pair.contains(it));
         Self {
             schema: SCHEMA,
             a,
             b,
+            others: others.map(|it| Requirement::new(&loaded.requirements, it, &names)).collect(),
             entities: Vec::new(),
             graph_similarity: None,
             vector_similarity: None,
@@ -77,7 +81,7 @@ impl Explanation {
     }
 
     pub(crate) fn never_compared(loaded: &LoadedSpecification, pair: [RequirementId; 2]) -> Self {
-        let mut this = Self::blank(loaded, pair);
+        let mut this = Self::blank(loaded, pair, &[]);
         this.note("select", "A filter leaves one of them out, or they are in different groups.");
         this.note("result", "Not reported: the two are never compared.");
         this
@@ -89,7 +93,7 @@ impl Explanation {
         specification: &Specification,
         statement: StatementId,
     ) -> Self {
-        let mut this = Self::blank(loaded, pair);
+        let mut this = Self::blank(loaded, pair, &[]);
         this.note("select", "They have the same text and the same context.");
         if are_copies_reported(specification, statement) {
             (this.verdict, this.confidence) = (Some(Verdict::Duplicate), Some(1.0));
@@ -113,11 +117,22 @@ impl Explanation {
             vector_similarity: trace.retrieval.vector.map(rounded),
             confidence: trace.finding.as_ref().map(|finding| rounded(finding.confidence)),
             verdict: trace.finding.as_ref().filter(|_| is_reported).map(|finding| finding.verdict),
-            ..Self::blank(loaded, pair)
+            ..Self::blank(loaded, pair, &trace.sets)
         };
         this.note("retrieve", retrieval(trace.retrieval));
         trace.judgement.steps().iter().for_each(|step| this.describe(step));
-        this.note("result", result(trace, min_confidence));
+        match trace.sets.first() {
+            None => this.note("result", result(trace, min_confidence)),
+            Some(set) => {
+                trace.sets.iter().for_each(|it| this.note("prove", &it.reason));
+                (this.verdict, this.confidence) = (Some(set.verdict), Some(rounded(set.confidence)));
+                let ids = set.requirements().map(|it| &loaded.requirements[it].id).join(", ");
+                this.note(
+                    "result",
+                    format!("Reported as {}[{}] of {ids}, and not as a pair.", set.verdict, set.kind),
+                );
+            }
+        }
         this
     }
 
@@ -258,7 +273,7 @@ fn language_model(answer: &Answer) -> String {
 }
 
 fn result(trace: &PairTrace, min_confidence: f32) -> String {
-    let Some(reqclash_core::Finding { verdict, kind, confidence, reason, .. }) = &trace.finding else {
+    let Some(Finding { verdict, kind, confidence, reason, .. }) = &trace.finding else {
         return match trace.judgement.conclusion() {
             Conclusion::NotJudged(why) => format!("Not judged. {}", sentence(&why.to_string())),
             _ => "Not reported: the pair is neutral.".to_owned(),

@@ -21,6 +21,7 @@
 //! | `check --dry-run` | [`Check::forecast`] | [`Forecast`] |
 //! | `ask` | [`Check::ask`] | [`Report`] |
 //! | `explain` | [`Check::explain`] | [`Explanation`] |
+//! | `terms` | [`Check::terms`] | [`Terms`] |
 //! | `read` | [`Check::read`] | [`Reading`] |
 //!
 //! With `serde`, each result serialises to the JSON of its command. [`Decisions`] stores reviewers' decisions.
@@ -48,6 +49,7 @@ mod notice;
 mod reading;
 mod report;
 mod run;
+mod terms;
 
 pub use check::{Check, LanguageModel};
 pub use decisions::Decisions;
@@ -68,6 +70,7 @@ pub use reqclash_core::{
 };
 #[doc(inline)]
 pub use reqclash_read::Rows;
+pub use terms::{Name, RepeatedQuantity, StatedValue, Terms};
 
 /// The version of the JSON that the results serialise to.
 const SCHEMA: u32 = 1;

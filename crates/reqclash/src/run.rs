@@ -9,7 +9,7 @@ use reqclash_core::models::language::LanguageModel;
 use reqclash_core::models::{ModelSettings, Models};
 use reqclash_core::retrieve::Candidate;
 use reqclash_core::retrieve::remote::Stores;
-use reqclash_core::spec::{self, Glossary, RequirementId, Specification};
+use reqclash_core::spec::{self, Glossary, Group, RequirementId, Specification};
 use reqclash_core::{Examined, Message, Outcome, Pipeline};
 use reqclash_energy::{Intensity, Watts};
 use reqclash_stores::Servers;
@@ -19,7 +19,7 @@ use crate::decisions::{Coverage, History, Snapshot};
 use crate::loaded::{DRAFT, LoadedSpecification};
 use crate::{
     Budget, Check, Error, ErrorKind, Explanation, Footprint, Forecast, Judge, Model, Notice, Reading, Report,
-    Setting,
+    Setting, Terms,
 };
 
 /// Running.
@@ -98,7 +98,9 @@ impl Check {
         Ok(Forecast::new(run.report(outcome, possible_pairs), counts, usage, &intensity))
     }
 
-    /// Shows why a pair is or is not a finding. Each requirement is named by its id, or as `file#id`.
+    /// Shows why a pair is or is not a finding, and any larger finding that holds both.
+    ///
+    /// Each requirement is named by its id, or as `file#id`.
     pub fn explain(
         &self,
         a: &str,
@@ -124,6 +126,16 @@ impl Check {
         let candidate = statements(&specification, pair).expect("the group holds both");
         let trace = run.pipeline(&specification).trace(candidate, &examined).map_err(Error::of_core)?;
         Ok(Explanation::new(&run.loaded, pair, &trace, self.settings.min_confidence))
+    }
+
+    /// The names in these files that probably mean one thing, and the quantities that they state more than once.
+    /// It runs only the embedding model, and no model with the judge [`Judge::Rules`].
+    pub fn terms(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Terms, Error> {
+        let mut run = self.start(|| self.read_files(paths), None)?;
+        let all =
+            Specification::of_group(&run.loaded.requirements, &Group::Whole(run.loaded.selected().collect()));
+        let terms = run.pipeline(&all).terms().map_err(Error::of_core)?;
+        Ok(Terms::new(terms, run.loaded))
     }
 
     /// Refuses now, as a check would later, settings that are out of range or contradict each other.

@@ -6,6 +6,7 @@ use clap::Args;
 use reqclash::{Check, Rows};
 
 use super::SetIfSome;
+use crate::glossary;
 
 #[derive(Debug, Args)]
 pub(crate) struct InputArgs {
@@ -35,7 +36,8 @@ pub(crate) struct InputArgs {
     /// Compare requirements only if they share a value in this column, such as a product variant
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     group_by: Option<String>,
-    /// A TOML file of the project's synonyms, distinct terms and exclusive values
+    /// A TOML file of the project's synonyms, distinct terms, exclusive values and parts
+    /// [default: reqclash-glossary.toml beside the specification]
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     glossary: Option<PathBuf>,
 }
@@ -58,7 +60,15 @@ impl InputArgs {
             .set_if_some(&self.group_by, Check::group_by)
             .set_if_some(&self.id_column, Check::id_column)
             .text_columns(&self.text_column)
-            .set_if_some(&self.glossary, Check::glossary)
+            .set_if_some(
+                &Some(self.glossary()).filter(|it| self.glossary.is_some() || it.exists()),
+                Check::glossary,
+            )
+    }
+
+    /// The default one need not exist.
+    pub(crate) fn glossary(&self) -> PathBuf {
+        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.paths))
     }
 
     /// Every file that is read, which no output may replace.

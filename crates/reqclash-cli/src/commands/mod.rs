@@ -9,6 +9,7 @@ mod models;
 mod read;
 mod review;
 mod study;
+mod terms;
 
 use std::env;
 
@@ -44,6 +45,8 @@ enum Command {
     Ask(Box<ask::AskArgs>),
     /// Show why two requirements are or are not a finding
     Explain(Box<explain::ExplainArgs>),
+    /// Show names that may mean one thing, and quantities that are stated more than once
+    Terms(Box<terms::TermsArgs>),
     /// Show what is read and skipped, and each requirement's frame; needs no model
     Read(Box<read::ReadArgs>),
     /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
@@ -83,6 +86,7 @@ impl Cli {
             Command::Decide(args) => decide::run(&args),
             Command::Ask(args) => ask::run(&args),
             Command::Explain(args) => explain::run(&args),
+            Command::Terms(args) => terms::run(&args),
             Command::Read(args) => read::run(&args),
             Command::Study(args) => study::run(&args),
             Command::Models(args) => models::run(&args),

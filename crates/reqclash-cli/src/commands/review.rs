@@ -39,7 +39,14 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     let (check, decisions) = (args.pipeline.check()?, args.reviewer.decisions.for_paths(paths));
     let report = hints::add_flags(progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?);
     terminal::print_notices(&report.notices);
-    let session = ReviewSession::new(check, paths.clone(), report, decisions, args.reviewer.name())?;
+    let session = ReviewSession::new(
+        check,
+        paths.clone(),
+        args.pipeline.input.glossary(),
+        report,
+        decisions,
+        args.reviewer.name(),
+    )?;
 
     let url = server.url();
     Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;

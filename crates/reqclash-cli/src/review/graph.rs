@@ -28,6 +28,7 @@ struct Node {
 pub(super) struct Neighbourhood<'g> {
     a: &'g Node,
     b: &'g Node,
+    others: Vec<&'g Node>,
     /// The nearest first.
     neighbours: Vec<&'g Node>,
 }
@@ -65,7 +66,7 @@ impl Graph {
 
 impl<'g> Neighbourhood<'g> {
     fn new(sides: &[&'g Node], neighbours: Vec<&'g Node>) -> Self {
-        Self { a: sides[0], b: sides[1], neighbours }
+        Self { a: sides[0], b: sides[1], others: sides[2..].to_vec(), neighbours }
     }
 }
 

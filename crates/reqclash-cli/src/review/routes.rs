@@ -35,6 +35,11 @@ struct AskRequest {
     text: String,
 }
 
+#[derive(Deserialize)]
+struct SynonymsRequest {
+    names: [String; 2],
+}
+
 macro_rules! files {
     ($($kind:literal: [$($name:literal),+]),+ $(,)?) => {
         [$($(($name, concat!($kind, "; charset=utf-8"), include_str!(concat!("page/", $name)))),+),+]
@@ -47,7 +52,7 @@ pub(super) fn page() -> Router {
         "text/css": ["base.css", "findings.css", "figures.css"],
         "text/javascript": [
             "api.js", "detail.js", "dom.js", "draft.js", "filters.js", "finding.js", "footprint.js", "graph.js",
-            "list.js", "main.js", "navigation.js", "other-pairs.js", "triage.js"
+            "list.js", "main.js", "navigation.js", "other-pairs.js", "terms.js", "triage.js"
         ],
     };
     let page = Router::new().route("/{token}/", get(Html(include_str!("page/index.html"))));
@@ -64,6 +69,8 @@ pub(super) fn api(session: ReviewSession) -> Router {
         .route("/{token}/api/decide", post(decide))
         .route("/{token}/api/undo", post(undo))
         .route("/{token}/api/ask", post(ask))
+        .route("/{token}/api/terms", get(terms))
+        .route("/{token}/api/synonyms", post(add_synonyms))
         .with_state(Arc::new(session))
 }
 
@@ -76,7 +83,7 @@ async fn statuses(session: Session) -> Response {
 }
 
 async fn neighbourhood(session: Session, Query(FindingQuery { finding }): Query<FindingQuery>) -> Response {
-    respond(move || json(session.graph.around(&finding).context("the graph does not hold this finding")?))
+    respond(move || json(session.graph().around(&finding).context("the graph does not hold this finding")?))
         .await
 }
 
@@ -94,6 +101,17 @@ async fn undo(session: Session) -> Response {
 
 async fn ask(session: Session, Json(request): Json<AskRequest>) -> Response {
     respond(move || json(session.ask(&request.text)?)).await
+}
+
+async fn terms(session: Session) -> Response {
+    respond(move || json(session.terms()?)).await
+}
+
+async fn add_synonyms(
+    session: Session,
+    Json(SynonymsRequest { names: [a, b] }): Json<SynonymsRequest>,
+) -> Response {
+    respond(move || json(session.add_synonyms([a.trim(), b.trim()])?)).await
 }
 
 /// Runs `work` on another thread, since files and models would block the server's only one.

@@ -1,21 +1,24 @@
 //! The state of one review: its report, the decisions made on it, and the history for undo.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::hints;
 use anyhow::{Context, ensure};
-use reqclash::{Check, Decision, Decisions, Report, State, Status};
+use reqclash::{Check, Decision, Decisions, Report, State, Status, Terms};
 use serde::Serialize;
 
 use super::graph::Graph;
+use crate::{glossary, hints};
 
 pub(crate) struct ReviewSession {
     /// Locked while a draft is checked, since each check loads the models.
     check: Mutex<Check>,
     paths: Vec<PathBuf>,
+    /// Where accepted synonyms are written.
+    glossary: PathBuf,
     triage: Mutex<Triage>,
-    pub(super) graph: Graph,
+    graph: Mutex<Graph>,
 }
 
 impl ReviewSession {
@@ -23,26 +26,48 @@ impl ReviewSession {
     pub(crate) fn new(
         check: Check,
         paths: Vec<PathBuf>,
+        glossary: PathBuf,
         report: Report,
         decisions: Decisions,
         reviewer: String,
     ) -> Result<Self, reqclash::Error> {
-        let graph = Graph::new(check.read(&paths)?.requirements, &report.findings);
+        let graph = Mutex::new(Graph::new(check.read(&paths)?.requirements, &report.findings));
         let triage = Mutex::new(Triage::new(report, decisions, reviewer));
-        Ok(Self { check: Mutex::new(check), paths, triage, graph })
+        Ok(Self { check: Mutex::new(check), paths, glossary, triage, graph })
     }
 
     pub(super) fn triage(&self) -> MutexGuard<'_, Triage> {
-        self.triage.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.triage)
+    }
+
+    pub(super) fn graph(&self) -> MutexGuard<'_, Graph> {
+        lock(&self.graph)
+    }
+
+    pub(super) fn terms(&self) -> Result<Terms, reqclash::Error> {
+        lock(&self.check).terms(&self.paths)
+    }
+
+    /// Writes two names to the glossary as synonyms, and checks again. Returns the glossary's path.
+    pub(super) fn add_synonyms(&self, names: [&str; 2]) -> anyhow::Result<String> {
+        let mut check = lock(&self.check);
+        glossary::add_synonyms(&self.glossary, names)?;
+        *check = check.clone().glossary(&self.glossary);
+        let decisions = self.triage().decisions.clone();
+        let report = hints::add_flags(check.clone().decisions(decisions).files(&self.paths)?);
+        let (requirements, mut triage) = (check.read(&self.paths)?.requirements, self.triage());
+        triage.replace(report);
+        *self.graph() = Graph::new(requirements, &triage.report.findings);
+        Ok(self.glossary.display().to_string())
     }
 
     pub(super) fn ask(&self, draft: &str) -> Result<Report, reqclash::Error> {
-        self.check
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .ask(draft, &self.paths)
-            .map(hints::add_flags)
+        lock(&self.check).ask(draft, &self.paths).map(hints::add_flags)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Every operation reads the file of decisions again first, since other processes write to it too.
@@ -51,6 +76,8 @@ pub(super) struct Triage {
     decisions: Decisions,
     reviewer: String,
     changes: Vec<Change>,
+    /// The highest number that a finding has had.
+    last_number: usize,
 }
 
 struct Change {
@@ -70,13 +97,29 @@ pub(super) struct Overview<'t> {
 /// The part of a finding that a review changes.
 #[derive(Serialize)]
 pub(super) struct FindingStatus {
+    id: String,
     status: Status,
     decision: Option<Decision>,
 }
 
 impl Triage {
     pub(super) fn new(report: Report, decisions: Decisions, reviewer: String) -> Self {
-        Self { report, decisions, reviewer, changes: Vec::new() }
+        Self { last_number: report.findings.len(), report, decisions, reviewer, changes: Vec::new() }
+    }
+
+    /// Takes the report of a new check. Its findings go on from the old numbers, so that a window which still shows the
+    /// old report cannot decide on another finding than the one that it shows.
+    fn replace(&mut self, mut report: Report) {
+        let mut known: HashMap<_, _> =
+            self.report.findings.iter().rev().map(|it| (&it.fingerprint, &it.id)).collect();
+        for finding in &mut report.findings {
+            finding.id = known.remove(&finding.fingerprint).cloned().unwrap_or_else(|| {
+                self.last_number += 1;
+                format!("F{}", self.last_number)
+            });
+        }
+        self.report = report;
+        self.changes.clear();
     }
 
     pub(super) fn overview(&mut self) -> anyhow::Result<Overview<'_>> {
@@ -89,7 +132,9 @@ impl Triage {
     pub(super) fn statuses(&mut self) -> anyhow::Result<Vec<FindingStatus>> {
         self.decisions.apply(&mut self.report)?;
         let findings = self.report.findings.iter();
-        Ok(findings.map(|it| FindingStatus { status: it.status, decision: it.decision.clone() }).collect())
+        Ok(findings
+            .map(|it| FindingStatus { id: it.id.clone(), status: it.status, decision: it.decision.clone() })
+            .collect())
     }
 
     /// A `state` of `None` withdraws the decision.

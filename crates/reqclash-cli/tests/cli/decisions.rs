@@ -8,14 +8,14 @@ use crate::{BRAKES, NO_MODEL, Project, Run};
 const FILE: &str = "reqclash-decisions.toml";
 
 impl Project {
-    fn edit(&self, name: &str, old: &str, new: &str) {
+    pub(crate) fn edit(&self, name: &str, old: &str, new: &str) {
         let text = fs::read_to_string(self.path(name)).unwrap();
         assert!(text.contains(old));
         fs::write(self.path(name), text.replace(old, new)).unwrap();
     }
 
     #[track_caller]
-    fn decided(&self, args: &str) {
+    pub(crate) fn decided(&self, args: &str) {
         let run = self.run(&format!("decide {NO_MODEL} --by QA {args}"));
         assert_eq!(run.status, Some(0), "{}", run.stderr);
     }
@@ -147,7 +147,7 @@ fn writers_at_the_same_time_lose_nothing() {
 fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
     let valid = include_str!("decisions-1.toml");
     for (text, words) in [
-        (valid.replace("format = 1", "format = 2"), "upgrade"),
+        (valid.replace("format = 1", "format = 3"), "upgrade"),
         (valid.replace("state =", "<<<<<<< HEAD\nstate ="), "line 6"),
         (valid.replace("why =", "how ="), "how"),
         (String::new(), "damaged"),

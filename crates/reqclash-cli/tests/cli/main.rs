@@ -18,11 +18,13 @@ mod reports;
 mod review;
 mod scale;
 mod selection;
+mod sets;
 mod settings;
 mod slm;
 mod stores;
 mod study;
 mod terminal;
+mod terms;
 mod with_models;
 
 use std::fs;

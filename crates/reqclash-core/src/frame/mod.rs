@@ -7,21 +7,25 @@
 //! `tokens` turns the text into tokens, and `grammar` turns those into clauses. The other files define a frame's parts.
 
 mod clause;
+mod clock;
 mod grammar;
 mod quantity;
 mod span;
 mod term;
 mod tokens;
+mod unit;
 
 pub use clause::{Clause, Condition, Heads, Modality, Trigger};
 pub(crate) use clause::{Only, Quantifier};
+pub(crate) use clock::Hours;
+pub(crate) use grammar::main_verb;
 pub(crate) use quantity::Overlap;
 pub use quantity::{End, Interval, Quantity};
 pub use span::Span;
 pub(crate) use term::TermKind;
 pub use term::{Role, Term};
-pub(crate) use tokens::Aliases;
-use tokens::{Token, TokenKind};
+pub(crate) use tokens::{Aliases, Token, TokenKind, read as read_tokens, span_of};
+pub(crate) use unit::WrittenUnit;
 
 use crate::lexicon::{Stem, Tags};
 
@@ -36,6 +40,8 @@ pub struct Frame {
     pub clauses: Vec<Clause>,
     /// Every word and figure, grammar included, in a form that ignores inflection, articles and units.
     pub(crate) wording: Vec<Stem>,
+    /// The time of day that it names.
+    pub(crate) hours: Option<Hours>,
 }
 
 impl Frame {
@@ -55,6 +61,7 @@ impl Frame {
         Self {
             terms: term::extract(&tokens, &clauses),
             wording: wording(&tokens, &quantities),
+            hours: Hours::of(text),
             quantities,
             clauses,
         }

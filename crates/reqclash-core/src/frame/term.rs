@@ -5,7 +5,7 @@ use smol_str::{SmolStr, StrExt};
 
 use super::tokens::{Token, TokenKind};
 use super::{Clause, Span};
-use crate::lexicon::{Senses, Stem, Tags};
+use crate::lexicon::{Cue, Senses, Stem, Tags};
 
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "dis", "de", "non", "il"];
 
@@ -68,6 +68,10 @@ pub struct Term {
 impl Term {
     pub(crate) fn has(&self, tags: Tags) -> bool {
         self.tags.intersects(tags)
+    }
+
+    pub(crate) fn says(&self, cue: Cue) -> bool {
+        cue.lists(&self.word, self.stem)
     }
 
     /// Whether it is a node of the knowledge graph. A placeholder stands for something else each time.

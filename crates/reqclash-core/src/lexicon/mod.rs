@@ -1,11 +1,13 @@
 //! The program's tables of English words. They are in `data/`, and these modules load them.
 
+mod cues;
 mod stem;
 mod table;
 mod tags;
 mod thesaurus;
 mod units;
 
+pub(crate) use cues::Cue;
 pub use stem::Stem;
 pub(crate) use table::Table;
 pub use table::tables_digest;

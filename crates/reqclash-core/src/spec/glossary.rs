@@ -1,5 +1,6 @@
 //! A project's own terms: which are synonyms, and which are not.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,7 +11,7 @@ use serde::Deserialize;
 use crate::frame::Aliases;
 use crate::lexicon::Stem;
 
-/// A project's synonyms, distinct terms and exclusive values. Each is a list of groups of phrases.
+/// A project's synonyms, distinct terms, exclusive values and parts.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Glossary {
@@ -20,6 +21,8 @@ pub struct Glossary {
     pub distinct: Vec<Vec<String>>,
     /// The phrases of a group are values of which only one holds at a time.
     pub exclusive: Vec<Vec<String>>,
+    /// The parts of each thing, which add up against a limit on it.
+    pub parts: BTreeMap<String, Vec<String>>,
 }
 
 /// A glossary file that cannot be used.
@@ -61,7 +64,12 @@ impl Glossary {
         let glossary: Self =
             toml::from_str(&text).map_err(|error| invalid(error.to_string().trim_end().to_owned()))?;
         let is_phrase = |phrase: &&String| phrase.contains(char::is_alphanumeric);
-        let mut groups = glossary.synonyms.iter().chain(&glossary.distinct).chain(&glossary.exclusive);
+        let mut groups = glossary
+            .synonyms
+            .iter()
+            .chain(&glossary.distinct)
+            .chain(&glossary.exclusive)
+            .chain(glossary.parts.values());
         match groups.find(|group| group.len() < 2 || group.iter().filter(is_phrase).count() < group.len()) {
             Some(group) => {
                 Err(invalid(format!("the group {group:?} needs two or more phrases, none of them empty")))

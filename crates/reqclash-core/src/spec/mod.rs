@@ -29,7 +29,7 @@ pub use requirement::{Requirement, Requirements, is_named, normalise, unit_case}
 pub use selection::{Filter, Selection, SelectionError};
 pub(crate) use term_statistics::TermStatistics;
 
-use crate::frame::Frame;
+use crate::frame::{Frame, Token, read_tokens};
 
 /// Statements that may all be compared with each other, or each with those of the other side.
 #[derive(Debug)]
@@ -109,6 +109,16 @@ impl Specification {
     /// Whether two statements may be compared.
     pub(crate) fn compares(&self, a: StatementId, b: StatementId) -> bool {
         a != b && (!self.has_two_sides || self.statements[a].side != self.statements[b].side)
+    }
+
+    /// Whether some statements may be in one finding. The first side holds several variants, which never meet.
+    pub(crate) fn compares_set(&self, statements: &[StatementId]) -> bool {
+        !self.has_two_sides || statements.iter().filter(|&&it| self.statements[it].side == 0).count() == 1
+    }
+
+    /// The tokens of a statement, which its frame does not keep.
+    pub(crate) fn tokens(&self, statement: StatementId) -> Vec<Token> {
+        read_tokens(self.text(statement), &self.requirements.aliases).0
     }
 
     /// All requirements, including those of other groups.

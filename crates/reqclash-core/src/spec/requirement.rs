@@ -75,6 +75,7 @@ pub struct Requirements {
     ambiguous: FxHashSet<String>,
     pub(super) aliases: Aliases,
     pub(super) distinctions: Distinctions,
+    parts: Vec<(Frame, Vec<Frame>)>,
 }
 
 impl Requirements {
@@ -93,7 +94,18 @@ impl Requirements {
         let cases: FxHashSet<_> =
             requirements.par_iter().map(|it| (normalise(&it.text), unit_case(&it.text))).collect();
         let ambiguous = cases.into_iter().map(|(text, _)| text).duplicates().collect();
-        Self { requirements, frames, parents, ambiguous, aliases, distinctions }
+        let frame = |name: &String| Frame::parse_with(name, &aliases);
+        let parts = glossary
+            .parts
+            .iter()
+            .map(|(whole, parts)| (frame(whole), parts.iter().map(frame).collect()))
+            .collect();
+        Self { requirements, frames, parents, ambiguous, aliases, distinctions, parts }
+    }
+
+    /// Each thing whose parts the glossary lists, with those parts.
+    pub(crate) fn parts(&self) -> &[(Frame, Vec<Frame>)] {
+        &self.parts
     }
 
     /// The id of each requirement, in the order of the files.

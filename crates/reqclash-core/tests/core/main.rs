@@ -5,6 +5,7 @@ mod context;
 mod frames;
 mod graph;
 mod properties;
+mod sets;
 
 use reqclash_core::cost::Ledger;
 use reqclash_core::judge::Judge;

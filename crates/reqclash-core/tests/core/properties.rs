@@ -17,7 +17,7 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(select(WORDS.split(' ').collect_vec()), 1..24).prop_map(|words| words.join(" "))
 }
 
-fn config(cases: u32) -> ProptestConfig {
+pub(crate) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(7),

@@ -76,7 +76,7 @@ impl Check {
         Self::default()
     }
 
-    /// A TOML file with the project's `synonyms`, `distinct` terms and `exclusive` values.
+    /// A TOML file with the project's `synonyms`, `distinct` terms, `exclusive` values and `parts`.
     pub fn glossary(mut self, path: impl Into<PathBuf>) -> Self {
         self.glossary = Some(path.into());
         self

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Decision, Quote, Record, State, Verdict};
 
-const FORMAT: u32 = 1;
+/// A file has this format while it holds only pairs, so that earlier releases go on reading it.
+const PAIRS_FORMAT: u32 = 1;
+/// This format adds `others`.
+const SETS_FORMAT: u32 = 2;
 
 const HEADER: &str = "# reqclash decisions. Commit this file, and change it with `reqclash decide` or `reqclash review`.\n\
     # It is rewritten whole, so put remarks under `why`, not in comments.\n";
@@ -37,6 +40,8 @@ struct Entry {
     verdict: Verdict,
     a: Quote,
     b: Quote,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<Quote>,
 }
 
 pub(super) fn parse(text: &str) -> Result<Records, String> {
@@ -51,25 +56,26 @@ pub(super) fn parse(text: &str) -> Result<Records, String> {
         Ok(file) => file.format,
         Err(_) => toml::from_str::<Version>(text).map_err(damaged)?.format,
     };
-    if format != FORMAT {
+    if ![PAIRS_FORMAT, SETS_FORMAT].contains(&format) {
         return Err(format!(
-            "it has format {format}, and this reqclash reads format {FORMAT}; upgrade reqclash"
+            "it has format {format}, and this reqclash reads up to format {SETS_FORMAT}; upgrade reqclash"
         ));
     }
-    let record = |(fingerprint, Entry { state, by, at, why, verdict, a, b }): (String, Entry)| {
+    let record = |(fingerprint, Entry { state, by, at, why, verdict, a, b, others }): (String, Entry)| {
         (
             fingerprint.clone(),
-            Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b },
+            Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b, others },
         )
     };
     Ok(file.map_err(damaged)?.decision.into_iter().map(record).collect())
 }
 
 pub(super) fn print(records: Records) -> String {
-    let entry = |Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b }| {
-        (fingerprint, Entry { state, by, at, why, verdict, a, b })
+    let entry = |Record { fingerprint, verdict, decision: Decision { state, by, at, why }, a, b, others }| {
+        (fingerprint, Entry { state, by, at, why, verdict, a, b, others })
     };
-    let file = File { format: FORMAT, decision: records.into_values().map(entry).collect() };
+    let format = if records.values().all(|it| it.others.is_empty()) { PAIRS_FORMAT } else { SETS_FORMAT };
+    let file = File { format, decision: records.into_values().map(entry).collect() };
     let tables = toml::to_string(&file).expect("strings and numbers are valid TOML");
     format!("{HEADER}{tables}")
 }

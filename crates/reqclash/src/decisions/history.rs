@@ -10,6 +10,9 @@ use super::matcher::RequirementMatcher;
 use crate::loaded::LoadedSpecification;
 use crate::{Record, Report};
 
+/// The members of a set may each have many copies. The likeliest combinations of them come first.
+const MAX_COMBINATIONS: usize = 4096;
+
 #[derive(Default)]
 pub(crate) struct History {
     /// The decisions on earlier wordings of each finding, the latest first, by the finding's index.
@@ -53,7 +56,10 @@ impl History {
         for record in missing {
             let matches = matcher.matches(&record);
             let combinations = matches.iter().map(|it| it.iter().copied()).multi_cartesian_product();
-            let combinations = combinations.filter(|members| members.iter().all_unique()).collect_vec();
+            let combinations = combinations
+                .take(MAX_COMBINATIONS)
+                .filter(|members| members.iter().all_unique())
+                .collect_vec();
             let fingerprints = combinations
                 .iter()
                 .map(|members| loaded.requirements.fingerprint(members.iter().copied()))

@@ -66,8 +66,10 @@ pub struct Record {
     pub decision: Decision,
     /// One requirement.
     pub a: Quote,
-    /// The other.
+    /// The next.
     pub b: Quote,
+    /// The rest, if the finding had three or more.
+    pub others: Vec<Quote>,
 }
 
 /// A requirement as it was when a decision was made.
@@ -95,7 +97,8 @@ impl Record {
     /// `quote` turns each side of `finding` into the form in which it is stored.
     pub(crate) fn new(finding: &Finding, decision: Decision, quote: impl Fn(&Side) -> Quote) -> Self {
         let (fingerprint, verdict) = (finding.fingerprint.clone(), finding.verdict);
-        Self { fingerprint, verdict, decision, a: quote(&finding.a), b: quote(&finding.b) }
+        let others = finding.others.iter().map(&quote).collect();
+        Self { fingerprint, verdict, decision, a: quote(&finding.a), b: quote(&finding.b), others }
     }
 
     /// Whether these texts have their units in the case that was quoted. A fingerprint does not tell mW from MW.
@@ -105,7 +108,7 @@ impl Record {
 
     /// Every requirement of the decided finding, starting with `a` and `b`.
     pub fn quotes(&self) -> impl Iterator<Item = &Quote> + Clone {
-        [&self.a, &self.b].into_iter()
+        [&self.a, &self.b].into_iter().chain(&self.others)
     }
 }
 

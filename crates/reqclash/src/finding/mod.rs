@@ -14,7 +14,7 @@ use crate::{Kind, Setting, Step, Verdict};
 pub struct Finding {
     /// Unique in this report: `F1`, `F2` and so on.
     pub id: String,
-    /// A stable hash of both normalised texts and their inherited context, in either order.
+    /// A stable hash of the normalised texts and their inherited context, in any order.
     pub fingerprint: String,
     /// Findings that share requirements have the same group. Groups count from 1, the most severe first.
     pub group: usize,
@@ -22,7 +22,7 @@ pub struct Finding {
     pub verdict: Verdict,
     /// What kind of difference was found.
     pub kind: Kind,
-    /// The probability that the pair is a finding at all, to three places.
+    /// The probability that the pair is a finding at all, to three places. For a set, how well its names match.
     pub confidence: f64,
     /// The step of the cascade that decided it.
     pub decided_by: Step,
@@ -40,8 +40,10 @@ pub struct Finding {
     pub lapsed: Vec<Record>,
     /// The requirement that comes first in the files.
     pub a: Side,
-    /// The other one.
+    /// The next one.
     pub b: Side,
+    /// The rest, if the conflict needs three or more requirements. It is empty for a pair.
+    pub others: Vec<Side>,
 }
 
 /// One requirement of a finding, or of a pair that was not judged.
@@ -81,7 +83,7 @@ pub struct Unjudged {
 impl Finding {
     /// Every requirement of the finding, starting with `a` and `b`.
     pub fn sides(&self) -> impl Iterator<Item = &Side> + Clone {
-        [&self.a, &self.b].into_iter()
+        [&self.a, &self.b].into_iter().chain(&self.others)
     }
 
     /// Whether it still needs work: it is undecided or confirmed, not accepted or a false alarm.

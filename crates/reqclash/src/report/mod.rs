@@ -145,6 +145,7 @@ impl Report {
             lapsed: Vec::new(),
             a: side(&finding.members[0]),
             b: side(&finding.members[1]),
+            others: finding.members[2..].iter().map(side).collect(),
         };
         let unjudged = |pair: &reqclash_core::Unjudged| Unjudged {
             reason: sentence(&pair.reason.text),

@@ -4,3 +4,4 @@ pub(crate) mod dry_run;
 pub(crate) mod explain;
 pub(crate) mod models;
 pub(crate) mod read;
+pub(crate) mod terms;

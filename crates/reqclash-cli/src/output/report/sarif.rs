@@ -50,9 +50,10 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
 /// A verdict's level and description.
 fn rule(verdict: Verdict) -> (&'static str, &'static str) {
     match verdict {
-        Verdict::Conflict => {
-            ("error", "In some situation both requirements apply, and no system can satisfy both.")
-        }
+        Verdict::Conflict => (
+            "error",
+            "In some situation the requirements apply together, and no system can satisfy them all.",
+        ),
         Verdict::Mismatch => {
             ("warning", "One obligation is stated twice with a different scope, strength or limit.")
         }

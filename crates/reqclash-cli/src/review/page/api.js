@@ -6,9 +6,9 @@
  * @typedef {{ id: string, text: string, source: string, location?: string, spans?: [number, number][] }} Side
  * @typedef {Sides<Side> & { verdict: string, decision: Decision }} PastFinding
  * @typedef {Sides<Side> & { reason: string }} Unjudged
- * @typedef {{ status: 'new' | 'known' | 'reopened', decision: Decision | null }} FindingStatus
+ * @typedef {{ id: string, status: 'new' | 'known' | 'reopened', decision: Decision | null }} FindingStatus
  * @typedef {Sides<Side> & FindingStatus & {
- *   id: string, fingerprint: string, group: number, verdict: string, kind: string, confidence: number,
+ *   fingerprint: string, group: number, verdict: string, kind: string, confidence: number,
  *   decided_by: string, reason: string, situation: string | null, lapsed: PastFinding[]
  * }} Finding
  * @typedef {{ seconds: number, wh: number | null, g_co2e: number | null, method: string }} Cost
@@ -23,6 +23,9 @@
  *   unread: { location: string, reason: string }[], stopped: string | null,
  *   counts: Counts, inputs: { source: string }[], notices: string[], footprint: Footprint
  * }} Report
+ * @typedef {{ name: string, count: number, example: Side }} Name
+ * @typedef {{ min: number | null, max: number | null, requirement: Side }} StatedValue
+ * @typedef {{ name: string, dimension: string, unit: string, values: StatedValue[] }} RepeatedQuantity
  * @typedef {{ report: Report, reviewer: string, file: string }} Overview
  * @typedef {{ id: string, text: string, entities: { name: string, role: string }[] }} Requirement
  * @typedef {Sides<Requirement> & { neighbours: Requirement[] }} Neighbourhood
@@ -30,11 +33,11 @@
 
 /**
  * @template S
- * @typedef {{ a: S, b: S }} Sides
+ * @typedef {{ a: S, b: S, others?: S[] }} Sides
  */
 
 /** Every requirement of a finding, a past finding or a neighbourhood. @template S @param {Sides<S>} sides */
-export const sidesOf = ({ a, b }) => [a, b];
+export const sidesOf = ({ a, b, others = [] }) => [a, b, ...others];
 
 /** @param {string} path @param {object} [body] */
 async function call(path, body) {
@@ -64,3 +67,9 @@ export const undo = () => call('undo', {});
 
 /** @type {(text: string) => Promise<Report>} */
 export const ask = (text) => call('ask', { text });
+
+/** @type {() => Promise<{ names: Name[][], quantities: RepeatedQuantity[] }>} */
+export const terms = () => call('terms');
+
+/** Returns the glossary's path, once the check has run again. @type {(names: [string, string]) => Promise<string>} */
+export const addSynonyms = (names) => call('synonyms', { names });

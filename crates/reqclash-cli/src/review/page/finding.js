@@ -11,7 +11,7 @@ export const badge = (name) => html('span', { class: `badge ${name}` }, name.rep
 export const shortId = (id, most) => ([...id].length > most ? `…${[...id].slice(1 - most).join('')}` : id);
 
 /** Spans count Unicode scalar values, where a string's indices count UTF-16 units. @param {Side} side */
-function marked({ text, spans = [] }) {
+export function marked({ text, spans = [] }) {
   const letters = [...text];
   const pieces = [];
   let done = 0;
@@ -40,7 +40,7 @@ export const decisionLine = ({ state, by, at, why }) =>
     badge(state), html('span', { class: 'muted' }, `by ${by} on ${at.split('T')[0]}`), why && html('q', {}, why));
 
 /** @type {Record<string, string>} */
-const STEPS = { rule: 'a rule', alignment: 'their wording', slm: 'the language model' };
+const STEPS = { rule: 'a rule', proof: 'a proof', alignment: 'their wording', slm: 'the language model' };
 
 /** @param {Finding} finding @param {'h2' | 'h3'} heading */
 export function findingCard(finding, heading) {

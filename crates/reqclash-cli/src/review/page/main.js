@@ -10,6 +10,7 @@ import { showFootprint } from './footprint.js';
 import { List } from './list.js';
 import { setUpShortcuts, setUpTabs } from './navigation.js';
 import { showOtherPairs } from './other-pairs.js';
+import { setUpTerms } from './terms.js';
 import { Triage } from './triage.js';
 
 /** @param {Report} report */
@@ -46,6 +47,8 @@ function setUpFindings(overview) {
   const refresh = async () => {
     try {
       const statuses = await api.statuses();
+      // Another window has accepted a name, and the check has run again.
+      if (statuses.map((it) => it.id).join() !== findings.map((it) => it.id).join()) return location.reload();
       const isCurrent = (/** @type {Finding} */ { decision }, /** @type {number} */ at) =>
         JSON.stringify(decision) === JSON.stringify(statuses[at].decision);
       if (findings.every(isCurrent)) return;
@@ -78,6 +81,7 @@ function setUpFindings(overview) {
 
 setUpTabs();
 setUpDraft();
+setUpTerms();
 try {
   const overview = await api.overview();
   showSpecification(overview.report);

@@ -1,9 +1,11 @@
 use std::fs;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{DECISIONS, Review, damage_decisions, decide_in_a_terminal, decided, project};
-use crate::NO_MODEL;
+use crate::terms::TWO_NAMES;
+use crate::{NO_MODEL, Project};
 
 #[test]
 fn every_file_of_the_page_is_served() {
@@ -95,4 +97,31 @@ fn a_draft_is_checked_and_an_empty_one_refused() {
     let report = review.post("api/ask", json!({"text": "The brake shall weigh at least 5 kg."})).json();
     assert_eq!([&report["findings"][0]["b"]["id"], &report["findings"][0]["verdict"]], ["B-3", "conflict"]);
     review.post("api/ask", json!({"text": " "})).assert_refused(422, "empty");
+}
+
+#[test]
+fn an_accepted_name_goes_into_the_glossary_and_no_finding_changes_its_number() {
+    let project = Project::with(&[(
+        "spec.csv",
+        &format!("{TWO_NAMES}H-1,The lid shall be red.\nH-2,The lid shall not be red.\n"),
+    )]);
+    let review = Review::of(&project);
+    let numbers = || {
+        let findings = review.get("api/overview").json()["report"]["findings"].as_array().unwrap().clone();
+        findings
+            .iter()
+            .map(|it| format!("{} {}", it["id"], it["a"]["id"]).replace('"', ""))
+            .sorted()
+            .collect_vec()
+    };
+    let before = numbers();
+    review.post("api/synonyms", json!({"names": ["MR", " "]})).assert_refused(422, "two different names");
+    assert_eq!(
+        review.post("api/synonyms", json!({"names": ["mobile robot", "MR"]})).json(),
+        "reqclash-glossary.toml"
+    );
+    assert_eq!(before, ["F1 H-1"]);
+    assert_eq!(numbers(), ["F1 H-1", "F2 C-1"]);
+    assert_eq!(review.get("api/neighbourhood?finding=F2").json()["b"]["id"], "S-1");
+    assert_eq!(review.get("api/terms").json()["names"], json!([]));
 }

@@ -7,6 +7,8 @@ use itertools::Itertools;
 use super::chromium::{END, ENTER, ESCAPE, Page};
 use super::{DECISIONS, Review, SPEC, damage_decisions, decide_in_a_terminal, decided, project};
 use crate::Project;
+use crate::sets::LOADS;
+use crate::terms::TWO_NAMES;
 
 const SELECTED: &str = "[role=option][aria-selected=true]";
 
@@ -133,4 +135,19 @@ fn five_thousand_findings_make_only_a_screenful_of_rows() {
     page.expect("#saved", "F5000");
     page.press("/z-4321");
     page.expect("#shown", "1 of 5,000");
+}
+
+#[test]
+#[ignore = "needs Chromium: run .ci/browser"]
+fn a_set_shows_all_its_members_and_an_accepted_name_brings_its_finding() {
+    let project = Project::with(&[("spec.csv", &format!("{LOADS}{}", &TWO_NAMES["id,text\n".len()..]))]);
+    let review = Review::of(&project);
+    let page = Page::of(&review);
+    page.expect("#detail h2", "105 W");
+    assert_eq!(page.texts("#detail figcaption b"), ["P-1", "P-2", "P-3"]);
+    page.click("#tab-terms");
+    page.expect("#terms button", "Same as “MR”");
+    page.click("#terms button");
+    page.expect("#terms-status", "Saved in reqclash-glossary.toml");
+    page.expect("#decided-count", "0 of 2");
 }

@@ -7,6 +7,8 @@ mod phrase;
 mod predicate;
 mod subject;
 
+pub(crate) use subject::main_verb;
+
 use super::tokens::{Token, TokenKind};
 use super::{Clause, Condition, Modality, Trigger};
 use crate::lexicon::Tags;

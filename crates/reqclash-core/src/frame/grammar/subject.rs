@@ -6,7 +6,7 @@ use crate::frame::{Clause, Only, Quantifier};
 use crate::lexicon::Tags;
 
 /// The index of a sentence's main verb: its modal, or else its finite verb.
-pub(super) fn main_verb(tokens: &[Token]) -> Option<usize> {
+pub(crate) fn main_verb(tokens: &[Token]) -> Option<usize> {
     let strong = tokens.iter().position(|token| token.is("shall") || token.is("must"));
     let start = if is_leading(tokens) { first_comma(tokens).map_or(0, |comma| comma + 1) } else { 0 };
     let is_main = |&at: &usize| {

@@ -39,7 +39,7 @@ pub(super) struct Measure {
     pub unit: Option<Unit>,
 }
 
-pub(super) fn unit_of(token: &Token) -> Option<Unit> {
+pub(in crate::frame) fn unit_of(token: &Token) -> Option<Unit> {
     Unit::named(&token.written, &token.lower)
 }
 
@@ -76,12 +76,20 @@ impl Cursor<'_> {
         let currency = self.attempt(|cursor| cursor.unit().filter(|unit| unit.dimension == "money"));
         self.eat(&["+"]);
         let sign = if self.eat(&["minus"]) { -1.0 } else { 1.0 };
-        let value = sign * self.number()?;
+        let value = self.number()? + self.half();
         let unit = self.attempt(|cursor| {
             cursor.eat(&["-", "a", "an", "calendar", "working", "business", "consecutive", "full"]);
-            cursor.unit()
+            // In "$5 a month", the month is no unit of the figure.
+            cursor.unit().filter(|unit| currency.is_none() || !unit.is_time())
         });
-        Some((value, currency.or(unit)))
+        let half = if unit.is_some() { self.half() } else { 0.0 };
+        Some((sign * (value + half), currency.or(unit)))
+    }
+
+    /// Reads any "and a half".
+    fn half(&mut self) -> f64 {
+        self.attempt(|cursor| ["and", "a", "half"].iter().all(|word| cursor.eat(&[word])).then_some(0.5))
+            .unwrap_or(0.0)
     }
 
     /// Reads the "a day" of "within a day".
@@ -90,8 +98,9 @@ impl Cursor<'_> {
     }
 
     pub(super) fn bare_unit(&mut self) -> Option<Measure> {
-        self.unit()
-            .map(|unit| Measure { interval: Interval::between(unit.size, unit.size), unit: Some(unit) })
+        let unit = self.unit()?;
+        let value = unit.size * (1.0 + self.half());
+        Some(Measure { interval: Interval::between(value, value), unit: Some(unit) })
     }
 
     /// Reads "± 0.1 V", or "± 5 %" of `value`, as a margin in base units.

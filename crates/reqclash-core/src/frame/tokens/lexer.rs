@@ -10,7 +10,7 @@ const OPERATORS: [&str; 8] = ["<=", ">=", "=<", "=>", "==", "!=", "+/-", "+-"];
 /// An "a)" in mid-line is a list marker only if a colon or another marker is among this many tokens before it.
 const LIST_REACH: usize = 200;
 
-pub(super) fn tokenize(text: &str) -> Vec<Token> {
+pub(in crate::frame) fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens = Vec::<Token>::new();
     let mut at = 0;
     while let Some(offset) = text[at..].find(|c: char| !c.is_whitespace()) {

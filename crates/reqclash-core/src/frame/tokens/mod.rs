@@ -8,18 +8,20 @@ mod lexer;
 mod quantities;
 
 pub(crate) use alias::Aliases;
+pub(super) use figure::unit_of;
+pub(super) use lexer::tokenize;
 use smol_str::{SmolStr, StrExt};
 
 use super::{Quantity, Span};
-use crate::lexicon::{Stem, Tags, number_word};
+use crate::lexicon::{Cue, Stem, Tags, number_word};
 
 /// The tokens of a text, and the quantity that each [`TokenKind::Quantity`] among them stands for.
-pub(super) fn read(text: &str, aliases: &Aliases) -> (Vec<Token>, Vec<Quantity>) {
+pub(crate) fn read(text: &str, aliases: &Aliases) -> (Vec<Token>, Vec<Quantity>) {
     quantities::fold(&aliases.rewrite(lexer::tokenize(text)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum TokenKind {
+pub(crate) enum TokenKind {
     Word,
     /// An identifier, a quotation, or a word capitalised in mid-sentence.
     Name,
@@ -41,7 +43,7 @@ pub(super) enum TokenKind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub(crate) struct Token {
     /// The text as written, or as an alias rewrote it.
     pub written: SmolStr,
     pub lower: SmolStr,
@@ -70,45 +72,49 @@ impl Token {
         Self { written: written.into(), lower, stem, tags, kind, span, is_verbatim: true }
     }
 
-    pub(super) fn is(&self, word: &str) -> bool {
+    pub(crate) fn is(&self, word: &str) -> bool {
         self.lower == word && self.kind != TokenKind::Name
     }
 
-    pub(super) fn has(&self, tags: Tags) -> bool {
+    pub(crate) fn has(&self, tags: Tags) -> bool {
         self.tags.intersects(tags)
     }
 
+    pub(crate) fn says(&self, cue: Cue) -> bool {
+        cue.lists(&self.lower, self.stem)
+    }
+
     /// Whether the token is a content word, as opposed to a function word, a mark or a quantity.
-    pub(super) fn is_content(&self) -> bool {
+    pub(crate) fn is_content(&self) -> bool {
         matches!(self.kind, TokenKind::Word | TokenKind::Name | TokenKind::Number(_) | TokenKind::Placeholder)
             && !self.has(Tags::FUNCTION)
     }
 
-    pub(super) fn is_quantity(&self) -> bool {
+    pub(crate) fn is_quantity(&self) -> bool {
         matches!(self.kind, TokenKind::Quantity { .. })
     }
 
-    pub(super) fn is_adverb(&self) -> bool {
+    pub(crate) fn is_adverb(&self) -> bool {
         (self.has(Tags::FILLER | Tags::ONLY) && !self.is("following") && !self.is("possible"))
             || self.is("first")
             || (self.ends_in("ly") && !self.has(Tags::NOT_ADVERB))
     }
 
     /// Whether it is a verb's particle, such as the "off" of "switch off the pump".
-    pub(super) fn is_particle(&self) -> bool {
+    pub(crate) fn is_particle(&self) -> bool {
         ["off", "out", "up", "down"].iter().any(|word| self.is(word))
     }
 
-    pub(super) fn is_participle(&self) -> bool {
+    pub(crate) fn is_participle(&self) -> bool {
         self.has(Tags::PARTICIPLE) || self.ends_in("ed")
     }
 
-    pub(super) fn is_gerund(&self) -> bool {
+    pub(crate) fn is_gerund(&self) -> bool {
         self.ends_in("ing")
     }
 
     /// Whether the word has the -s of a plural or of a third person.
-    pub(super) fn has_s(&self) -> bool {
+    pub(crate) fn has_s(&self) -> bool {
         self.ends_in("s") && !self.lower.ends_with("ss")
     }
 
@@ -148,7 +154,7 @@ impl Token {
 }
 
 /// The span from the first token to the last.
-pub(super) fn span_of(tokens: &[Token]) -> Option<Span> {
+pub(crate) fn span_of(tokens: &[Token]) -> Option<Span> {
     Some(tokens.first()?.span.to(tokens.last()?.span))
 }
 

@@ -285,6 +285,9 @@ mod tests {
             ("limit the load to two hundred and fifty kg", "mass ≤ 250"),
             ("within an hour", "time ≤ 3600"),
             ("under $20", "money < 20"),
+            ("within an hour and a half", "time ≤ 5400"),
+            ("at least two and a half minutes", "time ≥ 150"),
+            ("5 mJ, 5 MJ and 2 MBps", "energy = 0.005; energy = 5000000; data/time = 2000000"),
         ]);
     }
 

@@ -67,7 +67,9 @@ impl Situation {
             (0..conditions[side].len()).map(|at| row(side, at).contains(&Relation::Same)).collect_vec()
         });
         let mut situation = Self {
-            is_exclusive: is_excepted(clauses, aligner) || is_excepted([clauses[1], clauses[0]], aligner),
+            is_exclusive: are_at_other_hours(clauses)
+                || is_excepted(clauses, aligner)
+                || is_excepted([clauses[1], clauses[0]], aligner),
             is_conditional: conditions.each_ref().map(|side| !side.is_empty()),
             is_subset_of_other: is_shared.each_ref().map(|side| side.iter().all(|&shared| shared)),
             is_unnamed: conditions.iter().all(|side| side.iter().any(|resolved| resolved.is_unnamed)),
@@ -201,6 +203,14 @@ fn name_different_triggers(alignment: &Alignment<'_>, is_swapped: bool) -> bool 
     has_other_word || has_added_name
 }
 
+/// Whether both hold only at certain times of day, and at none together.
+fn are_at_other_hours(clauses: [&ResolvedClause<'_>; 2]) -> bool {
+    // After the verb, or as two moments, the times may be what is demanded: "the backup shall run at 02:00".
+    let [a, b] = clauses
+        .map(|it| it.frame.hours.filter(|hours| it.parsed.modal.is_some_and(|modal| hours.span < modal)));
+    a.zip(b).is_some_and(|(a, b)| (a.is_range() || b.is_range()) && !a.overlap(b))
+}
+
 /// Whether the first states an exception, with "except" or "unless", that the second is about.
 fn is_excepted([general, special]: [&ResolvedClause<'_>; 2], aligner: &Aligner<'_>) -> bool {
     let is_exception = |resolved: &&ResolvedCondition<'_>| {
@@ -257,6 +267,7 @@ mod tests {
                 ("If the self-test succeeds", "If the self-test fails"),
                 ("When a valid order arrives", "When an order with an unknown code arrives"),
                 ("Unless the filter is blocked", "If the filter is blocked"),
+                ("From 22:00 to 06:00", "Between 6 am and 10 pm"),
                 ("If the lid is open and the room is dark", "If the lid is closed and the room is dark"),
             ],
         );
@@ -270,6 +281,7 @@ mod tests {
                 ("While the room is above 0 °C", "While the room is below 5 °C"),
                 ("While the lid is open", "While the room is dark"),
                 ("If the cell is hotter than 38 °C", "While the cell is not full"),
+                ("From 22:00 to 06:00", "Between 05:00 and 07:00"),
                 ("After 3 failed starts", "After 5 failed starts"),
                 ("If the lid is open or the room is dark", "If the lid is closed"),
                 ("Upon a Boost command or a Purge command", "Upon a Purge command"),

@@ -147,7 +147,12 @@ impl Features {
                 }
                 Kind::Scope => &mut self.rule_scope,
                 Kind::Paraphrase => &mut self.rule_restatement,
-                Kind::Wording | Kind::Contradiction | Kind::Identical => {
+                Kind::Wording
+                | Kind::Contradiction
+                | Kind::Identical
+                | Kind::Sum
+                | Kind::Cycle
+                | Kind::Chain => {
                     unreachable!("no rule proposes this kind")
                 }
             };

@@ -1,0 +1,258 @@
+//! Chains: a situation leads, through modes, to an effect that another requirement rules out in that situation.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mode::{Mention, mentions};
+use super::phrase::{Matcher, Phrase, Shortlist};
+use super::sentence::Sentence;
+use super::{MAX_MEMBERS, Proof};
+use crate::cost::Stage;
+use crate::frame::{Hours, Overlap, Quantity, Span, Token};
+use crate::lexicon::{Cue, Stem, Tags};
+use crate::{Error, Kind};
+
+/// Two situations may be one if they are this similar.
+const MIN_SITUATION: f32 = 0.5;
+/// Overlapping thresholds in one dimension add this much to that.
+const SAME_DIMENSION: f32 = 0.2;
+/// An effect and a demand may be about one thing if they are this alike.
+const MIN_TOPIC: f32 = 0.25;
+/// Without the entailment model, they must be this alike, and only one of them a ban.
+const MIN_TOPIC_BY_WORDS: f32 = 0.5;
+/// The least probability of a conflict between the two, by the entailment model.
+const MIN_CONFLICT: f32 = 0.88;
+/// So many ways into one mode are followed.
+const MAX_ROUTES: usize = 16;
+/// The entailment model reads each effect beside so many demands.
+const MAX_DEMANDS: usize = 2;
+
+/// A sentence, divided into when it applies and what it demands.
+struct Rule<'s> {
+    sentence: &'s Sentence<'s>,
+    /// The mode that it leads into.
+    enters: Option<Mention>,
+    /// The mode in which it applies.
+    within: Option<Mention>,
+    /// The indices of the tokens of its situation.
+    when: Vec<usize>,
+    situation: Phrase<'s>,
+    hours: Option<Hours>,
+    demand: Phrase<'s>,
+}
+
+impl<'s> Rule<'s> {
+    fn read(sentence: &'s Sentence<'s>) -> Option<Self> {
+        let (entries, scopes): (Vec<_>, Vec<_>) = mentions(sentence).into_iter().partition(|it| it.is_entry);
+        let (enters, within) = (entries.into_iter().next(), scopes.into_iter().next());
+        // What follows "until" ends the situation, and an exception may be the very one that is looked for.
+        let end = sentence
+            .find(sentence.tail(), |it| it.is("until") || it.is("till"))
+            .unwrap_or(sentence.tail().end);
+        let excepts = |it: &Token| it.is("unless") || it.has(Tags::EXCEPT);
+        if sentence.find(sentence.whole(), excepts).is_some() {
+            return None;
+        }
+        let mut when = sentence.front().chain(sentence.tail().start..end).collect_vec();
+        if enters.is_some() && sentence.terms(when.iter().copied()).next().is_none() {
+            // In "a fault shall select safe mode", the subject is the situation.
+            when = sentence.subject().collect();
+        }
+        let is_outside_mode = |at: &usize| within.as_ref().is_none_or(|it| !it.tokens.contains(at));
+        Some(Self {
+            situation: sentence.terms(when.iter().copied()).collect(),
+            demand: sentence.terms(sentence.main().filter(is_outside_mode)).collect(),
+            hours: sentence
+                .frame
+                .hours
+                .filter(|it| sentence.span(sentence.whole()).is_some_and(|own| own.overlaps(it.span))),
+            sentence,
+            enters,
+            within,
+            when,
+        })
+    }
+
+    fn limits(&self) -> impl Iterator<Item = &'s Quantity> + Clone {
+        self.when.iter().filter_map(|&at| self.sentence.quantity(at))
+    }
+
+    fn is_ban(&self) -> bool {
+        let bans = |it: &&Token| it.has(Tags::NEGATION | Tags::BLOCKING) || it.says(Cue::Stopping);
+        self.sentence.tokens[self.sentence.main()].iter().filter(bans).count() % 2 == 1
+    }
+
+    /// Its main clause as a sentence, without the mode.
+    fn demand_text(&self) -> String {
+        let main = self.sentence.main();
+        let parts = match self.within.as_ref().map(|it| &it.tokens).filter(|it| main.contains(&it.start)) {
+            Some(mode) if mode.start < self.sentence.verb => {
+                format!("The system {}", self.sentence.quote(self.sentence.verb..main.end))
+            }
+            Some(mode) => {
+                let preposition =
+                    (main.start..mode.start).rfind(|&at| self.sentence.tokens[at].has(Tags::PREPOSITION));
+                self.sentence.quote(main.start..preposition.unwrap_or(mode.start))
+            }
+            None => self.sentence.quote(main),
+        };
+        parts + "."
+    }
+
+    fn situation_spans(&self) -> impl Iterator<Item = Span> {
+        self.situation
+            .terms
+            .iter()
+            .map(|it| it.span)
+            .chain(self.limits().map(|it| it.span))
+            .chain(self.hours.map(|it| it.span))
+    }
+}
+
+/// The rules that lead from a situation to an effect, and a demand that applies in the same situation.
+struct Chain<'s> {
+    /// From the situation to the mode of the effect.
+    route: Vec<&'s Rule<'s>>,
+    effect: &'s Rule<'s>,
+    demand: &'s Rule<'s>,
+    situation: f32,
+    topic: f32,
+}
+
+pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<Proof>, Error> {
+    let names = |is_entry: bool| {
+        sentences.iter().flat_map(mentions).filter(move |it| it.is_entry == is_entry).map(|it| it.name)
+    };
+    let entered: FxHashSet<_> = names(true).collect();
+    if !names(false).any(|name| entered.contains(&name)) {
+        return Ok(Vec::new());
+    }
+    let mut rules = sentences.iter().filter_map(Rule::read).collect_vec();
+    rules.retain(|it| it.within.is_some() || it.hours.is_some() || !it.situation.terms.is_empty());
+    matcher.embed(rules.iter_mut().flat_map(|it| [&mut it.situation, &mut it.demand]))?;
+    let chains = chains(&rules, matcher);
+    let clashes = clashes(&chains, matcher)?;
+    let proven = chains.iter().zip(clashes).filter(|(_, clash)| *clash >= MIN_CONFLICT);
+    Ok(proven.map(|(chain, clash)| proof(chain, clash, matcher)).collect())
+}
+
+/// For each effect of a mode, the likeliest demands that it may clash with.
+fn chains<'s>(rules: &'s [Rule<'s>], matcher: &Matcher<'_, '_>) -> Vec<Chain<'s>> {
+    let entries: FxHashMap<_, _> = rules
+        .iter()
+        .filter_map(|it| Some((it.enters.as_ref()?.name.as_slice(), it)))
+        .into_group_map()
+        .into_iter()
+        .collect();
+    let (effects, demands): (Vec<_>, Vec<_>) =
+        rules.iter().filter(|it| it.enters.is_none()).partition(|it| it.within.is_some());
+    let shortlist = Shortlist::new(demands.iter().map(|it| it.demand.terms.iter().copied()));
+    let of_effect = |effect: &'s Rule<'s>| {
+        let routes = effect.within.iter().flat_map(|mode| routes(&mode.name, &entries)).collect_vec();
+        let chain = |demand: &'s Rule<'s>| {
+            let topic =
+                Some(matcher.likeness(&effect.demand, &demand.demand)).filter(|&it| it >= MIN_TOPIC)?;
+            let scored = routes.iter().map(|route| (route, same_situation(route[0], demand, matcher)));
+            let (route, situation) = scored.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            (situation >= MIN_SITUATION).then(|| Chain {
+                route: route.clone(),
+                effect,
+                demand,
+                situation,
+                topic,
+            })
+        };
+        let near =
+            shortlist.near(effect.demand.terms.iter().copied()).into_iter().filter(|_| !routes.is_empty());
+        let score = |it: &Chain<'_>| it.situation + it.topic;
+        near.filter_map(|at| chain(demands[at]))
+            .k_largest_by(MAX_DEMANDS, |a, b| score(a).total_cmp(&score(b)))
+    };
+    effects.into_iter().flat_map(of_effect).collect()
+}
+
+/// The ways into a mode, the shortest first. Each starts at a rule whose situation is no mode.
+fn routes<'s>(mode: &[Stem], entries: &FxHashMap<&[Stem], Vec<&'s Rule<'s>>>) -> Vec<Vec<&'s Rule<'s>>> {
+    let into = |mode: &[Stem]| entries.get(mode).into_iter().flatten().copied();
+    let (mut open, mut done) = (into(mode).take(MAX_ROUTES).map(|it| vec![it]).collect_vec(), Vec::new());
+    // The effect and the demand are members too.
+    for _ in 0..MAX_MEMBERS - 2 {
+        done.extend(open.extract_if(.., |route| route[0].within.is_none()));
+        let longer = |route: &Vec<&'s Rule<'s>>| {
+            let earlier = route[0].within.iter().flat_map(|mode| into(&mode.name));
+            earlier.take(MAX_ROUTES).map(|it| [&[it], route.as_slice()].concat()).collect_vec()
+        };
+        open = open.iter().flat_map(longer).take(MAX_ROUTES).collect();
+    }
+    done
+}
+
+/// How likely it is that the demand applies whenever the entry does, or at some of those times.
+fn same_situation(entry: &Rule<'_>, demand: &Rule<'_>, matcher: &Matcher<'_, '_>) -> f32 {
+    if let Some((a, b)) = entry.hours.zip(demand.hours) {
+        return f32::from(a.overlap(b));
+    }
+    let is_negated =
+        |rule: &Rule<'_>| rule.when.iter().any(|&at| rule.sentence.tokens[at].has(Tags::NEGATION));
+    let limits =
+        entry.limits().cartesian_product(demand.limits()).filter_map(|(a, b)| a.overlap(b)).collect_vec();
+    if is_negated(entry) != is_negated(demand) || limits.contains(&Overlap::Disjoint) {
+        return 0.0;
+    }
+    let bonus = if limits.is_empty() { 0.0 } else { SAME_DIMENSION };
+    bonus + matcher.similarity(&entry.situation, &demand.situation)
+}
+
+/// For each chain, the probability that its effect and its demand cannot both hold.
+fn clashes(chains: &[Chain<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<f32>, Error> {
+    let by_words = |it: &Chain<'_>| {
+        f32::from(it.topic >= MIN_TOPIC_BY_WORDS && it.effect.is_ban() != it.demand.is_ban())
+    };
+    let Some((_, models)) = matcher.models.as_mut().filter(|_| !chains.is_empty()) else {
+        return Ok(chains.iter().map(by_words).collect());
+    };
+    let texts = chains.iter().map(|it| [it.effect, it.demand].map(Rule::demand_text)).collect_vec();
+    let inputs = texts.iter().map(|it| it.each_ref().map(String::as_str)).collect_vec();
+    let scores = models.entail(&inputs, |_| false, matcher.ledger)?;
+    matcher.ledger.enter(Stage::Judge);
+    Ok(chains
+        .iter()
+        .zip(scores)
+        .map(|(chain, it)| it.map_or(by_words(chain), |it| it.forward.contradiction))
+        .collect())
+}
+
+fn proof(chain: &Chain<'_>, clash: f32, matcher: &Matcher<'_, '_>) -> Proof {
+    let Chain { route, effect, demand, .. } = chain;
+    let mode = |rule: &Rule<'_>, mention: &Option<Mention>| {
+        mention.as_ref().and_then(|it| rule.sentence.span(it.tokens.clone()))
+    };
+    let when = |rule: &Rule<'_>| {
+        rule.hours.map_or_else(
+            || rule.sentence.quote_some(rule.when.iter().copied()),
+            |it| it.span.quote(rule.sentence.text),
+        )
+    };
+    let leads = route.iter().map(|it| {
+        let entered = mode(it, &it.enters).map(|span| span.quote(it.sentence.text)).unwrap_or_default();
+        format!("{entered} ({})", matcher.name(it.sentence))
+    });
+    let reason = format!(
+        "“{}” leads to {}. There, {} says “{}”. But {} says “{}”, for “{}”.",
+        when(route[0]),
+        leads.format(", and that to "),
+        matcher.name(effect.sentence),
+        effect.sentence.quote(effect.sentence.main()),
+        matcher.name(demand.sentence),
+        demand.sentence.quote(demand.sentence.main()),
+        when(demand),
+    );
+    let of_entry =
+        |it: &&Rule<'_>| (it.sentence.statement, it.situation_spans().chain(mode(it, &it.enters)).collect());
+    let of_demand = |it: &&Rule<'_>| {
+        let spans = it.demand.terms.iter().map(|term| term.span).chain(mode(it, &it.within));
+        (it.sentence.statement, spans.chain(it.situation_spans()).collect())
+    };
+    let members = route.iter().map(of_entry).chain([effect, demand].map(of_demand)).collect();
+    Proof { kind: Kind::Chain, members, reason, similarity: chain.situation.midpoint(clash) }
+}
