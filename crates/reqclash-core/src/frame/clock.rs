@@ -8,7 +8,8 @@ use regex::Regex;
 use super::Span;
 
 const MINUTES_PER_DAY: u32 = 24 * 60;
-const TIME: &str = r"(?:\d{1,2}(?::[0-5]\d)? ?[ap]\.?m\b|\d{1,2}:[0-5]\d\b|midnight|noon|midday)";
+const TIME: &str =
+    r"(?:\d{1,2}(?::[0-5]\d)? ?[ap]\.?m\b|\d{1,2}:[0-5]\d\b|\d{1,2} o['’]clock|midnight|noon|midday)";
 
 static HOURS: LazyLock<Regex> = LazyLock::new(|| {
     let range = format!(r"\b(?:from|between) ({TIME})\.? ?(?:to|and|until|till|-|–) ?({TIME})");
@@ -28,7 +29,10 @@ impl Hours {
     /// The hours that a text names, if it names them once.
     pub(crate) fn of(text: &str) -> Option<Self> {
         let mut all = HOURS.captures_iter(text);
-        let found = all.next().filter(|_| all.next().is_none())?;
+        // "At 4 o'clock" is read as 04:00, which is right only early in the day.
+        let is_early = || ["morning", "night"].iter().any(|word| text.contains(word));
+        let found =
+            all.next().filter(|it| all.next().is_none() && (!it[0].contains("clock") || is_early()))?;
         let mut times = found.iter().skip(1).flatten().map(|it| minute_of_day(it.as_str()));
         let start = times.next()??;
         let end = times.next().unwrap_or(Some(start + 1))?;

@@ -23,6 +23,9 @@ impl Quantity {
             let name = if self.is_frequency() { "s" } else { "" };
             return Some(WrittenUnit { name: name.to_owned(), size: 1.0, offset: 0.0, per: None });
         }
+        if self.dimension == "volume" && self.span.of(text).contains("cubic") {
+            return Some(WrittenUnit { name: "m³".to_owned(), size: 1e3, offset: 0.0, per: None });
+        }
         let words = self.span.of(text);
         let tokens = tokenize(words);
         let is_figure = |it: &Token| matches!(it.kind, TokenKind::Number(_));
@@ -52,6 +55,16 @@ impl WrittenUnit {
     pub(crate) fn take_period(&mut self, least: f64) -> Option<f64> {
         let is_time = |name: &str| tokenize(name).first().and_then(unit_of).is_some_and(|it| it.is_time());
         self.per.take_if(|(name, size)| *size >= least && is_time(name)).map(|(_, size)| size)
+    }
+
+    /// Which currency it is, if it is one. All of them have one dimension, though none converts to another.
+    pub(crate) fn currency(&self) -> Option<char> {
+        let name = self.name.to_lowercase();
+        let names = [('€', "eur"), ('$', "usd"), ('$', "dollar"), ('£', "gbp")];
+        names
+            .into_iter()
+            .find(|&(sign, word)| name.contains(sign) || name.contains(word))
+            .map(|(sign, _)| sign)
     }
 
     /// A value of the base unit, in this one.

@@ -19,10 +19,18 @@ pub(crate) enum Cue {
     Capacity,
     /// Says that a figure is a thing's own, as its mass is, and not one that it must bear or reach.
     Having,
+    /// The verb between a whole and its parts.
+    Consisting,
+    /// Says that a figure is not simply what a thing takes up: "withstand", "peak".
+    Qualifying,
+    /// Says that two things happen side by side.
+    Parallel,
     /// Says that a time is how long a stage lasts.
     Lasting,
     /// Ties a stage to the one before or after it.
     Sequence,
+    /// Says that a step belongs to another round of a loop.
+    Repeated,
     /// Says that a step starts or ends, and not which step it is.
     Aspect,
     /// Puts its subject first: "A shall precede B".
@@ -33,6 +41,8 @@ pub(crate) enum Cue {
     Mode,
     /// A verb that leads into a mode, or keeps something in it.
     Entering,
+    /// Says that a mode or a situation is over.
+    Ending,
     /// Says that something does not work, without a "not".
     Stopping,
 }

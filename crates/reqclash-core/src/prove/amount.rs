@@ -90,6 +90,14 @@ impl<'s> Amount<'s> {
         matches!(self.bound, Bound::AtLeast | Bound::Exactly)
     }
 
+    /// Whether it measures this very thing, as "the mass of the drone" does the drone, and "the drone battery" does not.
+    pub(crate) fn is_of(&self, thing: &Phrase<'_>) -> bool {
+        let stems = |it: &Phrase<'_>| {
+            it.terms.iter().filter(|term| !term.says(Cue::Having)).map(|term| term.stem).collect_vec()
+        };
+        !stems(thing).is_empty() && stems(&self.thing) == stems(thing)
+    }
+
     /// What is measured, in the words of its text.
     pub(crate) fn name(&self) -> String {
         let span = self.thing.terms.iter().map(|it| it.span).reduce(Span::to);
@@ -123,7 +131,13 @@ fn count(sentence: &Sentence<'_>, figure: usize) -> Option<(f64, usize)> {
         };
         let is_count =
             value >= 2.0 && value.fract() == 0.0 && counted(&tokens[at + 1..]).iter().any(Token::has_s);
-        (is_count && says_each(at)).then_some((value, at))
+        // The 3 of "class 3 lamps" is a label.
+        let is_label = at > 0
+            && at != sentence.verb + 2
+            && tokens[at - 1].is_content()
+            && !tokens[at - 1].has(Tags::ANY_VERB | Tags::LIGHT)
+            && !tokens[at - 1].is_participle();
+        (is_count && !is_label && says_each(at)).then_some((value, at))
     };
     (0..figure).rev().find_map(count)
 }
@@ -143,8 +157,18 @@ fn thing(sentence: &Sentence<'_>, figure: usize, count: Option<usize>) -> Range<
         .get(figure + 1)
         .is_some_and(|it| it.is("of"))
         .then(|| sentence.runs(figure + 1..tokens.len()).into_iter().next());
-    let subject = sentence.up_to_comma(sentence.subject());
+    let first = sentence.up_to_comma(sentence.subject());
+    let is_list = sentence.find(first.end..sentence.verb, |it| it.has(Tags::AND)).is_some()
+        && tokens[first.end + 1].has(Tags::DETERMINER);
+    let subject = if is_list { sentence.subject() } else { first };
     let subject = subject.start..sentence.find(subject.clone(), Token::is_quantity).unwrap_or(subject.end);
+    // In "the pump, weighing 5 kg, shall", the name ends before its property.
+    let subject = subject.start
+        ..subject
+            .clone()
+            .skip(1)
+            .find(|&at| tokens[at].is_gerund() && tokens[at].says(Cue::Having))
+            .unwrap_or(subject.end);
     let has_subject = sentence.terms(subject.clone()).next().is_some();
     of_what.flatten().unwrap_or(if has_subject { subject } else { sentence.main() })
 }

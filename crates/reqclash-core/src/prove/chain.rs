@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mode::{Mention, mentions};
+use super::mode::{Mention, Modes, Role};
 use super::phrase::{Matcher, Phrase, Shortlist};
 use super::sentence::Sentence;
 use super::{MAX_MEMBERS, Proof};
@@ -13,15 +13,15 @@ use crate::lexicon::{Cue, Stem, Tags};
 use crate::{Error, Kind};
 
 /// Two situations may be one if they are this similar.
-const MIN_SITUATION: f32 = 0.5;
+const MIN_SITUATION: f32 = 0.3;
 /// Overlapping thresholds in one dimension add this much to that.
 const SAME_DIMENSION: f32 = 0.2;
 /// An effect and a demand may be about one thing if they are this alike.
-const MIN_TOPIC: f32 = 0.25;
+const MIN_TOPIC: f32 = 0.2;
 /// Without the entailment model, they must be this alike, and only one of them a ban.
 const MIN_TOPIC_BY_WORDS: f32 = 0.5;
 /// The least probability of a conflict between the two, by the entailment model.
-const MIN_CONFLICT: f32 = 0.88;
+const MIN_CONFLICT: f32 = 0.86;
 /// So many ways into one mode are followed.
 const MAX_ROUTES: usize = 16;
 /// The entailment model reads each effect beside so many demands.
@@ -32,7 +32,7 @@ struct Rule<'s> {
     sentence: &'s Sentence<'s>,
     /// The mode that it leads into.
     enters: Option<Mention>,
-    /// The mode in which it applies.
+    /// The mode in which it applies, if any rule leads into that.
     within: Option<Mention>,
     /// The indices of the tokens of its situation.
     when: Vec<usize>,
@@ -42,9 +42,14 @@ struct Rule<'s> {
 }
 
 impl<'s> Rule<'s> {
-    fn read(sentence: &'s Sentence<'s>) -> Option<Self> {
-        let (entries, scopes): (Vec<_>, Vec<_>) = mentions(sentence).into_iter().partition(|it| it.is_entry);
-        let (enters, within) = (entries.into_iter().next(), scopes.into_iter().next());
+    fn read(sentence: &'s Sentence<'s>, modes: &Modes, entered: &FxHashSet<&Vec<Stem>>) -> Option<Self> {
+        let (entries, scopes): (Vec<_>, Vec<_>) =
+            modes.in_sentence(sentence).into_iter().partition(|it| it.role == Role::Entry);
+        if scopes.iter().any(|it| it.role == Role::Outside) {
+            return None;
+        }
+        let (enters, within) =
+            (entries.into_iter().next(), scopes.into_iter().find(|it| entered.contains(&it.name)));
         // What follows "until" ends the situation, and an exception may be the very one that is looked for.
         let end = sentence
             .find(sentence.tail(), |it| it.is("until") || it.is("till"))
@@ -120,14 +125,14 @@ struct Chain<'s> {
 }
 
 pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<Proof>, Error> {
-    let names = |is_entry: bool| {
-        sentences.iter().flat_map(mentions).filter(move |it| it.is_entry == is_entry).map(|it| it.name)
-    };
-    let entered: FxHashSet<_> = names(true).collect();
-    if !names(false).any(|name| entered.contains(&name)) {
+    let modes = Modes::of(sentences);
+    let mentions = sentences.iter().flat_map(|it| modes.in_sentence(it)).collect_vec();
+    let names = |role: Role| mentions.iter().filter(move |it| it.role == role).map(|it| &it.name);
+    let entered: FxHashSet<_> = names(Role::Entry).collect();
+    if !names(Role::Within).any(|name| entered.contains(&name)) {
         return Ok(Vec::new());
     }
-    let mut rules = sentences.iter().filter_map(Rule::read).collect_vec();
+    let mut rules = sentences.iter().filter_map(|it| Rule::read(it, &modes, &entered)).collect_vec();
     rules.retain(|it| it.within.is_some() || it.hours.is_some() || !it.situation.terms.is_empty());
     matcher.embed(rules.iter_mut().flat_map(|it| [&mut it.situation, &mut it.demand]))?;
     let chains = chains(&rules, matcher);
@@ -192,11 +197,24 @@ fn same_situation(entry: &Rule<'_>, demand: &Rule<'_>, matcher: &Matcher<'_, '_>
     if let Some((a, b)) = entry.hours.zip(demand.hours) {
         return f32::from(a.overlap(b));
     }
-    let is_negated =
-        |rule: &Rule<'_>| rule.when.iter().any(|&at| rule.sentence.tokens[at].has(Tags::NEGATION));
+    let is_negated = |rule: &Rule<'_>| {
+        rule.when
+            .iter()
+            .map(|&at| &rule.sentence.tokens[at])
+            .any(|it| it.has(Tags::NEGATION) || it.is("without"))
+    };
     let limits =
         entry.limits().cartesian_product(demand.limits()).filter_map(|(a, b)| a.overlap(b)).collect_vec();
-    if is_negated(entry) != is_negated(demand) || limits.contains(&Overlap::Disjoint) {
+    let is_over = |rule: &Rule<'_>| rule.situation.terms.iter().any(|it| it.says(Cue::Ending));
+    // A mode that is entered after a delay leaves time for a demand that is limited in time.
+    let has_time = |it: &Quantity| it.dimension == "time";
+    let leaves_time = entry.sentence.frame.quantities.iter().any(has_time)
+        && demand.sentence.frame.quantities.iter().any(|it| it.is_duration);
+    if is_negated(entry) != is_negated(demand)
+        || (is_over(demand) && !is_over(entry))
+        || leaves_time
+        || limits.contains(&Overlap::Disjoint)
+    {
         return 0.0;
     }
     let bonus = if limits.is_empty() { 0.0 } else { SAME_DIMENSION };

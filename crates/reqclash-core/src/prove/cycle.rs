@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::phrase::{Matcher, Phrase, Shortlist};
 use super::sentence::Sentence;
-use super::{MAX_MEMBERS, MIN_MEMBERS, Proof};
+use super::{MAX_MEMBERS, MIN_MEMBERS, Proof, mode};
 use crate::frame::{Term, Token};
 use crate::lexicon::{Cue, Tags};
 use crate::{Error, Kind};
@@ -41,7 +41,10 @@ impl<'s> Order<'s> {
         };
         let steps = ranges.clone().map(step);
         let are_names = steps.iter().all(|it| (1..=MAX_STEP_WORDS).contains(&it.terms.len()));
-        are_names.then_some(Self { sentence, steps, ranges, is_precondition })
+        // One of several ways to a step, or a step of the next round, is waited for by nothing in this one.
+        let is_loose = |it: &Token| it.has(Tags::OR) || it.says(Cue::Repeated);
+        let are_firm = ranges.iter().all(|it| sentence.find(it.clone(), is_loose).is_none());
+        (are_names && are_firm).then_some(Self { sentence, steps, ranges, is_precondition })
     }
 
     /// The words of a step, without the "shall not be" that the order has accounted for.
@@ -60,7 +63,7 @@ fn names_no_step(term: &Term) -> bool {
     [Cue::Aspect, Cue::Preceding, Cue::Following].iter().any(|&cue| term.says(cue))
 }
 
-/// Reads "A before B", "B only after A", "not B until A", "A precedes B" and "A, then B".
+/// Reads "A before B", "B only after A", "not B until A", "B waits for A", "A precedes B" and "A, then B".
 fn trailing(sentence: &Sentence<'_>) -> Option<([Range<usize>; 2], bool)> {
     let (start, end) = (sentence.subject().start, sentence.tokens.len());
     let is_marker = |it: &Token| {
@@ -69,13 +72,19 @@ fn trailing(sentence: &Sentence<'_>) -> Option<([Range<usize>; 2], bool)> {
             || it.says(Cue::Preceding)
             || it.says(Cue::Following)
     };
-    let at = sentence.find(sentence.verb + 1..end, is_marker)?;
+    let awaits = |&at: &usize| {
+        let [before, word] = [at - 1, at].map(|it| &sentence.tokens[it]);
+        (word.is("for") && before.lower.starts_with("wait")) || (word.is("if") && before.has(Tags::ONLY))
+    };
+    let at = (sentence.verb + 1..end).find(|at| is_marker(&sentence.tokens[*at]) || awaits(at))?;
     let (marker, own) = (&sentence.tokens[at], &sentence.tokens[start..at]);
     let is_negated = own.iter().any(|it| it.has(Tags::NEGATION));
     let is_only = own.iter().any(|it| it.has(Tags::ONLY));
     let (left, mut right) = (start..at, sentence.up_to_comma(at + 1..end));
     right.end = sentence.find(right.clone(), |it| it.has(Tags::SUBORDINATOR)).unwrap_or(right.end);
-    let (is_left_first, is_precondition) = if marker.has(Tags::BEFORE) {
+    let (is_left_first, is_precondition) = if awaits(&at) {
+        (!is_negated).then_some((false, true))?
+    } else if marker.has(Tags::BEFORE) {
         (!is_negated, true)
     } else if marker.is("until") {
         (is_negated || own.iter().any(|it| it.has(Tags::BLOCKING) || it.lower.starts_with("wait")))
@@ -124,7 +133,12 @@ pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -
     let is_proof = |ring: &Ring| {
         let mean = ring.iter().map(|(_, link)| link).sum::<f32>() / ring.len() as f32;
         let waits = ring.iter().filter(|&&(at, _)| orders[at].is_precondition).count();
-        (mean >= MIN_MEAN_LINK && waits + 1 >= ring.len()).then_some(mean)
+        let apply_together = || {
+            ring.iter()
+                .tuple_combinations()
+                .all(|(a, b)| mode::are_compatible(orders[a.0].sentence, orders[b.0].sentence, matcher))
+        };
+        (mean >= MIN_MEAN_LINK && waits + 1 >= ring.len() && apply_together()).then_some(mean)
     };
     // Of rings that share an order, the one whose links have the fewest rivals is kept. A ring of two is a pair, and so
     // the judge's to report.
@@ -151,7 +165,10 @@ fn links(orders: &[Order<'_>], matcher: &Matcher<'_, '_>) -> Vec<Vec<(usize, f32
     let shortlist = Shortlist::new(orders.iter().map(|it| it.steps[0].terms.iter().copied()));
     let of = |from: &Order<'_>| {
         let similarity = |own: usize, at: usize, other: usize| {
-            matcher.similarity(&from.steps[own], &orders[at].steps[other])
+            let steps = [&from.steps[own], &orders[at].steps[other]];
+            // "Start" is dropped from a step, so "the pump" is its start, and another step than "the pump stops".
+            let stops = steps.map(|step| step.terms.iter().any(|it| it.has(Tags::BLOCKING)));
+            if stops[0] == stops[1] { matcher.similarity(steps[0], steps[1]) } else { 0.0 }
         };
         let near = shortlist.near(from.steps[1].terms.iter().copied()).into_iter();
         let near = near.filter(|&at| orders[at].sentence.statement != from.sentence.statement);

@@ -7,7 +7,6 @@ pub(crate) mod amount;
 mod chain;
 mod cycle;
 mod mode;
-mod parts;
 pub(crate) mod phrase;
 pub(crate) mod sentence;
 mod sum;

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::sentence::Sentence;
+use super::phrase::{Matcher, Phrase};
+use super::sentence::{Sentence, joined};
 use crate::frame::{Token, TokenKind};
 use crate::lexicon::{Cue, Stem, Tags};
 
@@ -17,15 +19,75 @@ pub(super) struct Mention {
     /// The stems of its name, without "mode" or "state".
     pub name: Vec<Stem>,
     pub tokens: Range<usize>,
-    /// Whether the sentence leads into the mode. Otherwise it says what holds there.
-    pub is_entry: bool,
+    pub role: Role,
+}
+
+/// What a sentence says of a mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It leads into the mode.
+    Entry,
+    /// It applies in the mode.
+    Within,
+    /// It applies outside the mode, or before or after it.
+    Outside,
+}
+
+/// The names of a specification's modes.
+pub(super) struct Modes(FxHashSet<Vec<Stem>>);
+
+impl Modes {
+    /// Learns them from "safe mode", and from "while Night Setback is active".
+    pub(super) fn of(sentences: &[Sentence<'_>]) -> Self {
+        let names = |sentence: &Sentence<'_>| {
+            let is_active = |run: &Range<usize>| matches!(&sentence.tokens[run.end..], [is, active, ..] if is.has(Tags::BE) && active.is("active"));
+            let active = titles(sentence).filter(is_active).map(|run| stems(sentence, run));
+            mentions(sentence).into_iter().map(|it| it.name).chain(active).collect_vec()
+        };
+        Self(sentences.iter().flat_map(names).collect())
+    }
+
+    /// Every mode that a sentence names, with or without a noun such as "mode".
+    pub(super) fn in_sentence(&self, sentence: &Sentence<'_>) -> Vec<Mention> {
+        let mut all = mentions(sentence);
+        for tokens in titles(sentence) {
+            let name = stems(sentence, tokens.clone());
+            if self.0.contains(&name) && all.iter().all(|it| !it.tokens.contains(&tokens.start)) {
+                all.push(Mention { role: role(sentence, &tokens), name, tokens });
+            }
+        }
+        all
+    }
+}
+
+/// The runs of capitalised words.
+fn titles(sentence: &Sentence<'_>) -> impl Iterator<Item = Range<usize>> {
+    joined(sentence.tokens.iter().positions(|it| it.kind == TokenKind::Name))
+}
+
+fn stems(sentence: &Sentence<'_>, tokens: impl IntoIterator<Item = usize>) -> Vec<Stem> {
+    sentence.terms(tokens).map(|it| it.stem).collect()
+}
+
+/// Whether two sentences can apply at once, for all that their modes and their opening phrases show.
+pub(super) fn are_compatible(a: &Sentence<'_>, b: &Sentence<'_>, matcher: &Matcher<'_, '_>) -> bool {
+    let agree = |(x, y): (Mention, Mention)| match [x.role, y.role].map(|it| it == Role::Outside) {
+        [false, false] => x.name == y.name,
+        [true, true] => true,
+        _ => x.name != y.name,
+    };
+    let [x, y] = [a, b].map(|it| it.terms(it.front()).collect::<Phrase<'_>>());
+    mentions(a).into_iter().cartesian_product(mentions(b)).all(agree) && !matcher.are_contrasted(&x, &y)
 }
 
 /// Every "safe mode" or "state Red" of a sentence.
-pub(super) fn mentions(sentence: &Sentence<'_>) -> Vec<Mention> {
+fn mentions(sentence: &Sentence<'_>) -> Vec<Mention> {
     let tokens = &sentence.tokens;
     let mention = |noun: usize| {
-        let is_name = |it: &Token| it.is_content() && (it.kind == TokenKind::Name || !it.says(Cue::Entering));
+        let is_name = |it: &Token| {
+            it.is_content()
+                && (it.kind == TokenKind::Name || !(it.says(Cue::Entering) || it.says(Cue::Ending)))
+        };
         let first = noun.saturating_sub(MAX_NAME_WORDS).max(if noun > sentence.verb + 1 {
             sentence.verb + 2
         } else {
@@ -39,14 +101,37 @@ pub(super) fn mentions(sentence: &Sentence<'_>) -> Vec<Mention> {
             [next, value, ..] if next.has(Tags::BE) || next.is("as") || next.is("to") => is_label(value),
             rest => rest.first().is_some_and(|next| next.is("of")),
         };
-        let name = sentence.terms(range.clone().filter(|&at| at != noun)).map(|it| it.stem).collect_vec();
+        let name = stems(sentence, range.clone().filter(|&at| at != noun));
         (!name.is_empty() && !is_property).then(|| Mention {
-            is_entry: is_entry(sentence, &range),
+            role: role(sentence, &range),
             name,
             tokens: range,
         })
     };
     tokens.iter().positions(|it| it.says(Cue::Mode)).filter_map(mention).collect()
+}
+
+fn role(sentence: &Sentence<'_>, mention: &Range<usize>) -> Role {
+    let reverses = |it: &Token| it.has(Tags::NEGATION) || it.says(Cue::Ending);
+    let lead = sentence.tokens[..mention.start]
+        .iter()
+        .rev()
+        .take(MAX_NAME_WORDS + 1)
+        .take_while(|it| it.kind != TokenKind::Comma && !it.has(Tags::MODAL));
+    let is_led_out = lead
+        .take_while(|it| !it.is_content() || reverses(it) || it.says(Cue::Entering))
+        .any(|it| reverses(it) || it.has(Tags::BEFORE | Tags::EXCEPT | Tags::UNLESS));
+    let is_over = match &sentence.tokens[mention.end..] {
+        [is, state, ..] if is.has(Tags::BE | Tags::AUXILIARY) => {
+            reverses(state) || state.has(Tags::BLOCKING) || state.is("off")
+        }
+        rest => rest.first().is_some_and(reverses),
+    };
+    match (is_led_out || is_over, is_entry(sentence, mention)) {
+        (true, _) => Role::Outside,
+        (false, true) => Role::Entry,
+        (false, false) => Role::Within,
+    }
 }
 
 /// Whether the main clause is "enter X", "be held in X" or "put the unit into X".

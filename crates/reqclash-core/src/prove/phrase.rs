@@ -93,12 +93,16 @@ impl Matcher<'_, '_> {
         covered.map(weight).sum::<f32>() / of.terms.iter().map(weight).sum::<f32>().max(f32::EPSILON)
     }
 
-    /// Whether they differ in a way that is surely meant: "pump 1" and "pump 2", or "open" and "close".
-    fn are_contrasted(&self, a: &Phrase<'_>, b: &Phrase<'_>) -> bool {
+    /// Whether they differ in a way that is surely meant: "pump 1" and "pump 2", "open" and "close", "fill" and "refill".
+    pub(crate) fn are_contrasted(&self, a: &Phrase<'_>, b: &Phrase<'_>) -> bool {
         let is_label = |term: &Term| term.kind == TermKind::Number || term.word.len() == 1;
+        let repeats =
+            |x: &Term, y: &Term| x.word.strip_prefix("re").is_some_and(|root| Stem::of(root) == y.stem);
         let differ = |(x, y): (&&Term, &&Term)| {
             (is_label(x) && is_label(y))
                 || x.senses.relation(y.senses).is_some()
+                || repeats(x, y)
+                || repeats(y, x)
                 || self.statistics.distinction(x.stem, y.stem).is_some()
         };
         let own = |of: &Phrase<'_>, term: &Term| !is_among(term, of);

@@ -143,7 +143,7 @@ impl<'s> Sentence<'s> {
 }
 
 /// Joins consecutive indices into ranges.
-fn joined(indices: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn joined(indices: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Range<usize>> {
     let single = indices.into_iter().map(|at| at..at + 1);
     single.coalesce(|a, b| if a.end == b.start { Ok(a.start..b.end) } else { Err((a, b)) })
 }

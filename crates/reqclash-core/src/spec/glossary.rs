@@ -64,12 +64,7 @@ impl Glossary {
         let glossary: Self =
             toml::from_str(&text).map_err(|error| invalid(error.to_string().trim_end().to_owned()))?;
         let is_phrase = |phrase: &&String| phrase.contains(char::is_alphanumeric);
-        let mut groups = glossary
-            .synonyms
-            .iter()
-            .chain(&glossary.distinct)
-            .chain(&glossary.exclusive)
-            .chain(glossary.parts.values());
+        let mut groups = glossary.synonyms.iter().chain(&glossary.distinct).chain(&glossary.exclusive);
         match groups.find(|group| group.len() < 2 || group.iter().filter(is_phrase).count() < group.len()) {
             Some(group) => {
                 Err(invalid(format!("the group {group:?} needs two or more phrases, none of them empty")))

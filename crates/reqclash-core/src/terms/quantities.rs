@@ -12,6 +12,9 @@ use crate::spec::RequirementId;
 /// Two figures of one dimension are of one quantity if the words around them are this similar.
 const SAME_QUANTITY: f32 = 0.66;
 
+/// And if what they measure is this alike.
+const SAME_THING: f32 = 0.45;
+
 /// The figures that several requirements give for what is probably one quantity.
 #[derive(Debug)]
 pub struct RepeatedQuantity {
@@ -42,10 +45,10 @@ pub(super) fn repeated(
 ) -> Result<Vec<RepeatedQuantity>, Error> {
     let specification = matcher.statistics.specification;
     let requirement = |it: &Amount<'_>| specification.statement(it.sentence.statement).first();
-    let amounts = sentences.iter().flat_map(Amount::all).sorted_by_key(requirement).collect_vec();
+    let mut amounts = sentences.iter().flat_map(Amount::all).sorted_by_key(requirement).collect_vec();
     let mut words: Vec<Phrase<'_>> =
         amounts.iter().map(|it| it.sentence.terms(it.sentence.main()).collect()).collect();
-    matcher.embed(&mut words)?;
+    matcher.embed(words.iter_mut().chain(amounts.iter_mut().map(|it| &mut it.thing)))?;
     let shortlist = Shortlist::new(words.iter().map(|it| it.terms.iter().copied()));
     let (mut is_listed, mut all) = (vec![false; amounts.len()], Vec::new());
     for (first, amount) in amounts.iter().enumerate() {
@@ -53,6 +56,8 @@ pub(super) fn repeated(
             let other = &amounts[at];
             (other.quantity.dimension == amount.quantity.dimension
                 && other.quantity.counts == amount.quantity.counts)
+                && other.unit.currency() == amount.unit.currency()
+                && (at == first || matcher.likeness(&other.thing, &amount.thing) >= SAME_THING)
                 && (at == first || requirement(other) != requirement(amount))
                 && matcher.similarity(&words[first], &words[at]) >= SAME_QUANTITY
         };

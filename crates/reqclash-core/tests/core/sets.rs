@@ -89,6 +89,67 @@ fn parts_of_different_modes_do_not_add_up() {
 }
 
 #[test]
+fn a_figure_that_is_no_part_of_the_total_is_not_added() {
+    let texts = [
+        "The pump and the fan shall together draw at most 100 W.",
+        "The pump shall draw 70 W.",
+        "The fan shall draw 50 W.",
+    ];
+    assert_proves(&texts, Kind::Sum, &[0, 1, 2], "= 120 W");
+    assert_silent(
+        &texts,
+        &[
+            (0, "together", "each"),
+            (2, "draw", "not draw"),
+            (2, "draw", "withstand"),
+            (2, "50 W", "20 W or 50 W"),
+            (2, "50 W", "a peak of 50 W"),
+            (2, "50 W", "50 W for 20 ms"),
+            (2, "50 W", "50 W at a duty cycle of 10 %"),
+            (2, "W.", "W. The pump and the fan shall never run together."),
+        ],
+    );
+    let when = [
+        texts[0],
+        "When the room is below 5 °C, the pump shall draw 70 W.",
+        "When the room is below 9 °C, the fan shall draw 50 W.",
+    ];
+    assert_proves(&when, Kind::Sum, &[0, 1, 2], "= 120 W");
+    assert_silent(&when, &[(2, "below", "above")]);
+}
+
+#[test]
+fn the_parts_of_a_whole_are_inferred_and_none_is_counted_twice() {
+    let texts = [
+        "The total mass of the drone shall not exceed 5 kg.",
+        "The drone payload shall weigh 3.5 kg.",
+        "The drone camera shall weigh 2 kg.",
+    ];
+    assert_proves(&texts, Kind::Sum, &[0, 1, 2], "= 5.5 kg");
+    assert_silent(
+        &texts,
+        &[
+            (0, "drone shall", "drone, excluding the camera, shall"),
+            (1, "payload shall", "payload, including the camera, shall"),
+            (1, "drone payload", "drone"),
+            (1, "payload", "spare camera"),
+            (2, "weigh", "support a weight of"),
+        ],
+    );
+}
+
+#[test]
+fn a_requirement_may_say_what_a_whole_consists_of() {
+    let texts = [
+        "The warm-up shall take at most 2 h.",
+        "The warm-up shall consist of a rinse and a calibration.",
+        "The rinse shall take 1 h 30 min.",
+        "The calibration shall take 45 min.",
+    ];
+    assert_proves(&texts, Kind::Sum, &[0, 2, 3], "1.5 h + 0.75 h = 2.25 h");
+}
+
+#[test]
 fn power_times_time_counts_against_energy() {
     let texts = [
         "The battery shall have a capacity of 0.5 kWh.",
@@ -108,6 +169,7 @@ fn a_cost_per_month_counts_twelve_times_in_a_year() {
         "The support shall cost €3500 per year.",
     ];
     assert_proves(&texts, Kind::Sum, &[0, 1, 2], "12 × €500 + €3500 = €9500");
+    assert_silent(&texts, &[(2, "€", "$")]);
 }
 
 #[test]
@@ -118,20 +180,26 @@ fn stages_add_up_against_a_deadline() {
         "After the address check, printing the parcel label shall take 45 s.",
     ];
     assert_proves(&texts, Kind::Sum, &[0, 1, 2], "60 s + 45 s = 105 s, above the 90 s");
-    assert_silent(&texts, &[(2, "45 s", "30 s")]);
+    assert_silent(
+        &texts,
+        &[
+            (2, "45 s", "30 s"),
+            (2, "After the address check", "After the parcel scan"),
+            (2, "After the address check", "After it is printed"),
+        ],
+    );
 }
 
 #[test]
 fn a_glossary_says_what_the_parts_are() {
-    let texts =
-        ["The crane shall weigh at most 10 t.", "The jib shall weigh 3 t.", "The tower shall weigh 8 t."];
+    let texts = ["The crane shall cost at most €10.", "The jib shall cost €3.", "The tower shall cost €8."];
     let requirements = texts.iter().enumerate().map(|(at, text)| Requirement::new(format!("R-{at}"), *text));
     let glossary: Glossary = toml::from_str("parts = { crane = ['jib', 'tower'] }").unwrap();
     assert!(sets_in(&specification(&texts)).is_empty());
     assert!(
         sets_in(&Specification::new(requirements.collect(), &glossary))[0]
             .reason
-            .starts_with("3 t + 8 t = 11 t")
+            .starts_with("€3 + €8 = €11")
     );
 }
 
@@ -145,8 +213,21 @@ fn steps_that_wait_for_each_other_are_a_cycle() {
     );
     assert_silent(
         &STEPS,
-        &[(2, "only after", "before"), (2, "hull shall be rinsed", "mast shall be stepped")],
+        &[
+            (2, "only after", "before"),
+            (2, "rinsed", "rinsed again"),
+            (2, "tightened", "tightened or replaced"),
+            (2, "hull shall be rinsed", "mast shall be stepped"),
+        ],
     );
+}
+
+#[test]
+fn orders_in_different_modes_are_no_cycle() {
+    let texts =
+        [&format!("In manual mode, {}", STEPS[0]), STEPS[1], &format!("In manual mode, {}", STEPS[2])];
+    assert_proves(&texts, Kind::Cycle, &[0, 1, 2], "no step can be first");
+    assert_silent(&texts, &[(2, "manual", "automatic")]);
 }
 
 #[test]
@@ -172,6 +253,9 @@ fn a_situation_leads_through_a_mode_to_what_it_rules_out() {
         &MODES,
         &[
             (1, "economy", "service"),
+            (1, "In economy", "Outside economy"),
+            (1, "In economy mode", "When economy mode is disabled"),
+            (2, "fails", "is restored after it fails"),
             (2, "the mains supply fails", "a door opens"),
             (2, "heater", "siren"),
             (1, "not run", "not run unless there is frost"),
@@ -184,6 +268,16 @@ fn one_mode_may_lead_to_another() {
     let texts =
         [&MODES[0].replace("economy", "alert"), "Alert mode shall select economy mode.", MODES[1], MODES[2]];
     assert_proves(&texts, Kind::Chain, &[0, 1, 2, 3], "alert mode (R-0), and that to economy mode (R-1)");
+}
+
+#[test]
+fn a_capitalised_mode_needs_no_noun() {
+    let texts = [
+        &MODES[0].replace("economy mode", "Night Setback"),
+        "While Night Setback is active, the heater shall not run.",
+        MODES[2],
+    ];
+    assert_proves(&texts, Kind::Chain, &[0, 1, 2], "leads to Night Setback");
 }
 
 #[test]

@@ -40,6 +40,7 @@ pub(crate) fn notes(finding: &Finding) -> impl Iterator<Item = String> {
         Step::Rule => "a rule",
         Step::Alignment => "their wording",
         Step::Slm => "the language model",
+        Step::Proof => "a proof",
         _ => "the entailment model",
     };
     let notes = [

@@ -82,8 +82,17 @@ impl Cursor<'_> {
             // In "$5 a month", the month is no unit of the figure.
             cursor.unit().filter(|unit| currency.is_none() || !unit.is_time())
         });
-        let half = if unit.is_some() { self.half() } else { 0.0 };
-        Some((sign * (value + half), currency.or(unit)))
+        let more = unit.map_or(0.0, |unit| self.half() + self.smaller_time(unit));
+        Some((sign * (value + more), currency.or(unit)))
+    }
+
+    /// Reads the "30 min" of "1 h 30 min", as a share of the hour.
+    fn smaller_time(&mut self, larger: Unit) -> f64 {
+        let seconds = self.attempt(|cursor| {
+            let (value, unit) = (cursor.number()?, cursor.unit()?);
+            Some(value * unit.size).filter(|&it| larger.is_time() && unit.is_time() && it < larger.size)
+        });
+        seconds.unwrap_or(0.0) / larger.size
     }
 
     /// Reads any "and a half".
@@ -123,6 +132,12 @@ impl Cursor<'_> {
     }
 
     fn unit(&mut self) -> Option<Unit> {
+        let is_cubic = |cursor: &mut Self| {
+            (cursor.eat(&["cubic"]) && cursor.eat(&["metres", "meters", "metre", "meter"])).then_some(())
+        };
+        if self.attempt(is_cubic).is_some() {
+            return Unit::named("m³", "m³");
+        }
         let unit = self.attempt(|cursor| unit_of(cursor.next()?))?;
         // In "degrees Celsius", the second word is the unit.
         let scale = self.attempt(|cursor| {

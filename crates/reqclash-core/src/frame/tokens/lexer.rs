@@ -157,6 +157,9 @@ fn word(rest: &str) -> (usize, TokenKind) {
     if rest.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("and/or")) {
         return (6, TokenKind::Word);
     }
+    if let Some(digits) = rest.strip_prefix("U+") {
+        return ("U+".len() + digits.bytes().take_while(u8::is_ascii_hexdigit).count(), TokenKind::Name);
+    }
     let joins = |c: char, after: &str| match c {
         '-' | '\'' | '’' | '‑' => true,
         '.' => !after.starts_with(char::is_uppercase),

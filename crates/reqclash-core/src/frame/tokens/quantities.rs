@@ -285,6 +285,7 @@ mod tests {
             ("limit the load to two hundred and fifty kg", "mass ≤ 250"),
             ("within an hour", "time ≤ 3600"),
             ("under $20", "money < 20"),
+            ("1 h 30 min for 2 cubic metres", "time = 5400; volume = 2000"),
             ("within an hour and a half", "time ≤ 5400"),
             ("at least two and a half minutes", "time ≥ 150"),
             ("5 mJ, 5 MJ and 2 MBps", "energy = 0.005; energy = 5000000; data/time = 2000000"),
@@ -314,6 +315,11 @@ mod tests {
 
     #[test]
     fn labels_and_pronouns_are_not_quantities() {
-        assert_reads(&[("on channel 2", ""), ("use one of the pumps", ""), ("hold 20 trays", "count = 20")]);
+        assert_reads(&[
+            ("on channel 2", ""),
+            ("from U+0030 on", ""),
+            ("use one of the pumps", ""),
+            ("hold 20 trays", "count = 20"),
+        ]);
     }
 }
