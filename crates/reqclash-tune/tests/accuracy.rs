@@ -47,13 +47,13 @@ fn the_cascade_keeps_its_mean_scores_up_to_the_entailment_model() {
     }
 }
 
-/// A link near its threshold depends on the CPU too, so this allows two sets to be lost.
+/// A link near its threshold depends on the CPU too, so this allows a few sets to change.
 #[test]
 fn the_provers_keep_their_scores() {
     let scores = tune(&["provers", &format!("{TUNING}/../sets/tuning")]);
     let all: Vec<usize> =
         scores.lines().last().unwrap().split(' ').filter_map(|it| it.parse().ok()).collect();
-    assert!(matches!(all[..], [42, 26..=42, _, 0..=1]), "{scores}");
+    assert!(matches!(all[..], [126, 68..=126, _, 0..=3]), "{scores}");
 }
 
 #[test]

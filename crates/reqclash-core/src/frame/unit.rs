@@ -36,6 +36,7 @@ impl Quantity {
             .into_iter()
             .chain(after)
             .chain(before)
+            .filter(|it| !(it.lower.starts_with("quarter") && words.contains(" of a")))
             .filter_map(|it| Some((it.span, unit_of(it)?)));
         let mut dimensions = self.dimension.split('/');
         let mut next = || {

@@ -14,7 +14,7 @@ use crate::{Error, Kind};
 /// Two steps may be one if they are this similar.
 const MIN_LINK: f32 = 0.3;
 /// The links of a ring must be this similar on average. One loose link is likely right if it closes a ring of tight ones.
-const MIN_MEAN_LINK: f32 = 0.53;
+const MIN_MEAN_LINK: f32 = 0.5;
 /// A step is linked to at most this many others.
 const MAX_LINKS: usize = 3;
 /// A step with more content words is a description, and too like any other on its topic.

@@ -72,7 +72,17 @@ impl Cursor<'_> {
         })
     }
 
+    /// Reads "a quarter of an hour" or "three quarters of a second", which are no quarters of a year.
+    fn quarters(&mut self) -> Option<(f64, Option<Unit>)> {
+        let count = if self.eat(&["a"]) { 1.0 } else { self.number()? };
+        (self.eat(&["quarter", "quarters"]) && self.eat(&["of"]) && self.eat(&["a", "an"])).then_some(())?;
+        Some((count / 4.0, Some(self.unit()?)))
+    }
+
     fn figure(&mut self) -> Option<(f64, Option<Unit>)> {
+        if let Some(quarters) = self.attempt(Self::quarters) {
+            return Some(quarters);
+        }
         let currency = self.attempt(|cursor| cursor.unit().filter(|unit| unit.dimension == "money"));
         self.eat(&["+"]);
         let sign = if self.eat(&["minus"]) { -1.0 } else { 1.0 };

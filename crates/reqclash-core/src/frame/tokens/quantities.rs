@@ -285,6 +285,7 @@ mod tests {
             ("limit the load to two hundred and fifty kg", "mass ≤ 250"),
             ("within an hour", "time ≤ 3600"),
             ("under $20", "money < 20"),
+            ("for three quarters of an hour", "time = 2700"),
             ("1 h 30 min for 2 cubic metres", "time = 5400; volume = 2000"),
             ("within an hour and a half", "time ≤ 5400"),
             ("at least two and a half minutes", "time ≥ 150"),

@@ -40,7 +40,7 @@ pub(super) fn counts_against(amount: &Amount<'_>, limit: &Amount<'_>, matcher: &
         && limit.is_of(&amount.thing)
         && left_out(amount.sentence).terms.is_empty();
     amount.sentence.statement != limit.sentence.statement
-        && amount.unit.currency() == limit.unit.currency()
+        && amount.unit.currency().zip(limit.unit.currency()).is_none_or(|(a, b)| a == b)
         && !is_the_whole
         && !is_named_in(amount, &left_out(limit.sentence))
         && !is_qualified(amount, Some(limit))

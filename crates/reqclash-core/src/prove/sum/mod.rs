@@ -13,8 +13,9 @@ use limit::{Entry, Scope};
 use super::amount::{Amount, Bound};
 use super::phrase::{Matcher, Shortlist};
 use super::sentence::Sentence;
-use super::{MAX_MEMBERS, Proof};
-use crate::frame::WrittenUnit;
+use super::{MAX_MEMBERS, MIN_MEMBERS, Proof};
+use crate::frame::{Term, WrittenUnit};
+use crate::lexicon::Cue;
 use crate::{Error, Kind};
 
 /// Figures are added as whole numbers, of this many digits for the limit. So 0.1 + 0.2 is not above 0.3.
@@ -25,6 +26,10 @@ const DATA_MARGIN: f64 = 1.05;
 const MAX_INFERRED_EXCESS: f64 = 1.6;
 /// An inferred part is at least this share of the limit.
 const MIN_INFERRED_SHARE: f64 = 0.01;
+/// A rare word in both sentences adds this much to the relatedness of two amounts.
+const SHARED_WORD: f32 = 0.25;
+/// A word is rare if at most one in so many statements has it.
+const RARE_ONE_IN: usize = 11;
 /// So many sentences that may keep two parts apart are read.
 const MAX_RELATIONS: usize = 200;
 
@@ -82,6 +87,21 @@ struct Search<'s, 'm, 'x, 'p> {
 impl<'s> Search<'s, '_, '_, '_> {
     fn relatedness(&self, a: &Amount<'_>, b: &Amount<'_>) -> f32 {
         self.matcher.relatedness(a.sentence.statement, b.sentence.statement)
+    }
+
+    /// How likely it is that two amounts belong together. A stage usually names the one before it, and a part its place.
+    fn link(&self, a: &Amount<'_>, b: &Amount<'_>) -> f32 {
+        let statistics = self.matcher.statistics;
+        let most = (statistics.specification.len() / RARE_ONE_IN).max(MIN_MEMBERS);
+        let is_rare = |it: &&Term| {
+            !it.is_light()
+                && !it.says(Cue::Sequence)
+                && !it.says(Cue::Lasting)
+                && statistics.statements(it.stem).len() <= most
+        };
+        let mut rare = a.sentence.frame.terms.iter().filter(is_rare);
+        let names_other = rare.any(|term| b.sentence.frame.terms.iter().any(|it| it.stem == term.stem));
+        self.relatedness(a, b) + if names_other { SHARED_WORD } else { 0.0 }
     }
 
     fn times(&self) -> impl Iterator<Item = &'s Entry<'s>> {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::limit::{Entry, Scope};
 use super::{Part, Search, compatible, rate_of};
+use crate::frame::Token;
 use crate::lexicon::Cue;
 use crate::prove::MAX_MEMBERS;
 use crate::prove::amount::Amount;
@@ -17,6 +18,10 @@ const MIN_NAMED: f32 = 0.6;
 const MENTIONED: f32 = 0.7;
 /// The least score for an amount to be inferred as a part of a whole.
 const MIN_INFERRED: f32 = 0.28;
+/// With a lower one, it needs such a link to the whole or to another part.
+const MIN_LINKED: f32 = 0.5;
+/// With less than this, no link is enough.
+const MIN_RELATED: f32 = 0.15;
 /// The least relatedness of a running time to the store that must last, or to the part that runs.
 const MIN_RUNNING_TIME: f32 = 0.3;
 
@@ -77,13 +82,16 @@ impl<'s> Search<'s, '_, '_, '_> {
     /// Adds the candidates that are near to a whole in topic, and are their things' own.
     fn infer(&self, whole: &Amount<'_>, candidates: &[Part<'s>], parts: &mut Vec<Part<'s>>) {
         let is_own = |it: &&Part<'_>| {
-            it.amount.sentence.has_cue(it.amount.sentence.whole(), Cue::Having) || it.amount.count.is_some()
+            let Amount { sentence, count, at, .. } = it.amount;
+            // In "a 5 kg pump", the figure describes a noun.
+            let describes = sentence.tokens.get(at + 1).is_some_and(Token::is_content);
+            sentence.has_cue(sentence.whole(), Cue::Having) || count.is_some() || describes
         };
         let scored = candidates
             .iter()
             .filter(is_own)
             .map(|it| Part { similarity: self.relatedness(whole, it.amount), ..*it });
-        let near = scored.filter(|it| it.similarity >= MIN_INFERRED && self.is_plausible(it));
+        let near = scored.filter(|it| it.similarity >= MIN_RELATED && self.is_plausible(it));
         let head = |part: &Part<'_>| {
             part.amount
                 .thing
@@ -95,7 +103,10 @@ impl<'s> Search<'s, '_, '_, '_> {
         for part in near.sorted_by(|a, b| b.similarity.total_cmp(&a.similarity)) {
             // "The standard battery" and "the extended battery" are likely to be alternatives.
             let is_variant = head(&part).is_some() && parts.iter().any(|it| head(it) == head(&part));
-            if !is_variant && parts.len() < 2 * MAX_MEMBERS && self.is_separate(&part, parts) {
+            let mut members = parts.iter().map(|it| it.amount).chain([whole]);
+            let belongs =
+                part.similarity >= MIN_INFERRED || members.any(|it| self.link(it, part.amount) >= MIN_LINKED);
+            if belongs && !is_variant && parts.len() < 2 * MAX_MEMBERS && self.is_separate(&part, parts) {
                 parts.push(part);
             }
         }

@@ -5,15 +5,11 @@ use itertools::Itertools;
 use super::{Part, Search};
 use crate::frame::{Term, Token};
 use crate::lexicon::{Cue, Stem, Tags};
+use crate::prove::MAX_MEMBERS;
 use crate::prove::amount::Amount;
-use crate::prove::{MAX_MEMBERS, MIN_MEMBERS};
 
 /// The least link of a stage to the deadline or to another stage.
 const MIN_LINK: f32 = 0.55;
-/// A rare word in both adds this much to their relatedness.
-const SHARED_WORD: f32 = 0.25;
-/// A word is rare if at most one in so many statements has it.
-const RARE_ONE_IN: usize = 11;
 /// The least relatedness of a stage to the deadline itself.
 const MIN_RELATEDNESS: f32 = 0.1;
 
@@ -54,21 +50,6 @@ impl<'s> Search<'s, '_, '_, '_> {
             );
         }
         if self.are_plausible(&stages) { stages } else { Vec::new() }
-    }
-
-    /// How likely it is that two times are of one process. A stage usually names the one before it.
-    fn link(&self, a: &Amount<'_>, b: &Amount<'_>) -> f32 {
-        let statistics = self.matcher.statistics;
-        let most = (statistics.specification.len() / RARE_ONE_IN).max(MIN_MEMBERS);
-        let is_rare = |it: &&Term| {
-            !it.is_light()
-                && !it.says(Cue::Sequence)
-                && !it.says(Cue::Lasting)
-                && statistics.statements(it.stem).len() <= most
-        };
-        let mut rare = a.sentence.frame.terms.iter().filter(is_rare);
-        let names_other = rare.any(|term| b.sentence.frame.terms.iter().any(|it| it.stem == term.stem));
-        self.relatedness(a, b) + if names_other { SHARED_WORD } else { 0.0 }
     }
 }
 
