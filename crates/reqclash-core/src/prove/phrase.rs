@@ -117,7 +117,7 @@ impl Matcher<'_, '_> {
     pub(crate) fn relatedness(&self, a: StatementId, b: StatementId) -> f32 {
         match &self.models {
             Some((vectors, _)) => vectors.cosine(a.index(), b.index()).max(self.statistics.overlap(a, b)),
-            None => self.statistics.containment(a, b),
+            None => self.statistics.containment(a, b).midpoint(self.statistics.overlap(a, b)),
         }
     }
 }

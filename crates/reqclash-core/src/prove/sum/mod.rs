@@ -30,6 +30,8 @@ const MIN_INFERRED_SHARE: f64 = 0.01;
 const SHARED_WORD: f32 = 0.25;
 /// A word is rare if at most one in so many statements has it.
 const RARE_ONE_IN: usize = 11;
+/// And if at most so many have it. In a large specification, unrelated requirements share many words by chance.
+const MAX_RARE: usize = 10;
 /// So many sentences that may keep two parts apart are read.
 const MAX_RELATIONS: usize = 200;
 
@@ -92,7 +94,7 @@ impl<'s> Search<'s, '_, '_, '_> {
     /// How likely it is that two amounts belong together. A stage usually names the one before it, and a part its place.
     fn link(&self, a: &Amount<'_>, b: &Amount<'_>) -> f32 {
         let statistics = self.matcher.statistics;
-        let most = (statistics.specification.len() / RARE_ONE_IN).max(MIN_MEMBERS);
+        let most = (statistics.specification.len() / RARE_ONE_IN).clamp(MIN_MEMBERS, MAX_RARE);
         let is_rare = |it: &&Term| {
             !it.is_light()
                 && !it.says(Cue::Sequence)
