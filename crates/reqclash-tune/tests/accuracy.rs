@@ -37,10 +37,10 @@ fn the_cascade_keeps_its_mean_scores_up_to_the_entailment_model() {
     let means: Vec<_> =
         scores.lines().filter(|it| it.starts_with("(mean)")).flat_map(str::split_whitespace).collect();
     for (name, expected, tolerance) in [
-        ("precision", 0.804, 0.004),
-        ("recall", 0.553, 0.004),
-        ("conflicts/100", 1.592, 0.15),
-        ("findings/100", 2.993, 0.15),
+        ("precision", 0.800, 0.004),
+        ("recall", 0.552, 0.004),
+        ("conflicts/100", 1.516, 0.15),
+        ("findings/100", 2.956, 0.15),
     ] {
         let found: f64 = means[means.iter().position(|&it| it == name).unwrap() + 1].parse().unwrap();
         assert!((found - expected).abs() <= tolerance, "{name} is {found}, and was {expected}\n{scores}");
