@@ -146,7 +146,7 @@ fn a_requirement_may_say_what_a_whole_consists_of() {
         "The rinse shall take 1 h 30 min.",
         "The calibration shall take 45 min.",
     ];
-    assert_proves(&texts, Kind::Sum, &[0, 2, 3], "1.5 h + 0.75 h = 2.25 h");
+    assert_proves(&texts, Kind::Sum, &[0, 2, 3], "90 min + 45 min = 135 min");
 }
 
 #[test]

@@ -177,7 +177,8 @@ fn proof(limit: &Amount<'_>, parts: &[Part<'_>], matcher: &Matcher<'_, '_>) -> P
     // Every figure is shown in one of the units that the requirements use: the one that needs the fewest digits.
     let summed =
         || parts.iter().map(|it| it.amount).filter(|it| it.dimension == limit.dimension).chain([limit]);
-    let length = |unit: &&WrittenUnit| summed().map(|it| unit.show(it.value).len()).sum::<usize>();
+    let length =
+        |unit: &&WrittenUnit| summed().map(|it| unit.convert(it.value).to_string().len()).sum::<usize>();
     let unit = [&limit.unit]
         .into_iter()
         .chain(summed().map(|it| &it.unit))
