@@ -23,10 +23,7 @@ pub(crate) enum Destination {
 
 impl Destination {
     /// Refuses an unusable path at once, before a long check has run.
-    pub(crate) fn new<'p>(
-        output: Option<&Path>,
-        inputs: impl Iterator<Item = &'p Path>,
-    ) -> anyhow::Result<Self> {
+    pub(crate) fn new(output: Option<&Path>, inputs: impl Iterator<Item = PathBuf>) -> anyhow::Result<Self> {
         let Some(path) = output.filter(|path| *path != Path::new("-")) else { return Ok(Self::Stdout) };
         if path.is_dir() {
             bail!("{}: --output is a folder; name a file in it", path.display());
@@ -44,7 +41,7 @@ impl Destination {
         {
             bail!("{}: --output would overwrite an input; choose another name", path.display());
         }
-        if could_be_input(path, inputs) {
+        if could_be_input(path, inputs.iter().map(PathBuf::as_path)) {
             bail!(
                 "{}: --output would overwrite what could be an input; choose another name, or delete the file",
                 path.display()

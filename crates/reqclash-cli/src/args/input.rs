@@ -1,6 +1,6 @@
 //! The flags that say what to read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use reqclash::{Check, Rows};
@@ -72,7 +72,7 @@ impl InputArgs {
     }
 
     /// Every file that is read, which no output may replace.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().chain(&self.glossary).map(PathBuf::as_path)
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.paths.iter().cloned().chain([self.glossary()])
     }
 }

@@ -1,6 +1,6 @@
 //! The flags for a command's result: where it is written, in which format, and which findings fail the run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
@@ -55,19 +55,16 @@ impl<F: ValueEnum + Default + Copy + Send + Sync> OutputArgs<F> {
         self.format.or_else(by_extension).unwrap_or_default()
     }
 
-    pub(crate) fn destination<'p>(
-        &self,
-        inputs: impl Iterator<Item = &'p Path>,
-    ) -> anyhow::Result<Destination> {
+    pub(crate) fn destination(&self, inputs: impl Iterator<Item = PathBuf>) -> anyhow::Result<Destination> {
         Destination::new(self.output.as_deref(), inputs)
     }
 }
 
 impl OutputArgs<Format> {
     /// Like `destination`, but refuses to write a workbook to a terminal.
-    pub(crate) fn report_destination<'p>(
+    pub(crate) fn report_destination(
         &self,
-        inputs: impl Iterator<Item = &'p Path>,
+        inputs: impl Iterator<Item = PathBuf>,
     ) -> anyhow::Result<Destination> {
         let destination = self.destination(inputs)?;
         ensure!(

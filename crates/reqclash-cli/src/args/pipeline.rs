@@ -1,6 +1,6 @@
 //! The flags of every command that runs a check, and their translation into the library's settings.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::Args;
 use reqclash::{Budget, Check, Judge, Retriever, Weighting};
@@ -92,8 +92,8 @@ pub(super) struct FootprintArgs {
 
 impl PipelineArgs {
     /// Every file that is read, which no output may replace.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.input.files().chain(self.slm.prompt_file.as_deref())
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.input.files().chain(self.slm.prompt_file.clone())
     }
 
     pub(crate) fn check(&self) -> anyhow::Result<Check> {

@@ -39,7 +39,8 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     }
     let paths = &args.pipeline.input.paths;
     let decisions = args.decisions.for_paths(paths);
-    let destination = args.output.report_destination(args.pipeline.files().chain([decisions.path()]))?;
+    let destination =
+        args.output.report_destination(args.pipeline.files().chain([decisions.path().to_owned()]))?;
     let check = progress::attach(args.pipeline.check()?).interrupt(stop_on_ctrl_c());
     let report = hints::add_flags(check.decisions(decisions).files(paths)?);
     terminal::print_notices(&report.notices);

@@ -24,6 +24,9 @@ fn an_abbreviation_is_listed_with_its_long_form_until_the_glossary_beside_them_h
     );
     assert_eq!(group[0]["count"], 2);
     fs::write(project.path("spec/reqclash-glossary.toml"), "synonyms = [['mobile robot', 'MR']]").unwrap();
+    project
+        .run(&format!("terms spec/s.csv --format text -o spec/reqclash-glossary.toml {NO_MODEL}"))
+        .assert_refused(&["overwrite"]);
     assert_eq!(names(), json!([]));
     assert_eq!(
         project.run(&format!("check spec --format json {NO_MODEL}")).findings(),
