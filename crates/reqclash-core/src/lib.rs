@@ -25,6 +25,6 @@ pub mod terms;
 
 pub use error::Error;
 pub use finding::{DryRunCounts, Finding, Kind, Member, Outcome, Step, Unjudged, Verdict};
-pub use message::{Message, Setting};
+pub use message::{Message, Setting, listed};
 pub use pipeline::{Examined, PairTrace, Pipeline, RetrievalScores};
 pub use settings::Settings;

@@ -91,3 +91,12 @@ impl From<reqclash_energy::Error> for Message {
         Self::new(error, &[Setting::GridIntensity])
     }
 }
+
+/// "R-1 and R-2", "R-1, R-2 and R-3".
+pub fn listed(items: impl Iterator<Item: std::fmt::Display>) -> String {
+    let items = items.map(|item| item.to_string()).collect::<Vec<_>>();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

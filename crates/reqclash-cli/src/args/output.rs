@@ -1,12 +1,15 @@
 //! The flags for a command's result: where it is written, in which format, and which findings fail the run.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use reqclash::Verdict;
+use serde::Serialize;
 
 use crate::destination::Destination;
+use crate::output::write_json;
 
 #[derive(Debug, Args)]
 pub(crate) struct OutputArgs<F: ValueEnum + Send + Sync + 'static> {
@@ -57,6 +60,21 @@ impl<F: ValueEnum + Default + Copy + Send + Sync> OutputArgs<F> {
 
     pub(crate) fn destination(&self, inputs: impl Iterator<Item = PathBuf>) -> anyhow::Result<Destination> {
         Destination::new(self.output.as_deref(), inputs)
+    }
+}
+
+impl OutputArgs<PlainFormat> {
+    /// Writes a result as JSON, or as text with `write_text`.
+    pub(crate) fn write<T: Serialize>(
+        &self,
+        destination: &Destination,
+        result: &T,
+        write_text: impl FnOnce(&mut dyn Write, &T, usize) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        match self.format() {
+            PlainFormat::Text => destination.write_text(|out, width| write_text(out, result, width)),
+            PlainFormat::Json => destination.write(|out, _| write_json(out, result)),
+        }
     }
 }
 

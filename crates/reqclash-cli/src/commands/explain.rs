@@ -23,11 +23,6 @@ pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let explanation =
         progress::attach(args.pipeline.check()?).explain(&args.a, &args.b, &args.pipeline.input.paths)?;
     terminal::print_notices(&explanation.notices);
-    match args.output.format() {
-        PlainFormat::Text => {
-            destination.write_text(|out, width| output::commands::explain::write(out, &explanation, width))
-        }
-        PlainFormat::Json => destination.write(|out, _| output::write_json(out, &explanation)),
-    }?;
+    args.output.write(&destination, &explanation, output::commands::explain::write)?;
     Ok(Exit::Success)
 }

@@ -18,11 +18,6 @@ pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.input.files())?;
     let reading = args.input.check().read(&args.input.paths)?;
     terminal::print_notices(&reading.notices);
-    match args.output.format() {
-        PlainFormat::Text => {
-            destination.write_text(|out, width| output::commands::read::write(out, &reading, width))
-        }
-        PlainFormat::Json => destination.write(|out, _| output::write_json(out, &reading)),
-    }?;
+    args.output.write(&destination, &reading, output::commands::read::write)?;
     Ok(Exit::Success)
 }

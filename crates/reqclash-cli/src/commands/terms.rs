@@ -18,11 +18,6 @@ pub(super) fn run(args: &TermsArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.pipeline.files())?;
     let terms = progress::attach(args.pipeline.check()?).terms(&args.pipeline.input.paths)?;
     terminal::print_notices(&terms.notices);
-    match args.output.format() {
-        PlainFormat::Text => {
-            destination.write_text(|out, width| output::commands::terms::write(out, &terms, width))
-        }
-        PlainFormat::Json => destination.write(|out, _| output::write_json(out, &terms)),
-    }?;
+    args.output.write(&destination, &terms, output::commands::terms::write)?;
     Ok(Exit::Success)
 }

@@ -85,8 +85,8 @@ impl<'s> Amount<'s> {
         .filter(|it| it.value > 0.0)
     }
 
-    /// Only such an amount can add up against a limit.
-    pub(crate) fn is_needed(&self) -> bool {
+    /// Only an exact value or a lower bound can add up against a limit.
+    pub(crate) fn can_be_part(&self) -> bool {
         matches!(self.bound, Bound::AtLeast | Bound::Exactly)
     }
 
@@ -104,7 +104,8 @@ impl<'s> Amount<'s> {
         span.unwrap_or(self.quantity.span).quote(self.sentence.text)
     }
 
-    pub(crate) fn times(&self) -> f64 {
+    /// How many of the thing there are.
+    pub(crate) fn number(&self) -> f64 {
         self.count.map_or(1.0, |(count, _)| count)
     }
 }

@@ -1,7 +1,9 @@
 //! Chains: a situation leads, through modes, to an effect that another requirement rules out in that situation.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::mode::{Mention, Modes, Role};
 use super::phrase::{Matcher, Phrase, Shortlist};
@@ -28,11 +30,11 @@ const MAX_ROUTES: usize = 16;
 const MAX_DEMANDS: usize = 2;
 
 /// A sentence, divided into when it applies and what it demands.
-struct Rule<'s> {
+struct Conditional<'s> {
     sentence: &'s Sentence<'s>,
     /// The mode that it leads into.
     enters: Option<Mention>,
-    /// The mode in which it applies, if any rule leads into that.
+    /// The mode in which it applies, if any conditional leads into that.
     within: Option<Mention>,
     /// The indices of the tokens of its situation.
     when: Vec<usize>,
@@ -41,10 +43,14 @@ struct Rule<'s> {
     demand: Phrase<'s>,
 }
 
-impl<'s> Rule<'s> {
-    fn read(sentence: &'s Sentence<'s>, modes: &Modes, entered: &FxHashSet<&Vec<Stem>>) -> Option<Self> {
+impl<'s> Conditional<'s> {
+    fn read(
+        sentence: &'s Sentence<'s>,
+        mentions: &[Mention],
+        entered: &FxHashSet<&Vec<Stem>>,
+    ) -> Option<Self> {
         let (entries, scopes): (Vec<_>, Vec<_>) =
-            modes.in_sentence(sentence).into_iter().partition(|it| it.role == Role::Entry);
+            mentions.iter().cloned().partition(|it| it.role == Role::Entry);
         if scopes.iter().any(|it| it.role == Role::Outside) {
             return None;
         }
@@ -114,47 +120,47 @@ impl<'s> Rule<'s> {
     }
 }
 
-/// The rules that lead from a situation to an effect, and a demand that applies in the same situation.
+/// The conditionals that lead from a situation to an effect, and a demand that applies in the same situation.
 struct Chain<'s> {
     /// From the situation to the mode of the effect.
-    route: Vec<&'s Rule<'s>>,
-    effect: &'s Rule<'s>,
-    demand: &'s Rule<'s>,
+    route: Vec<&'s Conditional<'s>>,
+    effect: &'s Conditional<'s>,
+    demand: &'s Conditional<'s>,
     situation: f32,
     topic: f32,
 }
 
 pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<Proof>, Error> {
     let modes = Modes::of(sentences);
-    let mentions = sentences.iter().flat_map(|it| modes.in_sentence(it)).collect_vec();
-    let names = |role: Role| mentions.iter().filter(move |it| it.role == role).map(|it| &it.name);
+    let mentions = sentences.iter().map(|it| modes.in_sentence(it)).collect_vec();
+    let names = |role: Role| mentions.iter().flatten().filter(move |it| it.role == role).map(|it| &it.name);
     let entered: FxHashSet<_> = names(Role::Entry).collect();
     if !names(Role::Within).any(|name| entered.contains(&name)) {
         return Ok(Vec::new());
     }
-    let mut rules = sentences.iter().filter_map(|it| Rule::read(it, &modes, &entered)).collect_vec();
-    rules.retain(|it| it.within.is_some() || it.hours.is_some() || !it.situation.terms.is_empty());
-    matcher.embed(rules.iter_mut().flat_map(|it| [&mut it.situation, &mut it.demand]))?;
-    let chains = chains(&rules, matcher);
+    let mut conditionals = sentences
+        .iter()
+        .zip(&mentions)
+        .filter_map(|(it, own)| Conditional::read(it, own, &entered))
+        .collect_vec();
+    conditionals.retain(|it| it.within.is_some() || it.hours.is_some() || !it.situation.terms.is_empty());
+    matcher.embed(conditionals.iter_mut().flat_map(|it| [&mut it.situation, &mut it.demand]))?;
+    let chains = chains(&conditionals, matcher);
     let clashes = clashes(&chains, matcher)?;
     let proven = chains.iter().zip(clashes).filter(|(_, clash)| *clash >= MIN_CONFLICT);
     Ok(proven.map(|(chain, clash)| proof(chain, clash, matcher)).collect())
 }
 
 /// For each effect of a mode, the likeliest demands that it may clash with.
-fn chains<'s>(rules: &'s [Rule<'s>], matcher: &Matcher<'_, '_>) -> Vec<Chain<'s>> {
-    let entries: FxHashMap<_, _> = rules
-        .iter()
-        .filter_map(|it| Some((it.enters.as_ref()?.name.as_slice(), it)))
-        .into_group_map()
-        .into_iter()
-        .collect();
+fn chains<'s>(conditionals: &'s [Conditional<'s>], matcher: &Matcher<'_, '_>) -> Vec<Chain<'s>> {
+    let entries =
+        conditionals.iter().filter_map(|it| Some((it.enters.as_ref()?.name.as_slice(), it))).into_group_map();
     let (effects, demands): (Vec<_>, Vec<_>) =
-        rules.iter().filter(|it| it.enters.is_none()).partition(|it| it.within.is_some());
+        conditionals.iter().filter(|it| it.enters.is_none()).partition(|it| it.within.is_some());
     let shortlist = Shortlist::new(demands.iter().map(|it| it.demand.terms.iter().copied()));
-    let of_effect = |effect: &'s Rule<'s>| {
+    let of_effect = |effect: &'s Conditional<'s>| {
         let routes = effect.within.iter().flat_map(|mode| routes(&mode.name, &entries)).collect_vec();
-        let chain = |demand: &'s Rule<'s>| {
+        let chain = |demand: &'s Conditional<'s>| {
             let topic =
                 Some(matcher.likeness(&effect.demand, &demand.demand)).filter(|&it| it >= MIN_TOPIC)?;
             let scored = routes.iter().map(|route| (route, same_situation(route[0], demand, matcher)));
@@ -176,14 +182,17 @@ fn chains<'s>(rules: &'s [Rule<'s>], matcher: &Matcher<'_, '_>) -> Vec<Chain<'s>
     effects.into_iter().flat_map(of_effect).collect()
 }
 
-/// The ways into a mode, the shortest first. Each starts at a rule whose situation is no mode.
-fn routes<'s>(mode: &[Stem], entries: &FxHashMap<&[Stem], Vec<&'s Rule<'s>>>) -> Vec<Vec<&'s Rule<'s>>> {
+/// The ways into a mode, the shortest first. Each starts at a conditional whose situation is no mode.
+fn routes<'s>(
+    mode: &[Stem],
+    entries: &HashMap<&[Stem], Vec<&'s Conditional<'s>>>,
+) -> Vec<Vec<&'s Conditional<'s>>> {
     let into = |mode: &[Stem]| entries.get(mode).into_iter().flatten().copied();
     let (mut open, mut done) = (into(mode).take(MAX_ROUTES).map(|it| vec![it]).collect_vec(), Vec::new());
     // The effect and the demand are members too.
     for _ in 0..MAX_MEMBERS - 2 {
         done.extend(open.extract_if(.., |route| route[0].within.is_none()));
-        let longer = |route: &Vec<&'s Rule<'s>>| {
+        let longer = |route: &Vec<&'s Conditional<'s>>| {
             let earlier = route[0].within.iter().flat_map(|mode| into(&mode.name));
             earlier.take(MAX_ROUTES).map(|it| [&[it], route.as_slice()].concat()).collect_vec()
         };
@@ -193,19 +202,21 @@ fn routes<'s>(mode: &[Stem], entries: &FxHashMap<&[Stem], Vec<&'s Rule<'s>>>) ->
 }
 
 /// How likely it is that the demand applies whenever the entry does, or at some of those times.
-fn same_situation(entry: &Rule<'_>, demand: &Rule<'_>, matcher: &Matcher<'_, '_>) -> f32 {
+fn same_situation(entry: &Conditional<'_>, demand: &Conditional<'_>, matcher: &Matcher<'_, '_>) -> f32 {
     if let Some((a, b)) = entry.hours.zip(demand.hours) {
         return f32::from(a.overlap(b));
     }
-    let is_negated = |rule: &Rule<'_>| {
-        rule.when
+    let is_negated = |conditional: &Conditional<'_>| {
+        conditional
+            .when
             .iter()
-            .map(|&at| &rule.sentence.tokens[at])
+            .map(|&at| &conditional.sentence.tokens[at])
             .any(|it| it.has(Tags::NEGATION) || it.is("without"))
     };
     let limits =
         entry.limits().cartesian_product(demand.limits()).filter_map(|(a, b)| a.overlap(b)).collect_vec();
-    let is_over = |rule: &Rule<'_>| rule.situation.terms.iter().any(|it| it.says(Cue::Ending));
+    let is_over =
+        |conditional: &Conditional<'_>| conditional.situation.terms.iter().any(|it| it.says(Cue::Ending));
     // A mode that is entered after a delay leaves time for a demand that is limited in time.
     let has_time = |it: &Quantity| it.dimension == "time";
     let leaves_time = entry.sentence.frame.quantities.iter().any(has_time)
@@ -229,7 +240,7 @@ fn clashes(chains: &[Chain<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<f3
     let Some((_, models)) = matcher.models.as_mut().filter(|_| !chains.is_empty()) else {
         return Ok(chains.iter().map(by_words).collect());
     };
-    let texts = chains.iter().map(|it| [it.effect, it.demand].map(Rule::demand_text)).collect_vec();
+    let texts = chains.iter().map(|it| [it.effect, it.demand].map(Conditional::demand_text)).collect_vec();
     let inputs = texts.iter().map(|it| it.each_ref().map(String::as_str)).collect_vec();
     let scores = models.entail(&inputs, |_| false, matcher.ledger)?;
     matcher.ledger.enter(Stage::Judge);
@@ -242,13 +253,13 @@ fn clashes(chains: &[Chain<'_>], matcher: &mut Matcher<'_, '_>) -> Result<Vec<f3
 
 fn proof(chain: &Chain<'_>, clash: f32, matcher: &Matcher<'_, '_>) -> Proof {
     let Chain { route, effect, demand, .. } = chain;
-    let mode = |rule: &Rule<'_>, mention: &Option<Mention>| {
-        mention.as_ref().and_then(|it| rule.sentence.span(it.tokens.clone()))
+    let mode = |conditional: &Conditional<'_>, mention: &Option<Mention>| {
+        mention.as_ref().and_then(|it| conditional.sentence.span(it.tokens.clone()))
     };
-    let when = |rule: &Rule<'_>| {
-        rule.hours.map_or_else(
-            || rule.sentence.quote_some(rule.when.iter().copied()),
-            |it| it.span.quote(rule.sentence.text),
+    let when = |conditional: &Conditional<'_>| {
+        conditional.hours.map_or_else(
+            || conditional.sentence.quote_some(conditional.when.iter().copied()),
+            |it| it.span.quote(conditional.sentence.text),
         )
     };
     let leads = route.iter().map(|it| {
@@ -265,9 +276,10 @@ fn proof(chain: &Chain<'_>, clash: f32, matcher: &Matcher<'_, '_>) -> Proof {
         demand.sentence.quote(demand.sentence.main()),
         when(demand),
     );
-    let of_entry =
-        |it: &&Rule<'_>| (it.sentence.statement, it.situation_spans().chain(mode(it, &it.enters)).collect());
-    let of_demand = |it: &&Rule<'_>| {
+    let of_entry = |it: &&Conditional<'_>| {
+        (it.sentence.statement, it.situation_spans().chain(mode(it, &it.enters)).collect())
+    };
+    let of_demand = |it: &&Conditional<'_>| {
         let spans = it.demand.terms.iter().map(|term| term.span).chain(mode(it, &it.within));
         (it.sentence.statement, spans.chain(it.situation_spans()).collect())
     };

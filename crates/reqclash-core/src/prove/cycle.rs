@@ -41,10 +41,10 @@ impl<'s> Order<'s> {
         };
         let steps = ranges.clone().map(step);
         let are_names = steps.iter().all(|it| (1..=MAX_STEP_WORDS).contains(&it.terms.len()));
-        // One of several ways to a step, or a step of the next round, is waited for by nothing in this one.
-        let is_loose = |it: &Token| it.has(Tags::OR) || it.says(Cue::Repeated);
-        let are_firm = ranges.iter().all(|it| sentence.find(it.clone(), is_loose).is_none());
-        (are_names && are_firm).then_some(Self { sentence, steps, ranges, is_precondition })
+        // "Until A or B" need not wait for A, and "A again" is another step than A.
+        let weakens_order = |it: &Token| it.has(Tags::OR) || it.says(Cue::Repeated);
+        let is_strict = ranges.iter().all(|it| sentence.find(it.clone(), weakens_order).is_none());
+        (are_names && is_strict).then_some(Self { sentence, steps, ranges, is_precondition })
     }
 
     /// The words of a step, without the "shall not be" that the order has accounted for.
@@ -140,12 +140,12 @@ pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -
         };
         (mean >= MIN_MEAN_LINK && waits + 1 >= ring.len() && apply_together()).then_some(mean)
     };
-    // Of rings that share an order, the one whose links have the fewest rivals is kept. A ring of two is a pair, and so
-    // the judge's to report.
+    // Of rings that share an order, the one whose links fall least short of the best into each order is kept.
+    // A ring of two is a pair, and so the judge's to report.
     let best = links.iter().flatten().copied().into_grouping_map().max_by(|_, a, b| a.total_cmp(b));
-    let regret = |ring: &Ring| ring.iter().map(|(at, link)| best[at] - link).sum::<f32>();
+    let shortfall = |ring: &Ring| ring.iter().map(|(at, link)| best[at] - link).sum::<f32>();
     let ranked = rings.iter().filter_map(|ring| Some((ring, is_proof(ring)?)));
-    let ranked = ranked.sorted_by(|a, b| regret(a.0).total_cmp(&regret(b.0)).then(b.1.total_cmp(&a.1)));
+    let ranked = ranked.sorted_by(|a, b| shortfall(a.0).total_cmp(&shortfall(b.0)).then(b.1.total_cmp(&a.1)));
     let mut is_used = vec![false; orders.len()];
     let kept = ranked.filter(|(ring, _)| {
         let is_new = ring.iter().all(|&(at, _)| !is_used[at]);

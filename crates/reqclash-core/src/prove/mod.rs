@@ -70,7 +70,7 @@ impl Proof {
             Member { requirement: specification.statement(statement).first(), spans }
         };
         let members = statements.iter().map(member).sorted_by_key(|it| it.requirement).collect_vec();
-        let ids = statements.iter().map(|&it| &specification.statement(it).least_id);
+        let ids = statements.iter().map(|&it| specification.statement(it).id_order());
         let shared =
             statements.iter().tuple_combinations().flat_map(|(&a, &b)| matcher.statistics.shared(a, b));
         Some(Finding {
@@ -84,7 +84,7 @@ impl Proof {
             reason: self.reason,
             situation: None,
             entities: shared.unique().collect(),
-            ids: ids.map(|id| (id.len(), id.clone())).sorted().collect(),
+            ids: ids.sorted().collect(),
         })
     }
 }
@@ -92,21 +92,12 @@ impl Proof {
 impl Matcher<'_, '_> {
     /// Orders the members in a reason by their ids, so that it does not depend on the order of the rows.
     fn place(&self, sentence: &Sentence<'_>) -> (usize, String) {
-        let id = &self.statistics.specification.statement(sentence.statement).least_id;
-        (id.len(), id.clone())
+        self.statistics.specification.statement(sentence.statement).id_order()
     }
 
     /// The id by which a reason names a sentence's requirement.
     fn name(&self, sentence: &Sentence<'_>) -> &str {
         let specification = self.statistics.specification;
         &specification.requirements()[specification.statement(sentence.statement).first()].id
-    }
-}
-
-/// "A", "A and B", "A, B and C".
-fn listed(items: &[String]) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
     }
 }

@@ -118,7 +118,7 @@ fn role(sentence: &Sentence<'_>, mention: &Range<usize>) -> Role {
         .rev()
         .take(MAX_NAME_WORDS + 1)
         .take_while(|it| it.kind != TokenKind::Comma && !it.has(Tags::MODAL));
-    let is_led_out = lead
+    let has_reversing_word = lead
         .take_while(|it| !it.is_content() || reverses(it) || it.says(Cue::Entering))
         .any(|it| reverses(it) || it.has(Tags::BEFORE | Tags::EXCEPT | Tags::UNLESS));
     let is_over = match &sentence.tokens[mention.end..] {
@@ -127,7 +127,7 @@ fn role(sentence: &Sentence<'_>, mention: &Range<usize>) -> Role {
         }
         rest => rest.first().is_some_and(reverses),
     };
-    match (is_led_out || is_over, is_entry(sentence, mention)) {
+    match (has_reversing_word || is_over, is_entry(sentence, mention)) {
         (true, _) => Role::Outside,
         (false, true) => Role::Entry,
         (false, false) => Role::Within,

@@ -56,6 +56,11 @@ pub struct Statement {
 }
 
 impl Statement {
+    /// Sorts statements by their least ids, the shorter first, so that R-2 comes before R-10.
+    pub(crate) fn id_order(&self) -> (usize, String) {
+        (self.least_id.len(), self.least_id.clone())
+    }
+
     /// The requirement that stands for all copies.
     pub fn first(&self) -> RequirementId {
         self.copies[0]

@@ -1,9 +1,8 @@
 //! Counts and lists in words, and the phrases that describe one finding.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
 use reqclash::{Finding, Record, Skipped, Status, Step};
+pub(crate) use reqclash_core::listed;
 
 /// Enough digits to name a finding to `reqclash decide`.
 const SHORT_FINGERPRINT: usize = 8;
@@ -18,15 +17,6 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
         _ => "s",
     };
     format!("{count} {noun}{ending}")
-}
-
-/// "R-1 and R-2", "R-1, R-2 and R-3".
-pub(crate) fn listed(items: impl Iterator<Item: Display>) -> String {
-    let items = items.map(|item| item.to_string()).collect_vec();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 /// `conflict[bound]`

@@ -93,8 +93,7 @@ fn build(
         ids: pair
             .statements()
             .into_iter()
-            .map(|it| &statistics.specification.statement(it).least_id)
-            .map(|id| (id.len(), id.clone()))
+            .map(|it| statistics.specification.statement(it).id_order())
             .sorted()
             .collect(),
         entities: statistics.shared(pair.0, pair.1),

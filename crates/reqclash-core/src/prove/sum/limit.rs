@@ -62,7 +62,7 @@ pub(super) fn entries<'s>(
         .into_iter()
         .collect();
     let entry = |amount: Amount<'s>| {
-        let declared = compositions.iter().find(|(whole, _)| !amount.is_needed() && amount.is_of(whole));
+        let declared = compositions.iter().find(|(whole, _)| !amount.can_be_part() && amount.is_of(whole));
         let listed = declared.map_or_else(
             || list(amount.sentence, outside_conditions(amount.sentence)),
             |(_, parts)| parts.clone(),
@@ -95,7 +95,7 @@ fn scope(amount: &Amount<'_>, has_list: bool, is_largest: bool) -> Option<Scope>
         return Some(Scope::Store);
     }
     let is_on_each = has_word(sentence.verb..amount.at, &["each", "individually"]) || amount.count.is_some();
-    if amount.is_needed() || is_on_each {
+    if amount.can_be_part() || is_on_each {
         return None;
     }
     let is_total = has_cue(Cue::Total);

@@ -16,7 +16,7 @@ use super::sentence::Sentence;
 use super::{MAX_MEMBERS, MIN_MEMBERS, Proof};
 use crate::frame::{Term, WrittenUnit};
 use crate::lexicon::Cue;
-use crate::{Error, Kind};
+use crate::{Error, Kind, listed};
 
 /// Figures are added as whole numbers, of this many digits for the limit. So 0.1 + 0.2 is not above 0.3.
 const DIGITS: i32 = 12;
@@ -66,7 +66,7 @@ impl<'s> Part<'s> {
     fn value(&self) -> f64 {
         // A charge is kept in ampere-hours.
         let seconds = if self.amount.dimension == "current" { 3600.0 } else { 1.0 };
-        self.amount.times()
+        self.amount.number()
             * self.amount.value
             * self.periods
             * self.time.map_or(1.0, |it| it.value / seconds)
@@ -137,7 +137,7 @@ pub(super) fn prove(sentences: &[Sentence<'_>], matcher: &mut Matcher<'_, '_>) -
     let compared = entries.iter_mut().filter(|it| compared.contains(&it.amount.dimension));
     matcher.embed(compared.flat_map(|it| it.listed.iter_mut().chain([&mut it.amount.thing])))?;
 
-    let needed = entries.iter().filter(|it| it.amount.is_needed() && it.scope.is_none()).collect_vec();
+    let needed = entries.iter().filter(|it| it.amount.can_be_part() && it.scope.is_none()).collect_vec();
     let shortlist = Shortlist::new(needed.iter().map(|it| &it.amount.sentence.frame.terms));
     let relations = sentences.iter().filter(|it| compatible::relates(it)).take(MAX_RELATIONS).collect_vec();
     let proof = |limit: &Entry<'_>| {
@@ -205,7 +205,7 @@ fn proof(limit: &Amount<'_>, parts: &[Part<'_>], matcher: &Matcher<'_, '_>) -> P
         if limit.bound == Bound::Below { "not below" } else { "above" },
         unit.show(limit.value),
         matcher.name(limit.sentence),
-        super::listed(&parts.iter().map(name).collect_vec()),
+        listed(parts.iter().map(name)),
         if limit.dimension == "time" { "stages that follow one another" } else { "separate parts of it" },
     );
     let spans = |it: &Amount<'_>| {
