@@ -1,6 +1,6 @@
-"""Write a small chat model as GGUF, so that the tests can run a real llama-server.
+"""Write a SmolLM2 chat model as GGUF in 16 bits, for llama.cpp.
 
-Needs gguf, huggingface_hub and numpy. The one argument is the file to write.
+Needs gguf, huggingface_hub and numpy. The arguments are the model's name on the hub and the file to write.
 conda-forge's llama.cpp comes without its converter, which would also need torch.
 """
 
@@ -14,15 +14,13 @@ import gguf
 import huggingface_hub
 import numpy as np
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+def fetch(model: str, file: str) -> Path:
+    return Path(huggingface_hub.hf_hub_download(model, file))
 
 
-def fetch(file: str) -> Path:
-    return Path(huggingface_hub.hf_hub_download(MODEL, file))
-
-
-def fetch_json(file: str) -> Any:
-    return json.loads(fetch(file).read_text(encoding="utf-8"))
+def fetch_json(model: str, file: str) -> Any:
+    return json.loads(fetch(model, file).read_text(encoding="utf-8"))
 
 
 def read_tensors(path: Path) -> Iterator[tuple[str, Any]]:
@@ -55,8 +53,8 @@ def add_shape(writer: Any, config: Any) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def add_tokenizer(writer: Any, config: Any) -> None:
-    tokenizer = fetch_json("tokenizer.json")
+def add_tokenizer(writer: Any, model: str, config: Any) -> None:
+    tokenizer = fetch_json(model, "tokenizer.json")
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
     tokens = sorted(vocabulary, key=vocabulary.get)
     special = {token["content"] for token in tokenizer["added_tokens"]}
@@ -69,13 +67,13 @@ def add_tokenizer(writer: Any, config: Any) -> None:
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(fetch_json("tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(fetch_json(model, "tokenizer_config.json")["chat_template"])
 
 
-def add_tensors(writer: Any, config: Any) -> None:
+def add_tensors(writer: Any, model: str, config: Any) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in read_tensors(fetch("model.safetensors")):
+    for name, tensor in read_tensors(fetch(model, "model.safetensors")):
         if heads := rotated.get(name.split(".")[-2]):
             tensor = interleave(tensor, heads)
         # llama.cpp requires the norms to be in f32.
@@ -83,13 +81,13 @@ def add_tensors(writer: Any, config: Any) -> None:
         writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
 
 
-def main(output: Path) -> None:
-    config = fetch_json("config.json")
+def main(model: str, output: Path) -> None:
+    config = fetch_json(model, "config.json")
     partial = output.with_suffix(".partial")
     writer = gguf.GGUFWriter(partial, "llama")
     add_shape(writer, config)
-    add_tokenizer(writer, config)
-    add_tensors(writer, config)
+    add_tokenizer(writer, model, config)
+    add_tensors(writer, model, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -98,6 +96,6 @@ def main(output: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))
