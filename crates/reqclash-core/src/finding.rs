@@ -1,11 +1,15 @@
 //! What a check reports: its findings, and how much it looked at.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::Message;
 use crate::frame::Span;
-use crate::spec::RequirementId;
+use crate::spec::{RequirementId, Requirements};
+use crate::{Message, listed};
+
+/// How many of the requirements nearest to a draft are reported.
+pub(crate) const NEAREST: usize = 5;
 
 /// What is wrong with a pair. No verdict will be added. They sort from the most serious to the least.
 #[derive(
@@ -64,6 +68,8 @@ pub enum Kind {
     Cycle,
     /// A situation leads to a mode whose effect is ruled out in that situation.
     Chain,
+    /// A reviewer has recorded the conflict, and the check does not find it.
+    Manual,
 }
 
 /// The last model that judged a pair or, if none did, where its reason comes from.
@@ -82,6 +88,8 @@ pub enum Step {
     Slm,
     /// A prover, for a conflict among three or more requirements.
     Proof,
+    /// A reviewer, for a conflict that the check does not find.
+    Reviewer,
 }
 
 /// Requirements that someone should look at together.
@@ -119,6 +127,24 @@ pub struct Member {
 }
 
 impl Finding {
+    /// A conflict that a reviewer has found among these requirements.
+    pub fn manual(all: &Requirements, members: &[RequirementId]) -> Self {
+        let members = members.iter().copied().sorted().collect_vec();
+        let ids = members.iter().map(|&it| &all[it].id);
+        Self {
+            fingerprint: all.fingerprint(members.iter().copied()),
+            verdict: Verdict::Conflict,
+            kind: Kind::Manual,
+            confidence: 1.0,
+            decided_by: Step::Reviewer,
+            reason: format!("A reviewer has recorded a conflict of {}.", listed(ids.clone())),
+            situation: None,
+            entities: Vec::new(),
+            ids: ids.map(|id| (id.len(), id.clone())).sorted().collect(),
+            members: members.iter().map(|&requirement| Member { requirement, spans: Vec::new() }).collect(),
+        }
+    }
+
     /// The requirement of each member.
     pub fn requirements(&self) -> impl Iterator<Item = RequirementId> + Clone {
         self.members.iter().map(|member| member.requirement)
@@ -145,7 +171,11 @@ pub struct Outcome {
     pub not_judged: Vec<Unjudged>,
     /// The pairs that were retrieved, each in the order of the files.
     pub examined: FxHashSet<[RequirementId; 2]>,
-    /// How many of those were judged by the entailment model or the language model, now or in a cached run.
+    /// The requirements nearest to a draft, with their closeness, the nearest first.
+    pub nearest: Vec<(RequirementId, f32)>,
+    /// Of two sides, the requirements that are close to one on the other.
+    pub with_counterpart: FxHashSet<RequirementId>,
+    /// How many pairs were judged by the entailment model or the language model, now or in a cached run.
     pub model_judged: usize,
     /// How many were judged by the language model.
     pub slm_judged: usize,
@@ -169,7 +199,8 @@ pub struct DryRunCounts {
 }
 
 impl Outcome {
-    pub(crate) fn rank(&mut self) {
+    /// Puts the findings in order.
+    pub fn rank(&mut self) {
         self.findings.sort_by(|a, b| {
             (a.verdict.cmp(&b.verdict))
                 .then(b.confidence.total_cmp(&a.confidence))
@@ -183,6 +214,8 @@ impl Outcome {
         self.findings.extend(other.findings);
         self.not_judged.extend(other.not_judged);
         self.examined.extend(other.examined);
+        self.nearest.extend(other.nearest);
+        self.with_counterpart.extend(other.with_counterpart);
         self.thinned += other.thinned;
         self.model_judged += other.model_judged;
         self.slm_judged += other.slm_judged;
@@ -199,6 +232,8 @@ impl Outcome {
         let mut known = FxHashSet::default();
         self.findings.retain(|finding| known.insert(Vec::from_iter(finding.requirements())));
         self.rank();
+        self.nearest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.nearest = self.nearest.into_iter().unique_by(|it| it.0).take(NEAREST).collect();
         self
     }
 }

@@ -14,6 +14,8 @@ pub enum Setting {
     Sheet,
     Rows,
     Exclude,
+    Against,
+    Since,
     Decisions,
     Output,
     Retriever,

@@ -4,12 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::cost::{Ledger, Stage};
+use crate::finding::NEAREST;
 use crate::judge::{Cascade, Classifiers, Comparer, Judge, Judgement};
 use crate::models::Models;
 use crate::prove::{self, phrase::Matcher};
 use crate::retrieve::remote::Stores;
-use crate::retrieve::{self, Candidate, Graph, Indexes, NeighbourSearch, Vectors};
-use crate::spec::{RequirementId, Specification, TermStatistics};
+use crate::retrieve::{self, Candidate, Graph, Indexes, NeighbourSearch, Retriever, Vectors};
+use crate::spec::{RequirementId, Specification, StatementId, TermStatistics};
 use crate::terms::Terms;
 use crate::{Error, Finding, Outcome, Settings};
 
@@ -69,12 +70,50 @@ impl<'a, 'p> Pipeline<'a, 'p> {
         let vectors = self.vectors()?;
         let candidates = self.retrieve(&vectors, examined)?;
         self.ledger.check_budget().map_err(Error::Stopped)?;
-        let comparer = self.comparer(&vectors, &candidates)?;
+        let mut outcome = self.judge(&vectors, &candidates, |_| true)?;
+        if self.specification.has_two_sides() {
+            let vectors = self.settings.uses_vectors().then_some(&vectors);
+            let graph = vectors.is_none().then(|| Graph::new(self.specification, self.settings.graph));
+            let indexes = Indexes { graph: graph.as_ref(), vectors };
+            outcome.with_counterpart = retrieve::with_counterpart(self.specification, &candidates, indexes);
+        }
+        Ok(outcome)
+    }
+
+    /// The findings of [`Self::run`] that hold any of these requirements, for a part of its cost.
+    pub fn around(
+        &mut self,
+        requirements: &FxHashSet<RequirementId>,
+        examined: &Examined,
+    ) -> Result<Outcome, Error> {
+        let specification = self.specification;
+        let is_own = |it| specification.statement(it).copies.iter().any(|copy| requirements.contains(copy));
+        let is_wanted = |pair: Candidate| is_own(pair.0) || is_own(pair.1);
+        let vectors = self.vectors()?;
+        let mut candidates = self.retrieve(&vectors, examined)?;
+        // Some features depend on the other candidates of a pair's two statements.
+        let near: FxHashSet<_> =
+            candidates.iter().filter(|&&it| is_wanted(it)).flat_map(|it| it.statements()).collect();
+        candidates.retain(|pair| near.contains(&pair.0) || near.contains(&pair.1));
+        let mut outcome = self.judge(&vectors, &candidates, is_wanted)?;
+        outcome.findings.retain(|finding| finding.requirements().any(|it| requirements.contains(&it)));
+        Ok(outcome)
+    }
+
+    /// Screens all candidates, finishes the wanted ones, and adds what the provers find.
+    fn judge(
+        &mut self,
+        vectors: &Vectors,
+        candidates: &[Candidate],
+        is_wanted: impl Fn(Candidate) -> bool,
+    ) -> Result<Outcome, Error> {
+        let comparer = self.comparer(vectors, candidates)?;
         let cascade = self.cascade(&comparer);
         let mut judgements = cascade.screen();
+        judgements.retain(|judgement| is_wanted(judgement.pair()));
         cascade.finish(&mut judgements, self.models, self.ledger)?;
         let mut outcome = cascade.outcome(&judgements);
-        prove::add(self.prove(&vectors, comparer.statistics())?, &mut outcome);
+        prove::add(self.prove(vectors, comparer.statistics())?, &mut outcome);
         Ok(outcome)
     }
 
@@ -106,24 +145,28 @@ impl<'a, 'p> Pipeline<'a, 'p> {
 
     /// Checks one requirement against the others. If its text is repeated, it must be the first copy.
     pub fn ask(&mut self, requirement: RequirementId) -> Result<Outcome, Error> {
-        let Some(own) = self.specification.statement_of(requirement) else { return Ok(Outcome::default()) };
+        let own = self.specification.statement_of(requirement);
+        let Some(own) = own.filter(|&it| self.specification.statement(it).first() == requirement) else {
+            return Ok(Outcome::default());
+        };
         let (vectors, k) = (self.vectors()?, self.settings.neighbours);
         // Some features depend on the pairs around a pair, so the neighbours' neighbours are retrieved too.
-        let candidates = self.search(&vectors, |search| {
+        let found = self.search(&vectors, |search| {
             let near = retrieve::candidates(search, &[own], k).into_iter().flat_map(Candidate::statements);
-            retrieve::candidates(search, &near.unique().collect_vec(), k)
+            (retrieve::candidates(search, &near.unique().collect_vec(), k), nearest_to(search, own))
         })?;
-        let others = self.specification.ids().filter(|&other| self.specification.compares(own, other));
-        let candidates =
-            candidates.unwrap_or_else(|| others.map(|other| Candidate::new(own, other)).collect());
-        let comparer = self.comparer(&vectors, &candidates)?;
-        let cascade = self.cascade(&comparer);
-        let mut judgements = cascade.screen();
-        judgements.retain(|judgement| judgement.pair().contains(own));
-        cascade.finish(&mut judgements, self.models, self.ledger)?;
-        let mut outcome = cascade.outcome(&judgements);
-        prove::add(self.prove(&vectors, comparer.statistics())?, &mut outcome);
+        let specification = self.specification;
+        let (candidates, nearest) = found.unwrap_or_else(|| {
+            let others = specification.ids().filter(|&other| specification.compares(own, other));
+            let nearest = nearest_to(&Graph::new(specification, self.settings.graph), own);
+            (others.map(|other| Candidate::new(own, other)).collect(), nearest)
+        });
+        let mut outcome = self.judge(&vectors, &candidates, |pair| pair.contains(own))?;
         outcome.findings.retain(|finding| finding.requirements().contains(&requirement));
+        let copies = specification.statement(own).copies.iter().map(|&copy| (copy, 1.0));
+        let others =
+            nearest.into_iter().map(|(it, closeness)| (specification.statement(it).first(), closeness));
+        outcome.nearest = copies.filter(|it| it.0 != requirement).chain(others).collect();
         Ok(outcome)
     }
 
@@ -188,6 +231,11 @@ impl<'a, 'p> Pipeline<'a, 'p> {
         let (all, k) = (self.specification.ids().collect_vec(), self.settings.neighbours);
         let found = self.search(vectors, |search| retrieve::candidates(search, &all, k))?;
         let mut candidates = found.unwrap_or_else(|| retrieve::all_pairs(self.specification));
+        if self.specification.has_two_documents() && self.settings.retriever != Retriever::AllPairs {
+            let graph = self.graph();
+            let within = self.indexes(graph.as_ref(), vectors).search(|it| retrieve::candidates(it, &all, k));
+            candidates = candidates.into_iter().merge(within.unwrap_or_default()).dedup().collect();
+        }
         candidates.retain(|pair| !examined.contains(&pair.requirements(self.specification)));
         Ok(candidates)
     }
@@ -225,9 +273,8 @@ impl<'a, 'p> Pipeline<'a, 'p> {
         query: impl Fn(&dyn NeighbourSearch) -> T,
     ) -> Result<Option<T>, Error> {
         self.ledger.enter(Stage::Retrieve);
-        let retriever = self.settings.retriever;
-        let graph = retriever.has_graph().then(|| Graph::new(self.specification, self.settings.graph));
-        let indexes = Indexes { graph: graph.as_ref(), vectors: retriever.has_vectors().then_some(vectors) };
+        let graph = self.graph();
+        let indexes = self.indexes(graph.as_ref(), vectors);
         // A store's searches cannot be limited to one side.
         if self.specification.has_two_sides() {
             return Ok(indexes.search_across(self.specification, query));
@@ -236,4 +283,17 @@ impl<'a, 'p> Pipeline<'a, 'p> {
         stores.sync(self.specification, indexes.vectors, self.ledger)?;
         stores.search(indexes, self.ledger, query)
     }
+
+    fn graph(&self) -> Option<Graph> {
+        self.settings.retriever.has_graph().then(|| Graph::new(self.specification, self.settings.graph))
+    }
+
+    fn indexes<'i>(&self, graph: Option<&'i Graph>, vectors: &'i Vectors) -> Indexes<'i> {
+        Indexes { graph, vectors: self.settings.retriever.has_vectors().then_some(vectors) }
+    }
+}
+
+fn nearest_to(search: &dyn NeighbourSearch, own: StatementId) -> Vec<(StatementId, f32)> {
+    let neighbours = search.neighbours(own, NEAREST).into_iter();
+    neighbours.map(|it| (it.statement, search.closeness(own, it.statement))).collect()
 }

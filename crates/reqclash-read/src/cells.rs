@@ -1,5 +1,6 @@
 //! Reads the cells of a table that holds something other than requirements, such as a sheet of decisions.
 
+use std::iter;
 use std::path::Path;
 
 use crate::formats::{delimited, workbook};
@@ -20,6 +21,14 @@ impl Cells {
     pub fn get(&self, column: &str) -> &str {
         let cell = self.cells.iter().find(|(name, _)| name.eq_ignore_ascii_case(column));
         cell.map_or("", |(_, cell)| cell)
+    }
+
+    /// The names of the columns whose cells are not blank. One without a name is called by its number.
+    pub fn filled_columns(&self) -> impl Iterator<Item = String> {
+        let filled = self.cells.iter().zip(1..).filter(|((_, cell), _)| !cell.is_empty());
+        filled.map(
+            |((name, _), number)| if name.is_empty() { format!("column {number}") } else { name.clone() },
+        )
     }
 }
 
@@ -52,7 +61,7 @@ fn under_header(rows: &[Row], columns: &[&str]) -> Option<Vec<Cells>> {
     let trimmed = |row: &Row| row.cells.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
     let cells = |row: &Row| Cells {
         place: row.place.in_words(),
-        cells: trimmed(&rows[at]).into_iter().zip(trimmed(row)).collect(),
+        cells: trimmed(&rows[at]).into_iter().chain(iter::repeat(String::new())).zip(trimmed(row)).collect(),
     };
     Some(rows[at + 1..].iter().map(cells).collect())
 }

@@ -221,12 +221,13 @@ impl Problem {
         Self::Damaged { format, place: None, detail: detail.to_string() }
     }
 
-    /// Whether the file is intact and merely holds no requirements.
-    pub(crate) fn means_no_requirements(&self) -> bool {
+    /// Whether the file or folder is intact and merely holds no requirements.
+    pub fn means_no_requirements(&self) -> bool {
         matches!(
             self,
             Self::OwnOutput
                 | Self::Empty
+                | Self::NoRequirementInFolder { .. }
                 | Self::NoSpecification { .. }
                 | Self::NoRequirementInSheets { .. }
                 | Self::NoTextAttribute { .. }

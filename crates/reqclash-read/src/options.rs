@@ -1,5 +1,7 @@
 //! The caller's choices about how files are read.
 
+use std::path::{Path, PathBuf};
+
 /// Settings that override what the reader would detect.
 ///
 /// A format ignores the settings that mean nothing to it, without an error. That lets one
@@ -16,6 +18,19 @@ pub struct Options {
     pub rows: Rows,
     /// Files to skip, as patterns in the syntax of `.gitignore`.
     pub exclude: Vec<String>,
+    /// Files and folders that are copies, each with its original. A copy is named and excluded as its original.
+    pub originals: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Options {
+    /// The path under which a file is reported, and matched against the patterns.
+    pub(crate) fn name_of(&self, path: &Path) -> PathBuf {
+        let original = self.originals.iter().find_map(|(copy, original)| {
+            let parts = original.iter().chain(path.strip_prefix(copy).ok()?);
+            Some(parts.filter(|&part| part != ".").collect())
+        });
+        original.unwrap_or_else(|| path.to_owned())
+    }
 }
 
 /// A field of [`Options`]. An error lists those that its remedy speaks of, so that a caller can say how to

@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Store,
     /// The file of decisions is damaged, comes from a later version, or cannot be written. It is left as it was.
     Decisions,
+    /// The decision that was to be replaced has changed meanwhile. The stored one is kept.
+    Outdated,
     /// The budget or an interrupt stopped an explanation or a forecast. A check that is stopped returns a
     /// partial report instead.
     Stopped,

@@ -19,7 +19,8 @@
 //! |---|---|---|
 //! | `check` | [`Check::files`], [`Check::texts`] | [`Report`] |
 //! | `check --dry-run` | [`Check::forecast`] | [`Forecast`] |
-//! | `ask` | [`Check::ask`] | [`Report`] |
+//! | `check --against`, `--since` | [`Check::against`], [`Check::since_revision`] or [`Check::since_copy`], and then [`Check::files`] | [`Report`] |
+//! | `ask`, `ask --replaces` | [`Check::ask`], [`Check::ask_instead_of`] | [`Report`] |
 //! | `explain` | [`Check::explain`] | [`Explanation`] |
 //! | `terms` | [`Check::terms`] | [`Terms`] |
 //! | `read` | [`Check::read`] | [`Reading`] |
@@ -32,13 +33,14 @@
 //! # Stability
 //!
 //! Everything that is documented here stays compatible. Structs may gain fields, and every enum but [`Verdict`]
-//! may gain variants. Findings may improve, and the wording of reasons, notices and errors may change. The
+//! and [`Party`] may gain variants. Findings may improve, and the wording of reasons, notices and errors may change. The
 //! crates named `reqclash-*` are internal.
 //!
 //! # Features
 //!
 //! `stores`, on by default, adds the clients for Neo4j and Milvus. The crate compiles much faster without it.
 
+mod change;
 mod check;
 mod decisions;
 mod error;
@@ -46,17 +48,20 @@ mod explanation;
 mod finding;
 mod loaded;
 mod notice;
+mod parties;
 mod reading;
 mod report;
 mod run;
 mod terms;
 
+pub use change::Change;
 pub use check::{Check, LanguageModel};
-pub use decisions::Decisions;
+pub use decisions::{Decisions, Replaced};
 pub use error::{Error, ErrorKind};
 pub use explanation::{Explanation, Note};
-pub use finding::{Decision, Finding, Quote, Record, Side, State, Status, Unjudged};
+pub use finding::{Decision, Edit, Finding, Neighbour, Quote, Record, Side, State, Status, Unjudged};
 pub use notice::Notice;
+pub use parties::Parties;
 pub use reading::{Clause, Condition, Entity, Quantity, Reading, Requirement, Skipped};
 pub use report::{Cost, Counts, Footprint, Forecast, Input, Method, Model, Report, Stage};
 #[doc(inline)]
@@ -67,6 +72,7 @@ pub use reqclash_core::{
     judge::Judge,
     models::{Progress, language::Prompt},
     retrieve::{Retriever, Weighting},
+    spec::Party,
 };
 #[doc(inline)]
 pub use reqclash_read::Rows;

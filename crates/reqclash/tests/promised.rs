@@ -164,3 +164,35 @@ fn work(check: &Check, word: &str) -> Result<(), Box<dyn std::error::Error + Sen
     let _: (usize, &Path) = (decisions.prune(&report)?, decisions.path());
     Ok(())
 }
+
+fields! {
+    Report {
+        against: Option<Parties>, since: Option<Change>, nearest: Option<Vec<Neighbour>>,
+        would_resolve: Option<Vec<Finding>>
+    }
+    Parties { theirs: usize, ours: usize, unmatched: Vec<Side> }
+    Change { version: String, commit: Option<String>, unchanged: usize, removed: Vec<Finding> }
+    Neighbour { requirement: Side, similarity: f64 }
+    Finding { reworded: bool }
+    Side { party: Option<Party> }
+    Input { party: Option<Party> }
+    Record { manual: bool, edits: Vec<Edit> }
+    Edit { removed: Vec<[usize; 2]>, now: Option<Side> }
+}
+
+variants! {
+    Party { Theirs Ours }
+    Kind { Manual }
+    Step { Reviewer }
+    Setting { Against Since }
+    ErrorKind { Outdated }
+}
+
+fn comparing(word: &str, decisions: &Decisions) -> Result<Vec<Record>, Error> {
+    let check = Check::new().against(word).since_revision(word).since_copy(word);
+    let _: Report = check.ask_instead_of(word, word, [word])?;
+    let finding: Finding = check.manual_finding([word, word], [word])?;
+    let replaced: Replaced = decisions.replace(&finding, finding.decision.as_ref(), None)?;
+    decisions.undo(&replaced)?;
+    decisions.records()
+}

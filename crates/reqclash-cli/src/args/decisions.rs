@@ -1,11 +1,13 @@
 //! The flags that say where decisions are kept, and who makes them.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use clap::Args;
 use reqclash::Decisions;
+
+use super::InputArgs;
 
 #[derive(Debug, Args)]
 pub(crate) struct DecisionsArgs {
@@ -15,8 +17,8 @@ pub(crate) struct DecisionsArgs {
 }
 
 impl DecisionsArgs {
-    pub(crate) fn for_paths(&self, paths: &[impl AsRef<Path>]) -> Decisions {
-        self.decisions.as_ref().map_or_else(|| Decisions::beside(paths), Decisions::at)
+    pub(crate) fn for_input(&self, input: &InputArgs) -> Decisions {
+        self.decisions.as_ref().map_or_else(|| Decisions::beside(input.specification()), Decisions::at)
     }
 }
 

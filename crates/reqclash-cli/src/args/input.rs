@@ -1,6 +1,6 @@
 //! The flags that say what to read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use reqclash::{Check, Rows};
@@ -15,6 +15,9 @@ pub(crate) struct InputArgs {
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
+    /// Report only findings between PATH, called theirs, and these files or folders, called ours
+    #[arg(long, value_name = "OURS", num_args = 1.., help_heading = "Input")]
+    against: Vec<PathBuf>,
     /// The column or attribute of ids, by name or number [default: detected]
     #[arg(long, value_name = "COLUMN", help_heading = "Input")]
     id_column: Option<String>,
@@ -50,6 +53,7 @@ fn filter(text: &str) -> Result<(String, String), &'static str> {
 impl InputArgs {
     pub(crate) fn check(&self) -> Check {
         let check = self.sheet.iter().fold(Check::new(), Check::sheet);
+        let check = self.against.iter().fold(check, Check::against);
         let check = self.exclude.iter().fold(check, Check::exclude);
         let check = self.filters.iter().fold(check, |check, (name, value)| match name.strip_suffix('!') {
             Some(name) => check.not_having(name, value),
@@ -66,13 +70,40 @@ impl InputArgs {
             )
     }
 
+    /// The files and folders of both parties.
+    pub(crate) fn specification(&self) -> Vec<PathBuf> {
+        [&self.paths[..], &self.against].concat()
+    }
+
     /// The default one need not exist.
     pub(crate) fn glossary(&self) -> PathBuf {
-        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.paths))
+        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.specification()))
     }
 
     /// Every file that is read, which no output may replace.
     pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.paths.iter().cloned().chain([self.glossary()])
+        self.specification().into_iter().chain([self.glossary()])
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SinceArgs {
+    /// Report only the findings that are new since this git revision, or since the older copy at this path
+    #[arg(long, value_name = "REVISION", help_heading = "Input")]
+    since: Option<String>,
+}
+
+impl SinceArgs {
+    /// The older copy, which no output may replace.
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.since.iter().map(PathBuf::from)
+    }
+
+    pub(crate) fn apply(&self, check: Check) -> Check {
+        match &self.since {
+            None => check,
+            Some(path) if path == "-" || Path::new(path).exists() => check.since_copy(path),
+            Some(revision) => check.since_revision(revision),
+        }
     }
 }

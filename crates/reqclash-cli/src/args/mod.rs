@@ -12,8 +12,8 @@ use std::fmt::Display;
 use std::time::Duration;
 
 pub(crate) use decisions::{DecisionsArgs, ReviewerArgs};
-pub(crate) use input::InputArgs;
-pub(crate) use output::{FailOnArgs, Format, OutputArgs, PlainFormat};
+pub(crate) use input::{InputArgs, SinceArgs};
+pub(crate) use output::{Format, OutputArgs, PlainFormat, ReportArgs};
 pub(crate) use pipeline::PipelineArgs;
 use reqclash::Check;
 pub(crate) use slm::SlmArgs;

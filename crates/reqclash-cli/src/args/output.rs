@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
-use reqclash::Verdict;
+use reqclash::{Report, Verdict};
 use serde::Serialize;
 
 use crate::destination::Destination;
+use crate::output::report::ReportView;
 use crate::output::write_json;
 
 #[derive(Debug, Args)]
@@ -94,10 +95,13 @@ impl OutputArgs<Format> {
 }
 
 #[derive(Debug, Args)]
-pub(crate) struct FailOnArgs {
+pub(crate) struct ReportArgs {
     /// Exit with status 1 if an open finding has this verdict or a more severe one
     #[arg(long, value_name = "VERDICT", default_value = "conflict")]
     fail_on: FailOn,
+    /// In text, show the time, energy and carbon of each stage
+    #[arg(long)]
+    footprint: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -108,9 +112,13 @@ enum FailOn {
     Never,
 }
 
-impl FailOnArgs {
+impl ReportArgs {
+    pub(crate) fn view<'r>(&self, report: &'r Report) -> ReportView<'r> {
+        ReportView { report, fail_on: self.threshold(), shows_dismissed: false, shows_stages: self.footprint }
+    }
+
     /// The least severe verdict that fails a run.
-    pub(crate) fn threshold(&self) -> Option<Verdict> {
+    fn threshold(&self) -> Option<Verdict> {
         match self.fail_on {
             FailOn::Conflict => Some(Verdict::Conflict),
             FailOn::Mismatch => Some(Verdict::Mismatch),

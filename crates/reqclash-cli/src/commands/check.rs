@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
-use crate::args::{DecisionsArgs, FailOnArgs, Format, OutputArgs, PipelineArgs};
+use crate::args::{DecisionsArgs, Format, OutputArgs, PipelineArgs, ReportArgs, SinceArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::output::report::ReportView;
@@ -20,15 +20,17 @@ pub(super) struct CheckArgs {
     #[command(flatten)]
     output: OutputArgs<Format>,
     #[command(flatten)]
-    fail_on: FailOnArgs,
+    report: ReportArgs,
     #[command(flatten)]
     decisions: DecisionsArgs,
-    /// In text, also show the findings that are accepted or false alarms
+    /// In text and SARIF, also show the findings that are accepted or false alarms
     #[arg(long)]
     show_dismissed: bool,
     /// Only print a forecast of pairs, time and energy, as text or JSON, without fetching or running a large model
     #[arg(long)]
     dry_run: bool,
+    #[command(flatten)]
+    since: SinceArgs,
     #[command(flatten)]
     pipeline: PipelineArgs,
 }
@@ -38,17 +40,13 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
         return dry_run(args);
     }
     let paths = &args.pipeline.input.paths;
-    let decisions = args.decisions.for_paths(paths);
-    let destination =
-        args.output.report_destination(args.pipeline.files().chain([decisions.path().to_owned()]))?;
-    let check = progress::attach(args.pipeline.check()?).interrupt(stop_on_ctrl_c());
+    let decisions = args.decisions.for_input(&args.pipeline.input);
+    let inputs = args.pipeline.files().chain(args.since.files()).chain([decisions.path().to_owned()]);
+    let destination = args.output.report_destination(inputs)?;
+    let check = progress::attach(args.since.apply(args.pipeline.check()?)).interrupt(stop_on_ctrl_c());
     let report = hints::add_flags(check.decisions(decisions).files(paths)?);
     terminal::print_notices(&report.notices);
-    let view = ReportView {
-        report: &report,
-        fail_on: args.fail_on.threshold(),
-        shows_dismissed: args.show_dismissed,
-    };
+    let view = ReportView { shows_dismissed: args.show_dismissed, ..args.report.view(&report) };
     view.write(args.output.format(), &destination)?;
     Ok(Exit::of(&view))
 }

@@ -82,7 +82,7 @@ impl Cli {
         }
         match self.command {
             Command::Check(args) => check::run(&args),
-            Command::Review(args) => review::run(&args),
+            Command::Review(args) => review::run(*args),
             Command::Decide(args) => decide::run(&args),
             Command::Ask(args) => ask::run(&args),
             Command::Explain(args) => explain::run(&args),

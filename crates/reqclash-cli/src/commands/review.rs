@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::bail;
 use clap::Args;
 
-use crate::args::{PipelineArgs, ReviewerArgs};
+use crate::args::{PipelineArgs, ReviewerArgs, SinceArgs};
 use crate::destination::Destination;
 use crate::exit::Exit;
-use crate::review::{ReviewSession, Server, open_in_browser};
-use crate::{hints, progress, terminal};
+use crate::review::{Checker, ReviewSession, Server, open_in_browser};
+use crate::terminal;
 
 #[derive(Debug, Args)]
 pub(super) struct ReviewArgs {
@@ -22,12 +22,13 @@ pub(super) struct ReviewArgs {
     #[command(flatten)]
     reviewer: ReviewerArgs,
     #[command(flatten)]
+    since: SinceArgs,
+    #[command(flatten)]
     pipeline: PipelineArgs,
 }
 
-pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
-    let paths = &args.pipeline.input.paths;
-    if let Some(stream) = paths.iter().find(|path| is_stream(path)) {
+pub(super) fn run(args: ReviewArgs) -> anyhow::Result<Exit> {
+    if let Some(stream) = args.pipeline.files().chain(args.since.files()).find(|path| is_stream(path)) {
         bail!(
             "{}: a review reads its files more than once, so it cannot take standard input or a pipe; \
              save the text to a file",
@@ -36,17 +37,9 @@ pub(super) fn run(args: &ReviewArgs) -> anyhow::Result<Exit> {
     }
     // The port is bound first, so that a taken one is reported before a long check has run.
     let server = Server::bind(args.port)?;
-    let (check, decisions) = (args.pipeline.check()?, args.reviewer.decisions.for_paths(paths));
-    let report = hints::add_flags(progress::attach(check.clone()).decisions(decisions.clone()).files(paths)?);
-    terminal::print_notices(&report.notices);
-    let session = ReviewSession::new(
-        check,
-        paths.clone(),
-        args.pipeline.input.glossary(),
-        report,
-        decisions,
-        args.reviewer.name(),
-    )?;
+    let decisions = args.reviewer.decisions.for_input(&args.pipeline.input);
+    let checker = Checker { pipeline: args.pipeline, since: args.since, decisions };
+    let session = ReviewSession::new(checker, args.reviewer.name())?;
 
     let url = server.url();
     Destination::Stdout.write(|out, _| writeln!(out, "{url}"))?;

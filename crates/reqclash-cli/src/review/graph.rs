@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use reqclash::{Entity, Finding, Requirement, Side};
+use reqclash::{Entity, Finding, Requirement, Role, Side};
+use reqclash_core::lexicon::Stem;
 use serde::Serialize;
 
-/// As many other requirements as fit in one row of the drawing.
+/// More would push the finding itself out of view.
 const MAX_NEIGHBOURS: usize = 4;
 
 pub(super) struct Graph {
@@ -22,6 +23,16 @@ struct Node {
     id: String,
     text: String,
     entities: Vec<Entity>,
+    phrases: Vec<Phrase>,
+}
+
+/// A part of a frame, as it is written.
+#[derive(Serialize)]
+struct Phrase {
+    text: String,
+    role: Role,
+    /// The names of the entities in it.
+    entities: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -40,10 +51,7 @@ impl Graph {
         let place = |side: &Side| places.get(&(&side.source, &side.id)).copied();
         let of_finding = |it: &Finding| Some((it.id.clone(), it.sides().map(place).collect::<Option<_>>()?));
         let sides = findings.iter().filter_map(of_finding).collect();
-        let nodes = requirements
-            .into_iter()
-            .map(|Requirement { id, text, entities, .. }| Node { id, text, entities })
-            .collect_vec();
+        let nodes = requirements.into_iter().map(Node::new).collect_vec();
         let links =
             nodes.iter().enumerate().flat_map(|(at, it)| it.names().map(move |name| (name.clone(), at)));
         Self { by_entity: links.into_group_map(), nodes, sides }
@@ -71,6 +79,27 @@ impl<'g> Neighbourhood<'g> {
 }
 
 impl Node {
+    fn new(Requirement { id, text, entities, clauses, .. }: Requirement) -> Self {
+        let parts = clauses.into_iter().flat_map(|clause| {
+            let parts = [
+                (Role::Actor, Vec::from_iter(clause.actor)),
+                (Role::Action, Vec::from_iter(clause.action)),
+                (Role::Object, clause.objects),
+                (Role::Attribute, clause.attributes),
+                (Role::Attribute, clause.quantities.into_iter().map(|it| it.text).collect()),
+                (Role::Condition, clause.conditions.into_iter().map(|it| it.text).collect()),
+            ];
+            parts.into_iter().flat_map(|(role, texts)| texts.into_iter().map(move |text| (role, text)))
+        });
+        let phrase = |(role, text): (Role, String)| {
+            let words = text.to_lowercase().split(|c: char| !c.is_alphanumeric()).map(Stem::of).collect_vec();
+            let names = entities.iter().map(|it| &it.name).filter(|name| words.contains(&Stem::of(name)));
+            Phrase { text, role, entities: names.unique().cloned().collect() }
+        };
+        let phrases = parts.unique().map(phrase).collect();
+        Self { id, text, entities, phrases }
+    }
+
     fn names(&self) -> impl Iterator<Item = &String> {
         self.entities.iter().map(|entity| &entity.name).unique()
     }

@@ -2,9 +2,11 @@
 
 mod access;
 mod browser;
+mod checker;
 mod graph;
 mod routes;
 mod session;
+mod triage;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -14,6 +16,7 @@ use access::AccessControl;
 use anyhow::Context;
 use axum::middleware;
 pub(crate) use browser::open_in_browser;
+pub(crate) use checker::Checker;
 pub(crate) use session::ReviewSession;
 
 pub(crate) struct Server {

@@ -1,168 +1,176 @@
-//! The state of one review: its report, the decisions made on it, and the history for undo.
+//! One review, which checks again whenever its files have changed.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
-use anyhow::{Context, ensure};
-use reqclash::{Check, Decision, Decisions, Report, State, Status, Terms};
+use anyhow::{anyhow, bail};
+use reqclash::{Finding, Report, State, Terms};
 use serde::Serialize;
 
-use super::graph::Graph;
-use crate::{glossary, hints};
+use super::checker::{Checker, FileStamp, stamp};
+use super::triage::{Change, Triage};
+use crate::{glossary, hints, terminal};
 
 pub(crate) struct ReviewSession {
-    /// Locked while a draft is checked, since each check loads the models.
-    check: Mutex<Check>,
-    paths: Vec<PathBuf>,
-    /// Where accepted synonyms are written.
-    glossary: PathBuf,
+    checker: Checker,
+    /// Held while models run, so that only one check has them in memory.
+    working: Mutex<()>,
+    files: Mutex<Files>,
     triage: Mutex<Triage>,
-    graph: Mutex<Graph>,
+}
+
+/// What is known about the files.
+#[derive(Default)]
+struct Files {
+    /// What the latest check started from.
+    checked: Inputs,
+    /// Why that check failed, if it did. The report is then an older one.
+    failure: Option<String>,
+    is_checking: bool,
+    decisions: DecisionsFile,
+}
+
+/// Everything that a check depends on.
+#[derive(Default, PartialEq)]
+struct Inputs {
+    stamps: Vec<(FileStamp, PathBuf)>,
+    /// The fingerprints of the conflicts that reviewers have added, or why the decisions cannot be read.
+    manual: Option<Result<Vec<String>, String>>,
+}
+
+#[derive(Default)]
+struct DecisionsFile {
+    stamp: FileStamp,
+    /// How often it has changed.
+    version: usize,
+    manual: Option<Result<Vec<String>, String>>,
+}
+
+/// What a page polls, to learn when to load more.
+#[derive(Serialize)]
+pub(super) struct Progress {
+    /// The number of the check that gave the current report.
+    check: usize,
+    /// Changes with the file of decisions.
+    decisions: usize,
+    checking: bool,
+    problem: Option<String>,
 }
 
 impl ReviewSession {
-    /// `report` is what `check` found in `paths`.
-    pub(crate) fn new(
-        check: Check,
-        paths: Vec<PathBuf>,
-        glossary: PathBuf,
-        report: Report,
-        decisions: Decisions,
-        reviewer: String,
-    ) -> Result<Self, reqclash::Error> {
-        let graph = Mutex::new(Graph::new(check.read(&paths)?.requirements, &report.findings));
-        let triage = Mutex::new(Triage::new(report, decisions, reviewer));
-        Ok(Self { check: Mutex::new(check), paths, glossary, triage, graph })
+    /// Runs the first check.
+    pub(crate) fn new(checker: Checker, reviewer: String) -> anyhow::Result<Self> {
+        let mut files = Files::default();
+        files.checked = files.inputs(&checker);
+        let (report, requirements) = checker.run()?;
+        terminal::print_notices(&report.notices);
+        let triage = Triage::new(report, requirements, checker.decisions.clone(), reviewer);
+        Ok(Self { checker, working: Mutex::default(), files: Mutex::new(files), triage: Mutex::new(triage) })
     }
 
     pub(super) fn triage(&self) -> MutexGuard<'_, Triage> {
         lock(&self.triage)
     }
 
-    pub(super) fn graph(&self) -> MutexGuard<'_, Graph> {
-        lock(&self.graph)
+    /// Starts a check in the background if the files have changed.
+    pub(super) fn progress(self: Arc<Self>) -> Progress {
+        let mut files = lock(&self.files);
+        if !files.is_checking && files.inputs(&self.checker) != files.checked {
+            files.is_checking = true;
+            let session = Arc::clone(&self);
+            thread::spawn(move || session.catch_up());
+        }
+        Progress {
+            check: self.triage().check_number(),
+            decisions: files.decisions.version,
+            checking: files.is_checking,
+            problem: files.failure.clone(),
+        }
     }
 
-    pub(super) fn terms(&self) -> Result<Terms, reqclash::Error> {
-        lock(&self.check).terms(&self.paths)
+    /// Checks again if the files have changed, and fails if they cannot be checked.
+    pub(super) fn catch_up(&self) -> anyhow::Result<()> {
+        let is_current =
+            |files: &mut Files| !files.is_checking && files.inputs(&self.checker) == files.checked;
+        if !is_current(&mut lock(&self.files)) {
+            self.check_again();
+        }
+        lock(&self.files).failure.clone().map_or(Ok(()), |failure| Err(anyhow!(failure)))
+    }
+
+    fn check_again(&self) {
+        let _working = lock(&self.working);
+        let mut files = lock(&self.files);
+        // The stamps are taken first, so that an edit during the check leads to another.
+        let inputs = files.inputs(&self.checker);
+        files.is_checking = inputs != files.checked;
+        if files.is_checking {
+            drop(files);
+            let result =
+                self.checker.run().map(|(report, requirements)| self.triage().replace(report, requirements));
+            let mut files = lock(&self.files);
+            (files.checked, files.is_checking) = (inputs, false);
+            files.failure = result.err().map(|error| hints::describe(&error));
+        }
+    }
+
+    /// A conflict among these requirements, as it would be added.
+    pub(super) fn manual_finding(&self, ids: &[String]) -> anyhow::Result<Finding> {
+        Ok(self.checker.check()?.manual_finding(ids.iter().map(|id| id.trim()), self.checker.paths())?)
+    }
+
+    /// Confirms a conflict that the check may not have found. Returns its id, unless the review does not list it.
+    pub(super) fn add(&self, ids: &[String], why: &str, window: &str) -> anyhow::Result<Option<String>> {
+        self.catch_up()?;
+        let finding = self.manual_finding(ids)?;
+        if let Some(Finding { id, decision: Some(decision), .. }) = self.triage().like(&finding)? {
+            bail!("these requirements are {id} already, which is {decision}");
+        }
+        let change = Change { state: Some(State::Confirmed), why, replaces: Some(None), window };
+        self.triage().write(&finding, &change)?;
+        self.catch_up()?;
+        Ok(self.triage().like(&finding)?.map(|it| it.id.clone()))
+    }
+
+    pub(super) fn terms(&self) -> anyhow::Result<Terms> {
+        let _working = lock(&self.working);
+        Ok(self.checker.check()?.terms(self.checker.paths())?)
     }
 
     /// Writes two names to the glossary as synonyms, and checks again. Returns the glossary's path.
     pub(super) fn add_synonyms(&self, names: [&str; 2]) -> anyhow::Result<String> {
-        let mut check = lock(&self.check);
-        glossary::add_synonyms(&self.glossary, names)?;
-        *check = check.clone().glossary(&self.glossary);
-        let decisions = self.triage().decisions.clone();
-        let report = hints::add_flags(check.clone().decisions(decisions).files(&self.paths)?);
-        let (requirements, mut triage) = (check.read(&self.paths)?.requirements, self.triage());
-        triage.replace(report);
-        *self.graph() = Graph::new(requirements, &triage.report.findings);
-        Ok(self.glossary.display().to_string())
+        let path = self.checker.pipeline.input.glossary();
+        let working = lock(&self.working);
+        glossary::add_synonyms(&path, names)?;
+        drop(working);
+        self.catch_up()?;
+        Ok(path.display().to_string())
     }
 
-    pub(super) fn ask(&self, draft: &str) -> Result<Report, reqclash::Error> {
-        lock(&self.check).ask(draft, &self.paths).map(hints::add_flags)
+    pub(super) fn ask(&self, draft: &str, replaces: Option<&str>) -> anyhow::Result<Report> {
+        let (_working, check, paths) = (lock(&self.working), self.checker.check()?, self.checker.paths());
+        Ok(hints::add_flags(match replaces {
+            Some(name) => check.ask_instead_of(name.trim(), draft, paths)?,
+            None => check.ask(draft, paths)?,
+        }))
+    }
+}
+
+impl Files {
+    /// The inputs as they are now. The decisions are parsed only if their file has changed.
+    fn inputs(&mut self, checker: &Checker) -> Inputs {
+        let (known, now) = (&mut self.decisions, stamp(checker.decisions.path()));
+        if known.stamp != now || known.manual.is_none() {
+            let records = checker.decisions.records().map_err(|error| error.to_string());
+            let manual =
+                records.map(|all| all.into_iter().filter(|it| it.manual).map(|it| it.fingerprint).collect());
+            *known = DecisionsFile { stamp: now, version: known.version + 1, manual: Some(manual) };
+        }
+        Inputs { stamps: checker.stamps(), manual: known.manual.clone() }
     }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Every operation reads the file of decisions again first, since other processes write to it too.
-pub(super) struct Triage {
-    report: Report,
-    decisions: Decisions,
-    reviewer: String,
-    changes: Vec<Change>,
-    /// The highest number that a finding has had.
-    last_number: usize,
-}
-
-struct Change {
-    /// The finding's index in the report.
-    finding: usize,
-    before: Option<Decision>,
-    after: Option<Decision>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Overview<'t> {
-    report: &'t Report,
-    reviewer: &'t str,
-    file: String,
-}
-
-/// The part of a finding that a review changes.
-#[derive(Serialize)]
-pub(super) struct FindingStatus {
-    id: String,
-    status: Status,
-    decision: Option<Decision>,
-}
-
-impl Triage {
-    pub(super) fn new(report: Report, decisions: Decisions, reviewer: String) -> Self {
-        Self { last_number: report.findings.len(), report, decisions, reviewer, changes: Vec::new() }
-    }
-
-    /// Takes the report of a new check. Its findings go on from the old numbers, so that a window which still shows the
-    /// old report cannot decide on another finding than the one that it shows.
-    fn replace(&mut self, mut report: Report) {
-        let mut known: HashMap<_, _> =
-            self.report.findings.iter().rev().map(|it| (&it.fingerprint, &it.id)).collect();
-        for finding in &mut report.findings {
-            finding.id = known.remove(&finding.fingerprint).cloned().unwrap_or_else(|| {
-                self.last_number += 1;
-                format!("F{}", self.last_number)
-            });
-        }
-        self.report = report;
-        self.changes.clear();
-    }
-
-    pub(super) fn overview(&mut self) -> anyhow::Result<Overview<'_>> {
-        self.decisions.apply(&mut self.report)?;
-        let file = self.decisions.path().display().to_string();
-        Ok(Overview { report: &self.report, reviewer: &self.reviewer, file })
-    }
-
-    /// One for each finding, in the report's order.
-    pub(super) fn statuses(&mut self) -> anyhow::Result<Vec<FindingStatus>> {
-        self.decisions.apply(&mut self.report)?;
-        let findings = self.report.findings.iter();
-        Ok(findings
-            .map(|it| FindingStatus { id: it.id.clone(), status: it.status, decision: it.decision.clone() })
-            .collect())
-    }
-
-    /// A `state` of `None` withdraws the decision.
-    pub(super) fn decide(&mut self, id: &str, state: Option<State>, why: &str) -> anyhow::Result<()> {
-        self.decisions.apply(&mut self.report)?;
-        let found = self.report.findings.iter().enumerate().find(|(_, it)| it.id == id);
-        let (at, finding) = found.with_context(|| format!("there is no finding {id:?}"))?;
-        let after = state.map(|state| Decision::new(state, &self.reviewer, why.trim()));
-        self.decisions.record([(finding, after.clone())])?;
-        self.changes.push(Change { finding: at, before: finding.decision.clone(), after });
-        Ok(())
-    }
-
-    /// Restores what the last change replaced, with its author and time. Returns the finding's id.
-    pub(super) fn undo(&mut self) -> anyhow::Result<String> {
-        self.decisions.apply(&mut self.report)?;
-        let change = self.changes.last().context("there is nothing to undo")?;
-        let finding = &self.report.findings[change.finding];
-        let is_unchanged = finding.decision == change.after;
-        if is_unchanged {
-            self.decisions.record([(finding, change.before.clone())])?;
-        }
-        self.changes.pop();
-        ensure!(
-            is_unchanged,
-            "the decision on {} has since been changed elsewhere, so it is kept",
-            finding.id
-        );
-        Ok(finding.id.clone())
-    }
 }

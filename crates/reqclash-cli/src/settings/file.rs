@@ -60,7 +60,11 @@ impl File {
             values.push(match setting.kind {
                 Kind::Sensitive(effect) if !self.is_trusted => return Err(self.refusal(setting, effect)),
                 Kind::Path => self.confined(setting, self.folder.path(word), |it| files_in(it).collect())?,
-                Kind::Model => match self.folder.model(word) {
+                Kind::Revision => match self.folder.path_or_name(word) {
+                    Some(path) => self.confined(setting, path, |it| files_in(it).collect())?,
+                    None => word.into(),
+                },
+                Kind::Model => match self.folder.path_or_name(word) {
                     Some(path) => self.confined(setting, path, model_files)?,
                     None => word.into(),
                 },

@@ -18,6 +18,8 @@ pub(super) enum Kind {
     Path,
     /// A hub name, or else a path.
     Model,
+    /// A git revision, or else a path.
+    Revision,
     /// A line of a `.gitignore`.
     Pattern,
     /// Only a trusted file may set it. The text says what it does, for the error message.
@@ -29,21 +31,22 @@ pub(super) enum Kind {
 #[rustfmt::skip]
 const KEYS: &[(Kind, &[&str])] = &[
     (Kind::Unrestricted, &[
-        "format", "fail-on", "show-dismissed", "quiet", "port", "no-open",
+        "format", "fail-on", "show-dismissed", "footprint", "quiet", "port", "no-open",
         "id-column", "text-column", "sheet", "rows", "where", "group-by",
         "judge", "min-confidence", "retriever", "k", "alpha", "beta", "gamma", "hops", "weighting",
         "budget", "offline", "no-cache", "country", "grid-intensity", "watts-per-core",
         "prompt", "prompt-frames", "votes", "slm-concurrency", "slm-timeout", "joules-per-token",
         "nlist", "nprobe", "store-timeout",
     ]),
-    (Kind::Path, &[PATHS, "output", "decisions", "glossary", "prompt-file"]),
+    (Kind::Path, &[PATHS, "against", "output", "decisions", "glossary", "prompt-file"]),
     (Kind::Model, &["embedding-model", "entailment-model", "slm"]),
+    (Kind::Revision, &["since"]),
     (Kind::Pattern, &["exclude"]),
     (Kind::Sensitive("sends requirements and a key to a server"), &["slm-url", "graph-url", "vector-url"]),
     (Kind::Sensitive("chooses what is replaced on a server"), &["namespace"]),
     (Kind::Sensitive("watches another process"), &["slm-pid"]),
     (Kind::Sensitive("chooses who decides"), &["by"]),
-    (Kind::FlagOnly, &["config", "no-config", "unset", "help", "dry-run", "finding", "all", "import", "prune", "as", "why"]),
+    (Kind::FlagOnly, &["config", "no-config", "unset", "help", "dry-run", "finding", "all", "import", "prune", "as", "why", "replaces"]),
 ];
 
 /// The key in the list, and its kind.

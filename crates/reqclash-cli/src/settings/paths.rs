@@ -46,9 +46,9 @@ impl Folder {
         if is_fixed { path.into() } else { relative_to_working_folder(&self.0.join(path)) }
     }
 
-    /// The model's path, or `None` for a name on the hub or on a server. A name that is also a folder in the
+    /// The path, or `None` for the name of a model or a revision. A name that also exists in the
     /// working folder counts as a path, since it would otherwise be loaded from there unchecked.
-    pub(super) fn model(&self, name: &str) -> Option<PathBuf> {
+    pub(super) fn path_or_name(&self, name: &str) -> Option<PathBuf> {
         let is_path = name.starts_with(['.', '/']) || self.0.join(name).exists() || Path::new(name).exists();
         is_path.then(|| self.path(name))
     }

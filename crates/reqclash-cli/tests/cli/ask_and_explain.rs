@@ -1,5 +1,7 @@
 //! `ask` and `explain`.
 
+use serde_json::json;
+
 use crate::{BRAKES, DRONE, NO_MODEL, Project, Run};
 
 fn ask(project: &Project, draft: &str) -> Run {
@@ -90,4 +92,50 @@ fn an_explanation_warns_of_a_file_that_was_not_read() {
     let run = project.run(&format!("explain B-1 B-3 spec {NO_MODEL} --format json"));
     assert!(run.stderr.contains("torn.xlsx"), "{}", run.stderr);
     assert!(run.json()["notices"][0].as_str().unwrap().contains("torn.xlsx"));
+}
+
+fn reword(project: &Project, draft: &str, flags: &str) -> Run {
+    Run::of(project.command(&format!("ask {NO_MODEL} {flags}")).args([draft, "b.csv"]))
+}
+
+#[test]
+fn a_rewording_does_not_clash_with_its_old_self_and_names_what_it_resolves() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    let mended = reword(&project, "The brake shall be painted red.", "--replaces B-1 --format json");
+    assert_eq!((mended.status, mended.findings()), (Some(0), vec![]));
+    assert_eq!(mended.json()["would_resolve"][0]["b"]["id"], "B-3");
+    assert_eq!(mended.json()["nearest"][0]["id"], "B-3");
+
+    let still = reword(&project, "The brake shall engage within 1 s.", "--replaces B-1 --format json");
+    assert_eq!(still.findings(), ["draft B-3 conflict[bound]"]);
+    assert_eq!(
+        (&still.json()["would_resolve"], &still.json()["findings"][0]["reworded"]),
+        (&json!([]), &json!(true))
+    );
+    reword(&project, "The brake shall engage.", "--replaces B-7").assert_refused(&["\"B-7\""]);
+}
+
+#[test]
+fn a_rewording_keeps_the_variant_of_what_it_replaces() {
+    let spec = "id,text,variant\n\
+        V-1,The brake shall engage within 1 s.,van\n\
+        V-2,The brake shall engage no sooner than 2 s.,bus\n\
+        V-3,The brake shall be red.,bus\n";
+    let project = Project::with(&[("b.csv", spec)]);
+    let findings = |id| {
+        let flags = format!("--replaces {id} --group-by variant --format json");
+        reword(&project, "The brake shall engage within 900 ms.", &flags).findings()
+    };
+    assert_eq!([findings("V-1"), findings("V-3")], [vec![], vec!["draft V-2 conflict[bound]"]]);
+}
+
+#[test]
+fn a_draft_without_a_finding_shows_the_nearest_requirements() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    reword(&project, "The horn shall be red.", "").assert_says(&[
+        "Nearest to the draft",
+        "B-2 (b.csv:3)",
+        "No finding",
+    ]);
+    reword(&project, "asdf qwer", "").assert_says(&["No requirement is near the draft"]);
 }

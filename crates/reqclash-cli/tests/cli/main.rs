@@ -4,6 +4,7 @@
 //! `reduced_precision` needs a CPU with VNNI or BF16, and `review::browser`, `llama_server` and `on_servers` need
 //! the programs that the scripts in `.ci/` start.
 
+mod against;
 mod ask_and_explain;
 mod bad_input;
 mod budget;
@@ -11,6 +12,7 @@ mod contract;
 mod decisions;
 mod formats;
 mod incomplete;
+mod manual;
 mod models;
 mod output;
 mod promised;
@@ -20,6 +22,7 @@ mod scale;
 mod selection;
 mod sets;
 mod settings;
+mod since;
 mod slm;
 mod stores;
 mod study;
@@ -47,11 +50,13 @@ struct Project(TempDir);
 impl Project {
     fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        for (name, text) in files {
-            fs::create_dir_all(project.path(name).parent().unwrap()).unwrap();
-            fs::write(project.path(name), text).unwrap();
-        }
+        files.iter().for_each(|(name, text)| project.write(name, text));
         project
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -118,6 +123,15 @@ impl Run {
         let mut lines: Vec<_> = self.json()["findings"].as_array().unwrap().iter().map(line).collect();
         lines.sort();
         lines
+    }
+
+    /// Asserts that the output holds each of these phrases, however its lines are wrapped.
+    #[track_caller]
+    fn assert_says(&self, phrases: &[&str]) {
+        let output = self.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+        for phrase in phrases {
+            assert!(output.contains(phrase), "no {phrase:?} in: {}{}", self.stdout, self.stderr);
+        }
     }
 
     #[track_caller]

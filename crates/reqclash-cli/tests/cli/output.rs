@@ -44,3 +44,13 @@ fn a_closed_pipe_is_a_quiet_exit() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
+
+#[test]
+fn text_ends_with_one_line_of_footprint_unless_the_stages_are_asked_for() {
+    let project = Project::with(&[("b.csv", BRAKES)]);
+    let text = |flags| project.run(&format!("check b.csv {NO_MODEL} {flags}")).stdout;
+    assert!(
+        text("").lines().last().is_some_and(|line| line.starts_with("Footprint: ") && line.contains("Wh"))
+    );
+    assert!(!text("").contains("retrieve") && text("--footprint").contains("\n  retrieve "));
+}

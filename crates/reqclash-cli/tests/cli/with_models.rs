@@ -103,7 +103,7 @@ fn an_unknown_precision_is_refused() {
 fn the_text_report_reads_like_a_compiler_s() {
     let run = Run::of(
         &mut Project::with(&[("brakes.csv", BRAKES)])
-            .online("check brakes.csv --retriever vector --judge rules"),
+            .online("check brakes.csv --retriever vector --judge rules --footprint"),
     );
     let (findings, footprint) = run.stdout.split_once("Footprint").unwrap();
     let without_confidence =

@@ -47,9 +47,11 @@ pub struct Cascade<'a> {
 }
 
 impl Cascade<'_> {
-    /// Takes every candidate through the steps that need no large model.
+    /// Takes every candidate through the steps that need no large model. It drops those within one of two documents,
+    /// which only serve as context.
     pub fn screen(&self) -> Vec<Judgement> {
         let mut all = self.comparer.candidates().iter().map(|&pair| Judgement::new(pair)).collect_vec();
+        let specification = self.comparer.specification();
         match self.judge {
             Judge::Rules => {
                 self.compare(&mut all, Scope::PairsWithARule);
@@ -60,8 +62,13 @@ impl Cascade<'_> {
                 self.compare(&mut all, Scope::AllPairs);
                 classify(&mut all, &self.classifiers.with_embeddings);
                 overrides::complete_clusters(&mut all);
-                routing::refer_likely(&mut all, self.comparer.specification());
             }
+            Judge::Nli | Judge::Slm => {}
+        }
+        all.retain(|it| specification.compares(it.pair().0, it.pair().1));
+        match self.judge {
+            Judge::Rules => {}
+            Judge::Cascade => routing::refer_likely(&mut all, specification),
             Judge::Nli => routing::refer_all(&mut all, LargeModel::Entailment, self.comparer.statistics()),
             Judge::Slm => routing::refer_all(&mut all, LargeModel::Language, self.comparer.statistics()),
         }

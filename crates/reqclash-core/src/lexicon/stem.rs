@@ -51,7 +51,7 @@ impl From<Stem> for u64 {
 
 impl Stem {
     /// The stem of a lower-case word.
-    pub(crate) fn of(word: &str) -> Self {
+    pub fn of(word: &str) -> Self {
         CACHE.with_borrow_mut(|cache| {
             cache.get(word).copied().unwrap_or_else(|| {
                 if cache.len() == CACHE_CAPACITY {

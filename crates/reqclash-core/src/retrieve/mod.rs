@@ -7,6 +7,7 @@ mod neighbours;
 pub mod remote;
 mod vector;
 
+pub(crate) use across::with_counterpart;
 pub use graph::{Graph, GraphQuery, GraphSettings, QueryEntity, Weighting};
 pub use hybrid::Indexes;
 use itertools::Itertools;

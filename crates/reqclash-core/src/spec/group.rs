@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::RequirementId;
+use super::{Party, RequirementId, Requirements};
 
 /// The shared requirements are checked again with each variant until that takes this many times the work of
 /// checking everything once. Repeating them gives each variant the same context as a check of its own would.
@@ -17,6 +17,9 @@ pub enum Group {
     Whole(Vec<RequirementId>),
     /// Two may be compared only if they are on different sides.
     Across([Vec<RequirementId>; 2]),
+    /// Their requirements and ours. A finding needs a member on each side, but a requirement is also compared with
+    /// its own side, since the judge weighs a pair against the pairs around it.
+    Documents([Vec<RequirementId>; 2]),
 }
 
 impl Group {
@@ -36,11 +39,25 @@ impl Group {
         }
     }
 
+    /// The groups that compare what this one does, but only between the two parties.
+    pub fn between_parties(&self, all: &Requirements) -> Vec<Self> {
+        let of = |party, side: &[RequirementId]| {
+            side.iter().copied().filter(|&it| all[it].party == Some(party)).collect()
+        };
+        match self.sides() {
+            [a, b] => vec![
+                Self::Across([of(Party::Theirs, a), of(Party::Ours, b)]),
+                Self::Across([of(Party::Ours, a), of(Party::Theirs, b)]),
+            ],
+            whole => vec![Self::Documents([Party::Theirs, Party::Ours].map(|party| of(party, &whole[0])))],
+        }
+    }
+
     /// The requirements of each side. A whole group has one side.
     pub fn sides(&self) -> &[Vec<RequirementId>] {
         match self {
             Self::Whole(all) => std::slice::from_ref(all),
-            Self::Across(sides) => sides,
+            Self::Across(sides) | Self::Documents(sides) => sides,
         }
     }
 

@@ -112,6 +112,7 @@ impl Reading {
                 parent_source: None,
                 attributes: record.attributes,
                 source: source.clone(),
+                party: None,
                 line: record.place.line(),
                 location: locate(record.place),
             });

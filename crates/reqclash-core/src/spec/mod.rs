@@ -25,7 +25,7 @@ use itertools::Itertools;
 pub use load::{Reading, Skipped};
 use rayon::prelude::*;
 pub use reqclash_read::SkipKind;
-pub use requirement::{Requirement, Requirements, is_named, normalise, unit_case};
+pub use requirement::{Party, Requirement, Requirements, is_named, normalise, unit_case};
 pub use selection::{Filter, Selection, SelectionError};
 pub(crate) use term_statistics::TermStatistics;
 
@@ -38,6 +38,7 @@ pub struct Specification {
     /// They are sorted by content, so that a tie between two ids is broken the same way in any order of the file.
     statements: PerStatement<Statement>,
     has_two_sides: bool,
+    has_two_documents: bool,
 }
 
 /// One text in one context, however many requirements repeat it.
@@ -103,6 +104,7 @@ impl Specification {
             requirements: Arc::clone(requirements),
             statements: PerStatement(statements),
             has_two_sides: group.sides().len() > 1,
+            has_two_documents: matches!(group, Group::Documents(_)),
         }
     }
 
@@ -111,14 +113,22 @@ impl Specification {
         self.has_two_sides
     }
 
+    /// Whether its sides are [two documents](Group::Documents).
+    pub(crate) fn has_two_documents(&self) -> bool {
+        self.has_two_documents
+    }
+
     /// Whether two statements may be compared.
     pub(crate) fn compares(&self, a: StatementId, b: StatementId) -> bool {
         a != b && (!self.has_two_sides || self.statements[a].side != self.statements[b].side)
     }
 
-    /// Whether some statements may be in one finding. The first side holds several variants, which never meet.
+    /// Whether some statements may be in one finding. Unless it is a document, the first side holds several
+    /// variants, which never meet.
     pub(crate) fn compares_set(&self, statements: &[StatementId]) -> bool {
-        !self.has_two_sides || statements.iter().filter(|&&it| self.statements[it].side == 0).count() == 1
+        let on_first = statements.iter().filter(|&&it| self.statements[it].side == 0).count();
+        let most = if self.has_two_documents { statements.len() - 1 } else { 1 };
+        !self.has_two_sides || (1..=most).contains(&on_first)
     }
 
     /// The tokens of a statement, which its frame does not keep.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::glossary::Distinctions;
@@ -20,6 +21,17 @@ const MAX_ANCESTORS: usize = 64;
 const FINGERPRINTED_ANCESTORS: usize = 8;
 /// The most letters in the symbol of a unit, such as "MBps".
 const LONGEST_SYMBOL: usize = 4;
+
+/// Whose document a requirement is in, when one is checked against another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Party {
+    /// The document that is checked, such as a supplier's.
+    Theirs,
+    /// The document that it is checked against.
+    Ours,
+}
 
 /// One requirement, with what surrounds it in its file.
 #[derive(Clone, Debug)]
@@ -44,6 +56,8 @@ pub struct Requirement {
     pub location: String,
     /// The line of that place, in a file that has lines.
     pub line: Option<u64>,
+    /// Whose it is, if one document is checked against another.
+    pub party: Option<Party>,
 }
 
 impl Requirement {
@@ -53,6 +67,7 @@ impl Requirement {
         Self {
             location: id.clone(),
             line: None,
+            party: None,
             id,
             text: text.into(),
             title: None,
@@ -145,6 +160,13 @@ impl Requirements {
     /// The normalised text of a requirement, then that of its context.
     pub(crate) fn key(&self, requirement: RequirementId) -> String {
         self.key_to_depth(requirement, MAX_ANCESTORS)
+    }
+
+    /// A requirement's text and inherited context. Unlike its key, it does not depend on the other requirements, so
+    /// it can be compared between two versions of a specification.
+    pub fn content(&self, requirement: RequirementId) -> String {
+        let texts = self.with_ancestors(requirement).map(|it| self[it].text.as_str());
+        texts.chain(self.naming_title(requirement)).map(|text| normalise(text) + &unit_case(text)).join("\n")
     }
 
     /// The case of a unit is part of it only where nothing else tells two texts apart.

@@ -57,17 +57,19 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
     let excluded = Excluded::new(&options.exclude)?;
     let mut sources = Vec::new();
     for path in paths.iter().unique_by(|path| identity(path)) {
+        let name = options.name_of(path);
         if !path.is_dir() {
-            let contents = match excluded.reason(path, Path::new("")) {
+            let contents = match excluded.reason(&name, Path::new("")) {
                 Some(reason) => Contents::Skipped(reason),
                 None => read(path, options).map_err(|problem| Error { path: path.clone(), problem })?,
             };
-            sources.push(Source { path: path.clone(), contents });
+            sources.push(Source { path: name, contents });
             continue;
         }
         let (first, mut has_seen_files) = (sources.len(), false);
         for (file, found) in walk::entries(path) {
-            let contents = match (excluded.reason(&file, path), found) {
+            let file_name = options.name_of(&file);
+            let contents = match (excluded.reason(&file_name, &name), found) {
                 (Some(reason), _) => Contents::Skipped(reason),
                 (None, Found::Ignored(reason)) => Contents::Skipped(reason.to_owned()),
                 (None, Found::Unreadable(problem)) => Contents::Unread(problem),
@@ -77,7 +79,7 @@ pub fn read_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>, Err
                     continue;
                 }
             };
-            sources.push(Source { path: file, contents });
+            sources.push(Source { path: file_name, contents });
         }
         if !has_seen_files
             && !sources[first..].iter().any(|source| matches!(source.contents, Contents::Read { .. }))

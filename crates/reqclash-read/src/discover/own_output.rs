@@ -24,7 +24,7 @@ const OPENINGS: &[&str] = &[
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
     let lines = [
         r"Examined \d+ of \d+ possible pairs; \d+ went to .*",
-        r"(Incomplete: .* read\. )?(No (open )?finding|(\d+ (conflict|mismatch|duplicate)\w*,? ?)+) (so far )?in \d+ requirements?(: .*)?\.",
+        r"(Incomplete: .*\. )?(No (new |open )*finding|(\d+ (new )?(conflict|mismatch|duplicate)\w*,? ?)+) (so far )?(in|between) \d+ requirements?( of theirs .*| since .*|: .*)?\.",
         r"Read \d+ requirements?; skipped \d+ other items?\.",
     ];
     Regex::new(&format!(r"(?mR)^({})$", lines.join("|"))).expect("the pattern is valid")

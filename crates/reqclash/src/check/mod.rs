@@ -1,5 +1,6 @@
-//! The settings of a check. The methods that run one are in the module `run`.
+//! The settings of a check. The methods that run one are in the module `commands`.
 
+mod commands;
 mod language_model;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use reqclash_core::Settings;
 use reqclash_core::spec::{Filter, Selection};
 use reqclash_stores::StoreSettings;
 
+use crate::change::Since;
 use crate::{Budget, Decisions, Judge, Progress, Retriever, Rows, Weighting};
 
 /// A check's settings. Start from [`Check::new`], and end with [`Check::files`] or [`Check::texts`].
@@ -33,6 +35,8 @@ pub struct Check {
     pub(crate) settings: Settings,
     pub(crate) reading: reqclash_read::Options,
     pub(crate) selection: Selection,
+    pub(crate) against: Vec<PathBuf>,
+    pub(crate) since: Option<Since>,
     pub(crate) language_model: Option<LanguageModel>,
     pub(crate) stores: StoreSettings,
     pub(crate) glossary: Option<PathBuf>,
@@ -279,6 +283,38 @@ impl Check {
     }
 }
 
+/// Settings that compare the files with others.
+impl Check {
+    /// Checks the files against this file or folder, and reports only findings with a member on each side. The files
+    /// are [`Party::Theirs`](crate::Party), and this path is `Ours`. Each call adds one.
+    ///
+    /// ```no_run
+    /// let report = reqclash::Check::new().against("customer.docx").files(["supplier.xlsx"])?;
+    /// for requirement in report.against.iter().flat_map(|parties| &parties.unmatched) {
+    ///     println!("{} may not be answered", requirement.id);
+    /// }
+    /// # Ok::<(), reqclash::Error>(())
+    /// ```
+    pub fn against(mut self, path: impl Into<PathBuf>) -> Self {
+        self.against.push(path.into());
+        self
+    }
+
+    /// Reports only the findings that the files have gained since this git revision. It needs `git` on the path.
+    /// [`Report::since`](crate::Report::since) tells of the others.
+    pub fn since_revision(mut self, revision: impl Into<String>) -> Self {
+        self.since = Some(Since::Revision(revision.into()));
+        self
+    }
+
+    /// Like [`Self::since_revision`], with an older copy of the files in any format. Paths that were given to
+    /// [`Self::against`] count as unchanged.
+    pub fn since_copy(mut self, path: impl Into<PathBuf>) -> Self {
+        self.since = Some(Since::Copy(path.into()));
+        self
+    }
+}
+
 /// Settings for servers that replace the embedded graph and vectors. They need the cargo feature `stores`.
 impl Check {
     /// Keeps and searches the graph on a Neo4j server, such as `bolt://127.0.0.1:7687`. A path names the
@@ -345,6 +381,8 @@ impl Check {
             ("exclude", list(&reading.exclude)),
             ("where", list(&self.selection.filters.iter().map(ToString::to_string).collect_vec())),
             ("group-by", self.selection.group_by.clone()),
+            ("against", list(&self.against.iter().map(|it| it.display().to_string()).collect_vec())),
+            ("since", self.since.as_ref().map(Since::to_string)),
             ("glossary", self.glossary.as_ref().map(|path| path.display().to_string())),
             ("decisions", self.decisions.as_ref().map(|it| it.path().display().to_string())),
         ];

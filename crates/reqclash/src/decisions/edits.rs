@@ -12,6 +12,12 @@ pub(super) const MIN_EDIT_OVERLAP: f32 = 0.6;
 /// to a text, or divide one.
 const MIN_PART_WORDS: usize = 4;
 
+/// Whether one text is the other with a small change.
+pub(crate) fn is_edit(old: &str, new: &str) -> bool {
+    let (old, new) = (Words::of(old), Words::of(new));
+    old.overlap(&new) >= MIN_EDIT_OVERLAP || old.is_part_of(&new) || new.is_part_of(&old)
+}
+
 /// The hashes of a text's words.
 #[derive(PartialEq)]
 pub(super) struct Words {

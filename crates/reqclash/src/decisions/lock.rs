@@ -47,5 +47,6 @@ fn open_regular_file(path: &Path) -> io::Result<File> {
     if !path.symlink_metadata()?.is_file() {
         return Err(io::Error::other(format!("{} is in the way of the lock, so delete it", path.display())));
     }
-    File::options().append(true).open(path)
+    // Windows cannot lock a file that is open only for appending.
+    File::options().read(true).append(true).open(path)
 }

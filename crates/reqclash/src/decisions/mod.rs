@@ -11,6 +11,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use edits::is_edit;
 use format::Records;
 pub(crate) use history::{Coverage, History};
 use itertools::Itertools;
@@ -37,6 +38,14 @@ const FILE_NAME: &str = "reqclash-decisions.toml";
 #[derive(Clone, Debug)]
 pub struct Decisions {
     path: PathBuf,
+}
+
+/// One change of a decision, which [`Decisions::undo`] can take back.
+#[derive(Clone, Debug)]
+pub struct Replaced {
+    fingerprint: String,
+    before: Vec<Record>,
+    after: Option<Decision>,
 }
 
 impl Decisions {
@@ -83,16 +92,54 @@ impl Decisions {
         changes: impl IntoIterator<Item = (&'f Finding, Option<Decision>)>,
     ) -> Result<(), Error> {
         self.update(|records| {
-            for (finding, decision) in changes {
-                match decision {
-                    Some(decision) => {
-                        let record = Record::new(finding, decision, |side| self.quote(side));
-                        records.insert(finding.fingerprint.clone(), record)
-                    }
-                    None => records.remove(&finding.fingerprint),
-                };
-            }
+            changes.into_iter().for_each(|(finding, decision)| _ = self.change(records, finding, decision));
+            Ok(())
         })
+    }
+
+    /// Like [`Self::record`] for one finding, but only if its stored decision is still `seen`. Otherwise the error is
+    /// [`ErrorKind::Outdated`], and names the stored decision.
+    pub fn replace(
+        &self,
+        finding: &Finding,
+        seen: Option<&Decision>,
+        decision: Option<Decision>,
+    ) -> Result<Replaced, Error> {
+        self.update(|records| {
+            ensure_unchanged(decision_on(records, finding), seen)?;
+            Ok(self.change(records, finding, decision))
+        })
+    }
+
+    /// Restores what [`Self::replace`] replaced, with its author and time, unless the decision has changed again.
+    pub fn undo(&self, replaced: &Replaced) -> Result<(), Error> {
+        self.update(|records| {
+            let stored = records.remove(&replaced.fingerprint).map(|it| it.decision);
+            ensure_unchanged(stored.as_ref(), replaced.after.as_ref())?;
+            records.extend(replaced.before.iter().map(|it| (it.fingerprint.clone(), it.clone())));
+            Ok(())
+        })
+    }
+
+    /// Every stored decision, in the order of the fingerprints.
+    pub fn records(&self) -> Result<Vec<Record>, Error> {
+        Ok(Snapshot::of(self)?.records.into_values().collect())
+    }
+
+    fn change(&self, records: &mut Records, finding: &Finding, after: Option<Decision>) -> Replaced {
+        let mut before = Vec::from_iter(records.remove(&finding.fingerprint));
+        match after.clone() {
+            Some(decision) => {
+                let mut record = Record::new(finding, decision, |side| self.quote(side));
+                record.manual |= before.iter().any(|it| it.manual);
+                records.insert(finding.fingerprint.clone(), record);
+            }
+            // The record of an earlier wording would bring a manual finding back.
+            None => before.extend(
+                finding.lapsed.iter().filter(|it| it.manual).filter_map(|it| records.remove(&it.fingerprint)),
+            ),
+        }
+        Replaced { fingerprint: finding.fingerprint.clone(), before, after }
     }
 
     /// Removes the decisions that `report` shows to be resolved, or to be replaced by later ones. Returns how many.
@@ -101,7 +148,9 @@ impl Decisions {
         // An edit from mW to MW keeps the fingerprint, and then the new decision has replaced the old one already.
         let replaced = known.flat_map(|it| it.lapsed.iter().filter(|old| old.fingerprint != it.fingerprint));
         let obsolete = replaced.chain(&report.resolved).collect_vec();
-        self.update(|records| obsolete.iter().filter(|it| records.remove(&it.fingerprint).is_some()).count())
+        self.update(|records| {
+            Ok(obsolete.iter().filter(|it| records.remove(&it.fingerprint).is_some()).count())
+        })
     }
 
     /// Gives each finding of `report` the decision that the file holds now, as after [`Self::record`].
@@ -110,7 +159,7 @@ impl Decisions {
         Ok(())
     }
 
-    fn update<T>(&self, change: impl FnOnce(&mut Records) -> T) -> Result<T, Error> {
+    fn update<T>(&self, change: impl FnOnce(&mut Records) -> Result<T, Error>) -> Result<T, Error> {
         let unwritable = |cause: io::Error| {
             let remedy = "make the folder writable, or name another file";
             let text = format!("{}: cannot write the decisions: {cause}; {remedy}", self.path.display());
@@ -119,7 +168,7 @@ impl Decisions {
         let path = resolve(&self.path);
         let _lock = Lock::beside(&path).map_err(unwritable)?;
         let mut records = Snapshot::of(self)?.records;
-        let result = change(&mut records);
+        let result = change(&mut records)?;
         if path.exists() || !records.is_empty() {
             atomic::replace(&path, |out| out.write_all(format::print(records).as_bytes()))
                 .map_err(unwritable)?;
@@ -145,6 +194,19 @@ impl Decisions {
     fn error(&self, problem: impl Display) -> Error {
         ErrorKind::Decisions.because(format!("{}: {problem}", self.path.display()))
     }
+}
+
+fn decision_on<'r>(records: &'r Records, finding: &Finding) -> Option<&'r Decision> {
+    let applies = |record: &&Record| record.has_units_of(finding.sides().map(|side| side.text.as_str()));
+    records.get(&finding.fingerprint).filter(applies).map(|it| &it.decision)
+}
+
+fn ensure_unchanged(stored: Option<&Decision>, seen: Option<&Decision>) -> Result<(), Error> {
+    if stored == seen {
+        return Ok(());
+    }
+    let now = stored.map_or("withdrawn".to_owned(), Decision::to_string);
+    Err(ErrorKind::Outdated.because(format!("the decision has been changed elsewhere, and is now {now}")))
 }
 
 /// The decisions as their file held them at one moment.
@@ -179,10 +241,7 @@ impl<'d> Snapshot<'d> {
     /// Gives each finding its decision and its status.
     pub(crate) fn apply(&self, report: &mut Report) {
         for finding in &mut report.findings {
-            let applies =
-                |record: &&Record| record.has_units_of(finding.sides().map(|side| side.text.as_str()));
-            finding.decision =
-                self.records.get(&finding.fingerprint).filter(applies).map(|it| it.decision.clone());
+            finding.decision = decision_on(&self.records, finding).cloned();
             finding.status = match (&finding.decision, finding.lapsed.is_empty()) {
                 (Some(_), _) => Status::Known,
                 (None, false) => Status::Reopened,

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use reqclash_core::spec::unit_case;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Side};
-use crate::Verdict;
+use super::{Edit, Finding, Side};
+use crate::{Step, Verdict};
 
 /// A reviewer's decision on a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,10 @@ pub struct Record {
     pub verdict: Verdict,
     /// What the reviewer decided.
     pub decision: Decision,
+    /// Whether a reviewer found the conflict, and the check did not.
+    pub manual: bool,
+    /// If the decision has lapsed or is resolved, what has become of each of its [quotes](Self::quotes).
+    pub edits: Vec<Edit>,
     /// One requirement.
     pub a: Quote,
     /// The next.
@@ -98,7 +102,17 @@ impl Record {
     pub(crate) fn new(finding: &Finding, decision: Decision, quote: impl Fn(&Side) -> Quote) -> Self {
         let (fingerprint, verdict) = (finding.fingerprint.clone(), finding.verdict);
         let others = finding.others.iter().map(&quote).collect();
-        Self { fingerprint, verdict, decision, a: quote(&finding.a), b: quote(&finding.b), others }
+        let (manual, edits) = (finding.decided_by == Step::Reviewer, Vec::new());
+        Self {
+            fingerprint,
+            verdict,
+            decision,
+            manual,
+            edits,
+            a: quote(&finding.a),
+            b: quote(&finding.b),
+            others,
+        }
     }
 
     /// Whether these texts have their units in the case that was quoted. A fingerprint does not tell mW from MW.
@@ -112,10 +126,10 @@ impl Record {
     }
 }
 
-/// As in `false alarm, by the safety team on 2031-05-04: different doors`.
+/// As in `false alarm, by the safety team on 2031-05-04 UTC: different doors`.
 impl fmt::Display for Decision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, by {} on {}", self.state, self.by, self.at.split('T').next().unwrap_or_default())?;
+        write!(f, "{}, by {} on {} UTC", self.state, self.by, self.at.split('T').next().unwrap_or_default())?;
         if self.why.is_empty() { Ok(()) } else { write!(f, ": {}", self.why) }
     }
 }

@@ -1,12 +1,18 @@
 //! What a report says about one finding, or about a pair that was not judged.
 
 mod decision;
+mod edit;
 
 pub use decision::{Decision, Quote, Record, State, Status};
+pub use edit::Edit;
+use itertools::Itertools;
+use petgraph::unionfind::UnionFind;
 use reqclash_core::frame::Span;
+use reqclash_core::spec::Requirements;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::{Kind, Setting, Step, Verdict};
+use crate::{Kind, Party, Setting, Step, Verdict};
 
 /// Requirements that conflict, mismatch or duplicate each other.
 #[derive(Clone, Debug, Serialize)]
@@ -38,6 +44,8 @@ pub struct Finding {
     pub decision: Option<Decision>,
     /// The decisions on earlier wordings of this pair, the latest first.
     pub lapsed: Vec<Record>,
+    /// In a comparison with an older version: whether its requirements made a finding there too, in other words.
+    pub reworded: bool,
     /// The requirement that comes first in the files.
     pub a: Side,
     /// The next one.
@@ -61,8 +69,22 @@ pub struct Side {
     /// The line of that place, in a file that has lines. It is not in the JSON.
     #[serde(skip)]
     pub line: Option<u64>,
+    /// Whose it is, in a check against other files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party: Option<Party>,
     /// The clashing words, as half-open ranges of Unicode scalar values in `text`, ascending.
     pub spans: Vec<[usize; 2]>,
+}
+
+/// A requirement that is near a draft.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Neighbour {
+    /// The requirement. In JSON, its fields stand beside `similarity`.
+    #[serde(flatten)]
+    pub requirement: Side,
+    /// 1 for the same text, and near 0 for an unrelated one.
+    pub similarity: f64,
 }
 
 /// A pair with no verdict.
@@ -81,6 +103,36 @@ pub struct Unjudged {
 }
 
 impl Finding {
+    /// Numbers the findings after this letter, groups them, and marks each as new.
+    pub(crate) fn numbered(
+        all: &Requirements,
+        findings: Vec<reqclash_core::Finding>,
+        letter: char,
+    ) -> Vec<Self> {
+        let side = |member: &reqclash_core::Member| Side::new(&all[member.requirement], &member.spans);
+        let groups = groups(all.ids().len(), &findings);
+        let finding = |(at, (finding, group)): (usize, (reqclash_core::Finding, usize))| Self {
+            id: format!("{letter}{}", at + 1),
+            fingerprint: finding.fingerprint,
+            group,
+            verdict: finding.verdict,
+            kind: finding.kind,
+            confidence: rounded(finding.confidence),
+            decided_by: finding.decided_by,
+            reason: finding.reason,
+            situation: finding.situation,
+            entities: finding.entities,
+            status: Status::New,
+            decision: None,
+            lapsed: Vec::new(),
+            reworded: false,
+            a: side(&finding.members[0]),
+            b: side(&finding.members[1]),
+            others: finding.members[2..].iter().map(side).collect(),
+        };
+        findings.into_iter().zip(groups).enumerate().map(finding).collect()
+    }
+
     /// Every requirement of the finding, starting with `a` and `b`.
     pub fn sides(&self) -> impl Iterator<Item = &Side> + Clone {
         [&self.a, &self.b].into_iter().chain(&self.others)
@@ -107,6 +159,7 @@ impl Side {
             source: requirement.source.to_string(),
             location: requirement.location.clone(),
             line: requirement.line,
+            party: requirement.party,
             spans: spans
                 .iter()
                 .map(|span| span.chars(&requirement.text))
@@ -125,4 +178,18 @@ pub(crate) fn sentence(clause: &str) -> String {
 /// Rounds to three places, so that the rounding errors of `f32` do not show.
 pub(crate) fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1000.0).round() / 1000.0
+}
+
+/// The group of each finding, numbered in the order of first appearance.
+fn groups(requirements: usize, findings: &[reqclash_core::Finding]) -> Vec<usize> {
+    let mut linked = UnionFind::new(requirements);
+    for (a, b) in findings.iter().flat_map(|finding| finding.requirements().tuple_windows()) {
+        linked.union(a.index(), b.index());
+    }
+    let mut numbers = FxHashMap::default();
+    let number = |finding: &reqclash_core::Finding| {
+        let next = numbers.len() + 1;
+        *numbers.entry(linked.find_mut(finding.members[0].requirement.index())).or_insert(next)
+    };
+    findings.iter().map(number).collect()
 }

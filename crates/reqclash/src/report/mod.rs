@@ -7,16 +7,16 @@ use std::collections::BTreeMap;
 
 pub use footprint::{Cost, Footprint, Method, Stage};
 pub use forecast::Forecast;
-use itertools::Itertools;
-use petgraph::unionfind::UnionFind;
 use reqclash_core::Outcome;
 use reqclash_core::models::Identity;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::finding::{rounded, sentence};
+use crate::finding::sentence;
 use crate::loaded::LoadedSpecification;
-use crate::{Finding, Notice, Record, SCHEMA, Side, Skipped, Status, Stop, Unjudged};
+use crate::{
+    Change, Finding, Neighbour, Notice, Parties, Party, Record, SCHEMA, Side, Skipped, Stop, Unjudged,
+};
 
 /// The result of a check.
 #[derive(Clone, Debug, Serialize)]
@@ -38,6 +38,14 @@ pub struct Report {
     pub unexamined: Vec<Record>,
     /// The pairs that needed a model and got no answer. They are not known to be neutral.
     pub not_judged: Vec<Unjudged>,
+    /// The two sides, in a check against other files.
+    pub against: Option<Parties>,
+    /// What became of the other findings, in a check since an older version. `findings` then holds only the new ones.
+    pub since: Option<Change>,
+    /// For a draft, the requirements that are nearest to it, the nearest first.
+    pub nearest: Option<Vec<Neighbour>>,
+    /// For a draft that replaces a requirement, the findings of that requirement that would go away.
+    pub would_resolve: Option<Vec<Finding>>,
     /// Why the check ended with work left, if it did.
     pub stopped: Option<Stop>,
     /// How many requirements and pairs were examined.
@@ -62,7 +70,7 @@ pub struct Counts {
     pub requirements: usize,
     /// The files, rows and sentences that are not requirements, and the requirements that a filter left out.
     pub skipped: usize,
-    /// All pairs of requirements.
+    /// All pairs of requirements or, in a check against other files, those with one on each side.
     pub possible_pairs: u64,
     /// The pairs that were retrieved and examined. Identical requirements count as one.
     pub candidates: usize,
@@ -88,6 +96,9 @@ pub struct Input {
     pub source: String,
     /// The SHA-256 hash of the file, in hexadecimal.
     pub sha256: String,
+    /// Whose it is, in a check against other files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party: Option<Party>,
 }
 
 /// A model that a check used.
@@ -127,25 +138,12 @@ impl Report {
         footprint: Footprint,
     ) -> Self {
         let (all, requirements) = (&loaded.requirements, loaded.selected().count());
-        let side = |member: &reqclash_core::Member| Side::new(&all[member.requirement], &member.spans);
-        let groups = groups(all.ids().len(), &outcome.findings);
-        let finding = |(at, (finding, group)): (usize, (reqclash_core::Finding, usize))| Finding {
-            id: format!("F{}", at + 1),
-            fingerprint: finding.fingerprint,
-            group,
-            verdict: finding.verdict,
-            kind: finding.kind,
-            confidence: rounded(finding.confidence),
-            decided_by: finding.decided_by,
-            reason: finding.reason,
-            situation: finding.situation,
-            entities: finding.entities,
-            status: Status::New,
-            decision: None,
-            lapsed: Vec::new(),
-            a: side(&finding.members[0]),
-            b: side(&finding.members[1]),
-            others: finding.members[2..].iter().map(side).collect(),
+        let parties: FxHashMap<_, _> =
+            all.iter().filter_map(|(_, it)| Some((&*it.source, it.party?))).collect();
+        let input = |(source, sha256): &(String, String)| Input {
+            source: source.clone(),
+            sha256: sha256.clone(),
+            party: parties.get(source.as_str()).copied(),
         };
         let unjudged = |pair: &reqclash_core::Unjudged| Unjudged {
             reason: sentence(&pair.reason.text),
@@ -158,10 +156,14 @@ impl Report {
             schema: SCHEMA,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             unread: loaded.unread().map(Skipped::new).collect(),
-            findings: outcome.findings.into_iter().zip(groups).enumerate().map(finding).collect(),
+            findings: Finding::numbered(all, outcome.findings, 'F'),
             resolved: Vec::new(),
             unexamined: Vec::new(),
             not_judged: outcome.not_judged.iter().map(unjudged).collect(),
+            against: None,
+            since: None,
+            nearest: None,
+            would_resolve: None,
             stopped: None,
             counts: Counts {
                 requirements,
@@ -175,25 +177,11 @@ impl Report {
                 tokens_in: outcome.tokens_in,
                 tokens_out: outcome.tokens_out,
             },
-            inputs: loaded.hashes.into_iter().map(|(source, sha256)| Input { source, sha256 }).collect(),
+            inputs: loaded.hashes.iter().map(input).collect(),
             settings: BTreeMap::new(),
             models: Vec::new(),
             notices: loaded.notices,
             footprint,
         }
     }
-}
-
-/// The group of each finding, numbered in the order of first appearance.
-fn groups(requirements: usize, findings: &[reqclash_core::Finding]) -> Vec<usize> {
-    let mut linked = UnionFind::new(requirements);
-    for (a, b) in findings.iter().flat_map(|finding| finding.requirements().tuple_windows()) {
-        linked.union(a.index(), b.index());
-    }
-    let mut numbers = FxHashMap::default();
-    let number = |finding: &reqclash_core::Finding| {
-        let next = numbers.len() + 1;
-        *numbers.entry(linked.find_mut(finding.members[0].requirement.index())).or_insert(next)
-    };
-    findings.iter().map(number).collect()
 }

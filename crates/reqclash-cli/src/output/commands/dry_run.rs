@@ -8,7 +8,7 @@ use indicatif::HumanDuration;
 use reqclash::{Cost, Forecast};
 
 use crate::output::text::summary::write_footprint;
-use crate::output::text::wording::counted;
+use crate::output::text::wording::{amount, counted};
 use crate::output::text::wrapping::labelled;
 use crate::terminal::BOLD;
 
@@ -26,11 +26,11 @@ pub(crate) fn write(out: &mut dyn Write, it: &Forecast, width: usize) -> io::Res
     let entailment = match it.entailment_pairs {
         0 => "The entailment model would have nothing new to judge.".to_owned(),
         pairs => format!(
-            "The entailment model would judge {}, at an estimated {}, {:.5} Wh and {:.5} gCO₂e, not counting a download.",
+            "The entailment model would judge {}, at an estimated {}, {} and {}, not counting a download.",
             counted(pairs, "pair"),
             duration(seconds),
-            wh.unwrap_or_default(),
-            g_co2e.unwrap_or_default(),
+            amount(wh.unwrap_or_default(), "Wh"),
+            amount(g_co2e.unwrap_or_default(), "gCO₂e"),
         ),
     };
     let slm = (it.slm_pairs > 0).then(|| {

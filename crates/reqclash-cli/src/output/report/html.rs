@@ -1,45 +1,90 @@
 //! One self-contained HTML page, with no scripts and no external resources.
 
 use std::io::{self, Write};
+use std::time::SystemTime;
 
 use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
-use reqclash::{Finding, Report, Side};
+use reqclash::{Finding, Input, Party, Record, Report, Side, Status};
 
 use super::ReportView;
 use crate::output::text::marking::{marked_spans, runs, safe_text};
 use crate::output::text::summary;
-use crate::output::text::wording::{self, counted};
+use crate::output::text::wording::{self, counted, listed};
 
 const CONTENT_SECURITY_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/// A heading names this many files of a side at most.
+const MAX_NAMED_FILES: usize = 3;
 
 pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()> {
     let report = view.report;
     let headline = summary::headline(report);
+    let subject = safe_text(&subject(report));
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let page = html! {
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "reqclash: " (headline) }
+                title { "reqclash: " (subject) ": " (headline) }
                 style { (PreEscaped(include_str!("html.css"))) }
             }
             body {
                 header {
-                    p.brand { "reqclash" }
-                    h1 { (headline) }
+                    p {
+                        b { (subject) } " · checked by reqclash on "
+                        time datetime=(now) { (now[..10]) " at " (now[11..16]) " UTC" }
+                    }
+                    h1.incomplete[!report.is_complete()] { (headline) }
                     @if !report.unread.is_empty() {
                         ul.unread { @for line in summary::unread_parts(report) { li { (safe_text(&line)) } } }
                     }
                     @for line in summary::details(report) { p { (line) } }
                 }
-                main { (findings(report)) (unjudged(report)) (resolved(report)) (run_facts(view)) }
+                main {
+                    (index(report)) (findings(report)) (unjudged(report)) (resolved(report)) (lists(report))
+                    (run_facts(view))
+                }
             }
         }
     };
     writeln!(out, "<!doctype html><!-- reqclash report -->\n{}", page.into_string())
+}
+
+/// "spec.csv", or "supplier.csv against customer.docx".
+fn subject(report: &Report) -> String {
+    let sides = report.inputs.iter().into_group_map_by(|it| it.party == Some(Party::Ours));
+    let names = |inputs: &Vec<&Input>| match &inputs[..] {
+        [first, ..] if inputs.len() > MAX_NAMED_FILES => {
+            format!("{} and {} other files", first.source, inputs.len() - 1)
+        }
+        few => listed(few.iter().map(|it| &it.source)),
+    };
+    [false, true].iter().filter_map(|is_ours| sides.get(is_ours)).map(names).join(" against ")
+}
+
+fn index(report: &Report) -> Markup {
+    html! {
+        @if report.findings.len() > 1 {
+            nav aria-label="Index of the findings" {
+                table {
+                    thead { tr { th { "Finding" } th { "Verdict" } th { "Requirements" } th { "Status" } } }
+                    tbody {
+                        @for it in &report.findings {
+                            tr.(it.verdict).dismissed[!it.is_open()] {
+                                td { a href={ "#" (it.id) } { (it.id) } }
+                                td.verdict { (it.verdict) }
+                                td { (safe_text(&listed(it.sides().map(|side| &side.id)))) }
+                                td { (wording::decision_or_status(it)) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn findings(report: &Report) -> Markup {
@@ -70,17 +115,38 @@ fn finding(it: &Finding) -> Markup {
             p.reason { (safe_text(&it.reason)) }
             div.pair { @for own in it.sides() { (side(own, marked_spans(it, own))) } }
             ul.notes { @for note in wording::notes(it) { li { (safe_text(&note)) } } }
+            @if let Some(record) = it.lapsed.first().filter(|_| it.status == Status::Reopened) { (edits(record)) }
         }
     }
 }
 
 fn side(side: &Side, spans: &[[usize; 2]]) -> Markup {
+    quotation(&side.id, &wording::place(side), &side.text, spans)
+}
+
+fn quotation(id: &str, caption: &str, text: &str, spans: &[[usize; 2]]) -> Markup {
     html! {
         figure {
-            figcaption { b { (safe_text(&side.id)) } " " span { (safe_text(&side.location)) } }
+            figcaption { b { (safe_text(id)) } " " span { (safe_text(caption)) } }
             blockquote dir="auto" {
-                @for run in runs(&side.text, spans) {
-                    @if run.is_clash { mark { (run.text) } } @else { (run.text) }
+                @for run in runs(text, spans) { @if run.is_clash { mark { (run.text) } } @else { (run.text) } }
+            }
+        }
+    }
+}
+
+/// Each requirement as it was decided, beside what it is now.
+fn edits(record: &Record) -> Markup {
+    html! {
+        @for (quote, edit) in record.quotes().zip(&record.edits) {
+            div.pair.edit {
+                @match &edit.now {
+                    Some(now) if now.text == quote.text => (quotation(&now.id, "unchanged", &now.text, &[])),
+                    Some(now) => {
+                        (quotation(&quote.id, "was", &quote.text, &edit.removed))
+                        (quotation(&now.id, "is now", &now.text, &now.spans))
+                    }
+                    None => (quotation(&quote.id, "deleted", &quote.text, &[])),
                 }
             }
         }
@@ -104,7 +170,27 @@ fn resolved(report: &Report) -> Markup {
     html! {
         @if !report.resolved.is_empty() {
             h2 { "Resolved" }
-            ul.resolved { @for record in &report.resolved { li { (safe_text(&wording::resolution(record))) } } }
+            p { "The check no longer reports these. See that each new wording has really mended its finding." }
+            @for record in &report.resolved {
+                article.dismissed {
+                    h3 {
+                        span.verdict { (record.verdict) } " "
+                        span.kind { (safe_text(&listed(record.quotes().map(|quote| &quote.id)))) } " "
+                        span.standing { "resolved" }
+                    }
+                    (edits(record))
+                    ul.notes { li { (safe_text(&format!("it was {}", record.decision))) } }
+                }
+            }
+        }
+    }
+}
+
+fn lists(report: &Report) -> Markup {
+    html! {
+        @for list in summary::lists(report) {
+            h2 { (list.heading) }
+            ul { @for line in &list.lines { li { (safe_text(line)) } } }
         }
     }
 }

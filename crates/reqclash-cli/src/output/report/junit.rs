@@ -38,7 +38,7 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
         .chain(report.findings.iter().map(|it| finding(view, it)))
         .chain(report.not_judged.iter().map(unjudged))
         .chain(report.resolved.iter().map(resolved));
-    let facts = view.run_facts().into_iter().map(|(label, value)| Property::new(label, attribute(&value)));
+    let facts = view.facts_and_lists().map(|(label, value)| Property::new(label, attribute(&value)));
     let time = Duration::from_secs_f64(report.footprint.total.seconds);
 
     let mut suite = TestSuite::new("reqclash");
@@ -132,7 +132,7 @@ impl From<Case> for TestCase {
 }
 
 fn quote(side: &Side) -> String {
-    format!("{} ({}): {}", side.location, side.id, side.text)
+    format!("{} ({}): {}", wording::place(side), side.id, side.text)
 }
 
 fn attribute(text: &str) -> String {

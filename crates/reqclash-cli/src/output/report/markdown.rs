@@ -31,13 +31,18 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>) -> io::Result<()
     let (open, dismissed): (Vec<_>, Vec<_>) = report.findings.iter().partition(|it| it.is_open());
     let open = fit(open.into_iter().map(finding), "open finding", room);
     let resolved = report.resolved.iter().map(|record| item(&wording::resolution(record)));
-    let folded = [
+    let mut folded = vec![
         ("Not judged", fit(report.not_judged.iter().map(unjudged), "pair", room)),
         ("Resolved", fit(resolved, "resolved finding", room)),
         ("Dismissed", fit(dismissed.into_iter().map(finding), "dismissed finding", room)),
-        ("About this run", facts),
     ];
-    writeln!(out, "<!-- reqclash report -->\n## reqclash: {}\n", summary::headline(report))?;
+    // The joiner keeps an id from being read as the marker of a list.
+    let line = |line: &String| item(&format!("{WORD_JOINER}{line}"));
+    folded.extend(
+        summary::lists(report).iter().map(|it| (it.heading, fit(it.lines.iter().map(line), "line", room))),
+    );
+    folded.push(("About this run", facts));
+    writeln!(out, "<!-- reqclash report -->\n## reqclash: {}\n", escape(&summary::headline(report)))?;
     if !unread.is_empty() {
         writeln!(out, "{unread}")?;
     }
@@ -85,7 +90,7 @@ fn row(side: &Side, spans: &[[usize; 2]]) -> String {
     let mut text = runs(&side.text, spans)
         .into_iter()
         .map(|run| if run.is_clash { format!("<b>{}</b>", escape(&run.text)) } else { escape(&run.text) });
-    format!("| {}<br><sub>{}</sub> | {} |\n", escape(&side.id), escape(&side.location), text.join(""))
+    format!("| {}<br><sub>{}</sub> | {} |\n", escape(&side.id), escape(&wording::place(side)), text.join(""))
 }
 
 fn unjudged(pair: &Unjudged) -> String {

@@ -13,9 +13,10 @@ mod text;
 use std::io::Write;
 
 use itertools::Itertools;
-use reqclash::{Cost, Finding, Report, Verdict};
+use reqclash::{Finding, Report, Verdict};
 pub(crate) use sheet::import::{Import, Sheet};
 
+use super::text::summary;
 use super::write_json;
 use crate::args::Format;
 use crate::destination::Destination;
@@ -26,8 +27,10 @@ pub(crate) struct ReportView<'r> {
     pub report: &'r Report,
     /// The least severe verdict that fails the run.
     pub fail_on: Option<Verdict>,
-    /// Whether the text format shows accepted findings and false alarms. Other formats show and mark them.
+    /// Whether text and SARIF show accepted findings and false alarms. Other formats show and mark them.
     pub shows_dismissed: bool,
+    /// Whether text ends with the cost of each stage, and not only the total.
+    pub shows_stages: bool,
 }
 
 impl ReportView<'_> {
@@ -60,27 +63,34 @@ impl ReportView<'_> {
             ("Pairs examined", counts.candidates.to_string()),
             ("Pairs never examined", counts.never_examined.to_string()),
             ("Pairs not judged", counts.not_judged.to_string()),
-            ("Footprint", cost(&report.footprint.total)),
+            ("Footprint", summary::cost(&report.footprint.total)),
             ("Fails on", self.fail_on.map_or("never".to_owned(), |verdict| verdict.to_string())),
         ];
+        facts.extend(
+            report
+                .since
+                .iter()
+                .map(|it| ("Findings that the change left untouched", it.unchanged.to_string())),
+        );
         facts.extend(report.settings.iter().map(|(name, value)| ("Setting", format!("{name} = {value}"))));
         facts.extend(report.models.is_empty().then(|| ("Model", "none".to_owned())));
         facts.extend(report.models.iter().map(|it| {
             ("Model", format!("{} ({})", it.name, [&it.revision].into_iter().chain(&it.precision).join(", ")))
         }));
         facts.extend(report.notices.iter().map(|notice| ("Warning", notice.to_string())));
-        facts.extend(
-            report.inputs.iter().map(|it| ("Input", format!("{} (SHA-256 {})", it.source, it.sha256))),
-        );
+        facts.extend(report.since.iter().filter_map(|it| Some(("Since commit", it.commit.clone()?))));
+        facts.extend(report.inputs.iter().map(|it| {
+            let party = it.party.map(|party| format!("{party}, ")).unwrap_or_default();
+            ("Input", format!("{} ({party}SHA-256 {})", it.source, it.sha256))
+        }));
         facts
     }
-}
 
-fn cost(cost: &Cost) -> String {
-    let Cost { seconds, method, .. } = cost;
-    match cost.wh.zip(cost.g_co2e) {
-        Some((wh, grams)) => format!("{seconds:.2} s, {wh:.5} Wh, {grams:.5} gCO₂e ({method})"),
-        None => format!("{seconds:.2} s, energy {method}"),
+    /// The facts about the run and then the report's lists, for the formats that have no other place for those.
+    fn facts_and_lists(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
+        let lists = summary::lists(self.report).into_iter();
+        let lines = lists.flat_map(|list| list.lines.into_iter().map(move |line| (list.heading, line)));
+        self.run_facts().into_iter().chain(lines)
     }
 }
 

@@ -8,7 +8,7 @@ use reqclash::{Finding, Side, Unjudged, Verdict};
 
 use super::ReportView;
 use crate::output::text::marking::marked_spans;
-use crate::output::text::summary;
+use crate::output::text::summary::{self, List};
 use crate::output::text::wording::{self, counted};
 use crate::output::text::wrapping::{Excerpt, labelled};
 use crate::terminal::{BLUE, BOLD, CYAN, GREEN, RED, YELLOW, is_quiet};
@@ -51,11 +51,19 @@ pub(super) fn write(out: &mut dyn Write, view: &ReportView<'_>, width: usize) ->
         labelled(out, ("resolved: ", GREEN), &wording::resolution(record), 2, width)?;
         writeln!(out)?;
     }
+    for List { heading, lines } in summary::lists(report) {
+        writeln!(out, "{BOLD}{heading}:{BOLD:#}")?;
+        lines.iter().try_for_each(|line| labelled(out, ("  - ", BLUE), line, 4, width))?;
+        writeln!(out)?;
+    }
     writeln!(out, "{BOLD}{}{BOLD:#}", summary::headline(report))?;
     for line in summary::details(report) {
         labelled(out, ("", Style::new()), &line, 0, width)?;
     }
-    summary::write_footprint(out, &report.footprint, width)
+    if view.shows_stages {
+        return summary::write_footprint(out, &report.footprint, width);
+    }
+    writeln!(out, "Footprint: {}.", summary::cost(&report.footprint.total))
 }
 
 fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<()> {
@@ -66,7 +74,8 @@ fn finding(out: &mut dyn Write, finding: &Finding, width: usize) -> io::Result<(
     };
     labelled(out, (&format!("{}: ", wording::label(finding)), style), &finding.reason, 2, width)?;
     for side in finding.sides() {
-        Excerpt { spans: marked_spans(finding, side), ..excerpt(side) }.write(out, style, width)?;
+        let (id, spans) = (&name(side), marked_spans(finding, side));
+        Excerpt { location: &side.location, id, text: &side.text, spans }.write(out, style, width)?;
     }
     wording::notes(finding).try_for_each(|note| labelled(out, ("   = ", BLUE), &note, 5, width))?;
     writeln!(out)
@@ -77,7 +86,10 @@ fn unjudged(out: &mut dyn Write, pairs: &[&Unjudged], width: usize) -> io::Resul
     let (shown, rest) = pairs.split_at(pairs.len().min(MAX_UNJUDGED));
     for pair in shown {
         labelled(out, ("not judged: ", YELLOW), &pair.reason, 2, width)?;
-        pair.sides().try_for_each(|side| Excerpt { text: "", ..excerpt(side) }.write(out, YELLOW, width))?;
+        for side in pair.sides() {
+            Excerpt { location: &side.location, id: &name(side), text: "", spans: &[] }
+                .write(out, YELLOW, width)?;
+        }
         writeln!(out)?;
     }
     if !rest.is_empty() {
@@ -89,6 +101,6 @@ fn unjudged(out: &mut dyn Write, pairs: &[&Unjudged], width: usize) -> io::Resul
     Ok(())
 }
 
-fn excerpt(side: &Side) -> Excerpt<'_> {
-    Excerpt { location: &side.location, id: &side.id, text: &side.text, spans: &side.spans }
+fn name(side: &Side) -> String {
+    side.party.map_or(side.id.clone(), |party| format!("{}, {party}", side.id))
 }

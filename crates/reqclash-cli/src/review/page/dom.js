@@ -14,19 +14,13 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...sanitised.flatMap((it) => it || []));
 }
 
-/** @template {Element} E @param {E} node @param {Attributes} attributes @param {Child[]} children */
-function build(node, attributes, children) {
+/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
+export function html(tag, attributes, ...children) {
+  const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   fill(node, ...children);
   return node;
 }
-
-/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
-export const html = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
-
-/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
-export const svg = (tag, attributes, ...children) =>
-  build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 /** @template {HTMLElement} E @param {string} id @param {new () => E} kind */
 export function typedById(id, kind) {
@@ -44,5 +38,5 @@ export const number = (value) => value.toLocaleString('en');
 /** "1 finding", "5,000 findings". @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** @param {string} what @param {unknown} error */
-export const errorText = (what, error) => `${what}: ${error instanceof Error ? error.message : error}`;
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -1,10 +1,16 @@
 // Checks a draft sentence against the specification.
 
-/** @import { Report } from './api.js' */
+/** @import { Report, Side } from './api.js' */
 import { ask } from './api.js';
-import { byId, counted, errorText, fill, typedById } from './dom.js';
+import { byId, counted, fill, html, messageOf, typedById } from './dom.js';
+import { badge, card, findingCard, idsOf } from './finding.js';
+import { showView } from './navigation.js';
 import { unjudged } from './other-pairs.js';
-import { findingCard } from './finding.js';
+
+const form = typedById('ask', HTMLFormElement);
+const sentence = typedById('sentence', HTMLTextAreaElement);
+const replaces = typedById('replaces', HTMLInputElement);
+const [outcome, clashes] = [byId('outcome'), byId('clashes')];
 
 /** @param {Report} report */
 function summary({ findings, not_judged, stopped, counts, notices }) {
@@ -14,11 +20,40 @@ function summary({ findings, not_judged, stopped, counts, notices }) {
   return [`${found} against ${counted(counts.requirements, 'requirement')}.`, ...caveats, ...notices].join(' ');
 }
 
-export function setUpDraft() {
-  const form = typedById('ask', HTMLFormElement);
-  const sentence = typedById('sentence', HTMLTextAreaElement);
-  const [outcome, clashes] = [byId('outcome'), byId('clashes')];
+/** @param {Report} report */
+function results({ findings, not_judged, nearest, would_resolve }) {
+  const resolved = would_resolve && html('section', { class: 'finding' },
+    html('h2', {}, `It would resolve ${counted(would_resolve.length, 'finding')}`),
+    ...would_resolve.map((it) => html('p', {}, badge(it.verdict), ` ${idsOf(it)}`)));
+  const near = html('section', { class: 'finding', id: 'nearest' },
+    html('h2', {}, 'Nearest requirements'),
+    html('p', { class: 'muted' }, nearest?.length
+      ? 'reqclash misses many conflicts, so read these too.'
+      : 'No requirement shares a word with the draft, so nothing was compared.'),
+    ...(nearest ?? []).map((it) => html('div', { class: 'sides single' }, card(it, `similarity ${it.similarity.toFixed(2)}`))));
+  return [...findings.map((it) => findingCard(it, 'h3')), ...not_judged.map(unjudged), resolved, near];
+}
 
+/** A result belongs to the text that was checked. */
+function clear() {
+  fill(outcome);
+  fill(clashes);
+}
+
+/** A button that starts a draft from a requirement. @param {Side} side */
+export function rewordButton({ id, source, text }) {
+  const button = html('button', { class: 'link' }, 'Try a rewording');
+  button.addEventListener('click', () => {
+    [sentence.value, replaces.value] = [text, `${source}#${id}`];
+    clear();
+    showView('draft');
+    sentence.focus();
+  });
+  return button;
+}
+
+export function setUpDraft() {
+  form.addEventListener('input', clear);
   sentence.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -26,17 +61,14 @@ export function setUpDraft() {
   });
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
-    if (sentence.readOnly) return;
-    sentence.readOnly = true;
+    const [text, name] = [sentence.value, replaces.value];
     fill(outcome, 'Checking…');
     fill(clashes);
-    try {
-      const report = await ask(sentence.value);
-      fill(outcome, summary(report));
-      fill(clashes, ...report.findings.map((it) => findingCard(it, 'h3')), ...report.not_judged.map(unjudged));
-    } catch (error) {
-      fill(outcome, errorText('Not checked', error));
-    }
-    sentence.readOnly = false;
+    const [words, parts] = await ask(text, name.trim() || null).then(
+      (report) => /** @type {const} */ ([summary(report), results(report)]),
+      (error) => /** @type {const} */ ([`Not checked: ${messageOf(error)}`, []]));
+    if (text !== sentence.value || name !== replaces.value) return;
+    fill(outcome, words);
+    fill(clashes, ...parts);
   });
 }

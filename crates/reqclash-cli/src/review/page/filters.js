@@ -1,11 +1,13 @@
 // Which findings are listed. The choice is kept when the tab is reloaded.
 
 /** @import { Finding } from './api.js' */
-import { sidesOf } from './api.js';
 import { byId, counted, fill, html, number, typedById } from './dom.js';
+import { search } from './search.js';
+import { recall, remember } from './storage.js';
 
 const form = typedById('filters', HTMLFormElement);
-const fields = [...form.querySelectorAll('input'), ...form.querySelectorAll('select')];
+const menus = [...form.querySelectorAll('select')];
+const fields = [typedById('search', HTMLInputElement), ...menus];
 
 /** The values of the status filter that a finding matches. @param {Finding} finding */
 function statusesOf({ status, decision }) {
@@ -13,39 +15,46 @@ function statusesOf({ status, decision }) {
   return decision.state === 'confirmed' ? ['open', decision.state] : [decision.state];
 }
 
-/** @param {Finding} finding */
-function searchText(finding) {
-  const { id, fingerprint, reason, decision } = finding;
-  const sides = sidesOf(finding).flatMap((it) => [it.id, it.text, it.location]);
-  return [id, fingerprint, reason, decision?.why, decision?.by, ...sides].join('\n').toLowerCase();
-}
-
-/** @param {Finding[]} findings @param {() => void} onChange */
-export function setUpFilters(findings, onChange) {
-  for (const key of /** @type {const} */ (['verdict', 'kind'])) {
-    const names = new Set(findings.map((it) => it[key]));
-    byId(`${key}s`).append(...[...names].map((name) => html('option', {}, name)));
-  }
-  for (const field of fields) field.value = sessionStorage.getItem(field.name) ?? field.value;
-  // An earlier review on this port may have had other kinds.
-  for (const menu of form.querySelectorAll('select')) menu.selectedIndex = Math.max(0, menu.selectedIndex);
+/** @param {() => void} onChange */
+export function setUpFilters(onChange) {
   form.addEventListener('input', onChange);
+  byId('show-hidden').addEventListener('click', () => {
+    for (const menu of menus) menu.value = '';
+    onChange();
+  });
 }
 
-export function clearFilters() {
-  for (const field of fields) field.value = '';
+/** Offers the verdicts and kinds of these findings, and the one that is chosen. @param {Finding[]} findings */
+export function offerChoices(findings) {
+  for (const key of /** @type {const} */ (['verdict', 'kind'])) {
+    const menu = typedById(`${key}s`, HTMLSelectElement);
+    const names = new Set([...findings.map((it) => it[key]), recall(key) ?? ''].filter(Boolean));
+    fill(menu, menu.options[0], ...[...names].map((name) => html('option', {}, name)));
+  }
+  for (const field of fields) field.value = recall(field.name) ?? field.value;
 }
 
-/** Returns the findings that pass, and shows their number. @param {Finding[]} findings */
-export function applyFilters(findings) {
-  for (const field of fields) sessionStorage.setItem(field.name, field.value);
-  const { search, status, verdict, kind } = Object.fromEntries(fields.map((it) => [it.name, it.value]));
-  const terms = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const passing = findings.filter((it) =>
-    (!status || statusesOf(it).includes(status)) &&
-    (!verdict || it.verdict === verdict) &&
-    (!kind || it.kind === kind) &&
-    terms.every((term) => searchText(it).includes(term)));
-  fill(byId('shown'), `${number(passing.length)} of ${counted(findings.length, 'finding')}`);
-  return passing;
+/** Whether anything but the default filter is set. */
+export const isNarrowed = () => fields.some(({ name, value }) => value !== (name === 'status' ? 'open' : ''));
+
+/**
+ * Returns the findings that pass or are `kept`, and shows their number.
+ * @param {Finding[]} findings @param {Set<string>} kept
+ */
+export function applyFilters(findings, kept) {
+  for (const field of fields) remember(field.name, field.value);
+  const { search: query, status, verdict, kind } = Object.fromEntries(fields.map((it) => [it.name, it.value]));
+  const matches = search(findings, query);
+  const isMatch = new Set(matches);
+  const passes = (/** @type {Finding} */ it) =>
+    (!status || statusesOf(it).includes(status)) && (!verdict || it.verdict === verdict) && (!kind || it.kind === kind);
+  const listed = [
+    ...matches.filter((it) => passes(it) || kept.has(it.id)),
+    ...findings.filter((it) => !isMatch.has(it) && kept.has(it.id)),
+  ];
+  const count = (/** @type {Finding[]} */ some) => some.filter((it) => it.status !== 'gone').length;
+  const hidden = query.trim() ? matches.filter((it) => !passes(it) && !kept.has(it.id)).length : 0;
+  fill(byId('shown'), `${number(count(listed))} of ${counted(count(findings), 'finding')}`);
+  fill(byId('show-hidden'), hidden > 0 && `Show ${number(hidden)} more that the filters hide`);
+  return listed;
 }

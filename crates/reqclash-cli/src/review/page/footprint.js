@@ -17,8 +17,16 @@ const STAGES = {
   slm: 'Language model',
 };
 
-/** @param {number | null} value */
-const figure = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 2 }) ?? 'unknown';
+/** @param {number} value */
+const figure = (value) => value.toLocaleString('en', { maximumSignificantDigits: 2 });
+
+/** @param {number | null} value @param {string} unit */
+function amount(value, unit) {
+  if (value === null) return 'unknown';
+  const prefixes = /** @type {const} */ ([[1e3, 'k'], [1, ''], [1e-3, 'm']]);
+  const [size, prefix] = prefixes.find(([size]) => value >= size) ?? [1e-6, 'µ'];
+  return `${figure(value / size)} ${prefix}${unit}`;
+}
 
 /** @param {number} seconds */
 function duration(seconds) {
@@ -32,11 +40,11 @@ function table(title, rows) {
   const hasEnergy = rows.every(([, cost]) => cost.wh !== null);
   const size = (/** @type {Cost} */ cost) => (hasEnergy ? cost.wh ?? 0 : cost.seconds);
   const largest = Math.max(...rows.map(([, cost]) => size(cost)));
-  const heads = ['', hasEnergy ? 'Energy' : 'Time', 'Time', 'Wh', 'gCO₂e', 'Method'];
+  const heads = ['', '', 'Time', 'Energy', 'CO₂e', 'Method'];
   const body = rows.map(([name, cost]) => {
     const bar = html('div', { class: 'bar' });
     bar.style.width = `${(100 * size(cost)) / (largest || 1)}%`;
-    const cells = [bar, duration(cost.seconds), figure(cost.wh), figure(cost.g_co2e), cost.method];
+    const cells = [bar, duration(cost.seconds), amount(cost.wh, 'Wh'), amount(cost.g_co2e, 'g'), cost.method];
     return html('tr', {}, html('th', { scope: 'row' }, name), ...cells.map((it) => html('td', {}, it)));
   });
   const head = html('tr', {}, ...heads.map((it) => html(it ? 'th' : 'td', {}, it)));

@@ -1,129 +1,71 @@
-// The knowledge graph around a finding: shared entities lie between the requirements, and the others outside.
+// The knowledge graph around a finding: a column of phrases for each requirement, and a line where two name one entity.
 
-/** @import { Neighbourhood, Requirement } from './api.js' */
+/** @import { Neighbourhood, Phrase, Requirement } from './api.js' */
 import { sidesOf } from './api.js';
-import { html, svg } from './dom.js';
-import { shortId } from './finding.js';
-
-/** @typedef {{ x: number, y: number }} Point */
+import { html } from './dom.js';
 
 const ROLES = ['actor', 'action', 'object', 'attribute', 'condition'];
-const WIDTH = 960;
-const ROW_HEIGHT = 32;
-/** A column shows at most this many entities, and counts the rest. */
-const MAX_ENTITIES = 9;
-const HALF_BOX = 52;
-/** The straight part of an edge, which carries its label. */
-const LABEL_WIDTH = 82;
-const RADIUS = 34;
-/** The rows that the circle of a requirement takes. */
-const ROWS_PER_SIDE = 3;
 
-/** Shortens a name to what fits in an entity's box. @param {string} name */
-const shortName = (name) => name.replace(/^(.{12}).{2,}$/su, '$1…');
+/** One place for each requirement. @typedef {(Phrase | undefined)[]} Row */
 
-/** The first role of each entity, in the order of the legend. @param {Requirement} requirement */
-function rolesOf({ entities }) {
-  const sorted = entities.toSorted((x, y) => ROLES.indexOf(x.role) - ROLES.indexOf(y.role));
-  return new Map(sorted.map(({ name }) => [name, sorted.find((it) => it.name === name)?.role ?? '']));
-}
+/** @param {Phrase} phrase @param {Row} row The other phrases in it. */
+const sharedBy = (phrase, row) =>
+  phrase.entities.filter((name) => row.some((other) => other !== phrase && other?.entities.includes(name)));
 
-/** @param {Point} from A requirement. @param {Point} to An entity. @param {string} role */
-function edge(from, to, role) {
-  const sign = Math.sign(to.x - from.x);
-  const [start, end] = [from.x + sign * RADIUS, to.x - sign * HALF_BOX];
-  const bend = end - sign * LABEL_WIDTH;
-  const middle = (start + bend) / 2;
-  return svg('g', { class: `edge ${role}` },
-    svg('path', { d: `M${start} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${bend} ${to.y}H${end}` }),
-    svg('path', { d: `M${end - sign * 5} ${to.y - 3}L${end} ${to.y}L${end - sign * 5} ${to.y + 3}` }),
-    svg('text', { x: (bend + end) / 2 - sign * 3, y: to.y - 7 }, `HAS_${role.toUpperCase()}`));
-}
-
-/** @param {Point} at @param {string} kind @param {string} name @param {string} title */
-const box = ({ x, y }, kind, name, title) =>
-  svg('g', { class: kind },
-    svg('title', {}, title),
-    svg('rect', { x: x - HALF_BOX, y: y - 12, width: 2 * HALF_BOX, height: 24, rx: 12 }),
-    svg('text', { x, y }, name));
-
-/** @param {Point} at @param {Requirement} requirement */
-const circleOf = ({ x, y }, { id, text }) =>
-  svg('g', { class: 'requirement' },
-    svg('title', {}, `${id}: ${text}`),
-    svg('circle', { cx: x, cy: y, r: RADIUS }),
-    svg('text', { x, y }, shortId(id, 7)));
-
-/** Another requirement, linked to the nearest of the entities that it also names.
- * @param {Point} at @param {Requirement} requirement @param {Map<string, Point>} places */
-function neighbour(at, { id, text, entities }, places) {
-  const distance = (/** @type {Point} */ to) => Math.hypot(to.x - at.x, to.y - at.y);
-  const ends = entities.flatMap(({ name }) => places.get(name) ?? []).sort((p, q) => distance(p) - distance(q));
-  // A link enters from the side. From below, it would seem to end at the lowest entity of the column.
-  const links = [...new Set(ends)].slice(0, 2).map(({ x, y }) => {
-    const beside = (/** @type {number} */ gap) => x + (at.x < x ? -1 : 1) * (HALF_BOX + gap);
-    const d = `M${at.x} ${at.y - 12}C${at.x} ${at.y - 44} ${beside(36)} ${at.y - 6} ${beside(-4)} ${y + 8}`;
-    return svg('path', { d });
+/** Puts each phrase beside those that share most with it, or else beside one of its role. @param {Requirement[]} sides */
+function rowsOf(sides) {
+  /** @type {Row[]} */
+  const rows = [];
+  const roleOf = (/** @type {Row} */ row) => row.find(Boolean)?.role ?? '';
+  sides.forEach(({ phrases }, column) => {
+    const fit = (/** @type {Phrase} */ phrase, /** @type {Row} */ row) =>
+      2 * sharedBy(phrase, row).length + Number(roleOf(row) === phrase.role);
+    const places = phrases.flatMap((phrase) => rows.map((row) => ({ phrase, row, fit: fit(phrase, row) })));
+    const left = new Set(phrases);
+    for (const { phrase, row } of places.filter((it) => it.fit > 0).sort((a, b) => b.fit - a.fit)) {
+      if (!row[column] && left.delete(phrase)) row[column] = phrase;
+    }
+    for (const phrase of left) rows.push(sides.map((_, at) => (at === column ? phrase : undefined)));
   });
-  return svg('g', { class: 'neighbour' }, ...links, box(at, 'other', shortId(id, 12), `${id}: ${text}`));
+  return rows.sort((a, b) => ROLES.indexOf(roleOf(a)) - ROLES.indexOf(roleOf(b)));
+}
+
+/** @param {Row} row */
+function cells(row) {
+  const linked = row.flatMap((phrase, at) => (phrase && sharedBy(phrase, row).length ? [at] : []));
+  const isCrossed = (/** @type {number} */ gap) => linked.some((at) => at < gap) && linked.some((at) => at >= gap);
+  return row.flatMap((phrase, at) => [
+    at > 0 && html('td', { class: isCrossed(at) ? 'gap edge' : 'gap' }),
+    html('td', { class: !phrase && isCrossed(at) ? 'edge' : '' }, phrase &&
+      html('p', { class: `phrase ${phrase.role} ${linked.includes(at) ? 'shared' : ''}` },
+        html('span', {}, phrase.text), html('code', {}, `HAS_${phrase.role.toUpperCase()}`))),
+  ]);
+}
+
+/** Another requirement, with its phrases that name an entity of the finding. @param {Requirement} it @param {Phrase[]} own */
+function neighbour({ id, text, phrases }, own) {
+  const links = phrases.filter((phrase) => sharedBy(phrase, own).length);
+  const chips = links.map((it) => html('span', { class: `phrase ${it.role}` }, it.text));
+  return html('li', {}, html('p', {}, html('b', {}, id), html('span', { class: 'dotted' }), ...chips), html('p', { class: 'muted' }, text));
 }
 
 /** @param {Neighbourhood} neighbourhood */
-function picture(neighbourhood) {
-  const { neighbours } = neighbourhood;
-  // The requirements alternate between the left and the right of the shared entities.
-  const sides = sidesOf(neighbourhood).map((requirement, index) =>
-    ({ requirement, roles: rolesOf(requirement), isLeft: index % 2 === 0 }));
-  const [left, right] = [sides.filter((it) => it.isLeft), sides.filter((it) => !it.isLeft)];
-  const namesOf = (/** @type {typeof sides} */ some) => [...new Set(some.flatMap((it) => [...it.roles.keys()]))];
-  const shared = namesOf(sides).filter((name) => sides.filter((it) => it.roles.has(name)).length > 1);
-  const own = (/** @type {typeof sides} */ some) => namesOf(some).filter((it) => !shared.includes(it));
-  const columns = [
-    { x: HALF_BOX + 2, names: own(left) },
-    { x: WIDTH / 2, names: shared },
-    { x: WIDTH - HALF_BOX - 2, names: own(right) },
+export function graphSection(neighbourhood) {
+  const sides = sidesOf(neighbourhood);
+  const head = sides.flatMap(({ id }, at) => [at > 0 && html('td', { class: 'gap' }), html('th', { scope: 'col' }, id)]);
+  const table = html('table', {},
+    html('thead', {}, html('tr', {}, ...head)),
+    html('tbody', {}, ...rowsOf(sides).map((row) => html('tr', {}, ...cells(row)))));
+  table.style.minWidth = `${11 * sides.length}rem`;
+  const own = sides.flatMap((it) => it.phrases);
+  return [
+    html('header', {},
+      html('h3', {}, 'What links them'),
+      html('ul', { class: 'legend', 'aria-label': 'Legend' },
+        html('li', {}, html('span', { class: 'solid' }), 'name one entity'),
+        html('li', {}, html('span', { class: 'dotted' }), 'another requirement names it too'))),
+    html('div', { class: 'scroller' }, table),
+    html('ul', { class: 'neighbours', 'aria-label': 'Nearby requirements' },
+      ...neighbourhood.neighbours.map((it) => neighbour(it, own))),
   ];
-  const entityRows = columns.map(({ names }) => Math.min(names.length, MAX_ENTITIES + 1));
-  const middle = (Math.max(ROWS_PER_SIDE * left.length, ...entityRows) * ROW_HEIGHT) / 2 + 4;
-  /** @param {typeof sides} some @param {number} x */
-  const stacked = (some, x) =>
-    some.map((side, row) =>
-      ({ ...side, at: { x, y: middle + (row - (some.length - 1) / 2) * ROWS_PER_SIDE * ROW_HEIGHT } }));
-  const placed = [...stacked(left, WIDTH / 4 + 27), ...stacked(right, (3 * WIDTH) / 4 - 27)];
-
-  /** @type {Map<string, Point>} */
-  const places = new Map();
-  const entities = columns.flatMap(({ x, names }) =>
-    names.slice(0, MAX_ENTITIES + 1).map((name, row, drawn) => {
-      const at = { x, y: middle + (row - (drawn.length - 1) / 2) * ROW_HEIGHT };
-      const isOverflow = row === MAX_ENTITIES && names.length > drawn.length;
-      if (isOverflow) return svg('text', at, `${names.length - MAX_ENTITIES} more`);
-      places.set(name, at);
-      const role = sides.find((it) => it.roles.has(name))?.roles.get(name);
-      const kind = `entity ${role} ${names === shared ? 'shared' : ''}`;
-      return box(at, kind, shortName(name), name);
-    }));
-  const edges = placed.flatMap(({ roles, at }) =>
-    [...roles].map(([name, role]) => {
-      const to = places.get(name);
-      return to && edge(at, to, role);
-    }));
-  const bottom = 2 * middle + (neighbours.length ? 44 : -14);
-  const others = neighbours.map((it, index) =>
-    neighbour({ x: (WIDTH * (index + 1)) / (neighbours.length + 1), y: bottom }, it, places));
-
-  const ids = new Intl.ListFormat('en-GB').format(sides.map((it) => it.requirement.id));
-  const label = `${ids} share ${shared.join(', ') || 'no entity'}.`;
-  return svg('svg', { viewBox: `0 0 ${WIDTH} ${bottom + 14}`, role: 'img', 'aria-label': label },
-    ...others, ...edges, ...entities, ...placed.map(({ at, requirement }) => circleOf(at, requirement)));
 }
-
-/** @param {Neighbourhood} neighbourhood */
-export const graphSection = (neighbourhood) => [
-  html('header', {},
-    html('h3', {}, 'What links them'),
-    html('ul', { class: 'legend', 'aria-label': 'Roles' }, ...ROLES.map((it) => html('li', { class: it }, it)))),
-  html('div', { class: 'scroller' }, picture(neighbourhood)),
-  html('dl', { class: 'neighbours', 'aria-label': 'Nearby requirements' },
-    ...neighbourhood.neighbours.flatMap(({ id, text }) => [html('dt', {}, id), html('dd', {}, text)])),
-];

@@ -3,13 +3,11 @@
 /** @import { Finding } from './api.js' */
 import { sidesOf } from './api.js';
 import { byId, fill, html, number } from './dom.js';
-import { badge, shortId } from './finding.js';
+import { badge } from './finding.js';
 
 /** Heights in rem. */
 const ROW_HEIGHT = 4;
 const HEADING_HEIGHT = 1.75;
-/** The characters of an id that fit in a row beside the other ids and a badge. */
-const ID_LENGTH = 10;
 /** Rows rendered beyond each edge, which a quick scroll would otherwise show blank. */
 const OVERSCAN = 6;
 /** @type {Record<string, number>} */
@@ -25,11 +23,24 @@ export class List {
   /** @type {Row[]} */
   #rows = [];
   #at = 0;
+  #standingOf;
   #onSelect;
 
-  /** @param {(finding: Finding | undefined) => void} onSelect */
-  constructor(onSelect) {
+  /**
+   * @param {(id: string) => string | undefined} standingOf What a row says in place of its status.
+   * @param {(finding: Finding | undefined) => void} onSelect
+   */
+  constructor(standingOf, onSelect) {
+    this.#standingOf = standingOf;
     this.#onSelect = onSelect;
+    // A click would be lost if the rows were rendered again between the press and the release.
+    this.#box.addEventListener('mousedown', (event) => {
+      const row = event.target instanceof Element && event.target.closest('.row');
+      if (!row) return;
+      event.preventDefault();
+      this.focus();
+      this.select(row.id);
+    });
     this.#box.addEventListener('scroll', () => this.render());
     new ResizeObserver(() => this.render()).observe(this.#box);
     this.#box.addEventListener('keydown', (event) => {
@@ -54,14 +65,15 @@ export class List {
         return { finding, top: bottom - ROW_HEIGHT, groupSize: group.length, startsGroup };
       }));
     this.#content.style.height = `${bottom}rem`;
-    if (!this.select(id)) this.#go(0);
+    const at = Math.max(0, this.#rows.findIndex(({ finding }) => finding.id === id));
+    // A reviewer who has scrolled away from the selected row stays where they are.
+    this.#go(at, at !== this.#at || this.#rows[at]?.finding.id !== id);
   }
 
-  /** Returns whether the finding is in the list. @param {string} [id] */
+  /** @param {string} [id] */
   select(id) {
     const at = this.#rows.findIndex(({ finding }) => finding.id === id);
     if (at >= 0) this.#go(at);
-    return at >= 0;
   }
 
   /** @param {number} steps */
@@ -69,10 +81,10 @@ export class List {
     this.#go(Math.max(0, Math.min(this.#at + steps, this.#rows.length - 1)));
   }
 
-  /** Goes to the next undecided finding, wrapping around at the end. */
-  advance() {
+  /** Goes to the next finding that is due, wrapping around at the end. @param {(finding: Finding) => boolean} isDue */
+  advance(isDue) {
     const onward = [...this.#rows.slice(this.#at), ...this.#rows.slice(0, this.#at)];
-    this.select(onward.find(({ finding }) => !finding.decision)?.finding.id);
+    this.select(onward.find(({ finding }) => isDue(finding))?.finding.id);
   }
 
   focus() {
@@ -92,11 +104,11 @@ export class List {
   }
 
   /** @param {number} at */
-  #go(at) {
+  #go(at, scrolls = true) {
     this.#at = at;
     const top = this.#rows[at]?.top ?? 0;
     const [least, most] = [(top + ROW_HEIGHT) * rem() - this.#box.clientHeight, (top - HEADING_HEIGHT) * rem()];
-    this.#box.scrollTop = Math.min(Math.max(this.#box.scrollTop, least), most);
+    if (scrolls) this.#box.scrollTop = Math.min(Math.max(this.#box.scrollTop, least), most);
     this.render();
     this.#onSelect(this.selected);
   }
@@ -104,6 +116,7 @@ export class List {
   /** @param {Row} row @param {number} at */
   #nodes({ finding, top, groupSize, startsGroup }, at) {
     const { id, verdict, reason, status, decision } = finding;
+    const standing = status === 'gone' ? status : this.#standingOf(id) ?? decision?.state ?? status;
     const option = html('div',
       {
         id,
@@ -113,11 +126,10 @@ export class List {
         'aria-posinset': at + 1,
         'aria-setsize': this.#rows.length,
       },
+      html('p', { class: 'ids' }, ...sidesOf(finding).map((side) => html('b', { title: side.id }, html('bdi', {}, side.id)))),
       html('p', {},
-        html('b', {}, sidesOf(finding).map((side) => shortId(side.id, ID_LENGTH)).join(' · ')),
-        status !== 'new' && badge(decision?.state ?? status)),
-      html('p', { class: 'muted' }, html('b', { class: 'verdict' }, `${verdict} `), reason));
-    option.addEventListener('click', () => this.#go(at));
+        html('span', { class: 'muted' }, html('b', { class: 'verdict' }, `${verdict} `), reason),
+        standing !== 'new' && badge(standing)));
     Object.assign(option.style, { top: `${top}rem`, height: `${ROW_HEIGHT}rem` });
     if (!startsGroup) return [option];
     const words = `${number(groupSize)} findings share requirements`;

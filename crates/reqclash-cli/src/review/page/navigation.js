@@ -9,7 +9,7 @@ const tabs = [...byId('tabs').querySelectorAll('button')];
 const viewOf = (tab) => tab.getAttribute('aria-controls') ?? '';
 
 /** @param {string} view */
-function showView(view) {
+export function showView(view) {
   for (const tab of tabs) {
     const isShown = viewOf(tab) === view;
     tab.ariaSelected = String(isShown);
@@ -37,6 +37,7 @@ export function setUpTabs() {
  */
 export function setUpShortcuts(list) {
   const help = typedById('help', HTMLDialogElement);
+  const search = typedById('search', HTMLInputElement);
   byId('show-help').addEventListener('click', () => help.showModal());
 
   /** @param {string} view @param {string} id */
@@ -53,16 +54,23 @@ export function setUpShortcuts(list) {
   const actions = {
     j: () => move(1),
     k: () => move(-1),
-    '/': () => visit('findings', 'search'),
+    '/': () => {
+      visit('findings', 'search');
+      search.select();
+    },
     d: () => visit('draft', 'sentence'),
   };
 
   document.addEventListener('keydown', (event) => {
     const { key, target } = event;
-    if (help.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (document.querySelector('dialog[open]') || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     if (key === 'Escape') {
-      showView('findings');
-      byId('cancel').click();
+      if (target === search) {
+        search.value = '';
+        search.dispatchEvent(new Event('input', { bubbles: true }));
+      } else if (!byId('findings').hidden) byId('cancel').click();
+      visit('findings', 'list');
+      event.preventDefault();
       return;
     }
     const isTyping = target instanceof Element && target.matches('input, textarea, select');

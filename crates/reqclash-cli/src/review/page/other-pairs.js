@@ -1,8 +1,8 @@
-// The view of the pairs that are not findings: not judged, resolved, or not examined.
+// The view of the pairs that are not findings: not judged, resolved, removed, or not covered.
 
 /** @import { PastFinding, Report, Unjudged } from './api.js' */
-import { byId, fill, html, number } from './dom.js';
-import { decisionLine, sideBySide } from './finding.js';
+import { byId, counted, fill, html, number } from './dom.js';
+import { card, decisionLine, edits, findingCard, sideBySide } from './finding.js';
 
 /** Pairs are shown this many at a time, since a model that fails can leave thousands. */
 const BATCH = 50;
@@ -11,7 +11,8 @@ const BATCH = 50;
 export const unjudged = (pair) => html('div', { class: 'finding' }, html('p', {}, pair.reason), sideBySide(pair));
 
 /** @param {PastFinding} pair */
-const past = (pair) => html('div', { class: 'finding' }, decisionLine(pair.decision), sideBySide(pair));
+const past = (pair) =>
+  html('div', { class: 'finding' }, decisionLine(pair.decision), ...(pair.edits.length ? edits(pair) : [sideBySide(pair)]));
 
 /** @template P @param {string} title @param {string} meaning @param {P[]} pairs @param {(pair: P) => Element} draw */
 function section(title, meaning, pairs, draw) {
@@ -28,11 +29,20 @@ function section(title, meaning, pairs, draw) {
 }
 
 /** @param {Report} report */
-export function showOtherPairs({ not_judged, resolved, unexamined }) {
+export function showOtherPairs({ not_judged, resolved, unexamined, counts, against, since }) {
+  const coverage = `The check examined ${number(counts.candidates)} of ${counted(counts.possible_pairs, 'possible pair')}. ` +
+    `The other ${number(counts.never_examined)} are too unlike to be retrieved, and were never examined.`;
   fill(byId('other-pairs'),
+    html('section', {}, html('p', {}, coverage)),
     section('Not judged', 'These needed a model and got no answer. They may conflict.', not_judged, unjudged),
-    section('Resolved', 'These were decided, and an edit has made them go away.', resolved, past),
-    section('Not examined', 'These were decided, but other files or settings found them.', unexamined, past));
-  const count = not_judged.length + resolved.length + unexamined.length;
-  if (count) byId('tab-other-pairs').append(' ', html('span', { class: 'badge' }, number(count)));
+    section('Resolved', 'These were decided, and the check no longer reports them. See that each edit has mended its finding.',
+      resolved, past),
+    since && section('Removed', `These were findings in ${since.version}. The change left ${counted(since.unchanged, 'other')} untouched.`,
+      since.removed, (it) => findingCard(it, 'h3')),
+    against && section('Ours with no counterpart', 'None of theirs resembles these. This is only a hint.',
+      against.unmatched, (it) => html('div', { class: 'sides single' }, card(it))),
+    section('Not covered', 'These were decided, but this check has other files or settings.', unexamined, past));
+  const count = not_judged.length + resolved.length + unexamined.length + (since?.removed.length ?? 0) +
+    (against?.unmatched.length ?? 0);
+  fill(byId('tab-other-pairs'), 'Other pairs ', count > 0 && html('span', { class: 'badge' }, number(count)));
 }

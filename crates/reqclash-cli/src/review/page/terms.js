@@ -2,10 +2,13 @@
 
 /** @import { Name, RepeatedQuantity, StatedValue } from './api.js' */
 import * as api from './api.js';
-import { byId, errorText, fill, html, number } from './dom.js';
+import { byId, fill, html, messageOf, number } from './dom.js';
 import { marked } from './finding.js';
 
 const status = byId('terms-status');
+let isCurrent = false;
+/** Loads the report of a new check. @type {() => Promise<void>} */
+let update;
 
 /** @param {Name} common @param {Name} name */
 function acceptButton(common, name) {
@@ -16,13 +19,12 @@ function acceptButton(common, name) {
     fill(status, 'Checking again…');
     try {
       const file = await api.addSynonyms([common.name, name.name]);
-      // The findings may have changed, so the whole page is loaded again.
-      sessionStorage.setItem('accepted', `“${name.name}” now means “${common.name}”. Saved in ${file}.`);
-      location.reload();
+      await update();
+      fill(status, `“${name.name}” now means “${common.name}”. Saved in ${file}.`);
     } catch (error) {
-      fill(status, errorText('Not saved', error));
-      panel.inert = false;
+      fill(status, `Not saved: ${messageOf(error)}`);
     }
+    panel.inert = false;
   });
   return button;
 }
@@ -59,22 +61,30 @@ const section = (title, meaning, tables) =>
     html('p', { class: 'muted' }, meaning),
     ...tables);
 
-/** Loads the terms when their tab is first opened, since that runs a model. */
-export function setUpTerms() {
-  const accepted = sessionStorage.getItem('accepted');
-  sessionStorage.removeItem('accepted');
-  const tab = byId('tab-terms');
-  tab.addEventListener('click', async () => {
-    fill(status, 'Loading…');
-    try {
-      const terms = await api.terms();
-      fill(byId('terms-lists'),
-        section('One thing?', 'Accepting a name writes it to the glossary, and checks again.', terms.names.map(names)),
-        section('Stated more than once', 'The values of each quantity, in one unit.', terms.quantities.map(quantity)));
-      fill(status, accepted);
-    } catch (error) {
-      fill(status, errorText('Not loaded', error));
-    }
-  }, { once: true });
-  if (accepted) tab.click();
+/** Loads the terms only while their tab is open, since that runs a model. */
+async function load() {
+  if (isCurrent || byId('terms').hidden) return;
+  isCurrent = true;
+  const lists = byId('terms-lists');
+  fill(lists, html('p', { class: 'muted' }, 'Loading…'));
+  try {
+    const terms = await api.terms();
+    fill(lists,
+      section('One thing?', 'Accepting a name writes it to the glossary, and checks again.', terms.names.map(names)),
+      section('Stated more than once', 'The values of each quantity, in one unit.', terms.quantities.map(quantity)));
+  } catch (error) {
+    isCurrent = false;
+    fill(lists, `Not loaded: ${messageOf(error)}`);
+  }
+}
+
+export function outdateTerms() {
+  isCurrent = false;
+  load();
+}
+
+/** @param {() => Promise<void>} onAccepted */
+export function setUpTerms(onAccepted) {
+  update = onAccepted;
+  byId('tab-terms').addEventListener('click', load);
 }

@@ -33,3 +33,18 @@ fn markdown_fits_a_comment_and_counts_what_it_leaves_out() {
     let left_out = format!("Left out for length: {} open findings.", 399 - comment.matches("\n### ").count());
     assert_contains(&comment, &[&left_out, "SHA-256"]);
 }
+
+#[test]
+fn html_can_be_used_alone() {
+    assert_contains(
+        &Project::reviewed().report("out.html"),
+        &[
+            "<title>reqclash: spec/plant.csv: 1 mismatch",
+            " UTC</time>",
+            r##"<td><a href="#F2">F2</a></td>"##,
+            "within <mark>5</mark> s.",
+            "within <mark>6</mark> s.",
+            "<b>P-6</b> <span>deleted</span>",
+        ],
+    );
+}

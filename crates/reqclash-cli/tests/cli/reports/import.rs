@@ -149,3 +149,15 @@ fn a_reason_without_a_decision_is_pointed_out() {
     let run = project.import(filled(&project.report("out.csv"), &[("F2", "Why", "two valves")]));
     assert_contains(&run.stderr, &["line 3", "a reason and no decision"]);
 }
+
+#[test]
+fn a_filled_in_column_that_is_not_kept_is_named() {
+    let project = Project::plant();
+    let mut rows = table(&filled(&project.report("out.csv"), &[("F1", "Decision", "confirmed")]));
+    for (row, cells) in rows.iter_mut().zip([["Owner", "Due", ""], ["brakes team", "", "ask again"]]) {
+        row.extend(cells.map(str::to_owned));
+    }
+    let run = project.import(joined(&rows[..2], ","));
+    assert_contains(&run.stderr, &[r#"under "Owner" and "column 21" is not kept"#]);
+    assert_eq!(project.decision_lines()[0], "confirmed/chair/");
+}

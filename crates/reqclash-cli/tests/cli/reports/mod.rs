@@ -72,6 +72,7 @@ fn assert_contains(text: &str, parts: &[&str]) {
 #[test]
 fn every_format_records_the_run_and_the_history_of_its_findings() {
     let project = Project::reviewed();
+    project.write("spec/reqclash.toml", "show-dismissed = true\nquiet = true\n");
     let json = project.check_spec("--format json").json();
     let hash = json["inputs"][0]["sha256"].as_str().unwrap();
     let version = concat!("reqclash ", env!("CARGO_PKG_VERSION"));

@@ -1,6 +1,5 @@
 //! SARIF and JUnit.
 
-use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{PLANT, assert_contains};
@@ -28,27 +27,33 @@ fn sarif_has_both_locations_as_relative_uris_and_the_fingerprint() {
 }
 
 #[test]
-fn sarif_gives_no_line_for_a_row_of_a_workbook_and_no_file_for_a_draft() {
+fn sarif_gives_github_a_file_a_line_and_an_identity_for_a_row_of_a_workbook_and_for_a_draft() {
     let project = Project::plant();
     std::fs::write(project.path("kiln.xlsx"), include_bytes!("../kiln/kiln.xlsx")).unwrap();
-    let location =
-        &results(&project.run(&format!("check kiln.xlsx {NO_MODEL} --format sarif")))[0]["locations"][0];
-    assert_eq!(location["physicalLocation"], json!({"artifactLocation": {"uri": "kiln.xlsx"}}));
-    assert!(
-        location["logicalLocations"][0]["fullyQualifiedName"].as_str().unwrap().starts_with("kiln.xlsx:")
+    let result = &results(&project.run(&format!("check kiln.xlsx {NO_MODEL} --format sarif")))[0];
+    let (location, fingerprints) = (&result["locations"][0], &result["partialFingerprints"]);
+    let first_line = json!({"artifactLocation": {"uri": "kiln.xlsx"}, "region": {"startLine": 1}});
+    assert_eq!(location["physicalLocation"], first_line);
+    let place = location["logicalLocations"][0]["fullyQualifiedName"].as_str().unwrap();
+    assert!(place.starts_with("kiln.xlsx:") && result["message"]["text"].as_str().unwrap().contains(place));
+    assert_eq!(
+        fingerprints["primaryLocationLineHash"],
+        format!("{}:1", fingerprints["reqclash/v1"].as_str().unwrap())
     );
 
     let mut ask = project.command(&format!("ask {NO_MODEL} --format sarif"));
     let asked = Run::of(ask.args(["The horn shall not sound twice.", "spec"]));
     assert_eq!(
-        results(&asked)[0]["locations"][0].as_object().unwrap().keys().collect_vec(),
-        ["logicalLocations", "message"]
+        results(&asked)[0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "spec/plant.csv"
     );
 }
 
 #[test]
-fn sarif_follows_the_decisions() {
-    let results = results(&Project::reviewed().check_spec("--format sarif"));
+fn sarif_holds_dismissed_and_resolved_findings_only_on_request() {
+    let project = Project::reviewed();
+    assert_eq!(results(&project.check_spec("--format sarif")).len(), 1);
+    let results = results(&project.check_spec("--format sarif --show-dismissed"));
     let state = |it: &Value| json!([it["ruleId"], it["baselineState"], it["suppressions"][0]["status"]]);
     assert_eq!(
         results.iter().map(state).collect::<Value>(),
@@ -125,7 +130,9 @@ fn a_pair_that_is_not_judged_is_an_error() {
     let judge = format!("--retriever all-pairs --judge slm --slm tiny --slm-url {}", server.url);
     let report = |format| project.run(&format!("check spec {judge} --format {format}"));
     assert_contains(&report("junit").stdout, &["<error message=", r#"type="not-judged""#]);
-    assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
-    assert_contains(&report("html").stdout, &["<h2>Not judged"]);
+    let invocation = &report("sarif").json()["runs"][0]["invocations"][0];
+    assert_eq!(invocation["toolExecutionNotifications"][0]["level"], "error");
+    assert_eq!(invocation["executionSuccessful"], true, "GitHub would discard the findings");
+    assert_contains(&report("html").stdout, &["<h2>Not judged", r#"<h1 class="incomplete">Incomplete: "#]);
     assert_contains(&report("markdown").stdout, &["<summary>Not judged"]);
 }

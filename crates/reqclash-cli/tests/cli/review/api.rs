@@ -3,7 +3,7 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{DECISIONS, Review, damage_decisions, decide_in_a_terminal, decided, project};
+use super::{DECISIONS, Review, SPEC, damage_decisions, decide_in_a_terminal, decided, project};
 use crate::terms::TWO_NAMES;
 use crate::{NO_MODEL, Project};
 
@@ -124,4 +124,63 @@ fn an_accepted_name_goes_into_the_glossary_and_no_finding_changes_its_number() {
     assert_eq!(numbers(), ["F1 H-1", "F2 C-1"]);
     assert_eq!(review.get("api/neighbourhood?finding=F2").json()["b"]["id"], "S-1");
     assert_eq!(review.get("api/terms").json()["names"], json!([]));
+}
+
+#[test]
+fn a_write_is_refused_unless_it_names_the_stored_decision() {
+    let project = project();
+    let review = Review::of(&project);
+    decide_in_a_terminal(&project, "-f F1 --as confirmed --why real");
+    let write = |state, replaces| {
+        review.post("api/decide", json!({"finding": "F1", "state": state, "replaces": replaces}))
+    };
+    write(json!("accepted"), json!(null)).assert_refused(409, "confirmed, by colleague");
+    write(json!(null), json!(null)).assert_refused(409, ": real");
+    assert_eq!(decided(&project), ["F1 confirmed colleague real"]);
+    write(json!("accepted"), review.get("api/standings").json()[0]["decision"].take()).json();
+    assert_eq!(decided(&project), ["F1 accepted tester"]);
+}
+
+#[test]
+fn an_edit_is_checked_before_a_write_and_a_number_never_passes_to_other_texts() {
+    let project = project();
+    let review = Review::of(&project);
+    project.write("spec.csv", &SPEC.replace("500 ms", "1500 ms"));
+    review.decide("F1", "accepted").assert_refused(422, "F1 is reworded or gone");
+    review.decide("F2", "accepted").json();
+    let ids = || review.get("api/overview").json()["report"]["findings"][0]["id"].take();
+    assert_eq!(ids(), "F4");
+
+    project.write("spec.csv", "id,text\nB-1,\"cut");
+    review.decide("F4", "accepted").assert_refused(422, "spec.csv");
+    assert!(review.get("api/progress").json()["problem"].is_string());
+    project.write("spec.csv", SPEC);
+    assert_eq!((ids(), &review.get("api/progress").json()["problem"]), (json!("F1"), &json!(null)));
+    assert_eq!(review.post("api/undo", json!({})).json(), "F2");
+}
+
+#[test]
+fn a_conflict_is_added_once_and_its_withdrawal_can_be_undone() {
+    let project = project();
+    let review = Review::of(&project);
+    let add = || review.post("api/add", json!({"ids": ["B-3", "L-1"], "why": "too heavy"}));
+    assert_eq!(add().json(), "F4");
+    add().assert_refused(422, "F4 already");
+    let added = decided(&project);
+    assert!(added[0].ends_with("confirmed tester too heavy"));
+    review.post("api/decide", json!({"finding": "F4", "state": null})).json();
+    assert_eq!(review.get("api/overview").json()["report"]["findings"].as_array().unwrap().len(), 3);
+    review.post("api/undo", json!({})).json();
+    assert_eq!(decided(&project), added);
+}
+
+#[test]
+fn a_review_may_be_against_another_document_and_since_an_older_copy() {
+    let theirs = "id,text\nS-1,The brake shall weigh at least 3 kg.\n";
+    let changed = format!("{theirs}S-2,The brake shall weigh at least 4 kg.\n");
+    let project = Project::with(&[("spec.csv", SPEC), ("old.csv", theirs), ("new.csv", &changed)]);
+    let args = format!("review new.csv --against spec.csv --since old.csv --no-open {NO_MODEL}");
+    let report = Review::start(&mut project.command(&args)).get("api/overview").json()["report"].take();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 1);
+    assert_eq!([&report["findings"][0]["a"]["id"], &report["findings"][0]["b"]["party"]], ["S-2", "ours"]);
 }

@@ -3,9 +3,9 @@
 mod access;
 mod api;
 mod browser;
-mod chromium;
 mod http;
 mod starting;
+mod webdriver;
 
 use std::fs;
 use std::io::{self, BufRead, BufReader};

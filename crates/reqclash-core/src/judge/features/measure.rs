@@ -152,7 +152,8 @@ impl Features {
                 | Kind::Identical
                 | Kind::Sum
                 | Kind::Cycle
-                | Kind::Chain => {
+                | Kind::Chain
+                | Kind::Manual => {
                     unreachable!("no rule proposes this kind")
                 }
             };

@@ -14,7 +14,7 @@ pub(in crate::output::report) fn write(out: &mut dyn Write, view: &ReportView<'_
     for row in rows(view.report) {
         table.write_record(row.map(field)).map_err(io_error)?;
     }
-    for (label, value) in view.run_facts() {
+    for (label, value) in view.facts_and_lists() {
         let (fact, mut row) = (safe_text(&format!("{label}: {value}")), [""; COLUMNS.len()]);
         (row[position("Status")], row[position("Reason")]) = ("run", &fact);
         table.write_record(row).map_err(io_error)?;

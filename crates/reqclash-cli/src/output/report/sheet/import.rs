@@ -10,8 +10,9 @@ use reqclash::{Decision, Finding, Report, State};
 use reqclash_read::{Cells, read_cells};
 
 use super::csv::unescape_formula;
-use super::{BY, DECISION, EXPORTED, FINGERPRINT, FINGERPRINT_PREFIX, WHY};
+use super::{BY, COLUMNS, DECIDED_AT, DECISION, EXPORTED, FINGERPRINT, FINGERPRINT_PREFIX, WHY};
 use crate::output::text::marking::safe_text;
+use crate::output::text::wording::listed;
 
 /// The values that the Decision column accepts.
 pub(super) const DECISION_WORDS: [(&str, Option<State>); 4] = [
@@ -52,6 +53,14 @@ impl Sheet {
             format!("{file}: no columns {FINGERPRINT} and {DECISION}; fill in a report from `reqclash check -o review.xlsx`")
         })?;
         let (mut edits, mut notices) = (Vec::<Edit>::new(), Vec::new());
+        let unkept =
+            rows.iter().flat_map(unkept_columns).unique().map(|name| format!("{name:?}")).collect_vec();
+        notices.extend((!unkept.is_empty()).then(|| {
+            format!(
+                "{file}: what is filled in under {} is not kept; put it under {WHY} to keep it",
+                listed(unkept.iter())
+            )
+        }));
         for row in rows {
             let place = format!("{file}, {}", row.place);
             if !row.get(DECISION).is_empty() {
@@ -99,6 +108,15 @@ impl Sheet {
         }
         import
     }
+}
+
+/// The columns in which a reviewer has written something that a decision cannot hold.
+fn unkept_columns(row: &Cells) -> impl Iterator<Item = String> {
+    let has_own_date = row.get(EXPORTED).is_empty() && !row.get(DECISION).is_empty();
+    row.filled_columns().filter(move |name| {
+        let is_ours = COLUMNS.iter().any(|(own, _)| own.eq_ignore_ascii_case(name));
+        !is_ours || (has_own_date && name.eq_ignore_ascii_case(DECIDED_AT))
+    })
 }
 
 impl Edit {

@@ -15,6 +15,7 @@ const FINGERPRINT: &str = "Fingerprint";
 const DECISION: &str = "Decision";
 const BY: &str = "By";
 const WHY: &str = "Why";
+const DECIDED_AT: &str = "Decided at";
 /// A hidden copy of the decision when the sheet was written, so that the import can tell which cells were edited.
 const EXPORTED: &str = "Exported";
 
@@ -32,7 +33,7 @@ const COLUMNS: [(&str, u8); 18] = [
     (DECISION, 13),
     (BY, 16),
     (WHY, 32),
-    ("Decided at", 21),
+    (DECIDED_AT, 21),
     ("Kind", 14),
     ("Confidence", 13),
     ("Location A", 24),
@@ -83,7 +84,7 @@ fn unread(part: &Skipped) -> Row {
 fn finding(it: &Finding) -> Row {
     let ids = SideCells::new(it.sides().map(|side| runs(&side.id, &[])));
     let texts = SideCells::new(it.sides().map(|side| runs(&side.text, marked_spans(it, side))));
-    let locations = SideCells::new(it.sides().map(|side| runs(&side.location, &[])));
+    let locations = SideCells::new(it.sides().map(|side| runs(&wording::place(side), &[])));
     let reopened = wording::why_reopened(it).map(|why| format!("\nReopened: {why}")).unwrap_or_default();
     let [state, by, why, at, exported] = decision(it.decision.as_ref());
     [
@@ -122,7 +123,7 @@ fn resolved(it: &Record) -> Row {
         texts.first,
         ids.others,
         texts.others,
-        text("An edit has made this finding go away."),
+        text(format!("Resolved: {}", wording::resolution(it))),
         state,
         by,
         why,

@@ -79,7 +79,7 @@ fn height(row: &Row) -> u16 {
 fn run_facts(sheet: &mut Worksheet, view: &ReportView<'_>) -> Result<(), XlsxError> {
     sheet.set_column_width(0, 24)?.set_column_width(1, 110)?;
     let result = [summary::headline(view.report)].into_iter().chain(summary::details(view.report)).join("\n");
-    for (row, (label, value)) in (0..).zip([("Result", result)].into_iter().chain(view.run_facts())) {
+    for (row, (label, value)) in (0..).zip([("Result", result)].into_iter().chain(view.facts_and_lists())) {
         write_cell(sheet, (row, 0), text(label), &wrapped().set_bold())?;
         write_cell(sheet, (row, 1), text(value), &wrapped())?;
     }

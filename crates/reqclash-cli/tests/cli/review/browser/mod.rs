@@ -1,10 +1,13 @@
 //! The page in a real browser. `.ci/browser` runs these.
 
+mod reading;
+mod teamwork;
+
 use std::fs;
 
 use itertools::Itertools;
 
-use super::chromium::{END, ENTER, ESCAPE, Page};
+use super::webdriver::{END, ENTER, ESCAPE, Page};
 use super::{DECISIONS, Review, SPEC, damage_decisions, decide_in_a_terminal, decided, project};
 use crate::Project;
 use crate::sets::LOADS;
@@ -13,13 +16,13 @@ use crate::terms::TWO_NAMES;
 const SELECTED: &str = "[role=option][aria-selected=true]";
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn findings_are_decided_and_undone_by_keyboard_across_a_reload() {
     let project = project();
     let review = Review::of(&project);
     let page = Page::of(&review);
-    page.expect("#detail svg .shared", "brake");
-    page.expect("#detail svg .edge", "HAS_ACTOR");
+    page.expect(".graph .shared", "brake");
+    page.expect(".graph .shared", "HAS_ACTOR");
     page.press(format!("fjust a fluke{ENTER}"));
     page.expect(SELECTED, "H-1");
     page.press(format!("anever mind{ESCAPE}jc{ENTER}"));
@@ -38,7 +41,7 @@ fn findings_are_decided_and_undone_by_keyboard_across_a_reload() {
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
     let project = project();
     let review = Review::of(&project);
@@ -47,19 +50,20 @@ fn a_failed_write_is_shown_and_keeps_the_reason_for_another_try() {
     page.press(format!("aagreed{ENTER}"));
     page.expect("#error", "Not saved");
     page.expect("#why:focus", "agreed");
+    page.expect("#problem", DECISIONS);
     page.expect("#decided-count", "0 of 3");
 
     fs::remove_file(project.path(DECISIONS)).unwrap();
+    page.expect_none("#error, #problem");
     page.press(ENTER);
     page.expect("#F1", "accepted");
-    assert_eq!(page.texts("#error"), [""]);
     page.expect(SELECTED, "H-1");
     page.press("kw");
     page.expect("#decided-count", "0 of 3");
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn markup_is_shown_as_text_and_marks_are_correct_after_emoji() {
     let spec = "id,text\n\
         <img src>,🛑🛑 <script>alert(1)</script>: the brake shall engage within 500 ms.\n\
@@ -70,14 +74,14 @@ fn markup_is_shown_as_text_and_marks_are_correct_after_emoji() {
     page.press(format!("c<img src=y>{ENTER}"));
     page.expect("#detail q", "<img src=y>");
     page.expect("#detail blockquote", "🛑🛑 <script>alert(1)</script>");
-    page.expect("#detail svg", "<img src>: 🛑");
+    page.expect(".graph th", "<img src>");
     page.expect(SELECTED, "<img src>");
-    assert_eq!(page.texts("mark"), ["within 500 ms", "no sooner than 2 s"]);
+    assert_eq!(page.texts(".finding mark"), ["within 500 ms", "no sooner than 2 s"]);
     assert!(page.texts("main img, main :has(> script)").is_empty());
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn search_help_and_a_draft_need_no_mouse() {
     let project = project();
     let review = Review::of(&project);
@@ -91,12 +95,15 @@ fn search_help_and_a_draft_need_no_mouse() {
     page.expect("#list:focus", "L-1");
     page.press(format!("dThe brake shall weigh at least 5 kg.{ENTER}"));
     page.expect("#clashes mark", "at most 2 kg");
+    page.expect("#nearest", "B-1");
+    page.press("!");
+    page.expect_none("#clashes");
     page.press(format!("{ESCAPE}/nowhere"));
     page.expect("#detail", "No finding passes");
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn an_edit_shows_as_reopened_with_the_old_wording_or_as_resolved() {
     let project = project();
     decide_in_a_terminal(&project, "--all --as accepted --why legacy");
@@ -107,15 +114,18 @@ fn an_edit_shows_as_reopened_with_the_old_wording_or_as_resolved() {
     page.expect(SELECTED, "reopened");
     page.expect(".lapsed", "within 500 ms");
     page.expect(".lapsed", "legacy");
+    assert_eq!(page.texts(".lapsed mark"), ["500", "600"]);
     page.click("#tab-other-pairs");
     page.expect("#other-pairs", "within 4 s");
+    page.expect("#other-pairs", "within 40 s");
+    page.expect("#other-pairs", "never examined");
     page.click("#tab-footprint");
     page.expect("#footprint", "Alignment and rules");
     page.expect("#footprint", "no estimate");
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn five_thousand_findings_make_only_a_screenful_of_rows() {
     let syllables = || "bdfgklmnpr".chars().cartesian_product("ao".chars());
     let names = syllables().cartesian_product(syllables()).cartesian_product(syllables());
@@ -138,7 +148,7 @@ fn five_thousand_findings_make_only_a_screenful_of_rows() {
 }
 
 #[test]
-#[ignore = "needs Chromium: run .ci/browser"]
+#[ignore = "needs a browser: run .ci/browser"]
 fn a_set_shows_all_its_members_and_an_accepted_name_brings_its_finding() {
     let project = Project::with(&[("spec.csv", &format!("{LOADS}{}", &TWO_NAMES["id,text\n".len()..]))]);
     let review = Review::of(&project);
