@@ -49,6 +49,12 @@ impl Destination {
         }
         // If the path is a symbolic link, its target is replaced.
         let path = atomic::resolve(path);
+        if atomic::is_in_use(&path) {
+            bail!(
+                "{}: another program has this file open; close it there, or choose another name",
+                path.display()
+            );
+        }
         atomic::check_writable(&path).with_context(|| {
             format!("{}: cannot write here; choose a folder that exists and is writable", path.display())
         })?;

@@ -29,13 +29,23 @@ pub fn resolve(path: &Path) -> PathBuf {
     let targets =
         iter::successors(Some(whole.clone()), |link| Some(link.parent()?.join(link.read_link().ok()?)));
     let target = targets.take(MAX_LINKS).last().unwrap_or(whole);
-    let in_resolved_folder = || Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?));
-    target.canonicalize().ok().or_else(in_resolved_folder).unwrap_or(target)
+    let in_resolved_folder = || Some(dunce::canonicalize(target.parent()?).ok()?.join(target.file_name()?));
+    dunce::canonicalize(&target).ok().or_else(in_resolved_folder).unwrap_or(target)
 }
 
 /// Fails now where the folder of `path` would make [`replace`] fail later.
 pub fn check_writable(path: &Path) -> io::Result<()> {
     temporary_beside(path).map(drop)
+}
+
+/// Whether another program, such as Excel, has the file open in a way that keeps Windows from replacing it.
+pub fn is_in_use(path: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && File::options()
+            .write(true)
+            .open(path)
+            .is_err_and(|it| it.raw_os_error() == Some(SHARING_VIOLATION))
 }
 
 /// With the permissions of any new file. A plain temporary one would be readable by its owner alone.
@@ -47,6 +57,18 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_is_shared_only_for_reading_is_in_use() {
+        use std::os::windows::fs::OpenOptionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("review.xlsx");
+        let excel = File::options().write(true).create_new(true).share_mode(1).open(&path).unwrap();
+        assert!(is_in_use(&path));
+        drop(excel);
+        assert!(!is_in_use(&path));
+    }
 
     #[test]
     fn a_write_that_fails_leaves_the_old_file_and_no_other() {

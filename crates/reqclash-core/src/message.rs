@@ -25,6 +25,7 @@ pub enum Setting {
     SlmUrl,
     SlmTimeout,
     SlmConcurrency,
+    SlmMaxTokens,
     SlmPid,
     JoulesPerToken,
     GridIntensity,

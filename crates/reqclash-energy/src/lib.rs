@@ -21,7 +21,7 @@ mod process;
 mod units;
 mod usage;
 
-pub use grid::{Error, Intensity};
+pub use grid::{Error, Intensity, country_code_and_name};
 pub use meters::{Meters, SpanStart};
 pub use process::cpu_time_of;
 pub use units::{GramsCo2e, Joules, Watts};

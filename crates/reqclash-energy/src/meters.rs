@@ -32,12 +32,17 @@ pub struct SpanStart {
 }
 
 impl Meters {
-    /// Finds the meters that can be read. `watts_per_core` is the power of one busy thread, for
+    /// Finds the CPU's meters, if they can be read. `watts_per_core` is the power of one busy thread, for
     /// estimates; without it, or if it is negative or not finite, [`Watts::DEFAULT_PER_CORE`] is assumed.
     pub fn detect(watts_per_core: Option<Watts>) -> Self {
-        let cards = nvml::cards();
-        let gpu = (!cards.is_empty()).then(|| Sampler::new(cards));
-        Self::new(Path::new(rapl::POWERCAP), gpu, watts_per_core)
+        Self::new(Path::new(rapl::POWERCAP), None, watts_per_core)
+    }
+
+    /// Adds any NVIDIA cards if they may be `in_use`. Reading a card wakes it, which costs a laptop several watts.
+    #[must_use]
+    pub fn with_gpus(self, in_use: bool) -> Self {
+        let cards = if in_use { nvml::cards() } else { Vec::new() };
+        Self { gpu: (!cards.is_empty()).then(|| Sampler::new(cards)), ..self }
     }
 
     fn new(powercap: &Path, gpu: Option<Sampler>, watts_per_core: Option<Watts>) -> Self {

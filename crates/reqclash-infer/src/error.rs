@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 const SUPPLY_A_FOLDER: &str = "give, in place of the model's name, the path of a folder \
     that holds the model's config.json, tokenizer.json and model.safetensors (for an embedding model, also \
@@ -40,6 +41,13 @@ pub enum Error {
     )]
     UnknownModel { model: String, endpoint: String, status: u16 },
 
+    /// The hub refuses the token, and does not show the model without one.
+    #[error(
+        "`{model}` is not a folder here, and {endpoint} refuses it with the token from {token_source} (HTTP 401); \
+         check the spelling, and renew the token if the model is private or gated"
+    )]
+    TokenRefused { model: String, endpoint: String, token_source: String },
+
     /// The model would have to be downloaded, and downloads are switched off.
     #[error(
         "`{model}` is not in the cache at {cache}, and offline mode forbids a download; \
@@ -57,10 +65,16 @@ pub enum Error {
     /// The hub did not answer, or its answer was not valid.
     #[error(
         "cannot download `{model}` from {endpoint}: {reason}; \
-         check the connection (HTTPS_PROXY, SSL_CERT_FILE and HF_ENDPOINT are respected), \
+         check the connection (HTTPS_PROXY and HF_ENDPOINT are respected, and on Linux SSL_CERT_FILE), \
          or {SUPPLY_A_FOLDER}"
     )]
     Unreachable { model: String, endpoint: String, reason: String },
+
+    /// The hub is overloaded or down, or has dropped the connection.
+    #[error(
+        "cannot download `{model}` from {endpoint} for now: {reason}; try again in a few minutes, or {SUPPLY_A_FOLDER}"
+    )]
+    Busy { model: String, endpoint: String, reason: String, retry_after: Option<Duration> },
 
     /// A file arrived in part, or altered.
     #[error("the download of {file} for `{model}` failed: {reason}; run again to retry")]

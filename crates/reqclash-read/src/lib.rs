@@ -22,7 +22,7 @@ mod table;
 mod text;
 
 pub use cells::{Cells, read_cells};
-pub use discover::{Contents, Source, TEXT_MARKER, could_be_input, files_in, read_all};
+pub use discover::{Contents, Source, TEXT_MARKER, could_be_input, files_in, read_all, with_slashes};
 pub use document::{Document, Notice, Place, Record, SkipKind, Skipped};
 pub use error::{Error, Problem};
 pub use limit::Limit;

@@ -94,6 +94,9 @@ mod tests {
     fn row(dataset: &str, inferences: usize, kwh_each: f64, kwh_overhead: f64, f1: f64) -> Row {
         let cost = |kwh| Cost { kwh: Some(kwh), kg_co2e: Some(kwh / 2.0), ..Cost::NOTHING };
         Row {
+            intervals: None,
+            inference_margin: None,
+            simulations: None,
             dataset: dataset.into(),
             configuration: Configuration { judge: "test".into(), prompt: None, retriever: None },
             retrieved_pairs: inferences,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use reqclash_core::models::language::SlmSettings;
 use reqclash_energy::{Meters, Watts};
 use reqclash_stores::Servers;
 use serde_json::{Value, json};
@@ -23,7 +24,9 @@ pub fn run(
     on_progress: &(dyn Fn(Progress<'_>) + Sync),
 ) -> Result<Results, Error> {
     plan.validate(files.len())?;
-    let meter = CostMeter { meters: Meters::detect(plan.watts_per_core.map(Watts)), grid: plan.intensity()? };
+    let has_local_server = plan.language_models.iter().any(SlmSettings::has_local_server);
+    let meters = Meters::detect(plan.watts_per_core.map(Watts)).with_gpus(has_local_server);
+    let meter = CostMeter { meters, grid: plan.intensity()? };
     let servers = plan.servers()?;
     // A judge's invalid settings are refused before a journal is started.
     classification::journal_settings(plan)?;

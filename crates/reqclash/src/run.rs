@@ -10,7 +10,7 @@ use reqclash_core::retrieve::Candidate;
 use reqclash_core::retrieve::remote::Stores;
 use reqclash_core::spec::{RequirementId, Specification};
 use reqclash_core::{Examined, Message, Outcome, Pipeline};
-use reqclash_energy::{Intensity, Watts};
+use reqclash_energy::{Intensity, Meters, Watts};
 use reqclash_stores::Servers;
 use rustc_hash::FxHashSet;
 
@@ -30,8 +30,9 @@ impl Check {
         };
         let (intensity, language_model, servers) =
             self.prepare(&models).map_err(|it| ErrorKind::Settings.because(it))?;
-        let mut ledger =
-            Ledger::open(self.watts_per_core.map(Watts)).within(self.budget, self.interrupt.clone());
+        let has_local_server = self.language_model.as_ref().is_some_and(|it| it.0.has_local_server());
+        let meters = Meters::detect(self.watts_per_core.map(Watts)).with_gpus(has_local_server);
+        let mut ledger = Ledger::with_meters(meters).within(self.budget, self.interrupt.clone());
         Ok(Run {
             check: self,
             loaded: load(&mut ledger)?,

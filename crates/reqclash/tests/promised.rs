@@ -184,12 +184,13 @@ variants! {
     Party { Theirs Ours }
     Kind { Manual }
     Step { Reviewer }
-    Setting { Against Since }
+    Setting { Against Since SlmMaxTokens }
     ErrorKind { Outdated }
 }
 
 fn comparing(word: &str, decisions: &Decisions) -> Result<Vec<Record>, Error> {
     let check = Check::new().against(word).since_revision(word).since_copy(word);
+    let _: LanguageModel = LanguageModel::new(word).max_tokens(1_usize);
     let _: Report = check.ask_instead_of(word, word, [word])?;
     let finding: Finding = check.manual_finding([word, word], [word])?;
     let replaced: Replaced = decisions.replace(&finding, finding.decision.as_ref(), None)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use reqclash::{Check, Rows};
 
-use super::SetIfSome;
+use super::{SetIfSome, wildcards};
 use crate::glossary;
 
 #[derive(Debug, Args)]
@@ -13,7 +13,7 @@ pub(crate) struct InputArgs {
     /// Files, folders, or - for standard input: CSV, Excel, ReqIF, Word, PDF, Markdown, reStructuredText,
     /// AsciiDoc, text, Gherkin, StrictDoc, Doorstop, TRLC or JSON
     #[arg(required = true, value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
 
     /// Report only findings between PATH, called theirs, and these files or folders, called ours
     #[arg(long, value_name = "OURS", num_args = 1.., help_heading = "Input")]
@@ -51,9 +51,13 @@ fn filter(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl InputArgs {
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        wildcards::expand(&self.paths)
+    }
+
     pub(crate) fn check(&self) -> Check {
         let check = self.sheet.iter().fold(Check::new(), Check::sheet);
-        let check = self.against.iter().fold(check, Check::against);
+        let check = wildcards::expand(&self.against).into_iter().fold(check, Check::against);
         let check = self.exclude.iter().fold(check, Check::exclude);
         let check = self.filters.iter().fold(check, |check, (name, value)| match name.strip_suffix('!') {
             Some(name) => check.not_having(name, value),
@@ -72,7 +76,7 @@ impl InputArgs {
 
     /// The files and folders of both parties.
     pub(crate) fn specification(&self) -> Vec<PathBuf> {
-        [&self.paths[..], &self.against].concat()
+        wildcards::expand(&[&self.paths[..], &self.against].concat())
     }
 
     /// The default one need not exist.

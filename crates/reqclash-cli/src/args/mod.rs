@@ -7,6 +7,7 @@ mod pipeline;
 mod slm;
 mod stores;
 mod study;
+pub(crate) mod wildcards;
 
 use std::fmt::Display;
 use std::time::Duration;

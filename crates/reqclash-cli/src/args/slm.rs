@@ -46,6 +46,9 @@ pub(crate) struct RequestArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     #[arg(help = with_default("How long one request may take", SlmSettings::default().timeout.as_secs()))]
     slm_timeout: Option<Duration>,
+    /// The most tokens that a server may write for one reply, thinking included [default: enough for the answer]
+    #[arg(long, value_name = "N")]
+    slm_max_tokens: Option<usize>,
     /// Estimate the server's energy from the CPU time of this process and its children
     #[arg(long, value_name = "PID")]
     slm_pid: Option<u32>,
@@ -63,6 +66,7 @@ impl RequestArgs {
             with_frames: self.prompt_frames,
             concurrency: self.slm_concurrency.unwrap_or(default.concurrency),
             timeout: self.slm_timeout.unwrap_or(default.timeout),
+            max_tokens: self.slm_max_tokens,
             pid: self.slm_pid,
             joules_per_token: self.joules_per_token,
             ..default

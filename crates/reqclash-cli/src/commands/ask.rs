@@ -23,7 +23,7 @@ pub(super) struct AskArgs {
 
 pub(super) fn run(args: &AskArgs) -> anyhow::Result<Exit> {
     let destination = args.output.report_destination(args.pipeline.files())?;
-    let (check, paths) = (progress::attach(args.pipeline.check()?), &args.pipeline.input.paths);
+    let (check, paths) = (progress::attach(args.pipeline.check()?), &args.pipeline.input.paths());
     let report = hints::add_flags(match &args.replaces {
         Some(name) => check.ask_instead_of(name, &args.draft, paths)?,
         None => check.ask(&args.draft, paths)?,

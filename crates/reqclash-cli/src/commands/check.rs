@@ -39,7 +39,7 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
     if args.dry_run {
         return dry_run(args);
     }
-    let paths = &args.pipeline.input.paths;
+    let paths = &args.pipeline.input.paths();
     let decisions = args.decisions.for_input(&args.pipeline.input);
     let inputs = args.pipeline.files().chain(args.since.files()).chain([decisions.path().to_owned()]);
     let destination = args.output.report_destination(inputs)?;
@@ -53,7 +53,7 @@ pub(super) fn run(args: &CheckArgs) -> anyhow::Result<Exit> {
 
 /// Always writes to standard output, so that it never replaces the report of a real check.
 fn dry_run(args: &CheckArgs) -> anyhow::Result<Exit> {
-    let forecast = progress::attach(args.pipeline.check()?).forecast(&args.pipeline.input.paths)?;
+    let forecast = progress::attach(args.pipeline.check()?).forecast(args.pipeline.input.paths())?;
     terminal::print_notices(&forecast.notices);
     Destination::Stdout.write(|out, width| match args.output.format() {
         Format::Json => output::write_json(out, &forecast),

@@ -63,7 +63,7 @@ enum Choice {
 }
 
 pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
-    let paths = &args.pipeline.input.paths;
+    let paths = &args.pipeline.input.paths();
     let decisions = args.reviewer.decisions.for_input(&args.pipeline.input);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
     let check = progress::attach(args.since.apply(args.pipeline.check()?)).decisions(decisions.clone());
@@ -115,7 +115,7 @@ impl DecideArgs {
         let is_real = matches!(self.state, Some(Choice::Confirmed | Choice::Accepted));
         let is_missing = |name: &&String| !report.findings.iter().any(|it| is_named(it, name));
         let lists = self.finding.iter().filter(|name| is_real && name.contains(',')).filter(is_missing);
-        let paths = &self.pipeline.input.paths;
+        let paths = &self.pipeline.input.paths();
         let finding = |list: &String| {
             let requirements = check.read(paths)?.requirements;
             let is_id =

@@ -21,7 +21,7 @@ pub(super) struct ExplainArgs {
 pub(super) fn run(args: &ExplainArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.pipeline.files())?;
     let explanation =
-        progress::attach(args.pipeline.check()?).explain(&args.a, &args.b, &args.pipeline.input.paths)?;
+        progress::attach(args.pipeline.check()?).explain(&args.a, &args.b, args.pipeline.input.paths())?;
     terminal::print_notices(&explanation.notices);
     args.output.write(&destination, &explanation, output::commands::explain::write)?;
     Ok(Exit::Success)

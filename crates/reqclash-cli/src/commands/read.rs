@@ -16,7 +16,7 @@ pub(super) struct ReadArgs {
 
 pub(super) fn run(args: &ReadArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.input.files())?;
-    let reading = args.input.check().read(&args.input.paths)?;
+    let reading = args.input.check().read(args.input.paths())?;
     terminal::print_notices(&reading.notices);
     args.output.write(&destination, &reading, output::commands::read::write)?;
     Ok(Exit::Success)

@@ -1,6 +1,6 @@
 //! `reqclash study`
 
-use crate::args::StudyArgs;
+use crate::args::{StudyArgs, wildcards};
 use crate::destination::Destination;
 use crate::exit::Exit;
 use crate::progress::ProgressDisplay;
@@ -8,8 +8,9 @@ use crate::terminal;
 
 pub(super) fn run(args: &StudyArgs) -> anyhow::Result<Exit> {
     let display = ProgressDisplay::default();
-    let results =
-        reqclash_study::run(&args.plan()?, &args.files, &args.output, &|it| display.show_study(it))?;
+    let results = reqclash_study::run(&args.plan()?, &wildcards::expand(&args.files), &args.output, &|it| {
+        display.show_study(it)
+    })?;
     drop(display);
     terminal::warn(results.warnings());
     let report = args.output.join(reqclash_study::REPORT);

@@ -16,7 +16,7 @@ pub(super) struct TermsArgs {
 
 pub(super) fn run(args: &TermsArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(args.pipeline.files())?;
-    let terms = progress::attach(args.pipeline.check()?).terms(&args.pipeline.input.paths)?;
+    let terms = progress::attach(args.pipeline.check()?).terms(args.pipeline.input.paths())?;
     terminal::print_notices(&terms.notices);
     args.output.write(&destination, &terms, output::commands::terms::write)?;
     Ok(Exit::Success)

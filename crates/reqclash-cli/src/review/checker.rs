@@ -29,8 +29,8 @@ impl Checker {
         self.pipeline.check()
     }
 
-    pub(super) fn paths(&self) -> &[PathBuf] {
-        &self.pipeline.input.paths
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        self.pipeline.input.paths()
     }
 
     pub(super) fn run(&self) -> anyhow::Result<(Report, Vec<Requirement>)> {

@@ -15,6 +15,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::keys::{self, Kind, PATHS, closest_spelling};
 use super::paths::{Folder, model_files};
+use crate::args::wildcards;
 
 const VERSION: u32 = 1;
 
@@ -57,6 +58,13 @@ impl File {
     pub(super) fn values(&self, setting: &Setting) -> anyhow::Result<Vec<OsString>> {
         let mut values = Vec::new();
         for word in &setting.words {
+            if matches!(setting.key, PATHS | "against") {
+                // Each match of a wildcard is confined by itself.
+                for path in wildcards::expand(&[self.folder.path(word)]) {
+                    values.push(self.confined(setting, path, |it| files_in(it).collect())?);
+                }
+                continue;
+            }
             values.push(match setting.kind {
                 Kind::Sensitive(effect) if !self.is_trusted => return Err(self.refusal(setting, effect)),
                 Kind::Path => self.confined(setting, self.folder.path(word), |it| files_in(it).collect())?,

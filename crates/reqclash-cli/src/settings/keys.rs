@@ -35,7 +35,7 @@ const KEYS: &[(Kind, &[&str])] = &[
         "id-column", "text-column", "sheet", "rows", "where", "group-by",
         "judge", "min-confidence", "retriever", "k", "alpha", "beta", "gamma", "hops", "weighting",
         "budget", "offline", "no-cache", "country", "grid-intensity", "watts-per-core",
-        "prompt", "prompt-frames", "votes", "slm-concurrency", "slm-timeout", "joules-per-token",
+        "prompt", "prompt-frames", "votes", "slm-concurrency", "slm-timeout", "slm-max-tokens", "joules-per-token",
         "nlist", "nprobe", "store-timeout",
     ]),
     (Kind::Path, &[PATHS, "against", "output", "decisions", "glossary", "prompt-file"]),

@@ -6,6 +6,7 @@ use std::{fs, io, iter};
 use anyhow::anyhow;
 use clap::ArgMatches;
 use itertools::Itertools;
+use reqclash_read::with_slashes;
 
 use super::keys::PATHS;
 
@@ -26,7 +27,7 @@ pub(super) fn discover(typed: &ArgMatches) -> anyhow::Result<Option<PathBuf>> {
 
 /// The file in `folder`, or further up in the same git repository.
 fn nearest_above(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
+    let folder = dunce::canonicalize(folder).ok()?;
     let levels = folder.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
     let mut files = folder.ancestors().take(levels + 1).map(|above| above.join(FILE_NAME));
     files.find(|file| file.symlink_metadata().is_ok()).map(|file| relative_to_working_folder(&file))
@@ -37,7 +38,7 @@ pub(super) struct Folder(PathBuf);
 
 impl Folder {
     pub(super) fn of(file: &Path) -> io::Result<Self> {
-        Path::new(".").join(file).with_file_name(".").canonicalize().map(Self)
+        dunce::canonicalize(Path::new(".").join(file).with_file_name(".")).map(Self)
     }
 
     /// Turns a path in the file into one that is relative to the working folder.
@@ -55,6 +56,7 @@ impl Folder {
 
     /// Rewrites an anchored `.gitignore` pattern for the working folder. Any other needs no rewriting, and gives `None`.
     pub(super) fn pattern(&self, pattern: &str) -> Option<String> {
+        let pattern = with_slashes(pattern);
         let (negation, glob) = pattern.split_at(usize::from(pattern.starts_with('!')));
         let stem = glob.trim_end_matches('/');
         let path = stem.contains('/').then(|| self.path(stem.trim_start_matches('/')))?;
@@ -73,7 +75,7 @@ impl Folder {
 /// Follows every link in a path whose end need not exist. A dangling link gives `None`.
 fn resolve(path: &Path) -> Option<PathBuf> {
     let existing = path.ancestors().find(|above| above.symlink_metadata().is_ok())?;
-    Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
+    Some(dunce::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?))
 }
 
 /// A model's files lie at most one folder down.
@@ -84,7 +86,7 @@ pub(super) fn model_files(folder: &Path) -> Vec<PathBuf> {
 
 /// Makes an absolute path relative to the working folder, unless they share only the root. It follows no links.
 fn relative_to_working_folder(path: &Path) -> PathBuf {
-    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let here = dunce::canonicalize(".").unwrap_or_default();
     let mut below_the_root = here.ancestors().filter(|above| above.parent().is_some()).enumerate();
     match below_the_root.find_map(|(up, above)| Some((up, path.strip_prefix(above).ok()?))) {
         Some((0, rest)) if rest.as_os_str().is_empty() => ".".into(),

@@ -95,3 +95,35 @@ fn a_condition_is_inherited_from_a_parent_in_another_file_that_a_filter_excludes
     assert_eq!(check(&project, "motor.csv").findings(), ["M-1 M-2 conflict[negation]"]);
     assert_eq!(check(&project, "motor.csv system.csv --where Level=part").findings(), [""; 0]);
 }
+
+#[test]
+fn wildcards_and_backslashes_work_as_they_are_typed_on_windows() {
+    let row = |name| format!("id,text\n{name}-1,The {name} shall lock.\n");
+    let project = Project::with(&[
+        ("spec/a [draft].csv", &row("lid")),
+        ("spec/b.csv", &row("door")),
+        ("spec/old/c.csv", &row("gate")),
+    ]);
+    let count = |args: &str| {
+        project.run(&format!("read {args} --format json")).json()["requirements"].as_array().unwrap().len()
+    };
+    let runs = [
+        "spec/*.csv",
+        "spec/*[draft].csv",
+        r"spec --exclude spec\old",
+        r"spec --exclude .\spec\old\",
+        "spec",
+    ];
+    assert_eq!(runs.map(count), [2, 1, 2, 2, 3]);
+    project.run("read spec/*.pdf").assert_refused(&["spec/*.pdf", "no such file"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wildcard_in_a_found_file_cannot_lead_out_of_its_folder() {
+    let outside = Project::with(&[("secret.csv", crate::BRAKES)]);
+    let project = Project::with(&[("reqclash.toml", "paths = [\"*.csv\"]"), ("a.csv", crate::BRAKES)]);
+    assert_eq!(project.run("read").status, Some(0));
+    std::os::unix::fs::symlink(outside.path("secret.csv"), project.path("b.csv")).unwrap();
+    project.run("read").assert_refused(&["leads out"]);
+}

@@ -54,7 +54,11 @@ pub struct Ledger {
 impl Ledger {
     /// Starts in [`Stage::Read`]. `watts_per_core` replaces the default in an estimate.
     pub fn open(watts_per_core: Option<Watts>) -> Self {
-        let meters = Meters::detect(watts_per_core);
+        Self::with_meters(Meters::detect(watts_per_core))
+    }
+
+    /// Like [`Self::open`], with these meters.
+    pub fn with_meters(meters: Meters) -> Self {
         Self {
             current: (Stage::Read, meters.start()),
             meters,

@@ -7,6 +7,7 @@ const MIN_SIMILARITY: f64 = 0.7;
 
 pub(super) struct Country {
     pub(super) name: &'static str,
+    pub(super) code: &'static str,
     pub(super) year: &'static str,
     pub(super) g_per_kwh: f64,
     /// Its codes and all its names.
@@ -39,7 +40,7 @@ fn countries() -> impl Iterator<Item = Country> {
         let cells: Vec<_> = row.split(',').collect();
         let [alpha_2, alpha_3, g_per_kwh, year, name, ref others @ ..] = cells[..] else { return None };
         let keys = [&[alpha_2, alpha_3, name], others].concat();
-        Some(Country { name, year, g_per_kwh: g_per_kwh.parse().ok()?, keys })
+        Some(Country { code: alpha_3, name, year, g_per_kwh: g_per_kwh.parse().ok()?, keys })
     })
 }
 

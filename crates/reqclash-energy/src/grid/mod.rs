@@ -35,6 +35,11 @@ pub enum Error {
     InvalidIntensity(f64),
 }
 
+/// The three-letter ISO code and the name of a country that is given in any way that [`Intensity::of_country`] takes.
+pub fn country_code_and_name(name: &str) -> Option<(&'static str, &'static str)> {
+    country::find(name).map(|it| (it.code, it.name))
+}
+
 impl Intensity {
     /// An intensity that the user knows, in grams of CO2e per kilowatt-hour.
     ///

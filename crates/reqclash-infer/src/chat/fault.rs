@@ -1,9 +1,9 @@
 //! Why a prompt got no reply, worded for the person who has to fix it.
 
-use std::io::ErrorKind;
 use std::time::Duration;
 
 use super::Endpoint;
+use crate::http::backoff;
 
 /// A prompt without a reply.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +33,12 @@ pub enum Fault {
     /// The prompt does not fit the model's context.
     #[error("the prompt is too long for the model; split the longer text, or give the server more context")]
     TooLong,
+    /// The model used up this many tokens before it began its answer.
+    #[error(
+        "the model thinks before it answers, and used all {0} tokens for that; turn thinking off on the server, or \
+         allow a few thousand tokens"
+    )]
+    Thinking(usize),
     /// Any other error, which some servers report under status 200.
     #[error("the server reports an error (HTTP {status}: {message})")]
     Rejected { status: u16, message: String },
@@ -46,24 +52,26 @@ pub enum Fault {
 
 impl Fault {
     pub(super) fn of_transport(error: ureq::Error, endpoint: &Endpoint, timeout: Duration) -> Self {
-        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
         match error {
             ureq::Error::Timeout(ureq::Timeout::Global) => Self::TimedOut(timeout),
-            ureq::Error::Io(cause)
-                if matches!(
-                    cause.kind(),
-                    BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof
-                ) =>
-            {
-                Self::Dropped
-            }
+            _ if backoff::is_dropped(&error) => Self::Dropped,
             ureq::Error::Protocol(_) | ureq::Error::BodyExceedsLimit(_) => Self::Malformed,
             other => Self::Unreachable { endpoint: endpoint.to_string(), reason: other.to_string() },
         }
     }
 
-    /// Whether the server refuses the request only because it asks for log-probabilities.
-    pub(super) fn is_about_logprobs(&self) -> bool {
-        matches!(self, Self::Rejected { message, .. } if message.to_lowercase().contains("logprobs"))
+    /// How long to wait before another retry, if there is to be one. A time-out is not retried, since the server may
+    /// still be working on the first request.
+    pub(super) fn pause(&self, retries: u32) -> Option<Duration> {
+        match self {
+            Self::Busy { retry_after, .. } => backoff::pause(*retry_after, retries),
+            Self::Dropped => backoff::pause(None, retries),
+            _ => None,
+        }
+    }
+
+    /// Whether the server is still loading its model, which may take minutes.
+    pub(super) fn is_loading(&self) -> bool {
+        matches!(self, Self::Busy { status: 503, message, .. } if message.to_lowercase().contains("loading"))
     }
 }

@@ -4,30 +4,32 @@
 //! and a loopback address is never reached through a proxy. Whatever goes wrong with one prompt is a
 //! [`Fault`] of that prompt, so that the others keep their replies.
 
+mod breaker;
 mod endpoint;
+mod extras;
 mod fault;
 mod key;
 mod reply;
-mod retry;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use ureq::Agent;
 
+use breaker::CircuitBreaker;
 pub use endpoint::{BadUrl, Endpoint};
+use extras::Extra;
 pub use fault::Fault;
 pub use key::{BadKey, Key};
 pub use reply::{FinishReason, Reply, Token, Usage};
-use retry::CircuitBreaker;
 
-use crate::http;
+use crate::http::{self, backoff, proxy};
 
-/// How many alternatives are asked for at each token. Every known server allows 20.
-const ALTERNATIVES: usize = 10;
+/// The pause between requests to a server that is still loading its model.
+const LOADING_PAUSE: Duration = Duration::from_secs(1);
 /// The limit is far above the size of any reply with all its alternatives.
 const MAX_BODY_BYTES: u64 = 16 << 20;
 
@@ -52,7 +54,8 @@ pub struct Client {
     endpoint: Endpoint,
     key: Key,
     options: Options,
-    offers_logprobs: AtomicBool,
+    /// Those that the server is not known to refuse.
+    extras: Mutex<Vec<Extra>>,
     breaker: CircuitBreaker,
 }
 
@@ -60,14 +63,14 @@ impl Client {
     /// Creates a client without contacting the server.
     pub fn new(endpoint: Endpoint, key: Key, options: Options) -> Self {
         let config = http::config().max_redirects(0).timeout_global(Some(options.timeout));
-        let config = if endpoint.is_loopback() { config.proxy(None) } else { config };
-        let agent = config.build().new_agent();
+        let proxy = proxy::for_url(&endpoint.url()).filter(|_| !endpoint.is_loopback());
+        let agent = config.proxy(proxy).build().new_agent();
         Self {
             agent,
             endpoint,
             key,
             options,
-            offers_logprobs: true.into(),
+            extras: Mutex::new(Extra::ALL.into()),
             breaker: CircuitBreaker::default(),
         }
     }
@@ -96,44 +99,58 @@ impl Client {
         });
     }
 
-    /// Retries while the fault is temporary, and without log-probabilities if the server refuses those.
+    /// Retries while the fault is temporary, and without the extra fields that the server may have refused.
     fn send_with_retries(&self, prompt: &str) -> Result<Reply, Fault> {
-        let mut retries = 0;
-        loop {
+        let (start, mut retries, mut extras) = (Instant::now(), 0, self.extras().clone());
+        let outcome = loop {
             if let Some(fault) = self.breaker.open_fault() {
                 return Err(fault);
             }
-            let with_logprobs = self.offers_logprobs.load(Relaxed);
-            let outcome = self.send(prompt, with_logprobs);
-            let fault = outcome.as_ref().err();
-            if with_logprobs && fault.is_some_and(Fault::is_about_logprobs) {
-                self.offers_logprobs.store(false, Relaxed);
-            } else if let Some(pause) = fault.and_then(|fault| retry::pause(fault, retries)) {
+            let fault = match self.send(prompt, &extras) {
+                Err(fault) => fault,
+                reply => break reply,
+            };
+            if let suspected @ [_, ..] = &Extra::suspected(&extras, &fault)[..] {
+                extras.retain(|it| !suspected.contains(it));
+            } else if fault.is_loading() && start.elapsed() < self.options.timeout {
+                thread::sleep(LOADING_PAUSE);
+            } else if let Some(pause) = fault.pause(retries) {
                 thread::sleep(pause);
                 retries += 1;
             } else {
-                self.breaker.record(fault);
-                return outcome;
+                break Err(fault);
             }
+        };
+        if matches!(outcome, Ok(_) | Err(Fault::Thinking(_))) {
+            self.extras().retain(|it| extras.contains(it));
         }
+        self.breaker.record(outcome.as_ref().err());
+        outcome
     }
 
-    fn send(&self, prompt: &str, with_logprobs: bool) -> Result<Reply, Fault> {
+    fn extras(&self) -> MutexGuard<'_, Vec<Extra>> {
+        self.extras.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn send(&self, prompt: &str, extras: &[Extra]) -> Result<Reply, Fault> {
         let mut request = self.agent.post(self.endpoint.url()).content_type("application/json");
         if let Some(authorization) = self.key.authorization() {
             request = request.header("authorization", authorization);
         }
         let broken = |error| Fault::of_transport(error, &self.endpoint, self.options.timeout);
-        let mut response = request.send(self.body(prompt, with_logprobs).to_string()).map_err(broken)?;
-        let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
-        let retry_after = retry_after.and_then(|value| retry::retry_after(value, SystemTime::now()));
+        let mut response = request.send(self.body(prompt, extras).to_string()).map_err(broken)?;
+        let retry_after = backoff::retry_after(response.headers());
         let body = response.body_mut().with_config().limit(MAX_BODY_BYTES).read_to_vec().map_err(broken)?;
         let reply = reply::read(response.status().as_u16(), retry_after, &body, &self.key)?;
-        if reply.shows_truncation_of(prompt) { Err(Fault::TooLong) } else { Ok(reply) }
+        match reply.finish_reason {
+            _ if reply.shows_truncation_of(prompt) => Err(Fault::TooLong),
+            FinishReason::CutOff if reply.is_only_thought() => Err(Fault::Thinking(self.options.max_tokens)),
+            _ => Ok(reply),
+        }
     }
 
     /// The prompt is a single user message, since some models' chat templates have no system role.
-    fn body(&self, prompt: &str, with_logprobs: bool) -> Value {
+    fn body(&self, prompt: &str, extras: &[Extra]) -> Value {
         let mut body = json!({
             "model": self.options.model,
             "messages": [{"role": "user", "content": prompt}],
@@ -145,10 +162,7 @@ impl Client {
                 "json_schema": {"name": "reply", "strict": true, "schema": self.options.schema},
             },
         });
-        if with_logprobs {
-            body["logprobs"] = true.into();
-            body["top_logprobs"] = ALTERNATIVES.into();
-        }
+        extras.iter().for_each(|extra| extra.add_to(&mut body));
         body
     }
 }

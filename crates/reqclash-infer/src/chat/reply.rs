@@ -62,6 +62,13 @@ pub struct Usage {
 }
 
 impl Reply {
+    /// Whether the model has written nothing but its thoughts. Most servers keep those out of the text.
+    pub(super) fn is_only_thought(&self) -> bool {
+        let text = self.text.trim_start();
+        let answer = text.rsplit_once("</think>").map(|(_, answer)| answer.trim());
+        answer.map_or(text.is_empty() || text.starts_with("<think>"), str::is_empty)
+    }
+
     /// Ollama truncates a long prompt silently, and then reports fewer prompt tokens than there are words.
     pub(super) fn shows_truncation_of(&self, prompt: &str) -> bool {
         let words = prompt.split_whitespace().count();
@@ -105,8 +112,11 @@ fn completion(json: &Value) -> Option<Reply> {
         Some("length" | "abort") => FinishReason::CutOff,
         _ => FinishReason::Complete,
     };
+    let field = |name: &str| message[name].as_str().filter(|text| !text.trim().is_empty());
+    // With a schema, LM Studio gives a thinking model's whole answer as its reasoning.
+    let reasoning = field("reasoning_content").filter(|_| finish_reason == FinishReason::Complete);
     Some(Reply {
-        text: message["content"].as_str().unwrap_or_default().to_owned(),
+        text: field("content").or(reasoning).unwrap_or_default().to_owned(),
         finish_reason,
         tokens: Vec::deserialize(&choice["logprobs"]["content"]).unwrap_or_default(),
         usage: Usage::deserialize(&json["usage"]).ok(),

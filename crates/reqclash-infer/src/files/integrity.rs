@@ -3,7 +3,8 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use sha1::Sha1;
 use sha2::{Digest, Sha256};
@@ -23,11 +24,15 @@ pub enum Integrity {
 
 impl Integrity {
     pub(super) fn of(path: &Path) -> io::Result<Self> {
-        let blob = path.canonicalize()?;
-        let Some(checksum) = blob.file_name().and_then(|name| Checksum::of(name.to_str()?)) else {
+        // This fails for a loop of links.
+        path.metadata()?;
+        // The first hash counts. The Python tools may link on to a shared store, which names files by another hash.
+        let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+        let links: Vec<_> = iter::successors(Some(path.to_owned()), target).collect();
+        let Some(checksum) = links.iter().find_map(|link| Checksum::of(link.file_name()?.to_str()?)) else {
             return Ok(Self::NoHash);
         };
-        Ok(if checksum.matches(&blob)? { Self::Intact } else { Self::Altered })
+        Ok(if checksum.matches(path)? { Self::Intact } else { Self::Altered })
     }
 }
 

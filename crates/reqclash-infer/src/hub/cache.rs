@@ -111,7 +111,8 @@ impl Cache {
     fn lock(&self, name: &str) -> Result<File, Error> {
         let path = self.locks.join(format!("{name}.lock"));
         let file = create(&path)?;
-        file.lock().map_err(Error::io(&path))?;
+        // Some network file systems have no locks. A download that two processes mix up then fails its checksum.
+        _ = file.lock();
         Ok(file)
     }
 }

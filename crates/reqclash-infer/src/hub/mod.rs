@@ -8,13 +8,14 @@ mod name;
 mod remote;
 
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, thread};
 
 use crate::files::{CONFIG, REQUIRED, TOKENIZER, WEIGHTS, optional_files, read_architecture};
+use crate::http::backoff;
 use crate::{Error, ModelFiles};
 use cache::Cache;
 use name::{HubName, MAIN, Revision};
-use remote::Remote;
+use remote::{Remote, Token};
 
 /// How far the download of one file has come.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ pub struct Hub {
     cache: PathBuf,
     /// Where converted weights are kept, if anywhere.
     assets: Option<PathBuf>,
-    token: Option<String>,
+    token: Option<Token>,
     offline: bool,
 }
 
@@ -47,8 +48,7 @@ impl Hub {
         Self { endpoint, cache: cache.into(), assets: None, token: None, offline: false }
     }
 
-    /// The hub that `HF_ENDPOINT`, `HF_HOME`, `HF_HUB_CACHE`, `HF_ASSETS_CACHE`, `HF_TOKEN` and
-    /// `HF_HUB_OFFLINE` describe.
+    /// The hub that the environment variables of the Python tools describe.
     pub fn from_env() -> Self {
         Self::from_variables(|name| env::var(name).ok(), &env::home_dir().unwrap_or_default())
     }
@@ -63,17 +63,23 @@ impl Hub {
         let home = path("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
         let hub = Self::new(
             text("HF_ENDPOINT").as_deref().unwrap_or("https://huggingface.co"),
-            path("HF_HUB_CACHE").unwrap_or_else(|| home.join("hub")),
+            path("HF_HUB_CACHE")
+                .or_else(|| path("HUGGINGFACE_HUB_CACHE"))
+                .unwrap_or_else(|| home.join("hub")),
         );
         let assets = path("HF_ASSETS_CACHE").unwrap_or_else(|| home.join("assets"));
-        let hub = Self { assets: Some(assets.join("reqclash")), ..hub };
-        let hub =
-            hub.offline(text("HF_HUB_OFFLINE").is_some_and(|value| {
-                matches!(value.to_ascii_lowercase().as_str(), "1" | "true" | "yes" | "on")
-            }));
-        match text("HF_TOKEN").or_else(|| fs::read_to_string(home.join("token")).ok()) {
-            Some(token) => hub.token(&token),
-            None => hub,
+        let is_on = |name| {
+            text(name).is_some_and(|it| ["1", "true", "yes", "on"].contains(&it.to_lowercase().as_str()))
+        };
+        let file = path("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"));
+        let token = (["HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"].into_iter())
+            .find_map(|name| Token::new(&text(name)?, name))
+            .or_else(|| Token::new(&fs::read_to_string(&file).ok()?, file.display()));
+        Self {
+            assets: Some(assets.join("reqclash")),
+            token: token.filter(|_| !is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")),
+            offline: is_on("HF_HUB_OFFLINE") || is_on("TRANSFORMERS_OFFLINE"),
+            ..hub
         }
     }
 
@@ -86,9 +92,8 @@ impl Hub {
 
     /// Presents `token` to the hub, for private and gated models.
     #[must_use]
-    pub fn token(mut self, token: &str) -> Self {
-        self.token = Some(token.trim().to_owned()).filter(|token| !token.is_empty());
-        self
+    pub fn token(self, token: &str) -> Self {
+        Self { token: Token::new(token, "the caller"), ..self }
     }
 
     /// Finds a model: in the folder of that name, else in the cache, else by downloading it.
@@ -138,20 +143,26 @@ impl Hub {
             return Ok(commit.clone());
         }
 
-        let remote = Remote::new(&self.endpoint, self.token.as_deref(), name);
-        let commit = match remote.commit() {
+        let remote = Remote::new(&self.endpoint, self.token.as_ref(), name);
+        let commit = match with_retries(|| remote.commit()) {
             Ok(commit) => commit,
             Err(error) => {
-                let Error::Unreachable { endpoint, reason, .. } = &error else { return Err(error) };
+                let (Error::Unreachable { endpoint, reason, .. } | Error::Busy { endpoint, reason, .. }) =
+                    &error
+                else {
+                    return Err(error);
+                };
                 let reason = format!("{endpoint}: {reason}");
                 return cached.ok_or_else(|| other_commit(name, cache, &reason).unwrap_or(error));
             }
         };
         if cached.as_ref() != Some(&commit) {
-            download(&remote, name, cache, &commit, progress).map_err(|error| match error {
-                Error::Io { path, cause } => Error::CacheUnwritable { path, cause },
-                other => other,
-            })?;
+            with_retries(|| download(&remote, name, cache, &commit, progress)).map_err(
+                |error| match error {
+                    Error::Io { path, cause } => Error::CacheUnwritable { path, cause },
+                    other => other,
+                },
+            )?;
         }
         Ok(commit)
     }
@@ -165,6 +176,22 @@ impl Hub {
         let optional = optional_files(read_architecture(name.given, &cache.snapshot(commit))?.task());
         let is_known = |file: &&str| cache.holds(commit, file) || cache.is_marked_absent(commit, file);
         Ok(self.offline || optional.iter().all(is_known))
+    }
+}
+
+/// Repeats `attempt` while the hub is busy or a download breaks. A repeated download resumes.
+fn with_retries<T>(attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+    let mut retries = 0;
+    loop {
+        let outcome = attempt();
+        let pause = match &outcome {
+            Err(Error::Busy { retry_after, .. }) => backoff::pause(*retry_after, retries),
+            Err(Error::BrokenDownload { .. }) => backoff::pause(None, retries),
+            _ => None,
+        };
+        let Some(pause) = pause else { return outcome };
+        thread::sleep(pause);
+        retries += 1;
     }
 }
 
@@ -258,10 +285,21 @@ mod tests {
     }
 
     #[test]
+    fn the_older_variables_of_the_python_tools_count_too() {
+        let old = hub(&[
+            ("HUGGINGFACE_HUB_CACHE", "/old"),
+            ("TRANSFORMERS_OFFLINE", "1"),
+            ("HUGGING_FACE_HUB_TOKEN", "t"),
+        ]);
+        assert!(old.cache == Path::new("/old") && old.offline && old.token.is_some());
+        assert!(hub(&[("HF_TOKEN", "t"), ("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")]).token.is_none());
+    }
+
+    #[test]
     fn endpoint_and_token_are_read_and_the_token_is_never_shown() {
         let hub = hub(&[("HF_ENDPOINT", "https://mirror.example/"), ("HF_TOKEN", "opensesame\n")]);
         assert_eq!(hub.endpoint, "https://mirror.example");
-        assert_eq!(hub.token.as_deref(), Some("opensesame"));
+        assert_eq!(hub.token.as_ref().map(|it| it.secret.as_str()), Some("opensesame"));
         assert!(!format!("{hub:?}").contains("opensesame"));
     }
 }

@@ -1,5 +1,6 @@
 //! The requests to the hub, and what each answer means for the user.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -8,22 +9,40 @@ use std::time::Duration;
 
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, StatusCode};
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 use super::Download;
 use super::name::{HubName, MAIN, Revision, is_plain_word};
+use crate::Error;
 use crate::files::{BUFFER_BYTES, CONFIG, Checksum};
-use crate::{Error, http};
+use crate::http::{self, backoff, proxy};
 
 /// A mirror may be silent for long while it fetches a large file itself.
 const READ_TIMEOUT: Duration = Duration::from_secs(120);
 const MAX_REDIRECTS: usize = 5;
 
+#[derive(Clone)]
+pub(super) struct Token {
+    pub(super) secret: String,
+    /// The variable or the file that it comes from.
+    source: String,
+}
+
+impl Token {
+    pub(super) fn new(secret: &str, source: impl Display) -> Option<Self> {
+        Some(Self { secret: secret.trim().to_owned(), source: source.to_string() })
+            .filter(|it| !it.secret.is_empty())
+    }
+}
+
 /// One model on the hub.
 pub(super) struct Remote<'a> {
     agent: Agent,
     endpoint: &'a str,
-    token: Option<&'a str>,
+    token: Option<&'a Token>,
+    /// Whether the hub has answered the token with 401. It does so even for public models, so it is not sent again.
+    is_token_refused: Cell<bool>,
     name: HubName<'a>,
 }
 
@@ -37,11 +56,14 @@ pub(super) struct RemoteFile<'a> {
 }
 
 impl<'a> Remote<'a> {
-    pub(super) fn new(endpoint: &'a str, token: Option<&'a str>, name: HubName<'a>) -> Self {
+    pub(super) fn new(endpoint: &'a str, token: Option<&'a Token>, name: HubName<'a>) -> Self {
+        // Downloads are encrypted and hold no requirement, so any other proxy, such as that of Windows, will do too.
+        let any_proxy = || Proxy::try_from_env().filter(|_| endpoint.starts_with("https:"));
         let config = http::config()
+            .proxy(proxy::for_url(endpoint).or_else(any_proxy))
             .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_per_read(Some(READ_TIMEOUT));
-        Self { agent: config.build().new_agent(), endpoint, token, name }
+        Self { agent: config.build().new_agent(), endpoint, token, is_token_refused: false.into(), name }
     }
 
     /// Asks the hub which commit the name's revision is.
@@ -132,7 +154,7 @@ impl<'a> Remote<'a> {
         if from > 0 {
             request = request.header("range", format!("bytes={from}-"));
         }
-        let response = request.call().map_err(|reason| self.unreachable(reason))?;
+        let response = self.send(request, remote_file.file)?;
         let start = match response.status() {
             StatusCode::OK => 0,
             StatusCode::PARTIAL_CONTENT => from,
@@ -141,23 +163,42 @@ impl<'a> Remote<'a> {
         Ok((start, response.into_body().into_reader()))
     }
 
-    /// Follows redirects within the hub, but not the one to storage: that redirect's headers describe the file.
+    /// Follows redirects, but not the one to storage: that redirect's headers describe the file.
     fn head(&self, url: &str) -> Result<Response<Body>, Error> {
         let mut url = url.to_owned();
         for _ in 0..=MAX_REDIRECTS {
-            let request = self.authorized(self.agent.head(&url)).config().max_redirects(0).build();
-            let response = request.call().map_err(|reason| self.unreachable(reason))?;
+            let is_hub = origin(&url) == origin(self.endpoint);
+            let request = if is_hub { self.authorized(self.agent.head(&url)) } else { self.agent.head(&url) };
+            let response = self.send(request.config().max_redirects(0).build(), "a file's description")?;
+            if response.status() == StatusCode::UNAUTHORIZED
+                && self.token.is_some()
+                && !self.is_token_refused.replace(true)
+            {
+                continue;
+            }
             match header(&response, "location").filter(|_| response.status().is_redirection()) {
-                Some(path) if path.starts_with('/') => url = format!("{}{path}", self.origin()),
+                Some(path) if path.starts_with('/') => url = format!("{}{path}", origin(&url)),
+                Some(other) if header(&response, "x-linked-etag").is_none() => url = other.to_owned(),
                 _ => return Ok(response),
             }
         }
         Err(self.unreachable("too many redirects"))
     }
 
-    /// The endpoint without any path, such as a mirror's may have.
-    fn origin(&self) -> &str {
-        self.endpoint.match_indices('/').nth(2).map_or(self.endpoint, |(at, _)| &self.endpoint[..at])
+    fn send(&self, request: RequestBuilder<WithoutBody>, subject: &str) -> Result<Response<Body>, Error> {
+        let busy = |reason, retry_after| Error::Busy {
+            model: self.name.given.to_owned(),
+            endpoint: self.endpoint.to_owned(),
+            reason,
+            retry_after,
+        };
+        match request.call() {
+            Ok(it) if it.status() == StatusCode::TOO_MANY_REQUESTS || it.status().is_server_error() => {
+                Err(busy(format!("HTTP {} for {subject}", it.status()), backoff::retry_after(it.headers())))
+            }
+            Err(error) if backoff::is_dropped(&error) => Err(busy(error.to_string(), None)),
+            response => response.map_err(|error| self.unreachable(error)),
+        }
     }
 
     fn url(&self, revision: &str, file: &str) -> String {
@@ -166,8 +207,8 @@ impl<'a> Remote<'a> {
     }
 
     fn authorized<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
-        match self.token {
-            Some(token) => request.header("authorization", format!("Bearer {token}")),
+        match self.token.filter(|_| !self.is_token_refused.get()) {
+            Some(token) => request.header("authorization", format!("Bearer {}", token.secret)),
             None => request,
         }
     }
@@ -175,6 +216,11 @@ impl<'a> Remote<'a> {
     fn check(&self, status: StatusCode) -> Result<(), Error> {
         match status.as_u16() {
             200..=399 => Ok(()),
+            401 if let Some(token) = self.token => Err(Error::TokenRefused {
+                model: self.name.given.to_owned(),
+                endpoint: self.endpoint.to_owned(),
+                token_source: token.source.clone(),
+            }),
             // Without a token, the hub answers 401 for unknown and private models alike.
             status @ (401 | 403 | 404) => Err(Error::UnknownModel {
                 model: self.name.given.to_owned(),
@@ -206,6 +252,11 @@ impl<'a> Remote<'a> {
             reason: reason.to_string(),
         }
     }
+}
+
+/// A URL without its path.
+fn origin(url: &str) -> &str {
+    url.match_indices('/').nth(2).map_or(url, |(at, _)| &url[..at])
 }
 
 fn header<'r>(response: &'r Response<Body>, name: &str) -> Option<&'r str> {

@@ -91,38 +91,71 @@ fn an_unreachable_hub_with_no_cached_model_says_how_to_supply_a_folder() {
 }
 
 #[test]
-fn an_interrupted_download_is_not_used_and_the_next_run_resumes_it() {
+fn an_interrupted_download_is_resumed() {
     for fault in [Fault::Cut(300_000), Fault::CutUnannounced(300_000)] {
         let server = Server::with_faults([fault]);
         let (hub, _cache) = client(&server.endpoint);
-        assert_fails(&hub, &[WEIGHTS, "300000 bytes", "run again"]);
         assert_whole(fetch(&hub));
         assert_eq!(server.weight_downloads(), [0, 300_000]);
     }
 }
 
 #[test]
+fn a_download_that_keeps_breaking_is_not_used_and_the_next_run_resumes_it() {
+    let server = Server::with_faults([Fault::Cut(1000); 4]);
+    let (hub, _cache) = client(&server.endpoint);
+    assert_fails(&hub, &[WEIGHTS, "4000 bytes", "run again"]);
+    assert_whole(fetch(&hub));
+    assert_eq!(server.weight_downloads(), [0, 1000, 2000, 3000, 4000]);
+}
+
+#[test]
 fn a_server_that_cannot_resume_starts_the_file_afresh() {
     let (hub, _cache) = client(&Server::with_faults([Fault::Cut(1000), Fault::IgnoredRange]).endpoint);
-    assert_fails(&hub, &[WEIGHTS]);
     assert_whole(fetch(&hub));
 }
 
 #[test]
-fn altered_bytes_are_thrown_away() {
-    let server = Server::with_faults([Fault::Cut(1000), Fault::FlippedBit]);
+fn altered_bytes_and_an_error_page_are_thrown_away() {
+    let server = Server::with_faults([Fault::Cut(1000), Fault::FlippedBit, Fault::Status(503)]);
     let (hub, _cache) = client(&server.endpoint);
-    assert_fails(&hub, &[WEIGHTS]);
-    assert_fails(&hub, &[WEIGHTS, "checksum", "run again"]);
     assert_whole(fetch(&hub));
-    assert_eq!(server.weight_downloads(), [0, 1000, 0]);
+    assert_eq!(server.weight_downloads(), [0, 1000, 0, 0]);
 }
 
 #[test]
-fn an_error_page_is_not_taken_for_the_weights() {
-    let (hub, _cache) = client(&Server::with_faults([Fault::Status(503)]).endpoint);
-    assert_fails(&hub, &["HTTP 503", WEIGHTS]);
+fn a_busy_hub_is_asked_four_times() {
+    let (hub, _cache) = client(&Server::start(Script { busy: 7, ..Script::default() }).endpoint);
+    assert_fails(&hub, &["HTTP 429", "try again in a few minutes"]);
     assert_whole(fetch(&hub));
+}
+
+#[test]
+fn a_mirror_may_redirect_with_a_whole_url() {
+    let server = Server::start(Script { has_absolute_redirects: true, ..Script::default() });
+    let (hub, _cache) = client(&server.endpoint);
+    assert_whole(fetch(&hub));
+}
+
+#[test]
+fn a_stale_token_does_not_block_a_public_model() {
+    let (hub, _cache) = client(&Server::with_faults([]).endpoint);
+    assert_whole(fetch(&hub.token("stale")));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_blob_that_was_moved_to_the_shared_store_is_still_intact() {
+    let (hub, cache) = client(&Server::with_faults([]).endpoint);
+    let files = fetch(&hub).unwrap();
+    let (blob, shared) =
+        (files.folder().join(WEIGHTS).canonicalize().unwrap(), cache.path().join("ab".repeat(32)));
+    fs::rename(&blob, &shared).unwrap();
+    std::os::unix::fs::symlink(&shared, &blob).unwrap();
+    let integrity = || files.integrity().unwrap().into_iter().find(|it| it.0 == WEIGHTS).unwrap().1;
+    assert_eq!(integrity(), reqclash_infer::Integrity::Intact);
+    fs::write(&shared, "other bytes").unwrap();
+    assert_eq!(integrity(), reqclash_infer::Integrity::Altered);
 }
 
 #[test]
@@ -177,6 +210,7 @@ fn a_private_model_needs_its_token() {
     let server = Server::start(Script { token: Some("sesame"), ..Script::default() });
     let (hub, _cache) = client(&server.endpoint);
     assert_fails(&hub, &["check the spelling", "HF_TOKEN"]);
+    assert_fails(&hub.clone().token("stale"), &["with the token from the caller", "renew"]);
     assert_whole(fetch(&hub.token("sesame")));
 }
 

@@ -81,7 +81,7 @@ fn a_ref_moves_only_once_its_new_commit_is_whole() {
     let (hub, cache) = client(&serve(MODEL, &[("main", COMMIT)]).endpoint);
     let name = format!("{MODEL}@main");
     commit(&hub, &name);
-    let (refs, faults) = ([("main", OTHER_COMMIT)].into(), [Fault::Cut(10)].into());
+    let (refs, faults) = ([("main", OTHER_COMMIT)].into(), [Fault::Cut(10); 4].into());
     let mut script = Script { refs, faults, ..Script::default() };
     script.files.insert(WEIGHTS, vec![1; 100]);
     assert_refused(&Hub::new(&Server::start(script).endpoint, cache.path()), &name, &["run again"]);

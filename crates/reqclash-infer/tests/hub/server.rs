@@ -33,6 +33,10 @@ pub(crate) struct Script {
     /// Whether every revision is answered with the commit of `main`.
     pub(crate) ignores_revisions: bool,
     pub(crate) token: Option<&'static str>,
+    /// How many requests are answered with 429 before any other.
+    pub(crate) busy: usize,
+    /// Whether a redirect within the hub names the whole URL.
+    pub(crate) has_absolute_redirects: bool,
 }
 
 impl Default for Script {
@@ -50,6 +54,8 @@ impl Default for Script {
             refs: [("main", COMMIT)].into(),
             ignores_revisions: false,
             token: None,
+            busy: 0,
+            has_absolute_redirects: false,
         }
     }
 }
@@ -132,8 +138,12 @@ impl Script {
         if request.path == "/storage" {
             return self.send_weights(request);
         }
-        if let Some(token) = self.token
-            && request.headers.get("authorization") != Some(&format!("Bearer {token}"))
+        if let Some(fewer) = self.busy.checked_sub(1) {
+            self.busy = fewer;
+            return empty(429, "retry-after: 0\r\n");
+        }
+        // The real hub refuses a wrong token even for a public model.
+        if request.headers.get("authorization") != self.token.map(|token| format!("Bearer {token}")).as_ref()
         {
             return empty(401, "");
         }
@@ -157,7 +167,10 @@ impl Script {
                 let linked = format!("x-linked-etag: \"{etag}\"\r\nx-linked-size: {size}\r\n");
                 empty(302, &format!("{commit}{linked}location: {endpoint}/storage\r\n"))
             }
-            Some(_) => empty(307, &format!("location: /small/{file}?{hash}\r\n")),
+            Some(_) => {
+                let origin = if self.has_absolute_redirects { endpoint } else { "" };
+                empty(307, &format!("location: {origin}/small/{file}?{hash}\r\n"))
+            }
         }
     }
 

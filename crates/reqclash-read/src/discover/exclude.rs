@@ -6,6 +6,16 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::{Error, Problem};
 
+/// Reads a backslash as the separator of Windows. On other systems it may also escape a special character.
+pub fn with_slashes(pattern: &str) -> String {
+    let escapes =
+        |rest: &str| !cfg!(windows) && rest.starts_with(['[', ']', '{', '}', '*', '?', '#', '!', ' ']);
+    pattern
+        .char_indices()
+        .map(|(at, c)| if c == '\\' && !escapes(&pattern[at + 1..]) { '/' } else { c })
+        .collect()
+}
+
 pub(super) struct Excluded(Gitignore);
 
 impl Excluded {
@@ -17,7 +27,7 @@ impl Excluded {
         let mut builder = GitignoreBuilder::new("");
         for pattern in patterns {
             builder
-                .add_line(None, pattern.trim_start_matches("./"))
+                .add_line(None, with_slashes(pattern).trim_start_matches("./"))
                 .map_err(|cause| error(pattern, cause))?;
         }
         builder.build().map(Self).map_err(|cause| error(&patterns.join(", "), cause))

@@ -15,6 +15,7 @@ use crate::formats::detect::Format;
 use crate::text::normalize;
 use crate::{Document, Error, Options, Problem, SkipKind, formats, load};
 use exclude::Excluded;
+pub use exclude::with_slashes;
 pub use own_output::TEXT_MARKER;
 use walk::Found;
 

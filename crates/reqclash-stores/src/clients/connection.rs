@@ -20,6 +20,8 @@ pub(super) enum Failure {
     Login(String),
     /// The server rejected the request, or its response is malformed.
     Request(String),
+    /// Like `Request`, with what the user can do about it.
+    Known { detail: String, remedy: &'static str },
 }
 
 pub(super) struct Connection {
@@ -71,6 +73,12 @@ impl Connection {
     pub(super) fn error(&self, failure: Failure) -> Message {
         let address = &self.address;
         let (what, detail, remedy) = match failure {
+            Failure::Unreachable(detail) if detail.to_lowercase().contains("certificate") => (
+                "is not trusted",
+                detail,
+                "add its certificate to the system's, or on Linux name it in SSL_CERT_FILE".to_owned(),
+            ),
+            Failure::Known { detail, remedy } => ("failed", detail, remedy.to_owned()),
             Failure::Unreachable(detail) => (
                 "cannot be reached",
                 detail,

@@ -1,11 +1,12 @@
-//! The connection to a server breaks in the middle of a run.
+//! The connection to a server breaks in the middle of a run, or the server has lower limits.
 
 use reqclash_core::Settings;
+use reqclash_core::retrieve::Retriever;
 use reqclash_stores::StoreSettings;
 
 use crate::foreign::{column, texts};
-use crate::proxy::closing_after;
-use crate::{assert_same_candidates, emptied, open, retrieve, specification, templated_texts};
+use crate::proxy::{closing_after, recording};
+use crate::{DIMENSIONS, assert_same_candidates, emptied, open, retrieve, specification, templated_texts};
 
 /// Breaks the connection later and later in a run that both removes and writes, until the run succeeds.
 fn assert_repaired_after_each_failure(
@@ -59,4 +60,27 @@ fn on_servers_the_vectors_are_repaired() {
         ..stores.clone()
     };
     assert_repaired_after_each_failure(&stores, failing, |_| {});
+}
+
+#[test]
+#[ignore = "needs servers: see scripts/stores"]
+fn on_servers_no_search_has_more_than_the_ten_vectors_of_a_small_zilliz_plan() {
+    let stores = StoreSettings { graph_url: None, ..emptied("small_plan") };
+    let (url, sent) = recording(stores.vector_url.as_ref().unwrap());
+    let specification = specification(templated_texts(45));
+    let settings = Settings { retriever: Retriever::Vector, neighbours: Some(3), ..Settings::default() };
+    let mut stores = open(&StoreSettings { vector_url: Some(url), ..stores }).unwrap();
+    retrieve(&specification, &settings, stores.as_mut()).unwrap();
+
+    // In a search's protobuf, the vectors follow the tag "$0" and their type, each as field 3 with its length.
+    let (sent, vector_bytes) = (sent.lock().unwrap(), 4 * DIMENSIONS);
+    let starts =
+        sent.windows(6).enumerate().filter(|(_, bytes)| bytes == b"\x0a\x02$0\x10\x65").map(|(at, _)| at + 6);
+    let vectors = |at: usize| {
+        sent[at..]
+            .chunks(2 + vector_bytes)
+            .take_while(|it| it.starts_with(&[0x1a, vector_bytes as u8]))
+            .count()
+    };
+    assert_eq!(starts.map(vectors).max(), Some(10));
 }

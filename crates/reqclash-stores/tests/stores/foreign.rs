@@ -13,15 +13,14 @@ fn wait<T>(work: impl Future<Output = T>) -> T {
 }
 
 /// The URL in a variable without its path, and the database that the path names.
-fn address(variable: &str, default_database: &str) -> (String, String) {
+fn address(variable: &str) -> (String, String) {
     let url = Url::parse(&env::var(variable).unwrap()).unwrap();
-    let database = Some(url.path().trim_matches('/')).filter(|it| !it.is_empty());
-    (format!("{}://{}", url.scheme(), url.authority()), database.unwrap_or(default_database).to_owned())
+    (format!("{}://{}", url.scheme(), url.authority()), url.path().trim_matches('/').to_owned())
 }
 
 /// What a Cypher query returns as `it`, sorted.
 pub(crate) fn column(cypher: &str) -> Vec<String> {
-    let (origin, database) = address("GRAPH_URL", "neo4j");
+    let (origin, database) = address("GRAPH_URL");
     let config = ConfigBuilder::new()
         .uri(origin)
         .db(database)
@@ -72,7 +71,7 @@ fn on_servers_foreign_nodes_and_relationships_are_neither_changed_nor_searched()
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
 fn on_servers_a_foreign_collection_of_the_same_name_is_refused() {
-    let (name, (origin, database)) = ("reqclash_test_taken", address("VECTOR_URL", ""));
+    let (name, (origin, database)) = ("reqclash_test_taken", address("VECTOR_URL"));
     let config = ConnectConfig::new().uri(origin).database(database);
     let token = env::var("REQCLASH_VECTOR_TOKEN").ok().filter(|it| !it.is_empty());
     let config = token.into_iter().fold(config, ConnectConfig::token);

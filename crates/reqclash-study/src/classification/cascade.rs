@@ -52,6 +52,7 @@ pub(super) fn judge<'d>(
         },
         overhead: screening.cost,
         inference: entailment.cost.mean_over(replies.len()),
+        cost_margin: None,
         screened,
         referred,
         replies,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::run::class_of;
-use super::{Configuration, Judged, Reply, Run, sample};
+use super::{Configuration, Judged, Reply, Run, interval, sample};
 use crate::Error;
 use crate::context::StudyContext;
 use crate::cost::{Cost, Measurement};
@@ -68,6 +68,9 @@ pub(super) fn judge<'d>(
     let batches = BatchRunner { settings, dataset, slm: None }.run(context, &pairs)?;
 
     let spent: Cost = batches.iter().map(|batch| batch.measurement.cost).sum();
+    let cost = |it: &Batch| it.measurement.cost.kwh.unwrap_or(it.measurement.cost.seconds);
+    let cost_margin =
+        interval::margin_of_mean(&batches.iter().map(|it| (cost(it), it.replies.len())).collect_vec());
     let replies: BTreeMap<_, _> = batches.iter().flat_map(|it| &it.replies).map(|it| (it.pair, it)).collect();
     let (model, prompt) = (settings.name().to_owned(), settings.prompt.to_string());
     judged.runs.extend(retrieved.searches().zip(samples).map(|((search, found), sample)| Run {
@@ -83,6 +86,7 @@ pub(super) fn judge<'d>(
         referred_with_unlabelled: search.candidates,
         overhead: search.cost(),
         inference: spent.mean_over(pairs.len()),
+        cost_margin,
     }));
     for Batch { measurement, assumption, .. } in batches {
         judged.measurements.push(measurement);

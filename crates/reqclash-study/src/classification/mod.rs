@@ -1,12 +1,14 @@
 //! Question 2: how well does each judge label the pairs that were retrieved, and at what cost?
 
 mod cascade;
+mod interval;
 mod language_model;
 mod row;
 mod run;
 mod sample;
 mod summary;
 
+pub(crate) use interval::{Interval, Intervals};
 pub(crate) use language_model::PromptRecord;
 pub(crate) use row::Row;
 pub(crate) use run::{Configuration, Reply, Run};
@@ -84,5 +86,6 @@ fn baseline<'d>(dataset: &'d Dataset, retrieved: &Retrieved) -> impl Iterator<It
         referred_with_unlabelled: 0,
         overhead: Cost::NOTHING,
         inference: None,
+        cost_margin: None,
     })
 }

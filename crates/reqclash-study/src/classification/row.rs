@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Configuration, Run};
+use super::interval::Simulations;
+use super::{Configuration, Intervals, Run};
 use crate::cost::Cost;
 use crate::dataset::Class;
 use crate::metrics::{Confusion, Scores, mean};
@@ -39,6 +41,14 @@ pub(crate) struct Row {
     pub total: Cost,
     /// Whether the scores and the total are extrapolated from a sample.
     pub projected: bool,
+    /// The 95% intervals of the scores, if they are extrapolated.
+    #[serde(default)]
+    pub intervals: Option<Intervals>,
+    /// The 95% margin of error of an inference's cost, as a share of it.
+    #[serde(default)]
+    pub inference_margin: Option<f64>,
+    #[serde(skip)]
+    pub simulations: Option<Simulations>,
 }
 
 impl Row {
@@ -52,9 +62,14 @@ impl Row {
         }
         let retrieved = confusion.scores();
         let seen: BTreeSet<_> = run.screened.iter().map(|reply| &reply.pair).chain(&run.referred).collect();
-        for (_, &label) in labels.iter().filter(|(pair, _)| !seen.contains(pair)) {
-            confusion.add(label, Class::Neutral, 1.0);
-        }
+        let missed = labels.iter().filter(|(pair, _)| !seen.contains(pair)).counts_by(|(_, &label)| label);
+        let with_missed = |mut confusion: Confusion| {
+            missed.iter().for_each(|(&label, &count)| confusion.add(label, Class::Neutral, count as f64));
+            confusion.scores()
+        };
+        let both = |confusion: Confusion| Some([confusion.scores()?, with_missed(confusion)?]);
+        let simulations = both(confusion.clone()).map(|estimate| Simulations::of(run, estimate, both));
+        let projected = run.replies.len() < run.referred.len();
         let tokens =
             |way: usize| mean(run.replies.iter().filter_map(|reply| Some(reply.tokens?[way] as f64)));
         Self {
@@ -67,14 +82,17 @@ impl Row {
             inferences_with_unlabelled: run.referred_with_unlabelled,
             retrieved,
             // A judge that failed on every retrieved pair has no end-to-end score either.
-            end_to_end: confusion.scores().filter(|_| retrieved.is_some() || seen.is_empty()),
+            end_to_end: with_missed(confusion).filter(|_| retrieved.is_some() || seen.is_empty()),
             tokens_in: tokens(0),
             tokens_out: tokens(1),
             inference: run.inference,
             overhead: run.overhead,
             total: run.overhead
                 + run.inference.map_or(Cost::NOTHING, |each| each * run.referred.len() as f64),
-            projected: run.replies.len() < run.referred.len(),
+            projected,
+            intervals: simulations.as_ref().filter(|_| projected).map(Simulations::intervals),
+            inference_margin: run.cost_margin.filter(|_| projected),
+            simulations,
         }
     }
 
@@ -86,8 +104,6 @@ impl Row {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
     use crate::classification::Reply;
     use crate::dataset::Class::{Conflict, Neutral};
@@ -113,6 +129,7 @@ mod tests {
             referred_with_unlabelled: 8,
             overhead: Cost { seconds: 1.0, ..Cost::NOTHING },
             inference: Some(Cost { seconds: 2.0, ..Cost::NOTHING }),
+            cost_margin: None,
         });
         // There is one true positive. The false positive and the true negative each have the weight three.
         assert_eq!(row.retrieved.unwrap().f1, (2.0 / 5.0 + 6.0 / 9.0) / 2.0);

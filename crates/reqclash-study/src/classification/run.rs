@@ -68,6 +68,8 @@ pub(crate) struct Run<'d> {
     pub overhead: Cost,
     /// The mean cost of one reply, if there was any.
     pub inference: Option<Cost>,
+    /// The margin of error of that mean, as a share of it, if it was measured in several batches.
+    pub cost_margin: Option<f64>,
 }
 
 impl Run<'_> {

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Configuration, Row};
+use super::interval::Simulations;
+use super::{Configuration, Interval, Intervals, Row};
 use crate::cost::Cost;
-use crate::metrics::{EcoScore, Scores, mean};
+use crate::metrics::{EcoScore, Scores, mean, ratio};
 
 /// If a summary covers several prompts and retrievers, they are averaged within each dataset first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,12 @@ pub(crate) struct Summary {
     /// It is computed from the F1 over the retrieved pairs, as in the paper.
     pub eco_score: Option<EcoScore>,
     pub projected: bool,
+    /// The 95% intervals of the mean scores, if they are extrapolated.
+    #[serde(default)]
+    pub intervals: Option<Intervals>,
+    /// The 95% margin of error of the inferences' cost, as a share of it.
+    #[serde(default)]
+    pub inference_margin: Option<f64>,
     pub datasets: Vec<DatasetSummary>,
 }
 
@@ -54,7 +61,10 @@ impl Summary {
         };
         let total: Cost = datasets.iter().map(|it| it.total).sum();
         let inferences: Cost = rows.iter().filter_map(|row| row.inference_total()).sum();
+        let projected = rows.iter().any(|row| row.projected);
         Self {
+            intervals: intervals(&rows).filter(|_| projected),
+            inference_margin: inference_margin(&rows).filter(|_| projected),
             configuration,
             f1: each(|it| it.f1).and_then(mean),
             f1_end_to_end: each(|it| it.f1_end_to_end).and_then(mean),
@@ -62,10 +72,37 @@ impl Summary {
             inference: inferences.mean_over(rows.iter().map(|row| row.inferences).sum()),
             total,
             eco_score: each(|it| it.f1).zip(total.kg_co2e).and_then(|(f1, kg)| EcoScore::of(&f1, kg)),
-            projected: rows.iter().any(|row| row.projected),
+            projected,
             datasets,
         }
     }
+
+    /// The EcoScore at the ends of the intervals of both the F1 and the cost.
+    pub(crate) fn eco_score_interval(&self) -> Option<Interval> {
+        let ([low, high], margin) = (self.intervals?.f1, self.inference_margin?);
+        let per_f1 = ratio(self.eco_score?.sum, self.f1?)?;
+        Some([ratio(per_f1 * low, 1.0 + margin)?, ratio(per_f1 * high, 1.0 - margin)?])
+    }
+}
+
+fn intervals(rows: &[&Row]) -> Option<Intervals> {
+    let of_dataset = |(_, rows): (_, Vec<&Row>)| {
+        let runs: Option<Vec<_>> = rows.iter().map(|row| row.simulations.as_ref()).collect();
+        Some(Simulations::mean_of_dependent(&runs?))
+    };
+    let datasets = groups(rows.iter().copied(), |row| row.dataset.clone())
+        .map(of_dataset)
+        .collect::<Option<Vec<_>>>()?;
+    Some(Simulations::mean_of_independent(&datasets.iter().collect_vec()).intervals())
+}
+
+/// The errors within a dataset are added, and those of different datasets are taken to be independent.
+fn inference_margin(rows: &[&Row]) -> Option<f64> {
+    let cost = |row: &Row| row.inference_total().map_or(0.0, |it| it.kwh.unwrap_or(it.seconds));
+    let error = |row: &&Row| if row.projected { Some(row.inference_margin? * cost(row)) } else { Some(0.0) };
+    let datasets = groups(rows.iter().copied(), |row| row.dataset.clone());
+    let squares = datasets.map(|(_, rows)| Some(rows.iter().map(error).sum::<Option<f64>>()?.powi(2)));
+    ratio(squares.sum::<Option<f64>>()?.sqrt(), rows.iter().map(|row| cost(row)).sum())
 }
 
 impl DatasetSummary {

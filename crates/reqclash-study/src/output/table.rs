@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::classification::Interval;
 use crate::cost::Cost;
 
 /// A value, with a variant for each way to format it. An unknown number is an empty cell, never zero.
@@ -15,6 +16,8 @@ pub(super) enum Cell {
     Share(Option<f64>),
     /// A number of any magnitude.
     Amount(Option<f64>),
+    /// A number with its 95% interval, whose ends have columns of their own in a CSV file.
+    Estimate(Box<Cell>, Interval),
 }
 
 impl Cell {
@@ -30,12 +33,20 @@ impl Cell {
         Self::text(if holds { "yes" } else { "no" })
     }
 
+    pub(super) fn within(self, interval: Option<Interval>) -> Self {
+        match interval {
+            Some(interval) => Self::Estimate(Box::new(self), interval),
+            None => self,
+        }
+    }
+
     fn for_csv(&self) -> String {
         match self {
             // The apostrophe keeps a spreadsheet from running the text as a formula.
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
             Self::Text(text) => text.clone(),
             Self::Count(count) => count.to_string(),
+            Self::Estimate(value, _) => value.for_csv(),
             Self::Score(value) | Self::Share(value) | Self::Amount(value) => {
                 value.map(|it| it.to_string()).unwrap_or_default()
             }
@@ -100,6 +111,15 @@ impl<T: Copy> TableBuilder<T> {
             .push(format!("{key}_kwh"), kwh, |row| Cell::Amount(cost(row).and_then(|it| it.kwh)))
             .push(format!("{key}_kg_co2e"), kg_co2e, |row| Cell::Amount(cost(row).and_then(|it| it.kg_co2e)))
             .push(format!("{key}_method"), None, |row| Cell::optional(cost(row).map(|it| it.method.name())))
+    }
+
+    /// Adds the two ends of an interval to the CSV file.
+    pub(super) fn interval(self, key: &str, interval: impl Fn(T) -> Option<Interval>) -> Self {
+        self.push(format!("{key}_low"), None, |row| Cell::Amount(interval(row).map(|[low, _]| low))).push(
+            format!("{key}_high"),
+            None,
+            |row| Cell::Amount(interval(row).map(|[_, high]| high)),
+        )
     }
 
     pub(super) fn build(self) -> Table {

@@ -3,7 +3,7 @@
 use super::table::Cell::{self, Amount, Count, Score, Share};
 use super::table::{Table, TableBuilder};
 use crate::Results;
-use crate::classification::{BASELINE, Configuration, Run, Summary};
+use crate::classification::{BASELINE, Configuration, Intervals, Run, Summary};
 use crate::cost::Method;
 use crate::dataset::{Class, Statistics};
 use crate::metrics::ratio;
@@ -105,6 +105,16 @@ impl<T: Copy> TableBuilder<T> {
             .column("prompt", "Prompt", |row| Cell::optional(of(row).prompt.as_ref()))
             .column("retriever", "Retriever", |row| Cell::optional(of(row).retriever))
     }
+
+    /// The intervals of the scores, and the margin of error of the cost.
+    fn uncertainty(self, of: impl Fn(T) -> (Option<Intervals>, Option<f64>)) -> Self {
+        self.column("inference_margin_share", "Cost, ±", |row| Share(of(row).1))
+            .interval("precision", |row| Some(of(row).0?.precision))
+            .interval("recall", |row| Some(of(row).0?.recall))
+            .interval("f1", |row| Some(of(row).0?.f1))
+            .interval("f1_end_to_end", |row| Some(of(row).0?.f1_end_to_end))
+            .interval("conflict_f1_end_to_end", |row| Some(of(row).0?.conflict_f1_end_to_end))
+    }
 }
 
 pub(super) fn classification(results: &Results) -> Table {
@@ -115,15 +125,22 @@ pub(super) fn classification(results: &Results) -> Table {
         .column("inferences", "Inferences", |it| Count(it.inferences))
         .column("asked", "Asked", |it| Count(it.asked))
         .column("not_judged", "Not judged", |it| Count(it.not_judged))
-        .column("precision", "P", |it| Score(it.retrieved.map(|it| it.precision)))
-        .column("recall", "R", |it| Score(it.retrieved.map(|it| it.recall)))
-        .column("f1", "F1", |it| Score(it.retrieved.map(|it| it.f1)))
+        .column("precision", "P", |it| {
+            Score(it.retrieved.map(|it| it.precision)).within(it.intervals.map(|it| it.precision))
+        })
+        .column("recall", "R", |it| {
+            Score(it.retrieved.map(|it| it.recall)).within(it.intervals.map(|it| it.recall))
+        })
+        .column("f1", "F1", |it| Score(it.retrieved.map(|it| it.f1)).within(it.intervals.map(|it| it.f1)))
         .csv_column("conflict_f1", |it| Score(it.retrieved.map(|it| it.conflict_f1)))
         .csv_column("precision_end_to_end", |it| Score(it.end_to_end.map(|it| it.precision)))
         .csv_column("recall_end_to_end", |it| Score(it.end_to_end.map(|it| it.recall)))
-        .column("f1_end_to_end", "F1, end to end", |it| Score(it.end_to_end.map(|it| it.f1)))
+        .column("f1_end_to_end", "F1, end to end", |it| {
+            Score(it.end_to_end.map(|it| it.f1)).within(it.intervals.map(|it| it.f1_end_to_end))
+        })
         .column("conflict_f1_end_to_end", "Conflict F1, end to end", |it| {
             Score(it.end_to_end.map(|it| it.conflict_f1))
+                .within(it.intervals.map(|it| it.conflict_f1_end_to_end))
         })
         .column("tokens_in", "Tokens in", |it| Amount(it.tokens_in))
         .column("tokens_out", "Tokens out", |it| Amount(it.tokens_out))
@@ -131,20 +148,29 @@ pub(super) fn classification(results: &Results) -> Table {
         .cost("overhead", [None; 3], |it| Some(it.overhead))
         .cost("total", [None, Some("Total, kWh"), None], |it| Some(it.total))
         .csv_column("projected", |it| Cell::flag(it.projected))
+        .uncertainty(|it| (it.intervals, it.inference_margin))
         .build()
 }
 
 pub(super) fn summaries(summaries: &[Summary]) -> Table {
     Table::of(summaries)
         .configuration(|it| &it.configuration)
-        .column("f1", "Mean F1", |it| Score(it.f1))
-        .column("f1_end_to_end", "F1, end to end", |it| Score(it.f1_end_to_end))
-        .column("conflict_f1_end_to_end", "Conflict F1, end to end", |it| Score(it.conflict_f1_end_to_end))
+        .column("f1", "Mean F1", |it| Score(it.f1).within(it.intervals.map(|it| it.f1)))
+        .column("f1_end_to_end", "F1, end to end", |it| {
+            Score(it.f1_end_to_end).within(it.intervals.map(|it| it.f1_end_to_end))
+        })
+        .column("conflict_f1_end_to_end", "Conflict F1, end to end", |it| {
+            Score(it.conflict_f1_end_to_end).within(it.intervals.map(|it| it.conflict_f1_end_to_end))
+        })
         .cost("inference", [Some("Per inference, s"), Some("Per inference, kWh"), None], |it| it.inference)
         .cost("total", [None, None, Some("Total, kgCO₂e")], |it| Some(it.total))
-        .column("eco_score", "EcoScore (Eq. 5)", |it| Amount(it.eco_score.map(|it| it.sum)))
+        .column("eco_score", "EcoScore (Eq. 5)", |it| {
+            Amount(it.eco_score.map(|it| it.sum)).within(it.eco_score_interval())
+        })
         .column("eco_score_mean", "EcoScore by mean F1", |it| Amount(it.eco_score.map(|it| it.mean)))
         .column("projected", "From a sample", |it| Cell::flag(it.projected))
+        .uncertainty(|it| (it.intervals, it.inference_margin))
+        .interval("eco_score", Summary::eco_score_interval)
         .build()
 }
 
@@ -188,21 +214,8 @@ pub(super) fn predictions(runs: &[Run<'_>]) -> Table {
         .build()
 }
 
-/// CodeCarbon's tools expect these columns. They stay empty, since the meters give one figure for the whole
-/// machine or process.
-const EMPTY_EMISSIONS_COLUMNS: [&str; 9] = [
-    "cpu_power",
-    "gpu_power",
-    "ram_power",
-    "cpu_energy",
-    "gpu_energy",
-    "ram_energy",
-    "country_iso_code",
-    "gpu_count",
-    "gpu_model",
-];
-
-/// The work that was really done, under the column names of CodeCarbon's `emissions.csv`.
+/// The work that was really done, under the column names of CodeCarbon's `emissions.csv`. Its tools expect the
+/// empty columns too. Energy is not split by device, since the meters give one figure for the machine or the process.
 pub(super) fn emissions(results: &Results) -> Table {
     let hardware = &results.hardware;
     let known = Table::of(&results.measurements)
@@ -225,8 +238,16 @@ pub(super) fn emissions(results: &Results) -> Table {
         })
         .csv_column("pue", |_| Count(1))
         .csv_column("method", |it| Cell::text(it.cost.method.name()));
-    EMPTY_EMISSIONS_COLUMNS
+    let country = results.settings.country.as_deref().and_then(reqclash_energy::country_code_and_name);
+    let [code, name] = [country.map(|it| it.0), country.map(|it| it.1)];
+    let empty = |table: TableBuilder<_>, key| table.csv_column(key, |_| Amount(None));
+    let known = ["cpu_power", "gpu_power", "ram_power", "cpu_energy", "gpu_energy", "ram_energy"]
         .into_iter()
-        .fold(known, |table, key| table.csv_column(key, |_| Amount(None)))
-        .build()
+        .fold(known, empty);
+    let known = known.csv_column("country_iso_code", |_| Cell::optional(code));
+    let known = ["gpu_count", "gpu_model"].into_iter().fold(known, empty);
+    let known = known
+        .csv_column("country_name", |_| Cell::optional(name))
+        .csv_column("on_cloud", |_| Cell::text("N"));
+    ["region", "cloud_provider", "cloud_region"].into_iter().fold(known, empty).build()
 }

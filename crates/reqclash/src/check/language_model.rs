@@ -80,6 +80,13 @@ impl LanguageModel {
         self
     }
 
+    /// The most tokens that the server may write for one reply. Raise it for a model whose thinking cannot be turned
+    /// off.
+    pub fn max_tokens(mut self, tokens: usize) -> Self {
+        self.0.max_tokens = Some(tokens);
+        self
+    }
+
     /// The process id of a server on this Linux machine. Its CPU time is used to estimate its energy.
     pub fn pid(mut self, pid: u32) -> Self {
         self.0.pid = Some(pid);

@@ -25,7 +25,11 @@ impl Lock {
                 },
                 file => file?,
             };
-            file.lock()?;
+            match file.lock() {
+                // A network share may have no locks. The write is still atomic.
+                Err(cause) if cause.kind() == ErrorKind::Unsupported => {}
+                locked => locked?,
+            }
             // The previous holder may have removed the file between the open and the lock.
             let held = Handle::from_file(file)?;
             if Handle::from_path(&path).is_ok_and(|current| current == held) {

@@ -52,10 +52,11 @@ fn a_prompt_that_the_server_truncates_silently_is_not_judged() {
 
 #[test]
 fn an_error_is_quoted_and_not_retried() {
-    for status in [200, 400, 404, 500] {
+    // A bad request is sent once more, without the fields that turn thinking off.
+    for (status, requests) in [(200, 1), (400, 2), (404, 1), (500, 1)] {
         assert_eq!(
             fails("no such model", move || Response::status(status, json!({"error": "no such model"}))),
-            1
+            requests
         );
     }
 }
@@ -74,6 +75,15 @@ fn a_pair_is_judged_if_the_server_recovers() {
         _ => finds_the_brake_conflict(request),
     });
     assert_eq!((server.check("pair.csv").status, server.requests().len()), (Some(1), 4));
+}
+
+#[test]
+fn a_model_that_is_loading_is_awaited_for_longer_than_a_busy_server() {
+    let server = Server::start(|request| match request.number {
+        ..5 => Response::status(503, json!({"error": {"message": "Loading model"}})),
+        _ => finds_the_brake_conflict(request),
+    });
+    assert_eq!(server.check("pair.csv").status, Some(1));
 }
 
 #[test]

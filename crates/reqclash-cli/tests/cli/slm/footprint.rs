@@ -45,3 +45,14 @@ fn a_server_that_counts_no_tokens_does_not_cost_zero() {
     assert!(run.stderr.contains("does not count the tokens"), "{}", run.stderr);
     assert_energy(&run, None, "not measured");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_graphics_card_is_read_only_for_a_server_on_this_machine() {
+    let (project, server) = (super::project(), Server::start(finds_the_brake_conflict));
+    let loads_the_driver = |mut command: std::process::Command| {
+        Run::of(command.env("LD_DEBUG", "libs")).stderr.contains("libnvidia-ml")
+    };
+    assert!(loads_the_driver(server.command(&project, "pair.csv")));
+    assert!(!loads_the_driver(project.command(&format!("check pair.csv {}", crate::NO_MODEL))));
+}

@@ -7,6 +7,7 @@ mod other_models;
 mod replies;
 mod requests;
 pub(crate) mod server;
+mod thinking;
 
 use std::process::Command;
 

@@ -113,12 +113,33 @@ fn text_goes_neither_through_a_proxy_to_loopback_nor_after_a_redirect() {
 }
 
 #[test]
+fn plain_http_to_another_machine_goes_only_through_a_proxy_for_plain_http() {
+    let requests = |variable: &str, exceptions: &str| {
+        let (project, proxy) = (project(), Server::start(|_| Response::status(403, "")));
+        // A name under .invalid never resolves.
+        let mut command =
+            project.command(&format!("check pair.csv {SLM_ONLY} --slm a --slm-url http://gpu.invalid"));
+        for name in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
+            command.env_remove(name).env_remove(name.to_lowercase());
+        }
+        Run::of(command.env(variable, &proxy.url).env("NO_PROXY", exceptions))
+            .assert_not_judged("Cannot reach");
+        proxy.requests().len()
+    };
+    assert_eq!(
+        [requests("HTTPS_PROXY", ""), requests("HTTP_PROXY", "a, invalid"), requests("HTTP_PROXY", "")],
+        [0, 0, 1]
+    );
+}
+
+#[test]
 fn unusable_settings_are_refused_before_anything_is_sent() {
     let (project, server) = (project(), Server::start(finds_the_brake_conflict));
     fs::write(project.path("half.txt"), "Judge {a}.").unwrap();
     let with_server = [
         ("--votes 0", "votes"),
         ("--slm-concurrency 0", "concurrency"),
+        ("--slm-max-tokens 0", "tokens"),
         ("--slm-timeout 0", "time-out"),
         ("--slm-timeout NaN", "--slm-timeout"),
         ("--joules-per-token 0", "above zero"),

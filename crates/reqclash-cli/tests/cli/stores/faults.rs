@@ -106,6 +106,26 @@ fn a_password_that_a_bolt_server_repeats_is_not_printed() {
 }
 
 #[test]
+fn a_follower_and_a_role_without_rights_each_get_their_own_remedy() {
+    let chunk = |message: &[u8]| [&[0, message.len() as u8], message, &[0, 0]].concat();
+    for (code, remedy) in
+        [("Cluster.NotALeader", "cluster's leader"), ("Security.Forbidden", "a login that may write")]
+    {
+        let code = format!("Neo.ClientError.{code}");
+        let failure =
+            [b"\xB1\x7F\xA2\x87message\x82no\x84code\xD0", &[code.len() as u8][..], code.as_bytes()].concat();
+        let (success, begin) = (chunk(b"\xB1\x70\xA0"), b"\xB1\x11");
+        let address = scripted(vec![
+            (b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]),
+            (SECRET.as_bytes(), success.clone()),
+            (begin, success),
+            (b"RETURN 1", chunk(&failure)),
+        ]);
+        assert_refused(&format!("--namespace a --store-timeout 20 --graph-url bolt://{address}"), &[remedy]);
+    }
+}
+
+#[test]
 fn a_token_that_a_grpc_server_repeats_is_not_printed() {
     let header = |(name, value): (&str, &str)| {
         [&[0, name.len() as u8], name.as_bytes(), &[value.len() as u8], value.as_bytes()].concat()

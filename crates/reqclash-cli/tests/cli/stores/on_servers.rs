@@ -85,6 +85,15 @@ fn a_wrong_password_is_refused() {
 
 #[test]
 #[ignore = "needs servers: see scripts/stores"]
+fn a_missing_database_is_named_with_the_remedy() {
+    let origin = url("GRAPH_URL").split('/').take(3).collect::<Vec<_>>().join("/");
+    let run =
+        brakes().run(&format!("check spec.csv --graph-url {origin}/nowhere --namespace test_cli_missing"));
+    run.assert_refused(&["nowhere", "the name of a database that it has"]);
+}
+
+#[test]
+#[ignore = "needs servers: see scripts/stores"]
 fn a_study_has_the_same_recall_and_its_journal_keeps_to_one_back_end() {
     let project = Project::with(&[("pairs.csv", include_str!("../../../../../examples/pairs.csv"))]);
     let study = |output: &str, stores: &str| {

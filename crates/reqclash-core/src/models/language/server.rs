@@ -42,7 +42,9 @@ impl ServerBackend {
         let options = Options {
             model: settings.name().to_owned(),
             schema: schema(settings.labels, reasons),
-            max_tokens: LABEL_TOKENS + if reasons { REASONING_TOKENS } else { 0 },
+            max_tokens: settings
+                .max_tokens
+                .unwrap_or(LABEL_TOKENS + if reasons { REASONING_TOKENS } else { 0 }),
             concurrency: settings.concurrency,
             timeout: settings.timeout,
         };
@@ -68,6 +70,7 @@ fn related_settings(fault: &Fault) -> &'static [Setting] {
     match fault {
         Fault::TimedOut(_) => &[Setting::SlmTimeout, Setting::SlmConcurrency],
         Fault::Redirected(_) | Fault::Malformed => &[Setting::SlmUrl],
+        Fault::Thinking(_) => &[Setting::SlmMaxTokens],
         Fault::CircuitOpen(last) => related_settings(last),
         _ => &[],
     }

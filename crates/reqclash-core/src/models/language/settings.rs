@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use reqclash_energy::cpu_time_of;
+use reqclash_infer::chat::Endpoint;
 
 use super::Labels;
 use crate::{Message, Setting};
@@ -67,6 +68,8 @@ pub struct SlmSettings {
     pub concurrency: usize,
     /// How long one request to a server may take.
     pub timeout: Duration,
+    /// The most tokens that a server may write for one reply, thinking included. By default, enough for the answer.
+    pub max_tokens: Option<usize>,
     /// The server's process on this machine, whose CPU time stands in for hardware counters.
     pub pid: Option<u32>,
     /// What the server spends on a token, in or out. It is used if neither counters nor CPU time are available.
@@ -92,6 +95,7 @@ impl SlmSettings {
             with_frames: false,
             concurrency: 4,
             timeout: Duration::from_secs(120),
+            max_tokens: None,
             pid: None,
             joules_per_token: None,
         }
@@ -100,6 +104,11 @@ impl SlmSettings {
     /// The model's full name.
     pub fn name(&self) -> &str {
         self.preset().map_or(&self.model, |preset| preset.name)
+    }
+
+    /// Whether the model is on a server on this machine, which may use its GPU.
+    pub fn has_local_server(&self) -> bool {
+        self.url.as_deref().is_some_and(|url| Endpoint::parse(url).is_ok_and(|it| it.is_loopback()))
     }
 
     fn preset(&self) -> Option<&'static Preset> {
@@ -113,6 +122,7 @@ impl SlmSettings {
             ("prompt-frames", self.with_frames.to_string()),
             ("votes", self.votes.to_string()),
         ];
+        summary.extend(self.max_tokens.map(|tokens| ("slm-max-tokens", tokens.to_string())));
         summary.extend(self.prompt_file.as_ref().map(|path| ("prompt-file", path.display().to_string())));
         summary
     }
@@ -121,6 +131,7 @@ impl SlmSettings {
         Message::unless_all([
             (!self.model.trim().is_empty(), "the language model must have a name"),
             ((1..=99).contains(&self.votes), "the number of votes must lie between 1 and 99"),
+            (self.max_tokens != Some(0), "the limit of tokens must be above zero"),
             ((1..=256).contains(&self.concurrency), "the concurrency must lie between 1 and 256"),
             (
                 (Duration::from_millis(1)..=Duration::from_hours(24)).contains(&self.timeout),

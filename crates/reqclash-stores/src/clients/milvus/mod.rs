@@ -22,6 +22,10 @@ const MAX_ATTEMPTS: u32 = 6;
 const EXTRA_ROWS: usize = 4;
 /// This keeps a response below the driver's limit of 4 MB.
 const MAX_HITS_PER_RESPONSE: usize = 100_000;
+/// Zilliz's Free and Serverless plans take no more vectors in one request.
+const MAX_VECTORS_PER_REQUEST: usize = 10;
+/// They give no more rows for a vector.
+const SMALL_PLAN_ROWS: usize = 1024;
 /// When a result ends in the middle of a tie, the query is repeated with a limit this many times higher.
 const LIMIT_GROWTH: usize = 8;
 const GRPC_UNAVAILABLE: i32 = 14;
@@ -83,7 +87,7 @@ impl Milvus {
         limit: usize,
     ) -> Result<Vec<Vec<Digest>>, Message> {
         let mut found = Vec::new();
-        for batch in queries.chunks(MAX_HITS_PER_RESPONSE / limit) {
+        for batch in queries.chunks(vectors_per_request(limit)) {
             let vectors = batch.iter().map(|(_, vector)| vector.clone()).collect();
             let all = self.connection.call(self.collection.nearest(
                 vectors,
@@ -95,11 +99,7 @@ impl Milvus {
                 let ends_in_a_tie =
                     hits.len() == limit && (hits[search.k].1 - hits[limit - 1].1).abs() < TIE_TOLERANCE;
                 if ends_in_a_tie && limit < MAX_ROWS {
-                    found.extend(self.nearest(
-                        std::slice::from_ref(query),
-                        search,
-                        MAX_ROWS.min(limit * LIMIT_GROWTH),
-                    )?);
+                    found.extend(self.nearest(std::slice::from_ref(query), search, grown(limit))?);
                 } else {
                     found.push(hits.into_iter().map(|(key, _)| key).filter(|&key| key != query.0).collect());
                 }
@@ -107,6 +107,15 @@ impl Milvus {
         }
         Ok(found)
     }
+}
+
+fn vectors_per_request(limit: usize) -> usize {
+    MAX_VECTORS_PER_REQUEST.min(MAX_HITS_PER_RESPONSE / limit)
+}
+
+/// The next limit for a result that ends in a tie.
+fn grown(limit: usize) -> usize {
+    (limit * LIMIT_GROWTH).min(if limit < SMALL_PLAN_ROWS { SMALL_PLAN_ROWS } else { MAX_ROWS })
 }
 
 impl Store for Milvus {
@@ -154,10 +163,11 @@ impl Store for Milvus {
     }
 
     fn clean_up(&mut self) -> Result<(), Message> {
-        match self.unflushed.take_if(|rows| *rows >= self.ivf.nlist) {
-            Some(_) => self.connection.call(self.collection.flush()),
-            None => Ok(()),
+        if self.unflushed.take_if(|rows| *rows >= self.ivf.nlist).is_some() {
+            // The flush only speeds up searches, and Milvus refuses a second one within ten seconds.
+            _ = self.connection.call(self.collection.flush());
         }
+        Ok(())
     }
 
     fn search(&mut self, search: &Search<'_, Vec<f32>>) -> Result<Vec<Vec<Digest>>, Message> {

@@ -40,34 +40,33 @@ impl Neo4j {
             .uri(&address.origin)
             .user(env_var("REQCLASH_GRAPH_USER")?.as_deref().unwrap_or(DEFAULT_USER))
             .password(connection.secret())
+            // The empty name is the user's home database. The driver would ask for `neo4j`, which Aura may not have.
+            .db(address.database.as_deref().unwrap_or_default())
             .fetch_size(ROWS_PER_FETCH);
-        let config = address.database.as_deref().into_iter().fold(config, ConfigBuilder::db);
         let graph = connection.call(async { Graph::connect(config.build()?).await })?;
         let this = Self { graph, connection, namespace: namespace.to_owned() };
         this.run(cypher::PING)?;
         Ok(this)
     }
 
+    /// Runs `query` in a transaction of its own. Outside one, the driver would retry it for a minute, even with a wrong
+    /// password or on a server that takes no writes.
     fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, Message> {
         let query = query.into().param("namespace", self.namespace.as_str());
         self.connection.call(async {
-            self.check_connection().await?;
-            let (mut stream, mut rows) = (self.graph.execute(query).await?, Vec::new());
-            while let Some(row) = stream.next().await? {
+            let mut transaction = match self.graph.start_txn().await {
+                // The driver drops the server's reason here, but keeps it for a query that fails in the same way.
+                Err(error @ neo4rs::Error::UnexpectedMessage(_)) => {
+                    return self.graph.run(cypher::PING.into()).await.and(Err(error));
+                }
+                started => started?,
+            };
+            let (mut stream, mut rows) = (transaction.execute(query).await?, Vec::new());
+            while let Some(row) = stream.next(transaction.handle()).await? {
                 rows.push(row);
             }
-            Ok::<_, neo4rs::Error>(rows)
+            transaction.commit().await.map(|()| rows)
         })
-    }
-
-    /// Connects, or fails at once. The driver would retry a query for a minute, even with a wrong password.
-    async fn check_connection(&self) -> neo4rs::Result<()> {
-        match self.graph.start_txn().await {
-            Ok(transaction) => transaction.rollback().await,
-            // The query that follows fails for the same reason, with a clearer message.
-            Err(neo4rs::Error::UnexpectedMessage(_)) => Ok(()),
-            Err(error) => Err(error),
-        }
     }
 
     fn for_rows(&self, text: &str, rows: impl Iterator<Item = BoltType>) -> Result<(), Message> {
@@ -198,6 +197,17 @@ impl Store for Neo4j {
     }
 }
 
+fn remedy(code: &str) -> Option<&'static str> {
+    Some(match code.rsplit('.').next()? {
+        "DatabaseNotFound" => "end the URL with / and the name of a database that it has",
+        "NotALeader" | "ForbiddenOnReadOnlyDatabase" => {
+            "give the address of the cluster's leader; there is no routing, so a clustered Aura instance cannot be used"
+        }
+        "Forbidden" => "use a login that may write, and create constraints and indexes",
+        _ => return None,
+    })
+}
+
 impl From<neo4rs::Error> for Failure {
     fn from(error: neo4rs::Error) -> Self {
         use neo4rs::Error::{AuthenticationError, ConnectionError, IOError, Neo4j, UnexpectedMessage};
@@ -209,6 +219,9 @@ impl From<neo4rs::Error> for Failure {
                 Self::Unreachable("the connection broke".to_owned())
             }
             AuthenticationError(message) => Self::Login(message),
+            Neo4j(cause) if let Some(remedy) = remedy(cause.code()) => {
+                Self::Known { detail: cause.message().to_owned(), remedy }
+            }
             Neo4j(cause)
                 if matches!(cause.kind(), Neo4jErrorKind::Client(Neo4jClientErrorKind::Security(_))) =>
             {

@@ -84,7 +84,8 @@ fn classification(results: &Results) -> Markup {
         @if let Some(size) = results.settings.sample.filter(|_| results.judges.iter().any(|it| it.projected)) {
             p.warning {
                 "A model was asked about at most " (size) " pairs for each dataset and retriever. Each pair is weighted by the "
-                "number of pairs that it represents, so the scores are estimates and the totals are projections."
+                "number of pairs that it represents, so the scores are estimates and the totals are projections. "
+                "The range under a figure is its 95% interval."
             }
         }
         (charts::judges(results))

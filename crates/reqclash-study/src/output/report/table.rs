@@ -21,7 +21,7 @@ impl Render for Table {
                 thead { tr { @for (title, column) in &shown { th.text[is_text(column)] scope="col" { (title) } } } }
                 tbody {
                     @for row in 0..self.rows {
-                        tr { @for (_, column) in &shown { td.text[is_text(column)] { (column.cells[row].for_page()) } } }
+                        tr { @for (_, column) in &shown { td.text[is_text(column)] { (column.cells[row].for_page()) (column.cells[row].interval()) } } }
                     }
                 }
             } }
@@ -30,10 +30,18 @@ impl Render for Table {
 }
 
 impl Cell {
+    fn interval(&self) -> Markup {
+        let Self::Estimate(value, ends) = self else { return html! {} };
+        let [low, high] =
+            ends.map(if matches!(**value, Self::Score(_)) { number::score } else { number::amount });
+        html! { small.interval { (low) "–" (high) } }
+    }
+
     fn for_page(&self) -> String {
         let known = match *self {
             Self::Text(ref text) => Some(text.clone()),
             Self::Count(count) => Some(number::count(count)),
+            Self::Estimate(ref value, _) => Some(value.for_page()),
             Self::Score(value) => value.map(number::score),
             Self::Share(value) => value.map(number::share),
             Self::Amount(value) => value.map(number::amount),

@@ -1,4 +1,7 @@
-//! The HTTP and TLS settings of the hub's client and the chat client.
+//! What the hub's client and the chat client share: the HTTP and TLS settings, the proxy, and when to retry.
+
+pub(crate) mod backoff;
+pub(crate) mod proxy;
 
 use std::sync::Arc;
 use std::time::Duration;
