@@ -11,6 +11,9 @@ use serde::Serialize;
 pub(crate) struct Inventory {
     schema: u32,
     pub models: Vec<Model>,
+    /// The size of the converted weights that `models clean` deleted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub freed_bytes: Option<u64>,
 }
 
 #[derive(Default, Serialize)]
@@ -47,7 +50,7 @@ pub(crate) struct Verification {
 
 impl Inventory {
     pub(crate) fn of(models: Vec<Model>) -> Self {
-        Self { schema: 1, models }
+        Self { schema: 1, models, freed_bytes: None }
     }
 }
 

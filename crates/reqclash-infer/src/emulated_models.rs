@@ -1,4 +1,4 @@
-//! Real models on the int8 and bf16 kernels with their instructions emulated, held to the Python reference.
+//! Real models on the bf16 kernel with its instructions emulated, held to the Python reference.
 //!
 //! Emulation is slow, so only short inputs are used.
 
@@ -7,9 +7,7 @@ mod recorded;
 
 use recorded::{BART, DEBERTA, FLAN_SMALL, MINILM, MPNET, fetch};
 
-use crate::{ModelFiles, Precision};
-
-const EMULATED: [Precision; 2] = [Precision::Int8, Precision::Bf16];
+use crate::Precision;
 
 /// The recorded texts after this many have over 100 words each.
 const TEXTS: usize = 6;
@@ -17,46 +15,32 @@ const TEXTS: usize = 6;
 const PAIRS: usize = 4;
 const PROMPTS: usize = 3;
 
-/// Opens the model without a cache of converted weights, so that the conversion is tested at each run.
-fn open(model: &str) -> ModelFiles {
-    ModelFiles::open(model, fetch(model).folder().to_owned(), None, None).unwrap()
-}
-
 #[test]
 #[ignore = "needs MiniLM"]
 fn bert_embeds_like_the_reference() {
-    for precision in EMULATED {
-        recorded::assert_embeds_like_the_reference(&open(MINILM), precision, TEXTS);
-    }
+    recorded::assert_embeds_like_the_reference(&fetch(MINILM), Precision::Bf16, TEXTS);
 }
 
 #[test]
 #[ignore = "needs mpnet"]
 fn mpnet_embeds_like_the_reference() {
-    for precision in EMULATED {
-        recorded::assert_embeds_like_the_reference(&open(MPNET), precision, TEXTS);
-    }
+    recorded::assert_embeds_like_the_reference(&fetch(MPNET), Precision::Bf16, TEXTS);
 }
 
 #[test]
 #[ignore = "needs DeBERTa"]
 fn deberta_classifies_like_the_reference() {
-    for precision in EMULATED {
-        recorded::assert_classifies_like_the_reference(&open(DEBERTA), precision, PAIRS);
-    }
+    recorded::assert_classifies_like_the_reference(&fetch(DEBERTA), Precision::Bf16, PAIRS);
 }
 
 #[test]
 #[ignore = "needs BART"]
 fn bart_classifies_like_the_reference() {
-    for precision in EMULATED {
-        recorded::assert_classifies_like_the_reference(&open(BART), precision, PAIRS);
-    }
+    recorded::assert_classifies_like_the_reference(&fetch(BART), Precision::Bf16, PAIRS);
 }
 
-/// Generation never runs in int8.
 #[test]
 #[ignore = "needs Flan-T5"]
 fn t5_replies_like_the_reference() {
-    recorded::assert_replies_like_the_reference(&open(FLAN_SMALL), Precision::Bf16, PROMPTS);
+    recorded::assert_replies_like_the_reference(&fetch(FLAN_SMALL), Precision::Bf16, PROMPTS);
 }

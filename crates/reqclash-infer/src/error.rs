@@ -118,6 +118,13 @@ pub enum Error {
     #[error("REQCLASH_PRECISION is `{0}`; set it to int8, bf16 or f32, or unset it")]
     UnknownPrecision(String),
 
+    /// `REQCLASH_INSTRUCTIONS` holds something other than an instruction set of this CPU.
+    #[error(
+        "REQCLASH_INSTRUCTIONS is `{name}`, which this CPU does not have; unset it{}",
+        available.iter().map(|it| format!(", or set it to {it}")).collect::<String>()
+    )]
+    InstructionsUnavailable { name: String, available: Vec<crate::InstructionSet> },
+
     /// A choice was asked for with an empty list of options.
     #[error("there are no options to choose from")]
     NoOptions,

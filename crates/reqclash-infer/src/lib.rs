@@ -14,9 +14,9 @@
 //! # Ok::<(), reqclash_infer::Error>(())
 //! ```
 //!
-//! Work is spread over the ambient rayon pool. For one model, [`Precision`] and kind of CPU, a result
-//! depends on its own input alone, to the last bit: not on the rest of the batch, nor on the number of
-//! threads. That is what makes results safe to cache.
+//! Work is spread over the ambient rayon pool. For one model and [`Precision`], a result depends on its own
+//! input alone, to the last bit: not on the rest of the batch, the number of threads, or the
+//! [`InstructionSet`]. That is what makes results safe to cache.
 //!
 //! Inside, `tasks` join a tokenizer to one of the `models`. Those are assembled from `layers`, which read
 //! their tensors through `weights` and leave their inner loops to `kernels`. A new family of models needs a
@@ -44,6 +44,7 @@ pub use architecture::Task;
 pub use error::Error;
 pub use files::{Integrity, ModelFiles, ModelId};
 pub use hub::{Download, Hub};
+pub use kernels::cpu::InstructionSet;
 pub use precision::Precision;
 pub use probe::SpeedProbe;
 pub use tasks::{Choice, Embedder, Entailer, Entailment, Generation, Generator, TooLong};

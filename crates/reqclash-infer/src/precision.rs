@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
 #[cfg(target_arch = "x86_64")]
-use crate::kernels::{avx512::Extension, bf16, int8};
-use crate::{Error, Task};
+use crate::kernels::bf16;
+use crate::{Error, InstructionSet, Task};
 
 /// The number format of the large matrix products, the fastest first. Everything else is always `f32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ use crate::{Error, Task};
 #[derive(Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Precision {
-    /// 8-bit factors and 32-bit sums, in a quarter of the memory. Needs AVX-512 VNNI.
+    /// 8-bit factors and 32-bit sums, in a quarter of the memory. Needs AVX2, or ARM's dot product.
     Int8,
     /// 16-bit factors and 32-bit sums, in half the memory. Needs AVX-512 BF16.
     Bf16,
@@ -40,8 +40,10 @@ impl Precision {
         asked.map_or(best, |asked| asked.max(best))
     }
 
-    /// The precision that `REQCLASH_PRECISION` names, if it is set. One that this CPU lacks is an error.
+    /// The precision that `REQCLASH_PRECISION` names, if it is set. One that this CPU lacks is an error, as is such an
+    /// instruction set in `REQCLASH_INSTRUCTIONS`.
     pub fn asked() -> Result<Option<Self>, Error> {
+        InstructionSet::asked()?;
         let Some(name) = env::var_os("REQCLASH_PRECISION").filter(|name| !name.is_empty()) else {
             return Ok(None);
         };
@@ -55,12 +57,11 @@ impl Precision {
     /// Whether this CPU can compute in this precision.
     pub fn is_available(self) -> bool {
         match self {
+            Self::Int8 => InstructionSet::current().is_some(),
             #[cfg(target_arch = "x86_64")]
-            Self::Int8 => int8::Cpu::detect().is_some(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Bf16 => bf16::Cpu::detect().is_some(),
+            Self::Bf16 => bf16::cpu().is_some(),
             #[cfg(not(target_arch = "x86_64"))]
-            Self::Int8 | Self::Bf16 => false,
+            Self::Bf16 => false,
             Self::F32 => true,
         }
     }

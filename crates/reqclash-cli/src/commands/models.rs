@@ -36,6 +36,8 @@ enum Action {
     Fetch,
     /// Check each file's hash, and that the model loads and answers; uses no network
     Verify,
+    /// Delete the converted weights of all other models, which are made again when needed; uses no network
+    Clean,
 }
 
 #[derive(Debug, Args)]
@@ -62,12 +64,16 @@ pub(super) fn run(args: &ModelsArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(iter::empty())?;
     let (hub, display) = (Hub::from_env(), ProgressDisplay::default());
     let models = args.models().into_iter().map(|model| match args.action {
-        Action::List => model.listed(&hub),
+        Action::List | Action::Clean => model.listed(&hub),
         Action::Fetch => model.fetched(&hub, &|download| display.show_download(download)),
         Action::Verify => model.verified(&hub),
     });
-    let inventory = Inventory::of(models.collect());
+    let mut inventory = Inventory::of(models.collect());
     drop(display);
+    if args.action == Action::Clean && inventory.models.iter().all(|model| model.problem.is_none()) {
+        inventory.freed_bytes =
+            Some(hub.remove_conversions(inventory.models.iter().map(|model| &model.name))?);
+    }
     destination.write(|out, _| match args.output.format() {
         PlainFormat::Text => output::commands::models::write(out, &inventory),
         PlainFormat::Json => output::write_json(out, &inventory),
@@ -85,7 +91,7 @@ impl ModelsArgs {
                 let presets = PRESETS.iter().map(|preset| Model::new(preset.name, None));
                 self.needs.models().chain(presets).collect_vec()
             }
-            Action::Fetch | Action::Verify => self.needs.models().collect(),
+            Action::Fetch | Action::Verify | Action::Clean => self.needs.models().collect(),
         };
         models.into_iter().unique_by(|model| model.name.clone()).collect()
     }

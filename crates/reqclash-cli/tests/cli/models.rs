@@ -170,3 +170,21 @@ fn a_copied_folder_has_no_hashes_but_must_still_answer() {
     let run = project.run("models verify copy");
     assert_eq!((run.status, run.stderr.contains("copy the folder again")), (Some(2), true), "{}", run.stderr);
 }
+
+#[test]
+fn clean_deletes_the_converted_weights_of_other_models_and_formats_only() {
+    let project = Project::with(&[("assets/reqclash/old/layer", "1234"), ("assets/other-tool/data", "kept")]);
+    let run = |action: &str| {
+        let mut command = project.online(&format!("models {action} --format json"));
+        Run::of(command.env("HF_ASSETS_CACHE", project.path("assets"))).json()
+    };
+    let folders = || fs::read_dir(project.path("assets/reqclash")).unwrap().count();
+    snapshot(&project);
+    run(&format!("verify {MINILM}"));
+    let with_minilm = folders();
+
+    assert_eq!(run(&format!("clean {MINILM}"))["freed_bytes"], 4);
+    assert_eq!(folders(), with_minilm - 1);
+    run("clean our/other");
+    assert_eq!((folders(), project.path("assets/other-tool/data").exists()), (0, true));
+}

@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use itertools::Itertools;
 use reqclash_core::models::ModelSettings;
-use reqclash_infer::{Hub, Precision, Task};
+use reqclash_infer::{Hub, InstructionSet};
 
 use crate::ask_and_explain::assert_explain_agrees_with_check;
 use crate::{BRAKES, DRONE, Project, Run, Running};
@@ -78,14 +78,27 @@ fn a_lower_minimum_confidence_needs_no_model_and_changes_no_confidence() {
 }
 
 #[test]
-#[ignore = "needs a CPU with AVX-512 VNNI or BF16"]
-fn reduced_precision_gives_the_same_findings_as_f32() {
-    assert_ne!(Precision::best(Task::Entailment), Precision::F32, "this CPU has no reduced precision");
-    let project = Project::with(&[("drone.csv", DRONE)]);
-    let check = |precision| {
-        Run::of(project.online("check drone.csv --format json").env("REQCLASH_PRECISION", precision))
+fn int8_gives_the_findings_of_f32_and_the_same_confidences_on_every_instruction_set() {
+    let check = |variable, value: &str| {
+        let project = Project::with(&[("drone.csv", DRONE)]);
+        Run::of(project.online("check drone.csv --format json").env(variable, value))
     };
-    assert_eq!(check("").findings(), check("f32").findings());
+    let runs =
+        InstructionSet::available().map(|it| check("REQCLASH_INSTRUCTIONS", &it.to_string())).collect_vec();
+    let exact = check("REQCLASH_PRECISION", "f32").findings();
+    for run in &runs {
+        assert_eq!(run.findings(), exact);
+        assert_eq!(run.json()["findings"], runs[0].json()["findings"]);
+    }
+}
+
+#[test]
+fn instructions_that_the_cpu_lacks_are_refused() {
+    let project = Project::with(&[("drone.csv", DRONE)]);
+    for name in ["sse9", if cfg!(target_arch = "x86_64") { "dotprod" } else { "avx2" }] {
+        let check = Run::of(project.command("check drone.csv").env("REQCLASH_INSTRUCTIONS", name));
+        check.assert_refused(&["REQCLASH_INSTRUCTIONS", name, "unset it"]);
+    }
 }
 
 #[test]

@@ -9,12 +9,15 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension};
 use sha2::{Digest, Sha256};
 
 const FILE: &str = "outputs-1.sqlite";
+/// Change it with the rounding of any kernel, so that a check gives the same result with and without the cache.
+const ARITHMETIC: &str = "2";
 
 /// A hash of a model's identity, its input, and the version of this program.
 pub(crate) type Key = [u8; 32];
 
 pub(crate) fn key(model: &str, input: &[impl AsRef<str>]) -> Key {
-    let parts = [env!("CARGO_PKG_VERSION"), model].into_iter().chain(input.iter().map(AsRef::as_ref));
+    let parts =
+        [env!("CARGO_PKG_VERSION"), ARITHMETIC, model].into_iter().chain(input.iter().map(AsRef::as_ref));
     parts
         .fold(Sha256::new(), |hash, part| {
             hash.chain_update((part.len() as u64).to_le_bytes()).chain_update(part)

@@ -12,7 +12,8 @@ use std::{env, fmt, fs, thread};
 
 use crate::files::{CONFIG, REQUIRED, TOKENIZER, WEIGHTS, optional_files, read_architecture};
 use crate::http::backoff;
-use crate::{Error, ModelFiles};
+use crate::weights::remove_conversions;
+use crate::{Error, ModelFiles, Precision};
 use cache::Cache;
 use name::{HubName, MAIN, Revision};
 use remote::{Remote, Token};
@@ -115,6 +116,14 @@ impl Hub {
         let cache = Cache::new(&self.cache, name.repository);
         let commit = self.obtain(name, &cache, progress)?;
         ModelFiles::open(name.given, cache.snapshot(&commit), Some(commit), self.assets.clone())
+    }
+
+    /// Deletes all converted weights but those that these models would use now. Returns how many bytes that freed.
+    pub fn remove_conversions(&self, kept: impl Iterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
+        let (hub, asked) = (self.clone().offline(true), Precision::asked()?);
+        let kept = kept.filter_map(|name| hub.fetch(name.as_ref(), &|_| {}).ok());
+        let kept: Vec<_> = kept.map(|files| (Precision::for_task(files.task(), asked), files)).collect();
+        self.assets.as_deref().map_or(Ok(0), |assets| remove_conversions(assets, &kept))
     }
 
     /// The folder with every cached revision of a model, or `None` for a name that the cache does not serve.

@@ -6,6 +6,8 @@
 
 use std::array;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::Mmap;
 use rten_simd::ops::{BitOps, FloatOps, NumOps};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
@@ -14,6 +16,8 @@ use crate::matrix::Matrix;
 
 /// The sums that are kept in registers at a time.
 const TILE: usize = 8;
+/// The keys that are scored together against the distances. Each has two sums.
+const DISTANCE_TILE: usize = 4;
 /// The widest vector, which is also one cache line.
 const MAX_LANES: usize = 16;
 /// A score this far below the highest gets no weight.
@@ -42,56 +46,75 @@ pub(crate) enum Mask<'a> {
 /// They are stored by column. The queries in a vector's lanes are at consecutive distances from a key, so one load
 /// serves all lanes.
 pub(crate) struct DistanceTables {
-    as_keys: Vec<f32>,
-    as_queries: Vec<f32>,
+    /// The table as keys, and then as queries.
+    bytes: Mmap,
     /// The index of distance 0 in a column.
     zero: usize,
     column_length: usize,
 }
 
 impl DistanceTables {
-    /// From matrices with an odd number of rows, for the distances from `-n` to `n`.
-    pub(crate) fn new(as_keys: &Matrix, as_queries: &Matrix) -> Self {
-        // Spare lanes read past the last distance. An odd number of cache lines spreads the columns over the cache.
-        let column_length = ((as_keys.height().div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
-        let [as_keys_by_column, as_queries_by_column] = [as_keys, as_queries].map(|matrix| {
-            let mut columns = vec![0.0; matrix.width() * column_length];
-            for (distance, row) in matrix.rows().enumerate() {
-                let places = columns.chunks_exact_mut(column_length);
-                places.zip(row).for_each(|(column, value)| column[distance] = *value);
-            }
-            columns
-        });
-        let zero = as_keys.height() / 2;
-        Self { as_keys: as_keys_by_column, as_queries: as_queries_by_column, zero, column_length }
+    /// From what [`Self::fill`] wrote for an odd number of `distances`, which run from `-n` to `n`.
+    pub(crate) fn new(bytes: Mmap, distances: usize) -> Self {
+        Self { bytes, zero: distances / 2, column_length: Self::column_length(distances) }
     }
 
-    /// Writes the scores of one key, whose columns begin at `first_column`, for the `queries` in the lanes. The first
-    /// of those stands `distance` tokens after the key.
+    /// Spare lanes read past the last distance. An odd number of cache lines spreads the columns over the cache.
+    fn column_length(distances: usize) -> usize {
+        ((distances.div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES
+    }
+
+    /// The size of both tables in bytes.
+    pub(crate) fn size(distances: usize, width: usize) -> usize {
+        2 * width * Self::column_length(distances) * size_of::<f32>()
+    }
+
+    /// Writes the projections as keys and as queries, which have a row for each distance.
+    pub(crate) fn fill(bytes: &mut [u8], projections: [&Matrix; 2]) {
+        let column_length = Self::column_length(projections[0].height());
+        let mut columns = cast_slice_mut::<_, f32>(bytes).chunks_exact_mut(column_length);
+        for matrix in projections {
+            for (index, column) in (0..matrix.width()).zip(&mut columns) {
+                column.iter_mut().zip(matrix.rows()).for_each(|(value, row)| *value = row[index]);
+            }
+        }
+    }
+
+    /// Writes the scores of `N` consecutive keys, whose columns begin at `first_column`, for the `queries` in the lanes.
+    /// The first query stands `distance` tokens after the first key.
     #[inline(always)]
-    fn score<I: Isa>(
+    fn score<I: Isa, const N: usize>(
         &self,
         isa: I,
         (queries, scale): (&[f32], f32),
-        (key, first_column): (&[f32], usize),
+        (keys, first_column): ([&[f32]; N], usize),
         distance: isize,
         scores: &mut [f32],
     ) {
         let ops = isa.f32();
-        let offset = self.zero.checked_add_signed(distance).expect("the sequence fits the window");
-        let [as_keys, as_queries] = [&self.as_keys, &self.as_queries]
-            .map(|table| table[first_column * self.column_length..].chunks_exact(self.column_length));
-        let (mut by_query, mut by_key) = (ops.zero(), ops.zero());
-        for ((query, key), (as_key, as_query)) in
-            queries.chunks_exact(ops.len()).zip(key).zip(as_keys.zip(as_queries))
+        let of_first_key = self.zero.checked_add_signed(distance).expect("the sequence fits the window");
+        let reach = of_first_key + 1 - N..of_first_key + ops.len();
+        let (as_keys, as_queries) = self.bytes.split_at(self.bytes.len() / 2);
+        let [as_keys, as_queries] = [as_keys, as_queries].map(|table| {
+            cast_slice::<_, f32>(table)[first_column * self.column_length..].chunks_exact(self.column_length)
+        });
+        let (mut by_query, mut by_key) = ([ops.zero(); N], [ops.zero(); N]);
+        for ((column, query), (as_key, as_query)) in
+            (0..keys[0].len()).zip(queries.chunks_exact(ops.len())).zip(as_keys.zip(as_queries))
         {
-            let key = ops.splat(*key);
-            by_query = ops.mul_add(ops.load(query), ops.add(key, ops.load(&as_key[offset..])), by_query);
-            by_key = ops.mul_add(key, ops.load(&as_query[offset..]), by_key);
+            let (query, as_key, as_query) =
+                (ops.load(query), &as_key[reach.clone()], &as_query[reach.clone()]);
+            for at in 0..N {
+                let (key, from) = (ops.splat(keys[at][column]), N - 1 - at);
+                by_query[at] = ops.mul_add(query, ops.add(key, ops.load(&as_key[from..])), by_query[at]);
+                by_key[at] = ops.mul_add(key, ops.load(&as_query[from..]), by_key[at]);
+            }
         }
-        // The queries come scaled.
-        let sum = ops.mul_add(by_key, ops.splat(scale), by_query);
-        ops.store(ops.mul(sum, ops.splat(3_f32.sqrt().recip())), scores);
+        for at in 0..N {
+            // The queries come scaled.
+            let sum = ops.mul_add(by_key[at], ops.splat(scale), by_query[at]);
+            ops.store(ops.mul(sum, ops.splat(3_f32.sqrt().recip())), &mut scores[at * ops.len()..]);
+        }
     }
 }
 
@@ -130,10 +153,29 @@ impl SimdOp for Attend<'_> {
                     }
                 }
                 if let Mask::Disentangled(tables) = mask {
-                    for (key, scores) in (0..key_count).zip(scores.chunks_exact_mut(lanes)) {
-                        let distance = first.cast_signed() - key.cast_signed();
-                        let key = (&keys[of_head(key)], head * head_width);
-                        tables.score(isa, (&columns, scale), key, distance, scores);
+                    let (queries, tiled) =
+                        ((columns.as_slice(), scale), key_count - key_count % DISTANCE_TILE);
+                    let row = |key| &keys[of_head(key)][..head_width];
+                    let distance = |key: usize| first.cast_signed() - key.cast_signed();
+                    for key in (0..tiled).step_by(DISTANCE_TILE) {
+                        let keys: [_; DISTANCE_TILE] = array::from_fn(|at| row(key + at));
+                        tables.score(
+                            isa,
+                            queries,
+                            (keys, head * head_width),
+                            distance(key),
+                            &mut scores[key * lanes..],
+                        );
+                    }
+                    for key in tiled..key_count {
+                        let keys = [row(key)];
+                        tables.score(
+                            isa,
+                            queries,
+                            (keys, head * head_width),
+                            distance(key),
+                            &mut scores[key * lanes..],
+                        );
                     }
                 } else {
                     for (tile, scores) in scores.chunks_exact_mut(TILE * lanes).enumerate() {
@@ -245,6 +287,7 @@ fn softmax<I: Isa>(isa: I, vectors: &mut [f32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernels::panel::allocate;
 
     const HEADS: usize = 3;
     const SCALE: f32 = 0.4;
@@ -294,7 +337,9 @@ mod tests {
             let queries = Matrix::noise(query_count, width, 1);
             let (keys, values) = (Matrix::noise(key_count, width, 2), Matrix::noise(key_count, width, 3));
             let [as_keys, as_queries] = distances(width);
-            let tables = DistanceTables::new(&as_keys, &as_queries);
+            let mut bytes = allocate(DistanceTables::size(as_keys.height(), width)).unwrap();
+            DistanceTables::fill(&mut bytes, [&as_keys, &as_queries]);
+            let tables = DistanceTables::new(bytes.make_read_only().unwrap(), as_keys.height());
             let biased = [Mask::Biased(&biases), Mask::CausalBiased(&near), Mask::Disentangled(&tables)];
             for mask in [Mask::All, Mask::Causal].into_iter().chain(biased) {
                 let mut output = Matrix::zeros(query_count, width);

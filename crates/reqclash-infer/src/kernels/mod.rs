@@ -5,10 +5,9 @@
 
 pub(crate) mod attention;
 #[cfg(target_arch = "x86_64")]
-pub(crate) mod avx512;
-#[cfg(target_arch = "x86_64")]
 pub(crate) mod bf16;
-#[cfg(target_arch = "x86_64")]
+pub(crate) mod cpu;
+mod extension;
 pub(crate) mod int8;
 pub(crate) mod panel;
 pub(crate) mod portable;

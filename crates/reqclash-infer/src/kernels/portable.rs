@@ -8,6 +8,7 @@ use memmap2::MmapMut;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 
+use super::cpu::dispatch;
 use super::panel::{self, Column, Dot, Filled, Word};
 use crate::matrix::{Matrix, add};
 
@@ -25,7 +26,7 @@ pub(crate) struct PackedWeights {
 impl PackedWeights {
     /// Packs little-endian `f32` weights that have a row of `inputs` values for each output.
     pub(crate) fn new(weights: &[[u8; 4]], inputs: usize) -> io::Result<Self> {
-        let width = PanelWidth.dispatch();
+        let width = dispatch(PanelWidth);
         let mut panels = panel::allocate(weights.len().next_multiple_of(width * inputs) * size_of::<Word>())?;
         for (panel, rows) in
             cast_slice_mut(&mut panels).chunks_mut(width * inputs).zip(weights.chunks(width * inputs))
@@ -47,7 +48,7 @@ impl PackedWeights {
         if !outputs.is_multiple_of(self.width) {
             bias.to_mut().resize(outputs.next_multiple_of(self.width), 0.0);
         }
-        let fill = |column: Column<'_>| Fill { column, bias: &bias }.dispatch();
+        let fill = |column: Column<'_>| dispatch(Fill { column, bias: &bias });
         panel::multiply(input.values(), input.width(), cast_slice(&self.panels), self.width, fill)
             .narrowed(outputs)
     }

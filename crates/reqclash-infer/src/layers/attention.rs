@@ -1,12 +1,12 @@
 //! Multi-head attention: projections over the whole batch, then each sequence attends within itself.
 
 use rayon::prelude::*;
-use rten_simd::SimdOp;
 
 use super::{DistanceTables, Linear, Mask};
 use crate::Error;
 use crate::batch::Spans;
 use crate::kernels::attention::Attend;
+use crate::kernels::cpu::dispatch;
 use crate::matrix::Matrix;
 use crate::weights::Scope;
 
@@ -66,9 +66,19 @@ impl Attention {
         })
     }
 
-    /// Projects a row for each distance as this layer projects tokens, for [`Mask::Disentangled`].
-    pub(crate) fn distance_tables(&self, distances: &Matrix) -> DistanceTables {
-        DistanceTables::new(&self.key.apply(distances), &self.query.apply(distances))
+    /// Projects a row for each distance as this layer projects tokens, for [`Mask::Disentangled`]. That takes as long as
+    /// a few inputs do, so the result is kept with the converted weights of the layer in `scope`.
+    pub(crate) fn distance_tables(
+        &self,
+        scope: &Scope<'_>,
+        distances: &Matrix,
+    ) -> Result<DistanceTables, Error> {
+        let fill = |bytes: &mut [u8]| {
+            DistanceTables::fill(bytes, [&self.key.apply(distances), &self.query.apply(distances)]);
+        };
+        let size = DistanceTables::size(distances.height(), distances.width());
+        let bytes = scope.conversions().get(&scope.name("distances"), size, fill);
+        Ok(DistanceTables::new(bytes.map_err(Error::io(scope.path()))?, distances.height()))
     }
 
     /// Lets each sequence of `from` attend to its counterpart in `to`. Gives a row for each of `from`.
@@ -121,7 +131,7 @@ impl Attention {
             scale: self.scale,
             mask,
         });
-        tasks.collect::<Vec<_>>().into_par_iter().for_each(Attend::dispatch);
+        tasks.collect::<Vec<_>>().into_par_iter().for_each(dispatch);
         self.output.apply(&mixed)
     }
 }

@@ -1,11 +1,11 @@
 //! The half of a transformer layer that treats each token alone: widen, GELU, narrow.
 
 use rayon::prelude::*;
-use rten_simd::SimdUnaryOp;
 use rten_vecmath::{ApproxGelu, Gelu};
 
 use super::Linear;
 use crate::Error;
+use crate::kernels::cpu;
 use crate::matrix::Matrix;
 use crate::weights::Scope;
 
@@ -29,7 +29,7 @@ impl FeedForward {
 
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
         let mut inner = self.widen.apply(input);
-        inner.par_rows_mut().for_each(|row| Gelu {}.map_mut(row));
+        inner.par_rows_mut().for_each(|row| cpu::map(Gelu {}, row));
         self.narrow.apply(&inner)
     }
 }
@@ -58,7 +58,7 @@ impl GatedFeedForward {
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
         let (mut inner, wide) = (self.gate.apply(input), self.widen.apply(input));
         inner.par_rows_mut().enumerate().for_each(|(index, row)| {
-            ApproxGelu {}.map_mut(row);
+            cpu::map(ApproxGelu {}, row);
             row.iter_mut().zip(wide.row(index)).for_each(|(gate, value)| *gate *= value);
         });
         self.narrow.apply(&inner)

@@ -1,8 +1,10 @@
 //! The dense layer, and the one place where a [`Precision`] selects a kernel.
 
-use crate::kernels::portable;
+use memmap2::Mmap;
+
 #[cfg(target_arch = "x86_64")]
-use crate::kernels::{avx512::Extension, bf16, int8};
+use crate::kernels::bf16;
+use crate::kernels::{int8, portable};
 use crate::matrix::Matrix;
 use crate::weights::{ConversionCache, Scope, Tensor};
 use crate::{Error, Precision};
@@ -13,8 +15,7 @@ pub(crate) struct Linear {
 }
 
 enum Packed {
-    #[cfg(target_arch = "x86_64")]
-    Int8(int8::PackedWeights),
+    Int8(Box<dyn int8::Kernel>, Mmap),
     #[cfg(target_arch = "x86_64")]
     Bf16(bf16::PackedWeights),
     F32(portable::PackedWeights),
@@ -32,7 +33,6 @@ impl Linear {
     }
 
     /// A layer with no bias. A matrix whose shape the precision's kernel does not support stays in `f32`.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(crate) fn new(
         tensor: &Tensor<'_>,
         [inputs, outputs]: [usize; 2],
@@ -41,20 +41,19 @@ impl Linear {
     ) -> std::io::Result<Self> {
         let words = || tensor.words(0..outputs * inputs);
         let weights = match precision {
-            #[cfg(target_arch = "x86_64")]
             Precision::Int8
                 if int8::supports_shape(inputs, outputs)
-                    && let Some(cpu) = int8::Cpu::detect() =>
+                    && let Some(kernel) = int8::current() =>
             {
-                let (name, size) =
-                    (format!("{}.{}", tensor.name(), int8::FORMAT), int8::packed_size(inputs, outputs));
-                let bytes = conversions.get(&name, size, |bytes| int8::pack(cpu, &words(), inputs, bytes))?;
-                Packed::Int8(int8::PackedWeights { cpu, bytes })
+                let size = int8::packed_size(inputs, outputs);
+                let bytes =
+                    conversions.get(tensor.name(), size, |bytes| kernel.pack(&words(), inputs, bytes))?;
+                Packed::Int8(kernel, bytes)
             }
             #[cfg(target_arch = "x86_64")]
             Precision::Bf16
                 if bf16::supports_shape(inputs, outputs)
-                    && let Some(cpu) = bf16::Cpu::detect() =>
+                    && let Some(cpu) = bf16::cpu() =>
             {
                 Packed::Bf16(bf16::PackedWeights::new(cpu, &words(), inputs)?)
             }
@@ -65,8 +64,7 @@ impl Linear {
 
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
         match &self.weights {
-            #[cfg(target_arch = "x86_64")]
-            Packed::Int8(weights) => weights.multiply(input, &self.bias),
+            Packed::Int8(kernel, packed) => kernel.multiply(packed, input, &self.bias),
             #[cfg(target_arch = "x86_64")]
             Packed::Bf16(weights) => weights.multiply(input, &self.bias),
             Packed::F32(weights) => weights.multiply(input, &self.bias),

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 use rten_simd::{Isa, SimdOp};
-use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquare, SumSquareSub};
+use rten_vecmath::{Normalize, NormalizeOptions, SumSquare};
 
 use crate::Error;
+use crate::kernels::cpu::dispatch;
 use crate::matrix::{Matrix, add};
 use crate::weights::Scope;
 
@@ -28,7 +29,7 @@ impl LayerNorm {
     /// Normalises each row of `update + residual`.
     pub(crate) fn apply_to_sum(&self, mut update: Matrix, residual: &Matrix) -> Matrix {
         update.par_rows_mut().enumerate().for_each(|(index, row)| {
-            NormalizeSum { norm: self, row, residual: residual.row(index) }.dispatch();
+            dispatch(NormalizeSum { norm: self, row, residual: residual.row(index) });
         });
         update
     }
@@ -47,8 +48,8 @@ impl SimdOp for NormalizeSum<'_> {
     fn eval<I: Isa>(self, isa: I) {
         let Self { norm, row, residual } = self;
         add(row, residual);
-        let mean = Sum::new(row).eval(isa) / row.len() as f32;
-        let variance = SumSquareSub::new(row, mean).eval(isa) / row.len() as f32;
+        let mean = sum(row, |value| value) / row.len() as f32;
+        let variance = sum(row, |value| (value - mean) * (value - mean)) / row.len() as f32;
         let options = NormalizeOptions {
             pre_scale_bias: mean,
             scale: (variance + norm.epsilon).sqrt().recip(),
@@ -58,6 +59,19 @@ impl SimdOp for NormalizeSum<'_> {
         };
         Normalize::new_mut(row, options).eval(isa);
     }
+}
+
+/// Adds up the `term` of each value, in an order that does not depend on the width of the CPU's vectors.
+#[inline(always)]
+fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    const PARTIAL_SUMS: usize = 32;
+
+    let (chunks, rest) = values.as_chunks::<PARTIAL_SUMS>();
+    let mut sums = [0.0; PARTIAL_SUMS];
+    for chunk in chunks {
+        sums.iter_mut().zip(chunk).for_each(|(sum, &value)| *sum += term(value));
+    }
+    sums.into_iter().chain(rest.iter().map(|&value| term(value))).sum()
 }
 
 /// Scales each row by its root mean square, without centring it.
@@ -74,7 +88,7 @@ impl RmsNorm {
     pub(crate) fn apply(&self, input: &Matrix) -> Matrix {
         let mut output = input.clone();
         output.par_rows_mut().for_each(|row| {
-            let scale = (SumSquare::new(row).dispatch() / row.len() as f32 + self.epsilon).sqrt().recip();
+            let scale = (dispatch(SumSquare::new(row)) / row.len() as f32 + self.epsilon).sqrt().recip();
             row.iter_mut().zip(&self.gain).for_each(|(value, gain)| *value *= scale * gain);
         });
         output

@@ -80,8 +80,12 @@ impl AttentionSublayer {
         })
     }
 
-    pub(super) fn distance_tables(&self, distances: &Matrix) -> DistanceTables {
-        self.attention.distance_tables(distances)
+    pub(super) fn distance_tables(
+        &self,
+        scope: &Scope<'_>,
+        distances: &Matrix,
+    ) -> Result<DistanceTables, Error> {
+        self.attention.distance_tables(scope, distances)
     }
 
     pub(super) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, mask: Mask<'_>) -> Matrix {

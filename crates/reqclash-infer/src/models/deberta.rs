@@ -5,7 +5,6 @@
 
 use std::num::NonZeroUsize;
 
-use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 use serde::Deserialize;
 
@@ -14,6 +13,7 @@ use super::bert::BERT;
 use super::block::{AttentionNames, Block, BlockNames, Shape};
 use crate::batch::{Batch, Spans};
 use crate::files::CONFIG;
+use crate::kernels::cpu;
 use crate::layers::{DistanceTables, EmbeddingTable, LayerNorm, Linear, Mask, Sequences};
 use crate::matrix::Matrix;
 use crate::weights::Weights;
@@ -102,7 +102,7 @@ impl DebertaClassifier {
             norm: shape.norm(&embeddings.at("LayerNorm"))?,
             layers: shape.stack(&encoder.at("layer"), |layer| {
                 let block = Block::load(layer, &BLOCK, shape)?;
-                let tables = block.self_attention.distance_tables(&distances);
+                let tables = block.self_attention.distance_tables(layer, &distances)?;
                 Ok((block, tables))
             })?,
             pooler: Linear::load(&root.at("pooler.dense"), width, width)?,
@@ -132,7 +132,7 @@ impl Classifier for DebertaClassifier {
         let all = Sequences { rows: &rows, spans };
         let attended = last.self_attention.apply(firsts, all, Mask::Disentangled(tables));
         let mut pooled = self.pooler.apply(&last.feed_forward(&attended));
-        Gelu {}.map_mut(pooled.values_mut());
+        cpu::map(Gelu {}, pooled.values_mut());
         Ok(self.scores.apply(&pooled))
     }
 }

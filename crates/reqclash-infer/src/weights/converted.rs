@@ -13,8 +13,8 @@ use tempfile::Builder;
 
 use super::map;
 use crate::files::WEIGHTS;
-use crate::kernels::panel;
-use crate::{ModelFiles, ModelId, Precision};
+use crate::kernels::{int8, panel};
+use crate::{Error, ModelFiles, ModelId, Precision};
 
 /// A collision of two folders' names would cost only a conversion, so a short hash is enough.
 const FOLDER_HASH_BYTES: usize = 8;
@@ -29,17 +29,11 @@ pub(crate) struct ConversionCache {
 }
 
 impl ConversionCache {
-    /// The folder is named after the real path of the weights, so that weights which are retrained in place
-    /// overwrite their old conversions.
     pub(super) fn of(files: &ModelFiles, precision: Precision) -> Self {
-        let folder = files.assets().zip(files.path(WEIGHTS).canonicalize().ok()).map(|(assets, source)| {
-            let hash = Sha256::digest(source.as_os_str().as_encoded_bytes());
-            assets.join(hex::encode(&hash[..FOLDER_HASH_BYTES]))
-        });
         // All names of one model share its conversions. The digest reveals a file that was replaced
         // under the same commit, and that differs only where the digest does not sample.
         let id = ModelId { name: String::new(), ..files.id(precision) };
-        Self { folder, key: format!("{id} {}", files.metadata_digest()) }
+        Self { folder: folder(files, precision), key: format!("{id} {}", files.metadata_digest()) }
     }
 
     /// The `size` bytes stored under `name`, which `convert` makes if there are none.
@@ -85,6 +79,37 @@ impl ConversionCache {
     }
 }
 
+/// The folder is named after the real path of the weights, so that weights which are retrained in place overwrite their
+/// old conversions, and after the format.
+fn folder(files: &ModelFiles, precision: Precision) -> Option<PathBuf> {
+    let hash = Sha256::digest(files.path(WEIGHTS).canonicalize().ok()?.as_os_str().as_encoded_bytes());
+    let format = match precision {
+        Precision::Int8 => int8::current()?.format(),
+        other => other.to_string(),
+    };
+    Some(files.assets()?.join(format!("{}-{format}", hex::encode(&hash[..FOLDER_HASH_BYTES]))))
+}
+
+/// Deletes the converted weights in `assets`, except those of the `kept` models. Returns how many bytes that freed.
+pub(crate) fn remove_conversions(assets: &Path, kept: &[(Precision, ModelFiles)]) -> Result<u64, Error> {
+    if !assets.exists() {
+        return Ok(0);
+    }
+    let kept: Vec<_> = kept.iter().filter_map(|(precision, files)| folder(files, *precision)).collect();
+    let remove = |folder: &Path| -> io::Result<u64> {
+        let bytes = fs::read_dir(folder)?.map(|file| Ok(file?.metadata()?.len())).sum::<io::Result<u64>>()?;
+        fs::remove_dir_all(folder).map(|()| bytes)
+    };
+    let mut freed = 0;
+    for entry in fs::read_dir(assets).map_err(Error::io(assets))? {
+        let path = entry.map_err(Error::io(assets))?.path();
+        if path.is_dir() && !kept.contains(&path) {
+            freed += remove(&path).map_err(Error::io(&path))?;
+        }
+    }
+    Ok(freed)
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::{Duration, UNIX_EPOCH};
@@ -122,8 +147,8 @@ mod tests {
         let load = |name, new| {
             let (commit, assets) = (Some("commit".to_owned()), Some(assets.path().to_owned()));
             let files = ModelFiles::open(name, model.path().to_owned(), commit, assets).unwrap();
-            let cache = ConversionCache::of(&files, Precision::Int8);
-            (files.id(Precision::Int8).weights, cache.get("layer", 1, |bytes| bytes.fill(new)).unwrap()[0])
+            let cache = ConversionCache::of(&files, Precision::F32);
+            (files.id(Precision::F32).weights, cache.get("layer", 1, |bytes| bytes.fill(new)).unwrap()[0])
         };
 
         let mut weights = vec![0; 1 << 20];

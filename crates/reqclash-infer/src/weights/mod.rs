@@ -4,7 +4,6 @@
 //! soon as it is dropped, and only those rows of an embedding table that are looked up are ever read.
 
 mod adapter;
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod converted;
 
 use std::borrow::Cow;
@@ -22,7 +21,7 @@ use safetensors::{Dtype, SafeTensors};
 use self::adapter::{AdapterTensors, LowRankUpdate};
 use crate::files::WEIGHTS;
 use crate::{Error, ModelFiles, Precision};
-pub(crate) use converted::ConversionCache;
+pub(crate) use converted::{ConversionCache, remove_conversions};
 
 /// An open weights file with any adapter, and the precision that its layers are to be converted to.
 pub(crate) struct Weights<'f> {
@@ -73,6 +72,11 @@ impl<'a> Scope<'a> {
         Self { weights: self.weights, prefix: format!("{}{name}.", self.prefix) }
     }
 
+    /// The full name of what has this name in the scope.
+    pub(crate) fn name(&self, name: &str) -> String {
+        format!("{}{name}", self.prefix)
+    }
+
     pub(crate) fn precision(&self) -> Precision {
         self.weights.precision
     }
@@ -91,13 +95,13 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.weights.metadata.info(&format!("{}{name}", self.prefix)).is_some()
+        self.weights.metadata.info(&self.name(name)).is_some()
     }
 
     /// A tensor, as any adapter changes it.
     pub(crate) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'a>, Error> {
         let Some(adapter) = &self.weights.adapter else { return self.own_tensor(name, shape) };
-        let full_name = format!("{}{name}", self.prefix);
+        let full_name = self.name(name);
         if let Some(part) = adapter.replacement(&full_name, shape)? {
             let bytes = Box::new(part.bytes);
             return Ok(Tensor { name: full_name, bytes, format: part.format, update: None });
@@ -108,7 +112,7 @@ impl<'a> Scope<'a> {
     /// A tensor as the model's own file has it.
     pub(crate) fn own_tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'static>, Error> {
         let Weights { path, file, metadata, data_start, .. } = self.weights;
-        let tensor = format!("{}{name}", self.prefix);
+        let tensor = self.name(name);
         let Some(info) = metadata.info(&tensor) else {
             return Err(Error::MissingTensor { path: path.clone(), tensor });
         };
@@ -182,7 +186,6 @@ impl Tensor<'_> {
         Ok(Self { name: String::new(), bytes: Box::new(bytes), format: Format::F32, update: None })
     }
 
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn name(&self) -> &str {
         &self.name
     }

@@ -48,11 +48,13 @@ fn check_entailer(model: &str, precision: Precision) {
 #[test]
 fn bert_agrees_with_the_reference_in_any_batch() {
     check_embedder(MINILM, Precision::F32);
+    check_embedder(MINILM, Precision::best(Task::Embedding));
 }
 
 #[test]
 fn deberta_with_the_adapter_agrees_with_the_reference_in_any_batch() {
     check_entailer(DEBERTA, Precision::F32);
+    check_entailer(DEBERTA, Precision::best(Task::Entailment));
 }
 
 #[test]

@@ -42,12 +42,14 @@ pub(crate) fn check_generators(precision: Precision) {
 #[ignore = "needs mpnet"]
 fn mpnet_agrees_with_the_reference_in_any_batch() {
     check_embedder(MPNET, Precision::F32);
+    check_embedder(MPNET, Precision::best(Task::Embedding));
 }
 
 #[test]
 #[ignore = "needs BART"]
 fn bart_agrees_with_the_reference_in_any_batch() {
     check_entailer(BART, Precision::F32);
+    check_entailer(BART, Precision::best(Task::Entailment));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What the Python reference computed in `f32` (`scripts/record_reference.py`), and how close to come.
 //!
-//! The library's unit tests include this file too, to hold emulated int8 and bf16 to the same record.
+//! The library's unit tests include this file too, to hold emulated bf16 to the same record.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

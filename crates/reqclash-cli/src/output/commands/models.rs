@@ -10,7 +10,10 @@ use crate::output::text::wording::counted;
 use crate::terminal::{BOLD, GREEN, RED, YELLOW, safe_line};
 
 pub(crate) fn write(out: &mut dyn Write, inventory: &Inventory) -> io::Result<()> {
-    inventory.models.iter().try_for_each(|it| model(out, it))
+    inventory.models.iter().try_for_each(|it| model(out, it))?;
+    inventory.freed_bytes.map_or(Ok(()), |bytes| {
+        writeln!(out, "Deleted {} of converted weights that these models do not use.", HumanBytes(bytes))
+    })
 }
 
 fn model(out: &mut dyn Write, model: &Model) -> io::Result<()> {

@@ -7,7 +7,7 @@ use super::{SLM_ONLY, project};
 use crate::{Project, Run};
 
 fn command(project: &Project, args: &str) -> Command {
-    let url = env::var("SLM_URL").expect("LLAMA_SERVER_URL names a running llama-server");
+    let url = env::var("SLM_URL").expect("SLM_URL names a running llama-server");
     project.command(&format!("check {args} {SLM_ONLY} --slm tiny --slm-url {url}"))
 }
 
@@ -28,7 +28,7 @@ fn each_prompt_gets_a_verdict_with_log_probabilities_and_token_counts() {
 #[test]
 #[ignore = "needs a llama-server"]
 fn the_server_s_process_is_in_the_footprint() {
-    let pid = env::var("SLM_PID").expect("LLAMA_SERVER_PID is the server's process");
+    let pid = env::var("SLM_PID").expect("SLM_PID is the server's process");
     let run = Run::of(&mut command(&project(), &format!("pair.csv --votes 3 --slm-pid {pid}")));
     let stage = run.stage("slm").unwrap();
     let own_wh = 4.0 * stage["cpu_seconds"].as_f64().unwrap() / 3600.0;

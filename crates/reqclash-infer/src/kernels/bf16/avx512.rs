@@ -9,36 +9,21 @@ use std::arch::x86_64::{
 use bytemuck::cast;
 
 use super::{Instructions, Run};
-use crate::kernels::avx512::Extension;
+use crate::kernels::cpu::Avx512Bf16;
+use crate::kernels::extension::Extension;
 
-/// Proof that this CPU has AVX-512 F and BF16: only `detect` makes one.
-#[derive(Clone, Copy)]
-pub(crate) struct Avx512(());
-
-impl Extension for Avx512 {
-    fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bf16")).then_some(Self(()))
-    }
+impl Extension for Avx512Bf16 {
+    type Vector = __m512;
+    type Panel = [__m512; 4];
 
     #[inline(always)]
-    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx512f,avx512bf16")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-
-        // SAFETY: `self` proves that the CPU has both features.
-        unsafe { enabled(work) }
-    }
-
-    #[inline(always)]
-    fn dot(self, sums: __m512, pair: i32, weights: __m512i) -> __m512 {
+    fn dot(self, sums: __m512, pair: i32, weights: __m512) -> __m512 {
         // SAFETY: `self` proves that the CPU has both instructions.
         unsafe { _mm512_dpbf16_ps(sums, cast(_mm512_set1_epi32(pair)), cast(weights)) }
     }
 }
 
-impl Instructions for Avx512 {
+impl Instructions for Avx512Bf16 {
     #[inline(always)]
     fn round(self, run: &Run) -> __m512i {
         let [low, high]: [__m512; 2] = cast(*run);

@@ -7,13 +7,14 @@ use std::arch::x86_64::{__m512, __m512i};
 use bytemuck::cast;
 use half::bf16;
 
-use super::{Instructions, Run};
-use crate::kernels::avx512::{Extension, LANES};
+use super::{Instructions, LANES, Run};
+use crate::kernels::cpu::Features;
+use crate::kernels::extension::Extension;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Emulated;
 
-impl Extension for Emulated {
+impl Features for Emulated {
     fn detect() -> Option<Self> {
         Some(Self)
     }
@@ -21,9 +22,14 @@ impl Extension for Emulated {
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
+}
+
+impl Extension for Emulated {
+    type Vector = __m512;
+    type Panel = [__m512; 4];
 
     #[inline(always)]
-    fn dot(self, sums: __m512, pair: i32, weights: __m512i) -> __m512 {
+    fn dot(self, sums: __m512, pair: i32, weights: __m512) -> __m512 {
         let low = |pair: i32| cast::<_, f32>(pair << 16);
         let high = |pair: i32| cast::<_, f32>(pair & !0xffff);
         let (mut sums, weights): ([f32; LANES], [i32; LANES]) = (cast(sums), cast(weights));

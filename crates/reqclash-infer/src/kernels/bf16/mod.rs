@@ -12,9 +12,13 @@ use std::{array, io};
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
-use super::avx512::{Extension, LANES, PANEL_WIDTH};
+use super::cpu::{Features, InstructionSet};
+use super::extension::{self, Extension};
 use super::panel;
 use crate::matrix::{Matrix, add};
+
+const LANES: usize = 16;
+const PANEL_WIDTH: usize = Cpu::PANEL_WIDTH;
 
 type Step = [__m512i; PANEL_WIDTH / LANES];
 /// The little-endian `f32` values that round to one vector of pairs.
@@ -22,9 +26,14 @@ type Run = [[u8; 4]; 2 * LANES];
 
 /// What models run on. This crate's unit tests emulate it; its integration tests use the CPU's own.
 #[cfg(not(test))]
-pub(crate) type Cpu = avx512::Avx512;
+pub(crate) type Cpu = super::cpu::Avx512Bf16;
 #[cfg(test)]
 pub(crate) type Cpu = emulated::Emulated;
+
+/// Every CPU with the instruction has VNNI too, so a lesser instruction set rules it out.
+pub(crate) fn cpu() -> Option<Cpu> {
+    Cpu::detect().filter(|_| cfg!(test) || InstructionSet::current() == Some(InstructionSet::Avx512Vnni))
+}
 
 /// The instructions that packing needs.
 pub(crate) trait Instructions: Extension {
@@ -71,7 +80,7 @@ impl<I: Instructions> PackedWeights<I> {
             || round_all(cpu, input.values()),
         );
         let finish = |_, first, sums: &mut [f32]| add(sums, &bias[first..][..PANEL_WIDTH]);
-        super::avx512::multiply(cpu, cast_slice(&pairs), input.width() / 2, cast_slice(&self.panels), finish)
+        extension::multiply(cpu, cast_slice(&pairs), input.width() / 2, cast_slice(&self.panels), finish)
     }
 }
 
@@ -118,6 +127,7 @@ fn transpose(cpu: impl Instructions, mut square: [__m512i; LANES]) -> [__m512i; 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernels::cpu::Avx512Bf16;
     use crate::kernels::panel::{BLOCK_STEPS, TILE_ROWS};
     use crate::kernels::plain_product;
 
@@ -151,7 +161,7 @@ mod tests {
     #[test]
     #[ignore = "needs AVX-512 BF16"]
     fn on_avx512_bf16_it_agrees_with_the_plain_product() {
-        let cpu = avx512::Avx512::detect().expect("a CPU with AVX-512 BF16");
+        let cpu = Avx512Bf16::detect().expect("a CPU with AVX-512 BF16");
         assert_agrees_with_the_plain_product_of_rounded_factors(cpu);
     }
 }

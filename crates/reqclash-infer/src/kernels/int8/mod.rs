@@ -1,119 +1,209 @@
-//! The matrix product in 8-bit integers with AVX-512 VNNI, which does four times the work of `f32` per
-//! instruction.
+//! The matrix product in 8-bit integers, which does two to four times the work of `f32` in the same time.
 //!
 //! A few values in a transformer's rows are far larger than the rest, and rounding such a row to bytes
 //! would lose the small ones. So inputs and weights first go through the same rotation, which leaves
 //! their products as they were and all their values of about one size. That needs no sample of inputs.
+//!
+//! Only the instruction that multiplies bytes differs between CPUs. Its sums are exact, so all give the same result.
 
-#[cfg(test)]
-mod emulated;
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod input;
 mod rotation;
-mod vnni;
 mod weights;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
-use std::arch::x86_64::{__m128i, __m512};
-
-use bytemuck::cast_slice;
-use memmap2::Mmap;
-
-use super::avx512::{self, Extension, PANEL_WIDTH};
-use super::panel::Word;
+use super::cpu::{self, InstructionSet};
+use super::extension::{self, Extension};
+use super::panel::{MAX_PANEL_WIDTH, Word};
 use crate::matrix::Matrix;
 use input::Range;
 use weights::Layout;
-pub(crate) use weights::{FORMAT, pack, packed_size};
+pub(crate) use weights::packed_size;
 
+/// Change it with the layout or the arithmetic, so that no older converted weights are used.
+const VERSION: u32 = 2;
 /// With more inputs than this, a sum could overflow.
 const MAX_INPUTS: usize = 1 << 16;
 
-/// What models run on. This crate's unit tests emulate it; its integration tests use the CPU's own.
-#[cfg(not(test))]
-pub(crate) type Cpu = vnni::Vnni;
-#[cfg(test)]
-pub(crate) type Cpu = emulated::Emulated;
-
-/// The steps before the product, which are written with AVX-512 instructions too.
-pub(crate) trait Instructions: Extension {
-    /// Sets `rotated` to the [`rotation`] of `row × factors`.
-    fn rotate(self, row: &[f32], factors: &[f32], rotated: &mut [__m512]);
-
-    /// Rounds `values` to `bytes`, the lowest to 0 and the highest to 255.
-    fn round(self, values: &[__m512], bytes: &mut [__m128i]) -> Range;
+/// An instruction that multiplies four bytes of input with four signed bytes of weights.
+trait Instructions: Extension {
+    /// What is subtracted from each input. It is 128 if the instruction takes signed ones.
+    const INPUT_OFFSET: u8 = 0;
 }
 
-/// A weight matrix as [`pack`] leaves it.
-pub(crate) struct PackedWeights<I = Cpu> {
-    pub(crate) cpu: I,
-    pub(crate) bytes: Mmap,
+/// The product on one instruction set.
+pub(crate) trait Kernel: Send + Sync {
+    /// Names the layout of the packed weights.
+    fn format(&self) -> String;
+
+    /// Fills `packed` from little-endian `f32` weights that have a row of `inputs` values for each output.
+    fn pack(&self, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]);
+
+    /// `input × weightsᵀ + bias`.
+    fn multiply(&self, packed: &[u8], input: &Matrix, bias: &[f32]) -> Matrix;
+}
+
+/// The kernel for `instructions`, if this CPU has them.
+pub(crate) fn kernel(instructions: InstructionSet) -> Option<Box<dyn Kernel>> {
+    fn detected<I: Instructions>() -> Option<Box<dyn Kernel>> {
+        Some(Box::new(I::detect()?))
+    }
+
+    match instructions {
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512Vnni => detected::<cpu::Avx512Vnni>(),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::AvxVnni => detected::<cpu::AvxVnni>(),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx512 => detected::<cpu::Avx512>(),
+        #[cfg(target_arch = "x86_64")]
+        InstructionSet::Avx2 => detected::<cpu::Avx2>(),
+        #[cfg(target_arch = "aarch64")]
+        InstructionSet::Dotprod => detected::<cpu::Dotprod>(),
+        _ => None,
+    }
+}
+
+/// The kernel that this process uses, if the CPU has one.
+pub(crate) fn current() -> Option<Box<dyn Kernel>> {
+    kernel(InstructionSet::current()?)
 }
 
 /// Whether a matrix divides into whole groups and panels, as the large ones of real models do.
 pub(crate) fn supports_shape(inputs: usize, outputs: usize) -> bool {
     inputs <= MAX_INPUTS
         && inputs.is_multiple_of(rotation::GROUP_LENGTH)
-        && outputs.is_multiple_of(PANEL_WIDTH)
+        && outputs.is_multiple_of(MAX_PANEL_WIDTH)
 }
 
-impl<I: Instructions> PackedWeights<I> {
-    /// `input × weightsᵀ + bias`.
-    pub(crate) fn multiply(&self, input: &Matrix, bias: &[f32]) -> Matrix {
-        assert_eq!(self.bytes.len(), packed_size(input.width(), bias.len()));
-        let Layout { panels, units, totals, factors } = Layout::of(&self.bytes, input.width(), bias.len());
-        let (bytes, ranges) = input::quantise(self.cpu, input, factors);
-        avx512::multiply(
-            self.cpu,
-            cast_slice(&bytes),
+impl<I: Instructions> Kernel for I {
+    fn format(&self) -> String {
+        format!("int8-{VERSION}-{}", I::PANEL_WIDTH)
+    }
+
+    fn pack(&self, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]) {
+        weights::pack(*self, weights, inputs, packed);
+    }
+
+    fn multiply(&self, packed: &[u8], input: &Matrix, bias: &[f32]) -> Matrix {
+        assert_eq!(packed.len(), packed_size(input.width(), bias.len()));
+        let Layout { panels, units, totals, factors } = Layout::of(packed, input.width(), bias.len());
+        let (words, ranges) = input::quantise(*self, input, factors);
+        extension::multiply(
+            *self,
+            &words,
             input.width() / size_of::<Word>(),
             panels,
             #[inline(always)]
             |row, first, sums: &mut [f32]| {
                 let Range { lowest, unit } = ranges[row];
-                let [units, totals, bias] = [units, totals, bias].map(|all| &all[first..][..PANEL_WIDTH]);
-                for at in 0..PANEL_WIDTH {
-                    let sum = sums[at].to_bits().cast_signed() as f32;
-                    sums[at] = sum.mul_add(unit, lowest * totals[at]).mul_add(units[at], bias[at]);
+                let [units, totals, bias] = [units, totals, bias].map(|all| &all[first..][..I::PANEL_WIDTH]);
+                for at in 0..I::PANEL_WIDTH {
+                    let sum =
+                        sums[at].to_bits().cast_signed() + i32::from(I::INPUT_OFFSET) * totals[at] as i32;
+                    sums[at] = (sum as f32).mul_add(unit, lowest * totals[at]).mul_add(units[at], bias[at]);
                 }
             },
         )
     }
 }
 
+/// The lowest byte of the integer nearest to a small `value` of either sign.
+#[inline(always)]
+fn low_byte(value: f32) -> u8 {
+    /// Adding this leaves that integer in the lowest bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+
+    (value + ROUNDER).to_bits() as u8
+}
+
 #[cfg(test)]
 mod tests {
     use memmap2::MmapMut;
 
-    use super::emulated::Emulated;
+    use super::cpu::Features;
     use super::*;
     use crate::kernels::panel::{BLOCK_STEPS, TILE_ROWS};
     use crate::kernels::plain_product;
 
     /// Inputs and outputs. The inputs are one group, an odd number of them, a power of two, and over a block.
-    pub(super) const SHAPES: [(usize, usize); 4] =
-        [(128, 64), (384, 192), (1024, 64), (4 * BLOCK_STEPS + 512, 128)];
+    const SHAPES: [(usize, usize); 4] = [(128, 64), (384, 192), (1024, 64), (4 * BLOCK_STEPS + 512, 128)];
 
-    fn packed<I: Instructions>(cpu: I, weights: &Matrix) -> PackedWeights<I> {
-        let mut bytes = MmapMut::map_anon(packed_size(weights.width(), weights.height())).unwrap();
-        pack(cpu, &weights.words(), weights.width(), &mut bytes);
-        PackedWeights { cpu, bytes: bytes.make_read_only().unwrap() }
+    /// The instruction by its definition, for one output at a time.
+    #[derive(Clone, Copy)]
+    struct Plain;
+
+    impl Instructions for Plain {}
+
+    impl Features for Plain {
+        fn detect() -> Option<Self> {
+            Some(Self)
+        }
+
+        fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+            work()
+        }
+    }
+
+    impl Extension for Plain {
+        type Vector = i32;
+        type Panel = [i32; 1];
+
+        fn dot(self, sum: i32, word: i32, weights: i32) -> i32 {
+            let product = |(input, weight): (u8, u8)| i32::from(input) * i32::from(weight.cast_signed());
+            sum + word.to_le_bytes().into_iter().zip(weights.to_le_bytes()).map(product).sum::<i32>()
+        }
+    }
+
+    fn kernels() -> impl Iterator<Item = (InstructionSet, Box<dyn Kernel>)> {
+        InstructionSet::available().map(|it| (it, kernel(it).unwrap()))
+    }
+
+    fn product(kernel: &dyn Kernel, input: &Matrix, weights: &Matrix, bias: &[f32]) -> Matrix {
+        let mut packed = MmapMut::map_anon(packed_size(weights.width(), weights.height())).unwrap();
+        kernel.pack(&weights.words(), weights.width(), &mut packed);
+        kernel.multiply(&packed, input, bias)
     }
 
     #[test]
     fn agrees_with_the_plain_product_and_treats_each_row_alone() {
         for (inputs, outputs) in SHAPES {
             let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
-            let packed = packed(Emulated, &weights);
-            let spread_of_outputs = (inputs as f32).sqrt() / 3.0;
+            let (input, spread_of_outputs) =
+                (Matrix::noise(TILE_ROWS + 1, inputs, 3), (inputs as f32).sqrt() / 3.0);
+            let all = product(&Plain, &input, &weights, bias.values());
+            all.assert_close(&plain_product(&input, &weights, bias.values()), 0.06 * spread_of_outputs);
+            for row in 0..input.height() {
+                let alone = product(&Plain, &input.select(row..row + 1), &weights, bias.values());
+                assert_eq!(alone.values(), all.row(row));
+            }
+        }
+    }
+
+    #[test]
+    fn each_instruction_set_of_this_cpu_gives_the_plain_result_to_the_last_bit() {
+        for (inputs, outputs) in SHAPES {
+            let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
             for rows in 0..=2 * TILE_ROWS + 1 {
                 let input = Matrix::noise(rows, inputs, 3);
-                let product = packed.multiply(&input, bias.values());
-                product
-                    .assert_close(&plain_product(&input, &weights, bias.values()), 0.06 * spread_of_outputs);
-                for row in 0..rows {
-                    let alone = packed.multiply(&input.select(row..row + 1), bias.values());
-                    assert_eq!(alone.values(), product.row(row));
+                let expected = product(&Plain, &input, &weights, bias.values());
+                for (name, kernel) in kernels() {
+                    assert!(product(&*kernel, &input, &weights, bias.values()) == expected, "{name}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn inputs_that_equal_the_weights_do_not_saturate() {
+        // Columns of equal norm leave inputs and weights in step, so the highest bytes meet the highest weights.
+        let mut weights = Matrix::noise(512, 128, 1);
+        weights.values_mut().iter_mut().for_each(|weight| *weight = weight.signum());
+        let expected = product(&Plain, &weights, &weights, &[0.0; 512]);
+        for (name, kernel) in kernels() {
+            assert!(product(&*kernel, &weights, &weights, &[0.0; 512]) == expected, "{name}");
         }
     }
 
@@ -123,37 +213,20 @@ mod tests {
         // Without the rotation, all the others would become zero.
         input.values_mut()[5] = 600.0;
         weights.values_mut().iter_mut().skip(5).step_by(1024).for_each(|weight| *weight /= 600.0);
-        let product = packed(Emulated, &weights).multiply(&input, &[0.0; 64]);
-        product.assert_close(&plain_product(&input, &weights, &[0.0; 64]), 1.0);
-    }
-
-    fn assert_zeros_give_the_bias_and_a_nan_shows_in_the_result(cpu: impl Instructions) {
-        let (mut weights, mut input) = (Matrix::zeros(64, 384), Matrix::zeros(1, 384));
-        let first = |weights: &_, input: &_| packed(cpu, weights).multiply(input, &[2.0; 64]).values()[0];
-        assert_eq!(first(&weights, &input), 2.0);
-        input.values_mut()[200] = f32::NAN;
-        assert!(first(&weights, &input).is_nan());
-        weights.values_mut()[200] = f32::NAN;
-        assert!(first(&weights, &Matrix::noise(1, 384, 1)).is_nan());
+        product(&Plain, &input, &weights, &[0.0; 64])
+            .assert_close(&plain_product(&input, &weights, &[0.0; 64]), 1.0);
     }
 
     #[test]
     fn zeros_give_the_bias_and_a_nan_shows_in_the_result() {
-        assert_zeros_give_the_bias_and_a_nan_shows_in_the_result(Emulated);
-    }
-
-    #[test]
-    #[ignore = "needs AVX-512 VNNI"]
-    fn on_avx512_vnni_the_product_is_the_emulated_one() {
-        let cpu = vnni::Vnni::detect().expect("a CPU with AVX-512 VNNI");
-        for (inputs, outputs) in SHAPES {
-            let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
-            let (real, emulated) = (packed(cpu, &weights), packed(Emulated, &weights));
-            for rows in 0..=2 * TILE_ROWS + 1 {
-                let input = Matrix::noise(rows, inputs, 3);
-                assert!(real.multiply(&input, bias.values()) == emulated.multiply(&input, bias.values()));
-            }
+        for kernel in kernels().map(|(_, kernel)| kernel).chain([Box::new(Plain) as _]) {
+            let (mut weights, mut input) = (Matrix::zeros(64, 384), Matrix::zeros(1, 384));
+            let first = |weights: &_, input: &_| product(&*kernel, input, weights, &[2.0; 64]).values()[0];
+            assert_eq!(first(&weights, &input), 2.0);
+            input.values_mut()[200] = f32::NAN;
+            assert!(first(&weights, &input).is_nan());
+            weights.values_mut()[200] = f32::NAN;
+            assert!(first(&weights, &Matrix::noise(1, 384, 1)).is_nan());
         }
-        assert_zeros_give_the_bias_and_a_nan_shows_in_the_result(cpu);
     }
 }

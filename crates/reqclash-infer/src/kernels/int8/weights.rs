@@ -1,14 +1,10 @@
 //! A layer's weights as bytes that can be kept in a file: rotated, rounded, and packed in panels.
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::Instructions;
-use super::rotation::gain;
-use crate::kernels::avx512::{LANES, PANEL_WIDTH};
+use super::rotation::{LANES, gain, rotate};
+use super::{Instructions, low_byte};
 use crate::kernels::panel::Word;
-
-/// Names the layout and the arithmetic. Change it with either, so that no older file is used.
-pub(crate) const FORMAT: &str = "int8-1";
 
 /// The parts of the packed bytes, in their order.
 pub(super) struct Layout<'a> {
@@ -36,13 +32,13 @@ pub(crate) fn packed_size(inputs: usize, outputs: usize) -> usize {
 }
 
 /// Fills `packed` from little-endian `f32` weights that have a row of `inputs` values for each output.
-pub(crate) fn pack(cpu: impl Instructions, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]) {
+pub(super) fn pack<I: Instructions>(cpu: I, weights: &[[u8; 4]], inputs: usize, packed: &mut [u8]) {
     let (panels, rest) = packed.split_at_mut(weights.len());
     let (units, rest) = cast_slice_mut::<_, f32>(rest).split_at_mut(weights.len() / inputs);
     let (totals, factors) = rest.split_at_mut(units.len());
     let words: &mut [[i8; 4]] = cast_slice_mut(panels);
     let (mut row, mut rotated, mut rounded) =
-        (vec![0.0; inputs], vec![Zeroable::zeroed(); inputs / LANES], vec![0; inputs]);
+        (vec![0.0; inputs], vec![[0.0; LANES]; inputs / LANES], vec![0; inputs]);
     cpu.enable(
         #[inline(always)]
         || {
@@ -50,14 +46,14 @@ pub(crate) fn pack(cpu: impl Instructions, weights: &[[u8; 4]], inputs: usize, p
             let inverses: Vec<f32> = factors.iter().map(|factor| factor.recip()).collect();
             for (output, source) in weights.chunks_exact(inputs).enumerate() {
                 row.iter_mut().zip(source).for_each(|(value, word)| *value = f32::from_le_bytes(*word));
-                cpu.rotate(&row, &inverses, &mut rotated);
-                units[output] = round(cast_slice(&rotated), &mut rounded) / gain(inputs);
+                rotate(&row, &inverses, &mut rotated);
+                units[output] = round(rotated.as_flattened(), &mut rounded) / gain(inputs);
                 totals[output] = rounded.iter().map(|&it| i32::from(it)).sum::<i32>() as f32;
 
                 let source = rounded.as_chunks().0;
-                let panel = &mut words[output / PANEL_WIDTH * PANEL_WIDTH * source.len()..];
-                for (step, word) in panel.as_chunks_mut::<PANEL_WIDTH>().0.iter_mut().zip(source) {
-                    step[output % PANEL_WIDTH] = *word;
+                let panel = &mut words[output / I::PANEL_WIDTH * I::PANEL_WIDTH * source.len()..];
+                for (step, word) in panel.chunks_exact_mut(I::PANEL_WIDTH).zip(source) {
+                    step[output % I::PANEL_WIDTH] = *word;
                 }
             }
         },
@@ -71,9 +67,10 @@ fn scaling_factors(weights: &[[u8; 4]], factors: &mut [f32]) {
     /// Keeps the factor of an input whose weights are all zero invertible.
     const MIN_SQUARED_NORM: f32 = 1e-12;
 
+    let square = |value: f32| value * value;
     factors.fill(MIN_SQUARED_NORM);
     for row in weights.chunks_exact(factors.len()) {
-        factors.iter_mut().zip(row).for_each(|(sum, word)| *sum += f32::from_le_bytes(*word).powi(2));
+        factors.iter_mut().zip(row).for_each(|(sum, word)| *sum += square(f32::from_le_bytes(*word)));
     }
     let mut state = 0x2545_f491_u32;
     for factor in factors {
@@ -83,17 +80,39 @@ fn scaling_factors(weights: &[[u8; 4]], factors: &mut [f32]) {
 }
 
 /// Returns the value of one unit of `rounded`.
+///
+/// The sum of each pair of weights is scaled to fit a byte too, and is at most 128 after rounding. So the sum of their
+/// products with two inputs of up to 255 fits 16 bits, as CPUs without VNNI need. That costs about half a bit.
 #[inline(always)]
 fn round(values: &[f32], rounded: &mut [i8]) -> f32 {
-    /// Adding this rounds a small value of either sign to an integer, which is left in the lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
-
     // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.
-    let largest = values.iter().fold(0, |largest, value| value.abs().to_bits().max(largest));
-    let unit = f32::from_bits(largest) / f32::from(i8::MAX) + f32::MIN_POSITIVE;
+    let size = |value: f32| value.abs().to_bits();
+    let sizes = values.as_chunks().0.iter().map(|&[a, b]| size(a).max(size(b)).max(size(a + b)));
+    let unit = f32::from_bits(sizes.fold(0, u32::max)) / f32::from(i8::MAX) + f32::MIN_POSITIVE;
     let scale = unit.recip();
     for (byte, value) in rounded.iter_mut().zip(values) {
-        *byte = (value * scale + ROUNDER).to_bits() as i8;
+        *byte = low_byte(value * scale).cast_signed();
     }
     unit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matrix::Matrix;
+
+    #[test]
+    fn no_inputs_saturate_the_sum_of_a_pair() {
+        let extremes = [vec![1.0; 128], vec![-1.0; 128], [1.0, -1.0, 0.0, 1.0].repeat(32)];
+        for row in Matrix::noise(200, 128, 1).rows().chain(extremes.iter().map(Vec::as_slice)) {
+            let mut rounded = [0; 128];
+            let unit = round(row, &mut rounded);
+            assert!(
+                row.iter().zip(rounded).all(|(value, byte)| (value / unit - f32::from(byte)).abs() < 0.501)
+            );
+            for &[a, b] in rounded.as_chunks().0 {
+                assert!(i16::try_from(255 * (i32::from(a) + i32::from(b))).is_ok(), "{a} and {b}");
+            }
+        }
+    }
 }
