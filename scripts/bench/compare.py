@@ -24,15 +24,9 @@ import generate
 from table import figure, head, row, spread
 
 HERE = Path(__file__).parent
-BART = "facebook/bart-large-mnli"
-# How many weights each model multiplies a token by. For BART, without the rows that reqclash skips.
-WEIGHT_COUNTS = {
-    "sentence-transformers/all-MiniLM-L6-v2": 10.6e6,
-    "sentence-transformers/all-mpnet-base-v2": 84.9e6,
-    BART: 339.7e6,
-}
-# How many multiplications one instruction does in each precision, relative to f32.
-SPEEDUP_OVER_F32 = {"f32": 1, "bf16": 2, "int8": 4}
+JUDGE = "cross-encoder/nli-deberta-v3-base"
+MODELS = ["sentence-transformers/all-MiniLM-L6-v2", JUDGE]
+EDITS = 10
 TEXTS, PAIRS = 200, 40
 
 
@@ -77,7 +71,7 @@ def costs(runs: list[Run]) -> list[str]:
 
 def agreement(model: str, ours: Run, theirs: Run) -> str:
     both = list(zip(ours.report["outputs"], theirs.report["outputs"], strict=True))
-    if model == BART:
+    if model == JUDGE:
         gaps = [max(abs(x - y) for x, y in zip(a, b, strict=True)) for a, b in both]
         return f"{statistics.mean(gaps):.3f}, {max(gaps):.3f}"
     cosines = (
@@ -118,10 +112,10 @@ class Benchmark:
         return list(dict.fromkeys(it["text"] for some in requirements for it in some))
 
     def inputs(self, model: str) -> Path:
-        """A seeded sample of the requirements; for BART, each with the one after it."""
+        """A seeded sample of the requirements; for the judge, each with the one after it."""
         texts, path = self.texts, self.folder / f"{Path(model).name}.json"
-        every: Sequence[object] = list(pairwise(texts)) if model == BART else texts
-        count = min(len(every), PAIRS if model == BART else TEXTS)
+        every: Sequence[object] = list(pairwise(texts)) if model == JUDGE else texts
+        count = min(len(every), PAIRS if model == JUDGE else TEXTS)
         path.write_text(json.dumps(random.Random(1).sample(every, count)), encoding="utf-8")
         return path
 
@@ -134,48 +128,33 @@ class Benchmark:
         )
 
     def models(self) -> None:
-        for model in WEIGHT_COUNTS:
+        for model in MODELS:
             self.model(model)
 
     def model(self, model: str) -> None:
         def peer(kind: str) -> list[str | Path]:
             return [sys.executable, HERE / "peer_model.py", kind, model, self.inputs(model)]
 
-        if model == BART:
-            kinds = {"transformers, f32": "float32", "transformers, bf16": "bfloat16"}
-        else:
-            kinds = {"ONNX Runtime, f32": "onnx", "sentence-transformers, bf16": "bfloat16"}
-            child.run(peer("export"), {})
-        peers = {name: partial(measure_work, peer(kind), {}) for name, kind in kinds.items()}
-        ours = {it: partial(self.our_model, model, {"REQCLASH_PRECISION": it}) for it in cpu.precisions()}
+        child.run(peer("export"), {})
+        peers = {
+            "ONNX Runtime, f32": partial(measure_work, peer("onnx"), {}),
+            "ONNX Runtime, int8": partial(measure_work, peer("onnx-int8"), {}),
+        }
+        if cpu.has("avx512_bf16"):
+            peers["PyTorch, bf16"] = partial(measure_work, peer("bfloat16"), {})
+        peers["PyTorch, f32, avx2"] = partial(measure_work, peer("float32"), cpu.TORCH_AVX2)
+        ours = {name: partial(self.our_model, model, path) for name, path in cpu.paths().items()}
         # The first run converts the weights.
-        self.our_model(model, {})
-        results = self.run_interleaved(
-            {"peak": partial(measure_process, [self.binaries / "examples/peak"], {}), **ours, **peers}
-        )
-        reference = results[next(iter(peers))][0]
-        tokens = reference.report["tokens"]
+        for run in ours.values():
+            run()
+        results = self.run_interleaved({**ours, **peers})
+        reference, rivals = results["ONNX Runtime, f32"][0], [[*ours][-1], *peers]
 
-        over = [cell for name in peers for cell in (f"CPU of {name}", "Its memory")]
-        gap = "Mean and greatest gap" if model == BART else "Least cosine"
-        head(f"{Path(model).name}, {tokens:,} tokens", "CPU s", "MB", *over, "% of peak", gap)
-        for precision in ours:
-            runs, work = results[precision], tokens * WEIGHT_COUNTS[model] / SPEEDUP_OVER_F32[precision]
-            both = zip(runs, results["peak"], strict=True)
-            row(
-                f"reqclash, {precision}",
-                *costs(runs),
-                *(cell for name in peers for cell in ratios(results[name], runs)),
-                spread(100 * work / run.cpu_seconds / peak.report for run, peak in both),
-                agreement(model, runs[0], reference),
-            )
-        for name in peers:
-            row(
-                name,
-                *costs(results[name]),
-                *[""] * (len(over) + 1),
-                agreement(model, results[name][0], reference),
-            )
+        gap = "Mean and greatest gap" if model == JUDGE else "Least cosine"
+        head(f"{Path(model).name}, {reference.report['tokens']:,} tokens", "CPU s", "MB", gap, *rivals)
+        for name, runs in results.items():
+            against = (ratios(results[rival], runs)[0] if name in ours else "" for rival in rivals)
+            row(name, *costs(runs), agreement(model, runs[0], reference), *against)
 
     def checks(self) -> None:
         for specification in self.specifications:
@@ -188,13 +167,13 @@ class Benchmark:
 
         requirements = self.folder / "requirements.json"
         requirements.write_text(self.read(file), encoding="utf-8")
-        self.our_check(file, {})
         ours: dict[str, Callable[[], Run]] = {
-            f"reqclash, {it}": partial(self.our_check, file, {"REQCLASH_PRECISION": it})
-            for it in cpu.precisions()
+            f"reqclash, {name}": partial(self.our_check, file, path) for name, path in cpu.paths().items()
         }
-        if "int8" in cpu.precisions():
-            ours["reqclash, int8, converting its weights"] = first_run
+        # The first run converts the weights.
+        for run in ours.values():
+            run()
+        ours["reqclash, converting its weights"] = first_run
         python = partial(measure_process, [sys.executable, HERE / "peer_pipeline.py", requirements], {})
         results = self.run_interleaved({**ours, "Python": python})
         title = f"{file.parent.name}/{file.name}"
@@ -208,6 +187,30 @@ class Benchmark:
                 f"{runs[0].report['counts']['model_judged']:,}",
                 quality(file, runs[0]),
             )
+
+    def rechecks(self) -> None:
+        """Of the last specification's texts. Each edit negates one requirement, and is the only change that is new."""
+        requirements = json.loads(self.read(self.specifications[-1]))["requirements"]
+        texts, file = [it["text"] for it in requirements], self.folder / "edited.csv"
+        edited = random.Random(1).sample([at for at, text in enumerate(texts) if " shall " in text], EDITS)
+
+        def check(texts: list[str], environment: Mapping[str, str]) -> float:
+            generate.write(texts, file)
+            return self.our_check(file, environment).cpu_seconds
+
+        def with_edit(at: int) -> list[str]:
+            return [*texts[:at], texts[at].replace(" shall ", " shall not ", 1), *texts[at + 1 :]]
+
+        head("CPU s, and share of the cold check", "Cold", "Unchanged", "Median edit", "Worst edit")
+        for name, path in cpu.paths().items():
+            check(texts, path)
+            with tempfile.TemporaryDirectory() as cache:
+                cached = {**path, "REQCLASH_CACHE_DIR": cache}
+                cold = check(texts, cached)
+                unchanged = statistics.median(check(texts, cached) for _ in range(self.rounds))
+                edits = [check(with_edit(at), cached) for at in edited]
+            times = [unchanged, statistics.median(edits), max(edits)]
+            row(name, figure(cold), *(f"{figure(it)}, {it / cold:.1%}" for it in times))
 
     def framing(self) -> None:
         def ours() -> Run:
@@ -236,7 +239,7 @@ class Benchmark:
             row(name, speed, spread(two.cpu_seconds / one.cpu_seconds for one, two in both))
 
         head("Two threads over one", "Speed", "CPU time")
-        for model in WEIGHT_COUNTS:
+        for model in MODELS:
             compare(Path(model).name, partial(self.our_model, model))
         for file in self.specifications:
             compare(f"{file.parent.name}/{file.name}", partial(self.our_check, file))
@@ -245,6 +248,7 @@ class Benchmark:
 PARTS = {
     "models": Benchmark.models,
     "checks": Benchmark.checks,
+    "rechecks": Benchmark.rechecks,
     "framing": Benchmark.framing,
     "threads": Benchmark.threads,
 }
@@ -260,7 +264,7 @@ def main() -> None:
         "--spacy", type=Path, default=Path(sys.executable), help="a Python with spaCy, if this one has none"
     )
     args = parser.parse_args()
-    for binary in ["reqclash", "examples/throughput", "examples/peak"]:
+    for binary in ["reqclash", "examples/throughput"]:
         if not (args.binaries / binary).is_file():
             parser.error(f"there is no {binary}; run `cargo build --release --bins --examples`")
     if args.rounds < 1:

@@ -5,6 +5,7 @@ Each peer gets its inputs sorted by length, in small batches, and one batch to w
 
 import argparse
 import json
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -25,19 +26,35 @@ def sentence_transformers(name: str, dtype: str) -> Model:
     return lambda texts: model.encode(texts, batch_size=len(texts), convert_to_tensor=True).float().numpy()
 
 
+def classifier(name: str) -> Any:
+    """The judge's model, with its adapter."""
+    from transformers import AutoModelForSequenceClassification
+
+    sys.path.append(str(Path(__file__).parent.parent))
+    from record_reference import apply_adapter
+
+    model = AutoModelForSequenceClassification.from_pretrained(name).float().eval()
+    apply_adapter(model)
+    return model
+
+
+def probabilities(logits: Any) -> Any:
+    """Those of conflict, neutral and duplicate."""
+    weights = np.exp(logits)
+    return (weights / weights.sum(axis=1, keepdims=True))[:, [1, 0, 3]]
+
+
 def transformers(name: str, dtype: str) -> Model:
-    """Gives the probabilities of contradiction, neutral and entailment."""
     import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+    from transformers import AutoTokenizer
 
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    model = AutoModelForSequenceClassification.from_pretrained(name, dtype=getattr(torch, dtype))
+    tokenizer, model = AutoTokenizer.from_pretrained(name), classifier(name).to(getattr(torch, dtype))
 
     def classify(pairs: Sequence[Any]) -> Any:
         encoded = tokenizer([a for a, _ in pairs], [b for _, b in pairs], padding=True, return_tensors="pt")
-        return torch.softmax(model(**encoded, use_cache=False).logits.float(), dim=1).numpy()
+        return probabilities(model(**encoded).logits.float().numpy())
 
     return classify
 
@@ -50,30 +67,34 @@ def onnx_runtime(name: str, graph: Path) -> Model:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(graph, options)
     tokenizer = plain_tokenizer(name)
-    tokenizer.enable_padding(pad_id=tokenizer.token_to_id("<pad>") or 0)
+    tokenizer.enable_padding(pad_id=0)
 
-    def embed(texts: Sequence[Any]) -> Any:
-        encoded = tokenizer.encode_batch(texts)
+    def run(inputs: Sequence[Any]) -> Any:
+        are_texts = isinstance(inputs[0], str)
+        encoded = tokenizer.encode_batch([it if are_texts else tuple(it) for it in inputs])
         ids, mask = np.array([it.ids for it in encoded]), np.array([it.attention_mask for it in encoded])
-        [states] = session.run(None, {"ids": ids, "mask": mask})
-        return (states * mask[:, :, None].astype(np.float32)).sum(axis=1)
+        [output] = session.run(None, {"ids": ids, "mask": mask})
+        return (output * mask[:, :, None].astype(np.float32)).sum(axis=1) if are_texts else probabilities(output)
 
-    return embed
+    return run
 
 
-def export(name: str, graph: Path) -> None:
+def export(name: str, are_texts: bool, graph: Path) -> None:
+    """Writes the graph, and beside it one whose products are quantised to int8."""
     import torch
+    from onnxruntime.quantization import quantize_dynamic
     from transformers import AutoModel
 
-    model = AutoModel.from_pretrained(name, attn_implementation="eager")
+    model = AutoModel.from_pretrained(name, attn_implementation="eager") if are_texts else classifier(name)
     forward = model.forward
-    model.forward = lambda ids, mask: forward(input_ids=ids, attention_mask=mask).last_hidden_state
+    model.forward = lambda ids, mask: forward(input_ids=ids, attention_mask=mask)[0]
     sample = (torch.tensor([[5, 6, 7], [5, 6, 7]]), torch.tensor([[1, 1, 1], [1, 1, 0]]))
-    names = ["ids", "mask", "states"]
+    names = ["ids", "mask", "output"]
     axes = {name: {0: "texts", 1: "tokens"} for name in names}
     torch.onnx.export(
         model, sample, graph, input_names=names[:2], output_names=names[2:], dynamic_axes=axes, dynamo=False
     )
+    quantize_dynamic(graph, graph.with_suffix(".onnx-int8"), op_types_to_quantize=["MatMul"], per_channel=True)
 
 
 def plain_tokenizer(name: str) -> Any:
@@ -99,17 +120,17 @@ def in_batches(model: Model, inputs: Sequence[Any], lengths: Sequence[int]) -> A
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=["export", "onnx", "bfloat16", "float32"])
+    parser.add_argument("peer", choices=["export", "onnx", "onnx-int8", "bfloat16", "float32"])
     parser.add_argument("model")
     parser.add_argument("inputs", type=Path, help="a JSON list of texts, or of pairs of texts")
     args = parser.parse_args()
     graph, inputs = args.inputs.with_suffix(".onnx"), json.loads(args.inputs.read_bytes())
     if args.peer == "export":
-        export(args.model, graph)
+        export(args.model, isinstance(inputs[0], str), graph)
         print(graph)
         return
-    if args.peer == "onnx":
-        model = onnx_runtime(args.model, graph)
+    if args.peer.startswith("onnx"):
+        model = onnx_runtime(args.model, graph.with_suffix(f".{args.peer}"))
     else:
         library = sentence_transformers if isinstance(inputs[0], str) else transformers
         model = library(args.model, args.peer)

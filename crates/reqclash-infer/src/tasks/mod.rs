@@ -4,6 +4,7 @@ mod embedder;
 mod entailer;
 mod generator;
 mod tokenizer;
+mod vocabulary;
 
 use crate::files::WEIGHTS;
 use crate::{Error, ModelFiles, Precision, Task};

@@ -6,17 +6,21 @@
 use std::fs;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tokenizers::models::unigram::Unigram;
 use tokenizers::processors::template::TemplateProcessing;
-use tokenizers::{EncodeInput, Encoding, PostProcessorWrapper};
+use tokenizers::{
+    DecoderWrapper, EncodeInput, Encoding, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper,
+    TokenizerImpl,
+};
 
+use super::vocabulary::Vocabulary;
 use crate::files::TOKENIZER;
 use crate::{Error, ModelFiles};
 
+type Inner =
+    TokenizerImpl<Vocabulary, NormalizerWrapper, PreTokenizerWrapper, PostProcessorWrapper, DecoderWrapper>;
+
 pub(super) struct Tokenizer {
-    inner: tokenizers::Tokenizer,
+    inner: Inner,
     path: PathBuf,
 }
 
@@ -25,7 +29,13 @@ impl Tokenizer {
         let path = files.path(TOKENIZER);
         let damaged = |reason| Error::damaged(&path, reason);
         let bytes = fs::read(&path).map_err(Error::io(&path))?;
-        let mut inner = parse(&bytes).map_err(damaged)?;
+        let mut inner = Inner::from_bytes(bytes).map_err(damaged)?;
+        if let Vocabulary::Unigram(model) = inner.get_model() {
+            let added = inner.get_added_tokens_decoder().into_iter();
+            model
+                .special
+                .get_or_init(|| added.filter(|(_, token)| token.special).map(|(id, _)| id).collect());
+        }
         if let Some(PostProcessorWrapper::Template(template)) = inner.get_post_processor() {
             check_template(template).map_err(damaged)?;
         }
@@ -75,45 +85,6 @@ impl Tokenizer {
         }
         Ok(encoding)
     }
-}
-
-/// A unigram model lists the special tokens among its pieces, and would find them in text. Here each is respelt with
-/// a leading space, which no word has, and keeps its id.
-///
-/// Building a unigram model is slow, so it is done once: the rest of the file is read with a stand-in for the model,
-/// which knows only the ids of the added tokens.
-fn parse(bytes: &[u8]) -> tokenizers::Result<tokenizers::Tokenizer> {
-    #[derive(Deserialize)]
-    struct Pieces {
-        vocab: Vec<(String, f64)>,
-        unk_id: Option<usize>,
-        #[serde(default)]
-        byte_fallback: bool,
-    }
-
-    #[derive(Deserialize)]
-    struct AddedToken {
-        id: usize,
-        content: String,
-        special: bool,
-    }
-
-    let mut file: Value = serde_json::from_slice(bytes)?;
-    if file["model"].get("unk_id").is_none() {
-        return tokenizers::Tokenizer::from_bytes(bytes);
-    }
-    let added = Vec::<AddedToken>::deserialize(&file["added_tokens"])?;
-    let Pieces { mut vocab, unk_id, byte_fallback } = serde_json::from_value(file["model"].take())?;
-    for token in added.iter().filter(|it| it.special) {
-        if let Some((piece, _)) = vocab.get_mut(token.id) {
-            piece.insert(0, ' ');
-        }
-    }
-    let ids: Value = added.into_iter().map(|it| (it.content, it.id)).collect();
-    file["model"] = json!({"type": "WordLevel", "vocab": ids, "unk_token": ""});
-    let mut tokenizer: tokenizers::Tokenizer = file.to_string().parse()?;
-    tokenizer.with_model(Unigram::from(vocab, unk_id, byte_fallback)?);
-    Ok(tokenizer)
 }
 
 /// `tokenizers` checks a template that it builds but not one that it reads, and panics on a bad one.

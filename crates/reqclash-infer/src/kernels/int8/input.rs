@@ -1,11 +1,12 @@
 //! Rows of a layer's input, rotated and rounded to bytes.
 
-use std::array;
-
 use rayon::prelude::*;
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, Simd, SimdOp};
 
-use super::rotation::{LANES, Lanes, rotate};
-use super::{Instructions, low_byte};
+use super::low_byte;
+use super::rotation::Rotate;
+use crate::kernels::cpu::dispatch;
 use crate::kernels::panel::Word;
 use crate::matrix::{MIN_ROWS_PER_TASK, Matrix};
 
@@ -16,21 +17,16 @@ pub(super) struct Range {
     pub(super) unit: f32,
 }
 
-/// A byte for each value of `matrix`, and a range for each row.
-pub(super) fn quantise<I: Instructions>(cpu: I, matrix: &Matrix, factors: &[f32]) -> (Vec<Word>, Vec<Range>) {
+/// A byte for each value of `matrix`, less `offset`, and a range for each row.
+pub(super) fn quantise(matrix: &Matrix, factors: &[f32], offset: u8) -> (Vec<Word>, Vec<Range>) {
     let depth = matrix.width() / size_of::<Word>();
     let mut words = vec![0.0; matrix.height() * depth];
     let rows = words.par_chunks_exact_mut(depth).enumerate().with_min_len(MIN_ROWS_PER_TASK);
     let ranges = rows.map_init(
-        || vec![[0.0; LANES]; matrix.width() / LANES],
+        || vec![0.0; matrix.width()],
         |rotated, (row, words)| {
-            cpu.enable(
-                #[inline(always)]
-                || {
-                    rotate(matrix.row(row), factors, rotated);
-                    round(rotated, I::INPUT_OFFSET, bytemuck::cast_slice_mut(words))
-                },
-            )
+            dispatch(Rotate { row: matrix.row(row), factors, rotated });
+            dispatch(Round { values: rotated, offset, bytes: bytemuck::cast_slice_mut(words) })
         },
     );
     let ranges = ranges.collect();
@@ -39,21 +35,31 @@ pub(super) fn quantise<I: Instructions>(cpu: I, matrix: &Matrix, factors: &[f32]
 
 /// Rounds the lowest value to 0 and the highest to 255, and subtracts `offset`. A row of NaN gets a range of NaN, so
 /// that it shows in the product.
-#[inline(always)]
-fn round(values: &[Lanes], offset: u8, bytes: &mut [u8]) -> Range {
-    let lower = |a: f32, b: f32| if b < a { b } else { a };
-    let higher = |a: f32, b: f32| if b > a { b } else { a };
-    let (mut lows, mut highs) = (values[0], values[0]);
-    for [a, b] in values.as_chunks().0 {
-        lows = array::from_fn(|at| lower(lows[at], lower(a[at], b[at])));
-        highs = array::from_fn(|at| higher(highs[at], higher(a[at], b[at])));
+struct Round<'a> {
+    values: &'a [f32],
+    offset: u8,
+    bytes: &'a mut [u8],
+}
+
+impl SimdOp for Round<'_> {
+    type Output = Range;
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) -> Range {
+        let (Self { values, offset, bytes }, ops) = (self, isa.f32());
+        let (mut lows, mut highs) = (ops.load(values), ops.load(values));
+        for pair in values.chunks_exact(2 * ops.len()) {
+            let (a, b) = (ops.load(pair), ops.load(&pair[ops.len()..]));
+            (lows, highs) = (ops.min(lows, ops.min(a, b)), ops.max(highs, ops.max(a, b)));
+        }
+        let lowest = lows.to_array().into_iter().fold(values[0], |a, b| if a < b { a } else { b });
+        let highest = highs.to_array().into_iter().fold(values[0], |a, b| if a > b { a } else { b });
+        // The unit is never zero, so that a row of equal values can be divided by it.
+        let unit = (highest - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE;
+        let scale = unit.recip();
+        for (byte, value) in bytes.iter_mut().zip(values) {
+            *byte = low_byte((value - lowest) * scale).wrapping_sub(offset);
+        }
+        Range { lowest, unit }
     }
-    let (lowest, highest) = (lows.into_iter().fold(lows[0], lower), highs.into_iter().fold(highs[0], higher));
-    // The unit is never zero, so that a row of equal values can be divided by it.
-    let unit = (highest - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE;
-    let scale = unit.recip();
-    for (byte, value) in bytes.iter_mut().zip(values.as_flattened()) {
-        *byte = low_byte((value - lowest) * scale).wrapping_sub(offset);
-    }
-    Range { lowest, unit }
 }

@@ -90,7 +90,7 @@ impl<I: Instructions> Kernel for I {
     fn multiply(&self, packed: &[u8], input: &Matrix, bias: &[f32]) -> Matrix {
         assert_eq!(packed.len(), packed_size(input.width(), bias.len()));
         let Layout { panels, units, totals, factors } = Layout::of(packed, input.width(), bias.len());
-        let (words, ranges) = input::quantise(*self, input, factors);
+        let (words, ranges) = input::quantise(input, factors, I::INPUT_OFFSET);
         extension::multiply(
             *self,
             &words,

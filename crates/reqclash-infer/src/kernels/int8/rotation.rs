@@ -1,91 +1,105 @@
 //! A rotation that spreads each value of a row over all of them: a Walsh-Hadamard transform.
 //!
-//! It is written on arrays, which the compiler turns into the vectors of each instruction set.
+//! Its steps have one order, whatever the width of the CPU's vectors, so the result is always the same.
 
-use std::array;
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, Simd, SimdOp};
 
-/// The values that are transformed together, in registers.
-pub(super) const LANES: usize = 16;
+const MAX_LANES: usize = 16;
+/// The vectors that are transformed together, in registers.
+const GROUP: usize = 8;
 /// A row's length has to be a multiple of this.
-pub(super) const GROUP_LENGTH: usize = 8 * LANES;
+pub(super) const GROUP_LENGTH: usize = GROUP * MAX_LANES;
 
-pub(super) type Lanes = [f32; LANES];
-
-/// By what factor [`rotate`] multiplies the dot product of two rows of this length.
+/// By what factor [`Rotate`] multiplies the dot product of two rows of this length.
 pub(super) fn gain(length: usize) -> f32 {
     (1 << length.trailing_zeros()) as f32
 }
 
 /// Sets `rotated` to the transform of `row × factors`.
-#[inline(always)]
-pub(super) fn rotate(row: &[f32], factors: &[f32], rotated: &mut [Lanes]) {
-    let (row, factors) = (row.as_chunks::<LANES>().0, factors.as_chunks::<LANES>().0);
-    for ((row, factors), rotated) in row.iter().zip(factors).zip(&mut *rotated) {
-        let scaled = array::from_fn(|at| row[at] * factors[at]);
-        *rotated = within::<8>(within::<4>(within::<2>(within::<1>(scaled))));
-        // Else the compiler vectorises the loop and not its body, with a transposition at each end.
-        std::hint::black_box(());
-    }
-    let mut distance = 1;
-    while rotated.len().is_multiple_of(4 * distance) {
-        across_twice(rotated, distance);
-        distance *= 4;
-    }
-    if rotated.len().is_multiple_of(2 * distance) {
-        across(rotated, distance);
-        distance *= 2;
-    }
-    if distance < rotated.len() {
-        reflect(rotated, distance);
+pub(super) struct Rotate<'a> {
+    pub(super) row: &'a [f32],
+    pub(super) factors: &'a [f32],
+    pub(super) rotated: &'a mut [f32],
+}
+
+impl SimdOp for Rotate<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        let (Self { row, factors, rotated }, ops) = (self, isa.f32());
+        let mut distance = GROUP * ops.len();
+        let sources = row.chunks_exact(distance).zip(factors.chunks_exact(distance));
+        for ((row, factors), rotated) in sources.zip(rotated.chunks_exact_mut(distance)) {
+            let mut group = [ops.zero(); GROUP];
+            for (at, vector) in group.iter_mut().enumerate() {
+                let x = ops.mul(ops.load(&row[at * ops.len()..]), ops.load(&factors[at * ops.len()..]));
+                *vector =
+                    within::<I, 8>(isa, within::<I, 4>(isa, within::<I, 2>(isa, within::<I, 1>(isa, x))));
+            }
+            let group = across::<I, 4>(isa, across::<I, 2>(isa, across::<I, 1>(isa, group)));
+            for (at, vector) in group.into_iter().enumerate() {
+                ops.store(vector, &mut rotated[at * ops.len()..]);
+            }
+        }
+        while rotated.len().is_multiple_of(2 * distance) {
+            for pair in rotated.chunks_exact_mut(2 * distance) {
+                let (first, second) = pair.split_at_mut(distance);
+                for (a, b) in first.chunks_exact_mut(ops.len()).zip(second.chunks_exact_mut(ops.len())) {
+                    let (x, y) = (ops.load(a), ops.load(b));
+                    ops.store(ops.add(x, y), a);
+                    ops.store(ops.sub(x, y), b);
+                }
+            }
+            distance *= 2;
+        }
+        if distance < rotated.len() {
+            reflect(isa, rotated, distance);
+        }
     }
 }
 
-/// Replaces each two lanes that are `DISTANCE` apart by their sum and difference.
+/// Replaces each two lanes that are `DISTANCE` apart by their sum and difference, if the vector is that wide. The
+/// compiler turns the arrays into one shuffle and a constant.
 #[inline(always)]
-fn within<const DISTANCE: usize>(x: Lanes) -> Lanes {
-    array::from_fn(|at| x[at].mul_add(if at & DISTANCE == 0 { 1.0 } else { -1.0 }, x[at ^ DISTANCE]))
+fn within<I: Isa, const DISTANCE: usize>(isa: I, x: I::F32) -> I::F32 {
+    let (ops, values) = (isa.f32(), x.to_array());
+    if DISTANCE >= ops.len() {
+        return x;
+    }
+    let (mut signs, mut partners) = (values, values);
+    for at in 0..ops.len() {
+        (signs[at], partners[at]) = (if at & DISTANCE == 0 { 1.0 } else { -1.0 }, values[at ^ DISTANCE]);
+    }
+    ops.mul_add(x, ops.load(signs.as_ref()), ops.load(partners.as_ref()))
 }
 
+/// Replaces each two vectors that are `DISTANCE` apart by their sum and difference.
 #[inline(always)]
-fn sum_and_difference(a: Lanes, b: Lanes) -> (Lanes, Lanes) {
-    (array::from_fn(|at| a[at] + b[at]), array::from_fn(|at| a[at] - b[at]))
-}
-
-/// Replaces each two vectors that are `distance` apart by their sum and difference.
-#[inline(always)]
-fn across(vectors: &mut [Lanes], distance: usize) {
-    for first in 0..vectors.len() / 2 {
+fn across<I: Isa, const DISTANCE: usize>(isa: I, mut group: [I::F32; GROUP]) -> [I::F32; GROUP] {
+    for first in 0..GROUP / 2 {
         // The distance is a power of two. This puts a zero in at its bit.
-        let at = first + (first & !(distance - 1));
-        (vectors[at], vectors[at + distance]) = sum_and_difference(vectors[at], vectors[at + distance]);
+        let at = first + (first & !(DISTANCE - 1));
+        let (a, b) = (group[at], group[at + DISTANCE]);
+        (group[at], group[at + DISTANCE]) = (isa.f32().add(a, b), isa.f32().sub(a, b));
     }
-}
-
-/// [`across`] at `distance` and then at twice that, in one pass.
-#[inline(always)]
-fn across_twice(vectors: &mut [Lanes], distance: usize) {
-    for first in 0..vectors.len() / 4 {
-        let [a, b, c, d] = array::from_fn(|it| first + 3 * (first & !(distance - 1)) + it * distance);
-        let (low, high) =
-            (sum_and_difference(vectors[a], vectors[b]), sum_and_difference(vectors[c], vectors[d]));
-        (vectors[a], vectors[c]) = sum_and_difference(low.0, high.0);
-        (vectors[b], vectors[d]) = sum_and_difference(low.1, high.1);
-    }
+    group
 }
 
 /// Mixes an odd number of blocks, which no Hadamard matrix can, by a Householder reflection.
 #[inline(always)]
-fn reflect(vectors: &mut [Lanes], block: usize) {
-    let blocks = vectors.len() / block;
-    let share = -2.0 / blocks as f32;
-    for offset in 0..block {
-        let mut sum = [0.0_f32; LANES];
+fn reflect<I: Isa>(isa: I, values: &mut [f32], block: usize) {
+    let (ops, blocks) = (isa.f32(), values.len() / block);
+    let share = ops.splat(-2.0 / blocks as f32);
+    for offset in (0..block).step_by(ops.len()) {
+        let mut sum = ops.zero();
         for at in 0..blocks {
-            sum = sum_and_difference(sum, vectors[at * block + offset]).0;
+            sum = ops.add(sum, ops.load(&values[at * block + offset..]));
         }
         for at in 0..blocks {
-            let vector = vectors[at * block + offset];
-            vectors[at * block + offset] = array::from_fn(|lane| sum[lane].mul_add(share, vector[lane]));
+            let place = &mut values[at * block + offset..];
+            ops.store(ops.mul_add(sum, share, ops.load(place)), place);
         }
     }
 }
@@ -99,9 +113,9 @@ mod tests {
     fn keeps_dot_products_and_spreads_one_value_over_the_row() {
         for length in [128, 256, 384, 768, 3072] {
             let rotated = |row: &[f32]| {
-                let mut rotated = vec![[0.0; LANES]; length / LANES];
-                rotate(row, &vec![1.0; length], &mut rotated);
-                rotated.into_flattened()
+                let mut rotated = vec![0.0; length];
+                Rotate { row, factors: &vec![1.0; length], rotated: &mut rotated }.dispatch();
+                rotated
             };
             let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
             let rows = Matrix::noise(2, length, 1);

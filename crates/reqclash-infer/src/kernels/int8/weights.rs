@@ -2,8 +2,9 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::rotation::{LANES, gain, rotate};
+use super::rotation::{Rotate, gain};
 use super::{Instructions, low_byte};
+use crate::kernels::cpu::dispatch;
 use crate::kernels::panel::Word;
 
 /// The parts of the packed bytes, in their order.
@@ -37,8 +38,7 @@ pub(super) fn pack<I: Instructions>(cpu: I, weights: &[[u8; 4]], inputs: usize, 
     let (units, rest) = cast_slice_mut::<_, f32>(rest).split_at_mut(weights.len() / inputs);
     let (totals, factors) = rest.split_at_mut(units.len());
     let words: &mut [[i8; 4]] = cast_slice_mut(panels);
-    let (mut row, mut rotated, mut rounded) =
-        (vec![0.0; inputs], vec![[0.0; LANES]; inputs / LANES], vec![0; inputs]);
+    let (mut row, mut rotated, mut rounded) = (vec![0.0; inputs], vec![0.0; inputs], vec![0; inputs]);
     cpu.enable(
         #[inline(always)]
         || {
@@ -46,8 +46,8 @@ pub(super) fn pack<I: Instructions>(cpu: I, weights: &[[u8; 4]], inputs: usize, 
             let inverses: Vec<f32> = factors.iter().map(|factor| factor.recip()).collect();
             for (output, source) in weights.chunks_exact(inputs).enumerate() {
                 row.iter_mut().zip(source).for_each(|(value, word)| *value = f32::from_le_bytes(*word));
-                rotate(&row, &inverses, &mut rotated);
-                units[output] = round(rotated.as_flattened(), &mut rounded) / gain(inputs);
+                dispatch(Rotate { row: &row, factors: &inverses, rotated: &mut rotated });
+                units[output] = round(&rotated, &mut rounded) / gain(inputs);
                 totals[output] = rounded.iter().map(|&it| i32::from(it)).sum::<i32>() as f32;
 
                 let source = rounded.as_chunks().0;
