@@ -10,6 +10,9 @@ use super::brakes;
 use crate::{NO_MODEL, Run};
 
 const SECRET: &str = "open-sesame";
+/// The starts of two Bolt messages.
+const BEGIN: &[u8] = b"\xB1\x11";
+const RESET: &[u8] = b"\xB0\x0F";
 
 /// A port that accepts connections and never replies.
 fn silent() -> (TcpListener, String) {
@@ -42,6 +45,16 @@ fn scripted(replies: Vec<(&'static [u8], Vec<u8>)>) -> String {
         io::copy(&mut stream, &mut io::sink())
     });
     address
+}
+
+/// A Bolt message as it is sent.
+fn chunk(message: &[u8]) -> Vec<u8> {
+    [&[0, message.len() as u8], message, &[0, 0]].concat()
+}
+
+fn failure(code: &str) -> Vec<u8> {
+    let code = format!("Neo.{code}");
+    chunk(&[b"\xB1\x7F\xA2\x87message\x82no\x84code\xD0", &[code.len() as u8][..], code.as_bytes()].concat())
 }
 
 #[track_caller]
@@ -99,30 +112,44 @@ fn a_silent_server_times_out() {
 #[test]
 fn a_password_that_a_bolt_server_repeats_is_not_printed() {
     let failure = [b"\xB1\x7F\xA1\x87message\x8Eno ", SECRET.as_bytes()].concat();
-    let chunk = [&[0, failure.len() as u8], &failure[..], &[0, 0]].concat();
-    let address = scripted(vec![(b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]), (SECRET.as_bytes(), chunk)]);
+    let address =
+        scripted(vec![(b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]), (SECRET.as_bytes(), chunk(&failure))]);
     let flags = format!("--namespace a --graph-url bolt://{address}");
     assert_refused(&flags, &["refused the login (no [secret])", "REQCLASH_GRAPH_PASSWORD"]);
 }
 
 #[test]
 fn a_follower_and_a_role_without_rights_each_get_their_own_remedy() {
-    let chunk = |message: &[u8]| [&[0, message.len() as u8], message, &[0, 0]].concat();
     for (code, remedy) in
         [("Cluster.NotALeader", "cluster's leader"), ("Security.Forbidden", "a login that may write")]
     {
-        let code = format!("Neo.ClientError.{code}");
-        let failure =
-            [b"\xB1\x7F\xA2\x87message\x82no\x84code\xD0", &[code.len() as u8][..], code.as_bytes()].concat();
-        let (success, begin) = (chunk(b"\xB1\x70\xA0"), b"\xB1\x11");
+        let success = chunk(b"\xB1\x70\xA0");
         let address = scripted(vec![
             (b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]),
             (SECRET.as_bytes(), success.clone()),
-            (begin, success),
-            (b"RETURN 1", chunk(&failure)),
+            (BEGIN, success),
+            (b"RETURN 1", failure(&format!("ClientError.{code}"))),
         ]);
         assert_refused(&format!("--namespace a --store-timeout 20 --graph-url bolt://{address}"), &[remedy]);
     }
+}
+
+#[test]
+fn a_query_that_collides_with_another_client_is_sent_again() {
+    let success = chunk(b"\xB1\x70\xA0");
+    let mut replies: Vec<(&[u8], _)> =
+        vec![(b"\x60\x60\xB0\x17", vec![0, 0, 1, 4]), (SECRET.as_bytes(), success.clone())];
+    for code in [
+        "TransientError.Transaction.DeadlockDetected",
+        "ClientError.Schema.EquivalentSchemaRuleAlreadyExists",
+        "ClientError.Security.Forbidden",
+    ] {
+        replies.extend([(BEGIN, success.clone()), (b"RETURN 1", failure(code)), (RESET, success.clone())]);
+    }
+    assert_refused(
+        &format!("--namespace a --graph-url bolt://{}", scripted(replies)),
+        &["a login that may write"],
+    );
 }
 
 #[test]

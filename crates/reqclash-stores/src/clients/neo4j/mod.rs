@@ -17,6 +17,9 @@ use super::TIE_TOLERANCE;
 use super::address::Address;
 use super::connection::{Connection, Failure, env_var};
 
+/// How often a query is tried that collides with another client, and the pause that grows with each try.
+const ATTEMPTS: u32 = 6;
+const PAUSE: Duration = Duration::from_millis(200);
 const DEFAULT_USER: &str = "neo4j";
 const ROWS_PER_FETCH: usize = 10_000;
 
@@ -49,24 +52,36 @@ impl Neo4j {
         Ok(this)
     }
 
-    /// Runs `query` in a transaction of its own. Outside one, the driver would retry it for a minute, even with a wrong
-    /// password or on a server that takes no writes.
     fn run(&self, query: impl Into<Query>) -> Result<Vec<Row>, Message> {
         let query = query.into().param("namespace", self.namespace.as_str());
         self.connection.call(async {
-            let mut transaction = match self.graph.start_txn().await {
-                // The driver drops the server's reason here, but keeps it for a query that fails in the same way.
-                Err(error @ neo4rs::Error::UnexpectedMessage(_)) => {
-                    return self.graph.run(cypher::PING.into()).await.and(Err(error));
+            for attempt in 1..ATTEMPTS {
+                match self.transaction(query.clone()).await {
+                    Err(neo4rs::Error::Neo4j(cause)) if is_race(&cause) => {
+                        tokio::time::sleep(attempt * PAUSE).await
+                    }
+                    outcome => return outcome,
                 }
-                started => started?,
-            };
-            let (mut stream, mut rows) = (transaction.execute(query).await?, Vec::new());
-            while let Some(row) = stream.next(transaction.handle()).await? {
-                rows.push(row);
             }
-            transaction.commit().await.map(|()| rows)
+            self.transaction(query).await
         })
+    }
+
+    /// Outside a transaction, the driver would retry `query` for a minute, even with a wrong password or on a server
+    /// that takes no writes.
+    async fn transaction(&self, query: Query) -> neo4rs::Result<Vec<Row>> {
+        let mut transaction = match self.graph.start_txn().await {
+            // The driver drops the server's reason here, but keeps it for a query that fails in the same way.
+            Err(error @ neo4rs::Error::UnexpectedMessage(_)) => {
+                return self.graph.run(cypher::PING.into()).await.and(Err(error));
+            }
+            started => started?,
+        };
+        let (mut stream, mut rows) = (transaction.execute(query).await?, Vec::new());
+        while let Some(row) = stream.next(transaction.handle()).await? {
+            rows.push(row);
+        }
+        transaction.commit().await.map(|()| rows)
     }
 
     fn for_rows(&self, text: &str, rows: impl Iterator<Item = BoltType>) -> Result<(), Message> {
@@ -152,10 +167,9 @@ impl Store for Neo4j {
     }
 
     fn search(&mut self, search: &Search<'_, GraphQuery>) -> Result<Vec<Vec<Digest>>, Message> {
-        let entity = |nth: usize, own: Digest, via: &QueryEntity| {
+        let entity = |nth: usize, via: &QueryEntity| {
             map! {
                 nth: nth as i64,
-                own: self.key(own),
                 entity: self.entity(via.entity),
                 roles: via.roles.iter().copied().map(cypher::relationship).collect_vec(),
                 weight: via.weight,
@@ -166,9 +180,10 @@ impl Store for Neo4j {
             .queries
             .iter()
             .enumerate()
-            .flat_map(|(nth, (own, query))| query.entities.iter().map(move |it| entity(nth, *own, it)));
-        let parameters = |(_, query): &(Digest, GraphQuery)| {
+            .flat_map(|(nth, (_, query))| query.entities.iter().map(move |it| entity(nth, it)));
+        let parameters = |(key, query): &(Digest, GraphQuery)| {
             map! {
+                key: self.key(key),
                 shortlist: query.shortlist as i64,
                 keep: query.keep as i64,
                 alpha: query.alpha,
@@ -195,6 +210,11 @@ impl Store for Neo4j {
         }
         Ok(found)
     }
+}
+
+/// Whether another client got in the way, as when two runs create the indexes of a new database at once.
+fn is_race(error: &neo4rs::Neo4jError) -> bool {
+    error.kind() == Neo4jErrorKind::Transient || error.code().ends_with("EquivalentSchemaRuleAlreadyExists")
 }
 
 fn remedy(code: &str) -> Option<&'static str> {

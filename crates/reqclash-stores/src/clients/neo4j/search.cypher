@@ -3,22 +3,24 @@ UNWIND $entities AS via
 MATCH (entity:Entity {reqclash_key: via.entity})
 MATCH (entity)<-[edge]-(other:Requirement)
 WHERE edge.reqclash = $namespace
-  AND other.reqclash_key <> via.own
-  AND ($is_all OR $within[other.reqclash_key] IS NOT NULL)
-// This leaves one row for each shared entity, with the roles that it has in both statements.
-WITH via.nth AS nth, via.entity AS entity, other.reqclash_key AS key, other.content AS content,
+// This leaves one row for each shared entity, with the roles that it has in both statements. Grouping by nodes is
+// faster than by their texts.
+WITH via.nth AS nth, entity, other,
   max(CASE WHEN type(edge) = 'HAS_CONDITION' THEN via.weight_in_condition ELSE via.weight END) AS weight,
   collect(CASE WHEN type(edge) IN via.roles THEN type(edge) ELSE '' END) AS roles
 // A role counts once, with the highest weight among its entities.
 // The weights have 24 bits, so no sum depends on its order.
-WITH nth, key, content, sum(weight) AS shared,
+WITH nth, other, sum(weight) AS shared,
   max(CASE WHEN 'HAS_ACTOR' IN roles THEN weight ELSE 0.0 END) AS actor,
   max(CASE WHEN 'HAS_ACTION' IN roles THEN weight ELSE 0.0 END) AS action,
   max(CASE WHEN 'HAS_OBJECT' IN roles THEN weight ELSE 0.0 END) AS object,
   max(CASE WHEN 'HAS_ATTRIBUTE' IN roles THEN weight ELSE 0.0 END) AS attribute,
   max(CASE WHEN 'HAS_CONDITION' IN roles THEN weight ELSE 0.0 END) AS condition
-WITH nth, key, content, shared, actor + action + object + attribute + condition AS roles, $queries[nth] AS own
-ORDER BY shared DESC, content
+WITH nth, other.reqclash_key AS key, other.content AS content, shared,
+  actor + action + object + attribute + condition AS roles, $queries[nth] AS own
+WHERE key <> own.key AND ($is_all OR $within[key] IS NOT NULL)
+WITH nth, key, content, shared, roles, own
+ORDER BY nth, shared DESC, content
 // The score is that of Equation 1.
 WITH nth, collect({key: key, score: own.alpha * shared + own.beta * roles + own.nearness}) AS reached
 UNWIND reached[0..$queries[nth].shortlist] AS candidate
