@@ -27,21 +27,22 @@ def sentence_transformers(name: str, dtype: str) -> Model:
 
 
 def classifier(name: str) -> Any:
-    """The judge's model, with its adapter."""
+    """The judge's model gets its adapter."""
     from transformers import AutoModelForSequenceClassification
 
     sys.path.append(str(Path(__file__).parent.parent))
-    from record_reference import apply_adapter
+    from record_reference import ADAPTED, apply_adapter
 
     model = AutoModelForSequenceClassification.from_pretrained(name).float().eval()
-    apply_adapter(model)
+    if name == ADAPTED:
+        apply_adapter(model)
     return model
 
 
 def probabilities(logits: Any) -> Any:
-    """Those of conflict, neutral and duplicate."""
+    """Those of contradiction, neutral and entailment. The adapter has four outputs, in another order."""
     weights = np.exp(logits)
-    return (weights / weights.sum(axis=1, keepdims=True))[:, [1, 0, 3]]
+    return (weights / weights.sum(axis=1, keepdims=True))[:, [1, 0, 3] if logits.shape[1] == 4 else [0, 1, 2]]
 
 
 def transformers(name: str, dtype: str) -> Model:

@@ -40,7 +40,7 @@ def main() -> None:
     asked = np.nonzero(is_near | is_near.T)
     pairs = [(texts[a], texts[b]) for a, b in zip(*asked, strict=True)]
     # Where the CPU has no instruction for bf16, torch emulates it, slowly.
-    entailer = transformers(ENTAILER, "bfloat16" if "bf16" in cpu.precisions() else "float32")
+    entailer = transformers(ENTAILER, "bfloat16" if cpu.has("avx512_bf16") else "float32")
     contradiction = np.zeros_like(similarity)
     contradiction[asked] = in_batches(entailer, pairs, token_counts(ENTAILER, pairs))[:, 0]
 

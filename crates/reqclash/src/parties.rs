@@ -3,6 +3,7 @@
 use std::path::{self, Path, PathBuf};
 
 use itertools::Itertools;
+use reqclash_core::atomic::resolve;
 use reqclash_core::spec::Reading;
 use reqclash_core::{Finding, Message, Outcome};
 use rustc_hash::FxHashSet;
@@ -43,14 +44,15 @@ pub(crate) fn assign(reading: &mut Reading, theirs: &[PathBuf], ours: &[PathBuf]
     if ours.is_empty() {
         return;
     }
-    let absolute = |path: &Path| path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    // A file is within a path as both are spelt, or else once links and `..` are resolved.
+    let forms = |path: &Path| [path::absolute(path).unwrap_or_else(|_| path.to_owned()), resolve(path)];
     let roots = [(Party::Ours, ours), (Party::Theirs, theirs)].into_iter();
-    let roots =
-        roots.flat_map(|(party, paths)| paths.iter().map(move |it| (party, absolute(it)))).collect_vec();
+    let roots = roots.flat_map(|(party, paths)| paths.iter().map(move |it| (party, forms(it)))).collect_vec();
     for file in reading.requirements.chunk_by_mut(|a, b| a.source == b.source) {
-        let path = absolute(Path::new(if &*file[0].source == "<stdin>" { "-" } else { &file[0].source }));
-        let holders = roots.iter().filter(|(_, root)| path.starts_with(root));
-        let party = holders.max_by_key(|(_, root)| root.iter().count()).map_or(Party::Theirs, |it| it.0);
+        let path = forms(Path::new(if &*file[0].source == "<stdin>" { "-" } else { &file[0].source }));
+        let holders =
+            roots.iter().filter(|(_, root)| path.iter().zip(root).any(|(path, root)| path.starts_with(root)));
+        let party = holders.max_by_key(|(_, [_, root])| root.iter().count()).map_or(Party::Theirs, |it| it.0);
         file.iter_mut().for_each(|it| it.party = Some(party));
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct DecisionsArgs {
 
 impl DecisionsArgs {
     pub(crate) fn for_input(&self, input: &InputArgs) -> Decisions {
-        self.decisions.as_ref().map_or_else(|| Decisions::beside(input.specification()), Decisions::at)
+        self.decisions.as_ref().map_or_else(|| Decisions::beside(input.home()), Decisions::at)
     }
 }
 

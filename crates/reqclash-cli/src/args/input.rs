@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use reqclash::{Check, Rows};
+use reqclash::{Check, Decisions, Rows};
 
 use super::{SetIfSome, wildcards};
 use crate::glossary;
@@ -75,13 +75,29 @@ impl InputArgs {
     }
 
     /// The files and folders of both parties.
-    pub(crate) fn specification(&self) -> Vec<PathBuf> {
+    fn specification(&self) -> Vec<PathBuf> {
         wildcards::expand(&[&self.paths[..], &self.against].concat())
+    }
+
+    /// The paths beside which the decisions and the glossary are kept. The other party's document may lie anywhere, so
+    /// files that exist already come first, and then a place within the working folder.
+    pub(crate) fn home(&self) -> Vec<PathBuf> {
+        let choices = [self.specification(), self.paths(), wildcards::expand(&self.against)];
+        let choices = choices.iter().filter(|paths| !paths.is_empty());
+        let in_use =
+            |paths: &&Vec<_>| Decisions::beside(*paths).path().exists() || glossary::beside(paths).exists();
+        let is_near = |paths: &&Vec<_>| Decisions::beside(*paths).path().is_relative();
+        choices
+            .clone()
+            .find(in_use)
+            .or_else(|| choices.clone().find(is_near))
+            .cloned()
+            .unwrap_or_else(|| self.paths())
     }
 
     /// The default one need not exist.
     pub(crate) fn glossary(&self) -> PathBuf {
-        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.specification()))
+        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.home()))
     }
 
     /// Every file that is read, which no output may replace.

@@ -66,8 +66,8 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let paths = &args.pipeline.input.paths();
     let decisions = args.reviewer.decisions.for_input(&args.pipeline.input);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
-    let check = progress::attach(args.since.apply(args.pipeline.check()?)).decisions(decisions.clone());
-    let report = check.files(paths)?;
+    let check = progress::attach(args.pipeline.check()?).decisions(decisions.clone());
+    let mut report = args.since.apply(check.clone()).files(paths)?;
     terminal::print_notices(&report.notices);
     let file = safe_line(&decisions.path().to_string_lossy());
     if args.prune {
@@ -78,6 +78,17 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
                 .map(|unread| format!("{unread} Until it is, no finding counts as resolved")),
         );
         return Ok(Exit::Success);
+    }
+    // Ids may name a finding that is older than the change, which must not be taken for one that the check misses.
+    if report.since.is_some() && args.unreported(&report).next().is_some() {
+        let lists = args.unreported(&report).collect_vec();
+        let older =
+            check.files(paths)?.findings.into_iter().filter(|it| lists.iter().any(|list| is_named(it, list)));
+        for mut finding in older.collect_vec() {
+            // Its number belongs to another report.
+            finding.id = finding.fingerprint.clone();
+            report.findings.push(finding);
+        }
     }
     let manual = args.manual_findings(&check, &report)?;
     let changes = match sheet {
@@ -110,11 +121,17 @@ fn describe(finding: &Finding, decision: Option<&Decision>, is_added: bool) -> S
 }
 
 impl DecideArgs {
+    /// The lists of ids that name no finding of the report.
+    fn unreported(&self, report: &Report) -> impl Iterator<Item = &String> {
+        self.finding
+            .iter()
+            .filter(|name| name.contains(',') && !report.findings.iter().any(|it| is_named(it, name)))
+    }
+
     /// A finding for each list of ids that is decided to be real, and that the report lacks.
     fn manual_findings(&self, check: &Check, report: &Report) -> anyhow::Result<Vec<Finding>> {
         let is_real = matches!(self.state, Some(Choice::Confirmed | Choice::Accepted));
-        let is_missing = |name: &&String| !report.findings.iter().any(|it| is_named(it, name));
-        let lists = self.finding.iter().filter(|name| is_real && name.contains(',')).filter(is_missing);
+        let lists = self.unreported(report).filter(|_| is_real);
         let paths = &self.pipeline.input.paths();
         let finding = |list: &String| {
             let requirements = check.read(paths)?.requirements;

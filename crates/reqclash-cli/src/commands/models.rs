@@ -64,6 +64,8 @@ pub(super) fn run(args: &ModelsArgs) -> anyhow::Result<Exit> {
     let destination = args.output.destination(iter::empty())?;
     let (hub, display) = (Hub::from_env(), ProgressDisplay::default());
     let models = args.models().into_iter().map(|model| match args.action {
+        // A misspelt name must not cost the weights of the model that was meant.
+        Action::Clean if !args.models.is_empty() => model.fetched(&hub.clone().offline(true), &|_| {}),
         Action::List | Action::Clean => model.listed(&hub),
         Action::Fetch => model.fetched(&hub, &|download| display.show_download(download)),
         Action::Verify => model.verified(&hub),

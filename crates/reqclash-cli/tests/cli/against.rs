@@ -120,3 +120,24 @@ fn decisions_are_shared_with_the_plain_check_and_the_settings_may_name_both_side
     assert_eq!((&report["resolved"], &report["unexamined"][0]["a"]["id"]), (&json!([]), &json!("S-2")));
     assert_eq!(project.run(&format!("check spec --no-config {NO_MODEL}")).status, Some(0));
 }
+
+#[test]
+fn decisions_stay_in_the_project_when_the_other_document_is_elsewhere() {
+    let project = Project::with(&[("work/spec/s.csv", THEIRS), ("mail/c.csv", OURS)]);
+    let run = |args: &str| {
+        Run::of(project.command(&format!("{args} {NO_MODEL}")).current_dir(project.path("work")))
+    };
+    for sides in ["spec --against ../mail", "../mail --against spec"] {
+        run(&format!("decide {sides} -f S-1,C-1 --as accepted --by QA"));
+        assert_eq!(run(&format!("check {sides}")).status, Some(0));
+    }
+    let has_decisions = |folder: &str| project.path(folder).join("reqclash-decisions.toml").exists();
+    assert_eq!(["work/spec", "mail", ""].map(has_decisions), [true, false, false]);
+}
+
+#[test]
+fn a_side_may_be_named_by_way_of_the_parent_folder() {
+    let run =
+        project().run(&format!("check spec --against spec/../spec/customer.csv {NO_MODEL} --format json"));
+    assert_eq!(run.findings(), ["S-1 C-1 conflict[bound]"]);
+}

@@ -99,3 +99,12 @@ fn its_ids_may_contain_commas() {
     let project = Project::with(&[("s.csv", &SPEC.replace("W-1", "\"1,a\"").replace("W-2", "\"2,b\""))]);
     decide(&project, "-f 2,b,1,a --as confirmed").assert_says(&["Added the conflict of 1,a and 2,b"]);
 }
+
+#[test]
+fn a_sibling_does_not_take_the_place_of_a_deleted_requirement() {
+    let project = recorded();
+    project.write("s.csv", &SPEC.replace("W-1,The cabin", "W-7,The toolbox"));
+    assert_eq!(standing(&project), "0 [] 1");
+    project.write("s.csv", &SPEC.replace("W-", "CAB-").replace("fresh", "cool"));
+    assert_eq!(standing(&project), r#"1 ["reopened"] 0"#);
+}

@@ -185,6 +185,8 @@ fn clean_deletes_the_converted_weights_of_other_models_and_formats_only() {
 
     assert_eq!(run(&format!("clean {MINILM}"))["freed_bytes"], 4);
     assert_eq!(folders(), with_minilm - 1);
-    run("clean our/other");
+    assert!(run("clean mis/spelt")["freed_bytes"].is_null());
+    assert_eq!(folders(), with_minilm - 1);
+    run("clean --embedding-model our/other --judge rules");
     assert_eq!((folders(), project.path("assets/other-tool/data").exists()), (0, true));
 }

@@ -1,5 +1,6 @@
 //! `--since`: the findings that a change has brought.
 
+use std::path::MAIN_SEPARATOR;
 use std::process::Command;
 
 use crate::{NO_MODEL, Project, Run};
@@ -53,7 +54,7 @@ fn only_what_a_change_brings_fails_and_nothing_is_written() {
     project.write("spec/a.csv", &(OLD.replace("sound no sooner than 3 s", "be red") + LATE_LID));
     let run = check(&project, "spec --since HEAD");
     assert_eq!((counts(&run), run.findings()), ([1, 1, 1, 1], vec!["L-1 L-2 conflict[bound]".to_owned()]));
-    assert_eq!(run.json()["since"]["removed"][0]["b"]["location"], "spec/a.csv:5");
+    assert_eq!(run.json()["since"]["removed"][0]["b"]["location"], format!("spec{MAIN_SEPARATOR}a.csv:5"));
     assert_eq!(git(&project, "status --porcelain"), " M spec/a.csv\n");
     project.run(&format!("check spec --since HEAD {NO_MODEL}")).assert_says(&[
         "1 new conflict in 6 requirements since HEAD.",
@@ -159,4 +160,32 @@ fn a_damaged_old_version_is_named_as_such() {
     let project = committed(&[("a.csv", "id,text\nB-1,\"The brake shall\n")]);
     project.write("a.csv", OLD);
     check(&project, "a.csv --since HEAD").assert_refused(&["in HEAD, a.csv"]);
+}
+
+#[test]
+fn a_decision_on_an_older_finding_is_not_a_manual_one() {
+    let project = committed(&[("a.csv", OLD)]);
+    let decide =
+        |state| project.run(&format!("decide a.csv --since HEAD -f B-1,B-2 --as {state} --by QA {NO_MODEL}"));
+    decide("accepted");
+    decide("confirmed").assert_says(&["confirmed; it was accepted"]);
+    project.write("a.csv", &OLD.replace("500 ms", "5000 ms"));
+    assert_eq!(check(&project, "a.csv").findings(), ["H-1 H-2 conflict[bound]"]);
+}
+
+#[test]
+fn a_file_that_is_moved_into_the_folder_is_followed() {
+    let project =
+        committed(&[("drafts/a.csv", OLD), ("spec/b.csv", "id,text\nI-1,Invoices shall be archived.\n")]);
+    git(&project, "mv drafts/a.csv spec");
+    assert_eq!(counts(&check(&project, "spec --since HEAD")), [0, 0, 0, 2]);
+}
+
+#[test]
+fn a_copy_of_a_folder_has_the_older_version_of_both_sides() {
+    let (old, new) = ("id,text\nI-1,Invoices shall be archived.\n", format!("id,text\n{LATE_LID}"));
+    let project =
+        Project::with(&[("old/a.csv", OLD), ("old/c.csv", old), ("spec/a.csv", OLD), ("spec/c.csv", &new)]);
+    assert_eq!(counts(&check(&project, "spec --against spec/c.csv --since old")), [1, 1, 0, 0]);
+    check(&project, ". --since old").assert_refused(&["would be read as part of", "move it out"]);
 }

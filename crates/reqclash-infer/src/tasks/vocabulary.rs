@@ -48,6 +48,9 @@ impl<'de> Deserialize<'de> for Vocabulary {
         let Ok(Listed { vocab: pieces, unk_id, byte_fallback }) = serde_json::from_str(json) else {
             return serde_json::from_str(json).map(Self::Other).map_err(D::Error::custom);
         };
+        if pieces.get(unk_id as usize).is_none() {
+            return Err(D::Error::custom("`unk_id` is outside the vocabulary"));
+        }
         let rarest = pieces.iter().map(|it| it.1).fold(0.0, f64::min);
         Ok(Self::Unigram(Unigram {
             ids: pieces.iter().map(|it| it.0.clone()).zip(0..).collect(),

@@ -88,13 +88,7 @@ impl Repository {
         let pathspecs = paths.iter().map(|it| pathspec(it));
         let mut entries =
             run(self.git(["ls-tree", "-r", "-z", commit, "--"].into_iter().chain(pathspecs)), b"")?;
-        let names =
-            entries.split(|&byte| byte == 0).filter_map(|it| it.splitn(2, |&byte| byte == b'\t').nth(1));
-        let absent =
-            paths.iter().filter(|path| !names.clone().any(|name| is_within(name, path))).collect_vec();
-        if !absent.is_empty() {
-            entries.extend(self.renamed_into(&absent, commit)?);
-        }
+        entries.extend(self.renamed_into(paths, commit)?);
         let with_own_index = |args: &[&str]| {
             let mut git = self.git(["-c", "core.splitIndex=false"].iter().chain(args).copied());
             git.env("GIT_INDEX_FILE", target.with_extension("index"));
@@ -105,14 +99,16 @@ impl Repository {
         run(with_own_index(&["checkout-index", "--all", &prefix]), b"").map(drop)
     }
 
-    /// Index entries for the files that have been moved into these paths, with their old content and new names.
-    fn renamed_into(&self, paths: &[&&str], commit: &str) -> Result<Vec<u8>, String> {
+    /// Index entries for the files that have been moved into these paths from elsewhere, with their old content and new
+    /// names.
+    fn renamed_into(&self, paths: &[&str], commit: &str) -> Result<Vec<u8>, String> {
         let renames =
             run(self.git(["diff-index", "-z", "--find-renames", "--diff-filter=R", commit, "--"]), b"")?;
-        let entry = |(status, _old_name, name): (&[u8], &[u8], &[u8])| {
+        let entry = |(status, old_name, name): (&[u8], &[u8], &[u8])| {
             let (mode, _, blob) =
                 str::from_utf8(status).ok()?.trim_start_matches(':').split(' ').next_tuple()?;
-            let is_wanted = paths.iter().any(|path| is_within(name, path));
+            let is_named = |name| paths.iter().any(|path| is_within(name, path));
+            let is_wanted = is_named(name) && !is_named(old_name);
             is_wanted.then(|| [format!("{mode} {blob}\t").as_bytes(), name, b"\0"].concat())
         };
         Ok(renames.split(|&byte| byte == 0).tuples().filter_map(entry).concat())

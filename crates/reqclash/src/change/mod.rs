@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use comparison::Comparison;
 use comparison::Difference;
+use itertools::Itertools;
+use reqclash_core::atomic::resolve;
 use reqclash_core::cost::Stage;
 use reqclash_core::spec::{Reading, Selection, SelectionError};
 use reqclash_core::{Message, Outcome};
-use reqclash_read::Options;
+use reqclash_read::{Options, files_in};
 use serde::Serialize;
 
 use self::git::Checkout;
@@ -71,10 +73,33 @@ impl<'c> OldVersion<'c> {
         let mut old = Self { check, since, commit: None, reading: Reading::default(), notices: Vec::new() };
         match since {
             Since::Copy(copy) => {
+                let folders = paths.iter().filter(|it| it.is_dir()).map(|it| resolve(it)).collect_vec();
+                let old_root = resolve(copy);
+                let reaches_copy = |folder: &&PathBuf| {
+                    **folder != old_root
+                        && old_root.starts_with(folder)
+                        && files_in(folder).any(|it| it.starts_with(&old_root))
+                };
+                if let Some(folder) = folders.iter().find(reaches_copy) {
+                    return Err(refusal(format!(
+                        "the older copy {since} would be read as part of {}; move it out, or name the current files",
+                        folder.display()
+                    )));
+                }
+                // A copy of a folder that holds both sides has the older version of ours too.
+                let in_copy = |path: &PathBuf| {
+                    let path = resolve(path);
+                    folders
+                        .iter()
+                        .filter_map(|it| Some(copy.join(path.strip_prefix(it).ok()?)))
+                        .find(|it| it.exists())
+                };
+                let ours =
+                    check.against.iter().map(|it| in_copy(it).unwrap_or_else(|| it.clone())).collect_vec();
                 let copy = std::slice::from_ref(copy);
-                let reading = Reading::of_files(&[copy, &check.against].concat(), &check.reading);
+                let reading = Reading::of_files(&[copy, &ours].concat(), &check.reading);
                 old.reading = reading.map_err(|error| ErrorKind::Input.because(error))?;
-                parties::assign(&mut old.reading, copy, &check.against);
+                parties::assign(&mut old.reading, copy, &ours);
             }
             Since::Revision(revision) => {
                 // The other party's document is often kept outside the repository, and then counts as unchanged.

@@ -146,7 +146,13 @@ impl<'r> Missing<'r> {
     fn manual_finding(&self, loaded: &LoadedSpecification) -> Option<Finding> {
         let all = &*loaded.requirements;
         let is_edited = |members: &&Vec<RequirementId>| {
-            self.record.quotes().zip(*members).all(|(quote, &it)| is_edit(&quote.text, &all[it].text))
+            let mut sides = self.record.quotes().zip(*members).map(|(quote, &it)| (quote, &all[it]));
+            // Unless all were renumbered, a similar text under another id is a sibling of one that was deleted.
+            let is_renumbered = sides.clone().all(|(quote, now)| quote.id != now.id);
+            sides.all(|(quote, now)| {
+                is_edit(&quote.text, &now.text)
+                    && (is_renumbered || quote.id == now.id || quote.text == now.text)
+            })
         };
         let edited = self.combinations.iter().map(|(members, _)| members).filter(is_edited);
         let mut choices = self.unchanged(all).into_iter().chain(edited).filter(|_| self.record.manual);

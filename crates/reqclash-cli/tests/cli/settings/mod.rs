@@ -46,9 +46,11 @@ fn the_search_ends_at_the_git_root_and_then_tries_beside_the_specification() {
     ]);
     assert_eq!(run_in(&project, "loose", "read brakes.csv").status, Some(0));
     let run = run_in(&project, "repo", "check a/brakes.csv");
-    assert_eq!((run.status, run.stderr.as_str()), (Some(1), "settings: a/reqclash.toml\n"));
-    run_in(&project, "repo", "check a b")
-        .assert_refused(&["a/reqclash.toml and b/reqclash.toml", "--config"]);
+    assert_eq!((run.status, run.stderr.replace('\\', "/")), (Some(1), "settings: a/reqclash.toml\n".into()));
+    run_in(&project, "repo", "check a b").assert_refused(&[
+        &"a/reqclash.toml and b/reqclash.toml".replace('/', std::path::MAIN_SEPARATOR_STR),
+        "--config",
+    ]);
     assert_eq!(run_in(&project, "repo", "check a b --config b/reqclash.toml").status, Some(1));
     assert_eq!(project.run("read loose --no-config").status, Some(0));
     project.run("read loose --config gone.toml").assert_refused(&["gone.toml: cannot read"]);
