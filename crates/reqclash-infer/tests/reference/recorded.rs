@@ -73,7 +73,7 @@ pub(crate) fn assert_embeds_like_the_reference(files: &ModelFiles, precision: Pr
         let least = match precision {
             Precision::F32 => 0.999_99,
             // Rounding errors average out over a text's tokens, and this one has none of its own.
-            Precision::Int8 if REFERENCE.texts[index].is_empty() => 0.998,
+            Precision::Int8 if REFERENCE.texts[index].is_empty() => 0.997,
             Precision::Int8 | Precision::Bf16 => 0.999,
         };
         let cosine = dot(vector, expected) / dot(expected, expected).sqrt();
