@@ -189,26 +189,29 @@ class Benchmark:
             )
 
     def rechecks(self) -> None:
-        """Of the last specification's texts. Each edit negates one requirement, and is the only change that is new."""
-        requirements = json.loads(self.read(self.specifications[-1]))["requirements"]
-        texts, file = [it["text"] for it in requirements], self.folder / "edited.csv"
-        edited = random.Random(1).sample([at for at, text in enumerate(texts) if " shall " in text], EDITS)
+        """Of the last specification, which must be a text file. Each edit negates one requirement of the original."""
+        original = self.specifications[-1]
+        source, file = original.read_text(encoding="utf-8"), self.folder / original.name
+        texts = (it["text"] for it in json.loads(self.read(original))["requirements"])
+        edited = random.Random(1).sample([it for it in texts if " shall " in it and it in source], EDITS)
 
-        def check(texts: list[str], environment: Mapping[str, str]) -> float:
-            generate.write(texts, file)
+        def check(content: str, environment: Mapping[str, str]) -> float:
+            file.write_text(content, encoding="utf-8")
             return self.our_check(file, environment).cpu_seconds
 
-        def with_edit(at: int) -> list[str]:
-            return [*texts[:at], texts[at].replace(" shall ", " shall not ", 1), *texts[at + 1 :]]
+        def with_edit(text: str) -> str:
+            return source.replace(text, text.replace(" shall ", " shall not ", 1), 1)
 
         head("CPU s, and share of the cold check", "Cold", "Unchanged", "Median edit", "Worst edit")
         for name, path in cpu.paths().items():
-            check(texts, path)
+            # The first run converts the weights.
+            for model in MODELS:
+                self.our_model(model, path)
             with tempfile.TemporaryDirectory() as cache:
                 cached = {**path, "REQCLASH_CACHE_DIR": cache}
-                cold = check(texts, cached)
-                unchanged = statistics.median(check(texts, cached) for _ in range(self.rounds))
-                edits = [check(with_edit(at), cached) for at in edited]
+                cold = check(source, cached)
+                unchanged = statistics.median(check(source, cached) for _ in range(self.rounds))
+                edits = [check(with_edit(text), cached) for text in edited]
             times = [unchanged, statistics.median(edits), max(edits)]
             row(name, figure(cold), *(f"{figure(it)}, {it / cold:.1%}" for it in times))
 
