@@ -123,7 +123,8 @@ fn setup(results: &Results) -> Markup {
             dd { "reqclash " (results.reqclash) ", seed " (settings.seed) }
             dt { "Machine" }
             dd {
-                (hardware.cpu_model) ", " (hardware.threads) " threads, " (hardware.memory_gib.round()) " GiB, "
+                (hardware.cpu_model) ", " (hardware.threads) @if hardware.threads == 1 { " thread, " } @else { " threads, " }
+                (hardware.memory_gib.round()) " GiB, "
                 (hardware.os) "; embedded models in " (hardware.precision)
             }
             dt { "Energy" }
