@@ -52,7 +52,7 @@ enum Command {
     /// Compare retrievers, prompts and models on labelled pairs, by accuracy and by energy
     #[command(after_help = STUDY_STATUSES)]
     Study(Box<StudyArgs>),
-    /// List, fetch or verify models, for example for a machine with no network
+    /// List, fetch, verify or clean up models, for example for a machine with no network
     Models(Box<models::ModelsArgs>),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::CompletionsArgs),
