@@ -148,7 +148,8 @@ class Benchmark:
         for run in ours.values():
             run()
         results = self.run_interleaved({**ours, **peers})
-        reference, rivals = results["ONNX Runtime, f32"][0], [[*ours][-1], *peers]
+        *_, our_slowest_f32 = ours
+        reference, rivals = results["ONNX Runtime, f32"][0], [our_slowest_f32, *peers]
 
         gap = "Mean and greatest gap" if model == JUDGE else "Least cosine"
         head(f"{Path(model).name}, {reference.report['tokens']:,} tokens", "CPU s", "MB", gap, *rivals)

@@ -14,7 +14,7 @@ def has(flag: str) -> bool:
 
 
 def paths() -> dict[str, dict[str, str]]:
-    """The name of each path, and the environment that selects it. The default is first."""
+    """The name of each path, and the environment that selects it. The default is first, and the slowest last."""
     found = {f"int8, {name}": {"REQCLASH_INSTRUCTIONS": name} for name, flag in FLAGS.items() if has(flag)}
     found = found or {"default": {}}
     found["f32"] = {"REQCLASH_PRECISION": "f32"}

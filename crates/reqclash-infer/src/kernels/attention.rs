@@ -153,29 +153,19 @@ impl SimdOp for Attend<'_> {
                     }
                 }
                 if let Mask::Disentangled(tables) = mask {
-                    let (queries, tiled) =
-                        ((columns.as_slice(), scale), key_count - key_count % DISTANCE_TILE);
+                    let (queries, first_column) = ((columns.as_slice(), scale), head * head_width);
                     let row = |key| &keys[of_head(key)][..head_width];
                     let distance = |key: usize| first.cast_signed() - key.cast_signed();
+                    // The last keys are scored singly, since a padded tile could reach outside the tables.
+                    let tiled = key_count - key_count % DISTANCE_TILE;
                     for key in (0..tiled).step_by(DISTANCE_TILE) {
-                        let keys: [_; DISTANCE_TILE] = array::from_fn(|at| row(key + at));
-                        tables.score(
-                            isa,
-                            queries,
-                            (keys, head * head_width),
-                            distance(key),
-                            &mut scores[key * lanes..],
-                        );
+                        let tile: [_; DISTANCE_TILE] = array::from_fn(|at| row(key + at));
+                        let scores = &mut scores[key * lanes..];
+                        tables.score(isa, queries, (tile, first_column), distance(key), scores);
                     }
                     for key in tiled..key_count {
-                        let keys = [row(key)];
-                        tables.score(
-                            isa,
-                            queries,
-                            (keys, head * head_width),
-                            distance(key),
-                            &mut scores[key * lanes..],
-                        );
+                        let scores = &mut scores[key * lanes..];
+                        tables.score(isa, queries, ([row(key)], first_column), distance(key), scores);
                     }
                 } else {
                     for (tile, scores) in scores.chunks_exact_mut(TILE * lanes).enumerate() {
