@@ -3,7 +3,7 @@
 use bytemuck::{Pod, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::cpu::Features;
-use super::panel::{self, Dot, Word};
+use super::panel::{self, Dot, MAX_TILE_ROWS, Word};
 use crate::matrix::Matrix;
 
 pub(crate) trait Extension: Features {
@@ -12,6 +12,8 @@ pub(crate) trait Extension: Features {
     type Panel: Pod + AsMut<[Self::Vector]> + AsRef<[Self::Vector]>;
 
     const PANEL_WIDTH: usize = size_of::<Self::Panel>() / size_of::<Word>();
+    /// As [`Dot::TILE_ROWS`].
+    const TILE_ROWS: usize = MAX_TILE_ROWS;
 
     /// Adds to each sum the dot product of `word` with the word in that lane of `weights`.
     fn dot(self, sums: Self::Vector, word: i32, weights: Self::Vector) -> Self::Vector;
@@ -38,6 +40,8 @@ struct PanelDot<E>(E);
 
 impl<E: Extension> Dot for PanelDot<E> {
     type Registers = E::Panel;
+
+    const TILE_ROWS: usize = E::TILE_ROWS;
 
     #[inline(always)]
     fn width(self) -> usize {

@@ -3,20 +3,21 @@
 //! A *word* is 32 bits of a row: one input in `f32`, two in bf16, or four in int8. Each precision has an
 //! instruction that multiplies a word with a vector of words of weights, and adds each result to a sum.
 //! So the weights are packed in *panels* of a few vectors of outputs, a panel being a list of *steps*, and a
-//! step holding one word for each of those outputs. A *tile* of six rows by one panel keeps its sums in
+//! step holding one word for each of those outputs. A *tile* of up to six rows by one panel keeps its sums in
 //! registers while it walks down the steps.
 
 #![allow(unsafe_code)]
 
+use std::hint::black_box;
 use std::mem::MaybeUninit;
-use std::{array, io};
+use std::{array, io, slice};
 
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use crate::matrix::Matrix;
 
-pub(super) const TILE_ROWS: usize = 6;
+pub(super) const MAX_TILE_ROWS: usize = 6;
 /// The outputs of the widest panel, which is four AVX-512 vectors.
 pub(super) const MAX_PANEL_WIDTH: usize = 64;
 /// All tiles finish a block of this many steps, at most 128 KiB, while it is in the level-2 cache.
@@ -29,6 +30,9 @@ pub(super) type Word = f32;
 pub(super) trait Dot: Copy {
     /// A word or a sum for each output of a panel.
     type Registers: Copy;
+
+    /// The rows of a tile. They are fewer if the instruction needs registers of its own.
+    const TILE_ROWS: usize = MAX_TILE_ROWS;
 
     fn width(self) -> usize;
 
@@ -60,23 +64,13 @@ pub(super) fn multiply(
 ) -> Matrix {
     let (rows, outputs) = (input.len() / depth, panels.len() / depth);
     assert!(outputs.is_multiple_of(width));
+    assert_eq!(panels.len(), depth * outputs);
     let mut values = Vec::with_capacity(rows * outputs);
-    let column = |(index, steps)| Column {
-        input,
-        depth,
-        steps,
-        first_output: index * width,
-        strips: Vec::with_capacity(rows),
-    };
-    let mut columns: Vec<_> = panels.chunks_exact(depth * width).enumerate().map(column).collect();
-    for row in values.spare_capacity_mut()[..rows * outputs].chunks_exact_mut(outputs) {
-        columns
-            .iter_mut()
-            .zip(row.chunks_exact_mut(width))
-            .for_each(|(column, strip)| column.strips.push(strip));
-    }
-    columns.into_par_iter().for_each(|column| _ = fill(column));
-    // SAFETY: The columns' strips tile these values, and each `Filled` shows that a column's were written.
+    let product = Product { values: values.as_mut_ptr(), rows, outputs };
+    panels.par_chunks_exact(depth * width).enumerate().for_each(|(index, steps)| {
+        fill(Column { input, depth, steps, first_output: index * width, width, product: &product });
+    });
+    // SAFETY: The columns tile these values, and each `Filled` shows that a column's were written.
     unsafe { values.set_len(rows * outputs) };
     Matrix::new(values, outputs)
 }
@@ -87,9 +81,19 @@ pub(super) struct Column<'a> {
     depth: usize,
     steps: &'a [Word],
     first_output: usize,
-    /// For each row, the part of it that this panel yields.
-    strips: Vec<&'a mut [MaybeUninit<f32>]>,
+    width: usize,
+    product: &'a Product,
 }
+
+/// Room for the result, row by row.
+struct Product {
+    values: *mut f32,
+    rows: usize,
+    outputs: usize,
+}
+
+// SAFETY: The values are reached only through `Column::strip`, and no two columns have an output in common.
+unsafe impl Sync for Product {}
 
 /// Proof that a column was filled.
 pub(super) struct Filled(());
@@ -97,16 +101,16 @@ pub(super) struct Filled(());
 impl Column<'_> {
     /// `finish` gets a row's number, the first output's, and the sums, which it turns into values.
     #[inline(always)]
-    pub(super) fn fill(mut self, cpu: impl Dot, finish: impl Fn(usize, usize, &mut [f32])) -> Filled {
+    pub(super) fn fill<D: Dot>(mut self, cpu: D, finish: impl Fn(usize, usize, &mut [f32])) -> Filled {
         for first_step in (0..self.depth).step_by(BLOCK_STEPS) {
-            for first_row in (0..self.strips.len()).step_by(TILE_ROWS) {
-                match self.strips.len() - first_row {
-                    1 => self.tile::<1>(cpu, first_row, first_step, &finish),
-                    2 => self.tile::<2>(cpu, first_row, first_step, &finish),
-                    3 => self.tile::<3>(cpu, first_row, first_step, &finish),
-                    4 => self.tile::<4>(cpu, first_row, first_step, &finish),
-                    5 => self.tile::<5>(cpu, first_row, first_step, &finish),
-                    _ => self.tile::<TILE_ROWS>(cpu, first_row, first_step, &finish),
+            for first_row in (0..self.product.rows).step_by(D::TILE_ROWS) {
+                match D::TILE_ROWS.min(self.product.rows - first_row) {
+                    1 => self.tile::<D, 1>(cpu, first_row, first_step, &finish),
+                    2 => self.tile::<D, 2>(cpu, first_row, first_step, &finish),
+                    3 => self.tile::<D, 3>(cpu, first_row, first_step, &finish),
+                    4 => self.tile::<D, 4>(cpu, first_row, first_step, &finish),
+                    5 => self.tile::<D, 5>(cpu, first_row, first_step, &finish),
+                    _ => self.tile::<D, MAX_TILE_ROWS>(cpu, first_row, first_step, &finish),
                 }
             }
         }
@@ -114,31 +118,32 @@ impl Column<'_> {
     }
 
     #[inline(always)]
-    fn tile<const ROWS: usize>(
+    fn tile<D: Dot, const ROWS: usize>(
         &mut self,
-        cpu: impl Dot,
+        cpu: D,
         first_row: usize,
         first_step: usize,
         finish: &impl Fn(usize, usize, &mut [f32]),
     ) {
         let (width, block) = (cpu.width(), first_step..self.depth.min(first_step + BLOCK_STEPS));
         let steps = &self.steps[block.start * width..block.end * width];
+        // If the compiler sees that the rows are evenly spaced, it adds up their addresses anew in each step.
         let rows: [&[Word]; ROWS] =
-            array::from_fn(|row| &self.input[(first_row + row) * self.depth..][block.clone()]);
+            black_box(array::from_fn(|row| &self.input[(first_row + row) * self.depth..][block.clone()]));
         // Each tile prefetches its share of the next block, so that none waits for main memory.
-        let share = width.div_ceil(self.strips.len().div_ceil(TILE_ROWS));
-        let ahead = steps.as_ptr_range().end.wrapping_add(first_row / TILE_ROWS * block.len() * share);
-        let strips = self.strips[first_row..].first_chunk_mut::<ROWS>().expect("the tile has these rows");
+        let share = width.div_ceil(self.product.rows.div_ceil(D::TILE_ROWS));
+        let mut ahead = steps.as_ptr_range().end.wrapping_add(first_row / D::TILE_ROWS * block.len() * share);
 
         let mut sums = [cpu.load(&[0.0; MAX_PANEL_WIDTH]); ROWS];
         if first_step > 0 {
             for row in 0..ROWS {
                 // SAFETY: The tile for the block before has written this strip.
-                sums[row] = cpu.load(unsafe { strips[row].assume_init_ref() });
+                sums[row] = cpu.load(unsafe { self.strip(first_row + row).assume_init_ref() });
             }
         }
         for (index, step) in steps.chunks_exact(width).enumerate() {
-            prefetch(ahead.wrapping_add(index * share));
+            prefetch(ahead);
+            ahead = ahead.wrapping_add(share);
             let weights = cpu.load(step);
             for (sums, row) in sums.iter_mut().zip(rows) {
                 // SAFETY: Each row was cut to the same `block` as `steps`.
@@ -150,12 +155,21 @@ impl Column<'_> {
         for row in 0..ROWS {
             cpu.store(sums[row], &mut results[row]);
         }
-        for (row, (strip, result)) in (first_row..).zip(strips.iter_mut().zip(&mut results)) {
+        for (row, result) in (first_row..).zip(&mut results) {
             if block.end == self.depth {
                 finish(row, self.first_output, &mut result[..width]);
             }
-            strip.write_copy_of_slice(&result[..width]);
+            self.strip(row).write_copy_of_slice(&result[..width]);
         }
+    }
+
+    /// The part of a row of the product that this panel yields.
+    #[inline(always)]
+    fn strip(&mut self, row: usize) -> &mut [MaybeUninit<f32>] {
+        let &Product { values, rows, outputs } = self.product;
+        assert!(row < rows);
+        // SAFETY: The strip lies within the product, and belongs to this column alone.
+        unsafe { slice::from_raw_parts_mut(values.add(row * outputs + self.first_output).cast(), self.width) }
     }
 }
 

@@ -67,17 +67,18 @@ impl Attention {
     }
 
     /// Projects a row for each distance as this layer projects tokens, for [`Mask::Disentangled`]. That takes as long as
-    /// a few inputs do, so the result is kept with the converted weights of the layer in `scope`.
+    /// a few inputs do, so the result is kept as `name` with the converted weights of the layer in `scope`.
     pub(crate) fn distance_tables(
         &self,
         scope: &Scope<'_>,
+        name: &str,
         distances: &Matrix,
     ) -> Result<DistanceTables, Error> {
         let fill = |bytes: &mut [u8]| {
             DistanceTables::fill(bytes, [&self.key.apply(distances), &self.query.apply(distances)]);
         };
         let size = DistanceTables::size(distances.height(), distances.width());
-        let bytes = scope.conversions().get(&scope.name("distances"), size, fill);
+        let bytes = scope.conversions().get(&scope.name(name), size, fill);
         Ok(DistanceTables::new(bytes.map_err(Error::io(scope.path()))?, distances.height()))
     }
 

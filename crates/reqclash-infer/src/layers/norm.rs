@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rten_simd::{Isa, SimdOp};
-use rten_vecmath::{Normalize, NormalizeOptions, SumSquare};
+use rten_vecmath::SumSquare;
 
 use crate::Error;
 use crate::kernels::cpu::dispatch;
@@ -45,19 +45,15 @@ impl SimdOp for NormalizeSum<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn eval<I: Isa>(self, isa: I) {
+    fn eval<I: Isa>(self, _: I) {
         let Self { norm, row, residual } = self;
         add(row, residual);
         let mean = sum(row, |value| value) / row.len() as f32;
         let variance = sum(row, |value| (value - mean) * (value - mean)) / row.len() as f32;
-        let options = NormalizeOptions {
-            pre_scale_bias: mean,
-            scale: (variance + norm.epsilon).sqrt().recip(),
-            element_scale: Some(&norm.gain),
-            bias: 0.0,
-            element_bias: Some(&norm.bias),
-        };
-        Normalize::new_mut(row, options).eval(isa);
+        let scale = (variance + norm.epsilon).sqrt().recip();
+        for ((value, gain), bias) in row.iter_mut().zip(&norm.gain).zip(&norm.bias) {
+            *value = (*value - mean).mul_add(scale * gain, *bias);
+        }
     }
 }
 

@@ -83,9 +83,10 @@ impl AttentionSublayer {
     pub(super) fn distance_tables(
         &self,
         scope: &Scope<'_>,
+        name: &str,
         distances: &Matrix,
     ) -> Result<DistanceTables, Error> {
-        self.attention.distance_tables(scope, distances)
+        self.attention.distance_tables(scope, name, distances)
     }
 
     pub(super) fn apply(&self, from: Sequences<'_>, to: Sequences<'_>, mask: Mask<'_>) -> Matrix {

@@ -21,6 +21,9 @@ use crate::{Error, ModelFiles, Precision};
 
 /// Each layer keeps two projections of every distance within the window, which takes 56 MB in the base model.
 const MAX_WINDOW: usize = 384;
+/// Most pairs are no longer than this. They have smaller tables of their own, which span fewer pages of memory and so
+/// make attention a fifth faster.
+const SHORT_WINDOW: usize = 112;
 
 const BLOCK: BlockNames = BlockNames {
     attention: AttentionNames {
@@ -65,7 +68,8 @@ fn version_3() -> [(&'static str, serde_json::Value); 8] {
 pub(crate) struct DebertaClassifier {
     words: EmbeddingTable,
     norm: LayerNorm,
-    layers: Vec<(Block, DistanceTables)>,
+    /// The tables are for the short window and for the whole one.
+    layers: Vec<(Block, [DistanceTables; 2])>,
     pooler: Linear,
     scores: Linear,
     window: usize,
@@ -94,15 +98,19 @@ impl DebertaClassifier {
         let (embeddings, encoder) = (model.at("embeddings"), model.at("encoder"));
         let buckets = config.position_buckets;
         let table = EmbeddingTable::load(&encoder.at("rel_embeddings"), buckets.saturating_mul(2), width)?;
-        let distances =
-            (1 - window.cast_signed()..window.cast_signed()).map(|it| row(it, buckets, positions));
-        let distances = shape.norm(&encoder.at("LayerNorm"))?.apply(table.look_up(distances)?);
+        let norm = shape.norm(&encoder.at("LayerNorm"))?;
+        let distances = |window: usize| {
+            let reach = window.cast_signed() - 1;
+            Ok::<_, Error>(norm.apply(table.look_up((-reach..=reach).map(|it| row(it, buckets, positions)))?))
+        };
+        let (short, whole) = (distances(window.min(SHORT_WINDOW))?, distances(window)?);
         Ok(Self {
             words: EmbeddingTable::load(&embeddings.at("word_embeddings"), config.vocab_size, width)?,
             norm: shape.norm(&embeddings.at("LayerNorm"))?,
             layers: shape.stack(&encoder.at("layer"), |layer| {
                 let block = Block::load(layer, &BLOCK, shape)?;
-                let tables = block.self_attention.distance_tables(layer, &distances)?;
+                let tables = |name, rows| block.self_attention.distance_tables(layer, name, rows);
+                let tables = [tables("short-distances", &short)?, tables("distances", &whole)?];
                 Ok((block, tables))
             })?,
             pooler: Linear::load(&root.at("pooler.dense"), width, width)?,
@@ -121,16 +129,18 @@ impl Classifier for DebertaClassifier {
     fn logits(&self, batch: &Batch) -> Result<Matrix, Error> {
         let spans = &batch.spans;
         let mut rows = self.norm.apply(self.words.look_up(batch.tokens.iter().map(|&it| it as usize))?);
+        let is_long = spans.iter().any(|span| span.len() > SHORT_WINDOW);
         let ((last, tables), earlier) = self.layers.split_last().expect("a stack has at least one layer");
         for (block, tables) in earlier {
-            rows = block.encode(&rows, spans, Mask::Disentangled(tables));
+            rows = block.encode(&rows, spans, Mask::Disentangled(&tables[usize::from(is_long)]));
         }
         let firsts = Sequences {
             rows: &rows.select(spans.iter().map(|span| span.start)),
             spans: &Spans::from_lengths(spans.iter().map(|_| 1)),
         };
         let all = Sequences { rows: &rows, spans };
-        let attended = last.self_attention.apply(firsts, all, Mask::Disentangled(tables));
+        let attended =
+            last.self_attention.apply(firsts, all, Mask::Disentangled(&tables[usize::from(is_long)]));
         let mut pooled = self.pooler.apply(&last.feed_forward(&attended));
         cpu::map(Gelu {}, pooled.values_mut());
         Ok(self.scores.apply(&pooled))

@@ -128,7 +128,7 @@ fn transpose(cpu: impl Instructions, mut square: [__m512i; LANES]) -> [__m512i; 
 mod tests {
     use super::*;
     use crate::kernels::cpu::Avx512Bf16;
-    use crate::kernels::panel::{BLOCK_STEPS, TILE_ROWS};
+    use crate::kernels::panel::{BLOCK_STEPS, MAX_TILE_ROWS};
     use crate::kernels::plain_product;
 
     fn rounded(matrix: &Matrix) -> Matrix {
@@ -140,7 +140,7 @@ mod tests {
         for (inputs, outputs) in [(32, 64), (384, 192), (2 * BLOCK_STEPS + 96, 128)] {
             let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
             let packed = PackedWeights::new(cpu, &weights.words(), inputs).unwrap();
-            for rows in 0..=2 * TILE_ROWS + 1 {
+            for rows in 0..=2 * MAX_TILE_ROWS + 1 {
                 let input = Matrix::noise(rows, inputs, 3);
                 let expected = plain_product(&rounded(&input), &rounded(&weights), bias.values());
                 let product = packed.multiply(&input, bias.values());

@@ -125,7 +125,7 @@ mod tests {
 
     use super::cpu::Features;
     use super::*;
-    use crate::kernels::panel::{BLOCK_STEPS, TILE_ROWS};
+    use crate::kernels::panel::{BLOCK_STEPS, MAX_TILE_ROWS};
     use crate::kernels::plain_product;
 
     /// Inputs and outputs. The inputs are one group, an odd number of them, a power of two, and over a block.
@@ -172,7 +172,7 @@ mod tests {
         for (inputs, outputs) in SHAPES {
             let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
             let (input, spread_of_outputs) =
-                (Matrix::noise(TILE_ROWS + 1, inputs, 3), (inputs as f32).sqrt() / 3.0);
+                (Matrix::noise(MAX_TILE_ROWS + 1, inputs, 3), (inputs as f32).sqrt() / 3.0);
             let all = product(&Plain, &input, &weights, bias.values());
             all.assert_close(&plain_product(&input, &weights, bias.values()), 0.06 * spread_of_outputs);
             for row in 0..input.height() {
@@ -186,7 +186,7 @@ mod tests {
     fn each_instruction_set_of_this_cpu_gives_the_plain_result_to_the_last_bit() {
         for (inputs, outputs) in SHAPES {
             let (weights, bias) = (Matrix::noise(outputs, inputs, 1), Matrix::noise(1, outputs, 2));
-            for rows in 0..=2 * TILE_ROWS + 1 {
+            for rows in 0..=2 * MAX_TILE_ROWS + 1 {
                 let input = Matrix::noise(rows, inputs, 3);
                 let expected = product(&Plain, &input, &weights, bias.values());
                 for (name, kernel) in kernels() {

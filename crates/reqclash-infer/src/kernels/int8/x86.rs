@@ -18,6 +18,9 @@ impl Extension for Avx2 {
     type Vector = __m256i;
     type Panel = [__m256i; 2];
 
+    /// The ones and the products need registers too.
+    const TILE_ROWS: usize = 5;
+
     #[inline(always)]
     fn dot(self, sums: __m256i, word: i32, weights: __m256i) -> __m256i {
         // SAFETY: `self` proves that the CPU has these instructions.
