@@ -70,6 +70,9 @@ impl Meter for Card {
 
 #[cfg(test)]
 mod tests {
+    use std::process::Command;
+    use std::thread;
+
     use super::Reading::{Power, Total};
     use super::*;
 
@@ -86,5 +89,31 @@ mod tests {
         let (idle, busy) = (Power(Watts(20.0)), Power(Watts(100.0)));
         assert_eq!(energy_between(idle, busy, TWO_SECONDS), Some(Joules(120.0)));
         assert_eq!(energy_between(idle, busy, TWO_SECONDS * 30), None);
+    }
+
+    fn watts_by_nvidia_smi() -> f64 {
+        let query = ["--id=0", "--query-gpu=power.draw", "--format=csv,noheader,nounits"];
+        let output = Command::new("nvidia-smi").args(query).output().unwrap();
+        str::from_utf8(&output.stdout).unwrap().trim().parse().unwrap()
+    }
+
+    #[test]
+    #[ignore = "needs an NVIDIA card, from Volta on, under a steady load or none"]
+    fn the_counter_and_the_polled_power_agree_with_nvidia_smi() {
+        const SAMPLES: u32 = 20;
+
+        for (name, read) in [("counter", total as fn(&Device) -> _), ("polled power", power)] {
+            let (mut card, start) = (Card { read, ..cards().remove(0) }, Instant::now());
+            assert_eq!(card.sample(start), None);
+            let (mut joules, mut expected) = (0.0, 0.0);
+            for _ in 0..SAMPLES {
+                thread::sleep(Duration::from_millis(500));
+                expected += watts_by_nvidia_smi() / f64::from(SAMPLES);
+                joules += card.sample(Instant::now()).unwrap().0;
+            }
+            let watts = joules / start.elapsed().as_secs_f64();
+            println!("{name}: {watts:.1} W; nvidia-smi: {expected:.1} W");
+            assert!((watts / expected - 1.0).abs() < 0.05);
+        }
     }
 }
