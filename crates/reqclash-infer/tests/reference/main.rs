@@ -28,21 +28,22 @@ fn check_embedder(model: &str, precision: Precision) {
 }
 
 /// Asserts that the probabilities agree with the reference, and depend on neither the batch, nor the threads,
-/// nor a neighbour that is too long.
+/// nor a neighbour that is long or too long.
 fn check_entailer(model: &str, precision: Precision) {
     let files = fetch(model);
     recorded::assert_classifies_like_the_reference(&files, precision, pairs().len());
 
-    let too_long = " valve".repeat(1020);
+    let (long, too_long) = (" valve".repeat(120), " valve".repeat(1020));
     let mut pairs = pairs()[..4].to_vec();
     pairs.insert(2, (&too_long, " pump"));
+    pairs.push((&long, " pump"));
     let entailer = Entailer::load(&files, precision).unwrap();
     let together = on_threads(3, || entailer.classify(&pairs).unwrap());
     let classify_alone = |pair: &_| entailer.classify(&[*pair]).unwrap()[0];
     let alone: Vec<_> = on_threads(1, || pairs.iter().map(classify_alone).collect());
     assert_eq!(together, alone, "in {precision}");
     assert!(matches!(together[2], Err(TooLong { tokens, window }) if tokens > window));
-    assert_eq!(together.iter().flatten().count(), 4);
+    assert_eq!(together.iter().flatten().count(), 5);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp};
 
-use super::low_byte;
 use super::rotation::Rotate;
+use super::{HIGHEST_INPUT, low_byte};
 use crate::kernels::cpu::dispatch;
 use crate::kernels::panel::Word;
 use crate::matrix::{MIN_ROWS_PER_TASK, Matrix};
@@ -33,8 +33,8 @@ pub(super) fn quantise(matrix: &Matrix, factors: &[f32], offset: u8) -> (Vec<Wor
     (words, ranges)
 }
 
-/// Rounds the lowest value to 0 and the highest to 255, and subtracts `offset`. A row of NaN gets a range of NaN, so
-/// that it shows in the product.
+/// Rounds the lowest value to 0 and the highest to [`HIGHEST_INPUT`], and subtracts `offset`. A row of NaN gets a range
+/// of NaN, so that it shows in the product.
 struct Round<'a> {
     values: &'a [f32],
     offset: u8,
@@ -55,7 +55,7 @@ impl SimdOp for Round<'_> {
         let lowest = lows.to_array().into_iter().fold(values[0], |a, b| if a < b { a } else { b });
         let highest = highs.to_array().into_iter().fold(values[0], |a, b| if a > b { a } else { b });
         // The unit is never zero, so that a row of equal values can be divided by it.
-        let unit = (highest - lowest) / f32::from(u8::MAX) + f32::MIN_POSITIVE;
+        let unit = (highest - lowest) / f32::from(HIGHEST_INPUT) + f32::MIN_POSITIVE;
         let scale = unit.recip();
         for (byte, value) in bytes.iter_mut().zip(values) {
             *byte = low_byte((value - lowest) * scale).wrapping_sub(offset);

@@ -23,7 +23,10 @@ use weights::Layout;
 pub(crate) use weights::packed_size;
 
 /// Change it with the layout or the arithmetic, so that no older converted weights are used.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// Inputs and weights share the 16 bits in which CPUs without VNNI add two products. With inputs of up to 255 or 128, a
+/// model's outputs are further from those of `f32`.
+const HIGHEST_INPUT: u8 = 191;
 /// With more inputs than this, a sum could overflow.
 const MAX_INPUTS: usize = 1 << 16;
 

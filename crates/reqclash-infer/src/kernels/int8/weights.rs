@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::rotation::{Rotate, gain};
-use super::{Instructions, low_byte};
+use super::{HIGHEST_INPUT, Instructions, low_byte};
 use crate::kernels::cpu::dispatch;
 use crate::kernels::panel::Word;
 
@@ -81,13 +81,17 @@ fn scaling_factors(weights: &[[u8; 4]], factors: &mut [f32]) {
 
 /// Returns the value of one unit of `rounded`.
 ///
-/// The sum of each pair of weights is scaled to fit a byte too, and is at most 128 after rounding. So the sum of their
-/// products with two inputs of up to 255 fits 16 bits, as CPUs without VNNI need. That costs about half a bit.
+/// Each weight fits a byte. The sum of each pair's products with two inputs fits 16 bits, as CPUs without VNNI need.
 #[inline(always)]
 fn round(values: &[f32], rounded: &mut [i8]) -> f32 {
+    /// Rounding two weights can add one to their sum.
+    const HIGHEST_PAIR: i16 = i16::MAX / HIGHEST_INPUT as i16 - 1;
+    const PAIR_SHARE: f32 = i8::MAX as f32 / HIGHEST_PAIR as f32;
+
     // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.
     let size = |value: f32| value.abs().to_bits();
-    let sizes = values.as_chunks().0.iter().map(|&[a, b]| size(a).max(size(b)).max(size(a + b)));
+    let sizes =
+        values.as_chunks().0.iter().map(|&[a, b]| size(a).max(size(b)).max(size((a + b) * PAIR_SHARE)));
     let unit = f32::from_bits(sizes.fold(0, u32::max)) / f32::from(i8::MAX) + f32::MIN_POSITIVE;
     let scale = unit.recip();
     for (byte, value) in rounded.iter_mut().zip(values) {
@@ -111,7 +115,8 @@ mod tests {
                 row.iter().zip(rounded).all(|(value, byte)| (value / unit - f32::from(byte)).abs() < 0.501)
             );
             for &[a, b] in rounded.as_chunks().0 {
-                assert!(i16::try_from(255 * (i32::from(a) + i32::from(b))).is_ok(), "{a} and {b}");
+                let sum = i32::from(HIGHEST_INPUT) * (i32::from(a) + i32::from(b));
+                assert!(i16::try_from(sum).is_ok(), "{a} and {b}");
             }
         }
     }
