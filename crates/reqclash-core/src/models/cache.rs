@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 const FILE: &str = "outputs-1.sqlite";
 /// Change it with the rounding of any kernel, so that a check gives the same result with and without the cache.
-const ARITHMETIC: &str = "3";
+const ARITHMETIC: &str = "4";
 
 /// A hash of a model's identity, its input, and the version of this program.
 pub(crate) type Key = [u8; 32];

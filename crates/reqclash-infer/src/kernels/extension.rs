@@ -14,9 +14,11 @@ pub(crate) trait Extension: Features {
     const PANEL_WIDTH: usize = size_of::<Self::Panel>() / size_of::<Word>();
     /// As [`Dot::TILE_ROWS`].
     const TILE_ROWS: usize = MAX_TILE_ROWS;
+    /// As [`Dot::STEPS`].
+    const STEPS: usize = 1;
 
-    /// Adds to each sum the dot product of `word` with the word in that lane of `weights`.
-    fn dot(self, sums: Self::Vector, word: i32, weights: Self::Vector) -> Self::Vector;
+    /// Adds to each sum, for each step, the dot product of the step's word with the word in that lane of its weights.
+    fn dot(self, sums: Self::Vector, step: impl Fn(usize) -> (i32, Self::Vector)) -> Self::Vector;
 }
 
 /// As [`panel::multiply`], with the `finish` of [`panel::Column::fill`].
@@ -42,6 +44,7 @@ impl<E: Extension> Dot for PanelDot<E> {
     type Registers = E::Panel;
 
     const TILE_ROWS: usize = E::TILE_ROWS;
+    const STEPS: usize = E::STEPS;
 
     #[inline(always)]
     fn width(self) -> usize {
@@ -59,9 +62,16 @@ impl<E: Extension> Dot for PanelDot<E> {
     }
 
     #[inline(always)]
-    fn dot(self, sums: &mut Self::Registers, word: Word, weights: Self::Registers) {
-        for (sum, &weights) in sums.as_mut().iter_mut().zip(weights.as_ref()) {
-            *sum = self.0.dot(*sum, word.to_bits().cast_signed(), weights);
+    fn dot(self, sums: &mut Self::Registers, words: &[Word], steps: &[Word]) {
+        for (at, sum) in sums.as_mut().iter_mut().enumerate() {
+            *sum = self.0.dot(
+                *sum,
+                #[inline(always)]
+                |step| {
+                    let weights = self.load(&steps[step * E::PANEL_WIDTH..]);
+                    (words[step].to_bits().cast_signed(), weights.as_ref()[at])
+                },
+            );
         }
     }
 }

@@ -33,6 +33,8 @@ pub(super) trait Dot: Copy {
 
     /// The rows of a tile. They are fewer if the instruction needs registers of its own.
     const TILE_ROWS: usize = MAX_TILE_ROWS;
+    /// The steps that one [`Self::dot`] takes. They divide the words of a row.
+    const STEPS: usize = 1;
 
     fn width(self) -> usize;
 
@@ -40,8 +42,8 @@ pub(super) trait Dot: Copy {
 
     fn store(self, sums: Self::Registers, words: &mut [Word]);
 
-    /// Adds to each sum the product of `word` with that output's `weights`.
-    fn dot(self, sums: &mut Self::Registers, word: Word, weights: Self::Registers);
+    /// Adds to each sum the products of a word for each of the `steps` with that output's weights.
+    fn dot(self, sums: &mut Self::Registers, words: &[Word], steps: &[Word]);
 }
 
 /// Zeroed memory for packed weights.
@@ -102,6 +104,7 @@ impl Column<'_> {
     /// `finish` gets a row's number, the first output's, and the sums, which it turns into values.
     #[inline(always)]
     pub(super) fn fill<D: Dot>(mut self, cpu: D, finish: impl Fn(usize, usize, &mut [f32])) -> Filled {
+        assert!(self.depth.is_multiple_of(D::STEPS));
         for first_step in (0..self.depth).step_by(BLOCK_STEPS) {
             for first_row in (0..self.product.rows).step_by(D::TILE_ROWS) {
                 match D::TILE_ROWS.min(self.product.rows - first_row) {
@@ -141,13 +144,12 @@ impl Column<'_> {
                 sums[row] = cpu.load(unsafe { self.strip(first_row + row).assume_init_ref() });
             }
         }
-        for (index, step) in steps.chunks_exact(width).enumerate() {
+        for (index, steps) in steps.chunks_exact(D::STEPS * width).enumerate() {
             prefetch(ahead);
-            ahead = ahead.wrapping_add(share);
-            let weights = cpu.load(step);
+            ahead = ahead.wrapping_add(D::STEPS * share);
             for (sums, row) in sums.iter_mut().zip(rows) {
                 // SAFETY: Each row was cut to the same `block` as `steps`.
-                cpu.dot(sums, unsafe { *row.get_unchecked(index) }, weights);
+                cpu.dot(sums, unsafe { row.get_unchecked(index * D::STEPS..(index + 1) * D::STEPS) }, steps);
             }
         }
 

@@ -114,10 +114,10 @@ impl<I: Isa, const VECTORS: usize> Dot for Fma<I, VECTORS> {
     }
 
     #[inline(always)]
-    fn dot(self, sums: &mut Self::Registers, word: Word, weights: Self::Registers) {
+    fn dot(self, sums: &mut Self::Registers, words: &[Word], step: &[Word]) {
         let ops = self.0.f32();
-        for (sum, weights) in sums.iter_mut().zip(weights) {
-            *sum = ops.mul_add(ops.splat(word), weights, *sum);
+        for (sum, weights) in sums.iter_mut().zip(self.load(step)) {
+            *sum = ops.mul_add(ops.splat(words[0]), weights, *sum);
         }
     }
 }

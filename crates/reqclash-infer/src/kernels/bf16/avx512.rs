@@ -17,7 +17,8 @@ impl Extension for Avx512Bf16 {
     type Panel = [__m512; 4];
 
     #[inline(always)]
-    fn dot(self, sums: __m512, pair: i32, weights: __m512) -> __m512 {
+    fn dot(self, sums: __m512, step: impl Fn(usize) -> (i32, __m512)) -> __m512 {
+        let (pair, weights) = step(0);
         // SAFETY: `self` proves that the CPU has both instructions.
         unsafe { _mm512_dpbf16_ps(sums, cast(_mm512_set1_epi32(pair)), cast(weights)) }
     }

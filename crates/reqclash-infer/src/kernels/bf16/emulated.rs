@@ -29,7 +29,8 @@ impl Extension for Emulated {
     type Panel = [__m512; 4];
 
     #[inline(always)]
-    fn dot(self, sums: __m512, pair: i32, weights: __m512) -> __m512 {
+    fn dot(self, sums: __m512, step: impl Fn(usize) -> (i32, __m512)) -> __m512 {
+        let (pair, weights) = step(0);
         let low = |pair: i32| cast::<_, f32>(pair << 16);
         let high = |pair: i32| cast::<_, f32>(pair & !0xffff);
         let (mut sums, weights): ([f32; LANES], [i32; LANES]) = (cast(sums), cast(weights));

@@ -18,7 +18,8 @@ impl Extension for Dotprod {
     type Panel = [int32x4_t; 4];
 
     #[inline(always)]
-    fn dot(self, sums: int32x4_t, word: i32, weights: int32x4_t) -> int32x4_t {
+    fn dot(self, sums: int32x4_t, step: impl Fn(usize) -> (i32, int32x4_t)) -> int32x4_t {
+        let (word, weights) = step(0);
         // SAFETY: `self` proves that the CPU has the instruction.
         unsafe { signed_dot(sums, word, weights) }
     }

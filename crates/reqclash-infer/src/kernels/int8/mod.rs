@@ -23,10 +23,10 @@ use weights::Layout;
 pub(crate) use weights::packed_size;
 
 /// Change it with the layout or the arithmetic, so that no older converted weights are used.
-const VERSION: u32 = 3;
-/// Inputs and weights share the 16 bits in which CPUs without VNNI add two products. With inputs of up to 255 or 128, a
-/// model's outputs are further from those of `f32`.
-const HIGHEST_INPUT: u8 = 191;
+const VERSION: u32 = 4;
+/// Inputs and weights share the 16 bits in which CPUs without VNNI add four products. At about this height, rounding
+/// either costs the same accuracy.
+const HIGHEST_INPUT: u8 = 175;
 /// With more inputs than this, a sum could overflow.
 const MAX_INPUTS: usize = 1 << 16;
 
@@ -154,7 +154,8 @@ mod tests {
         type Vector = i32;
         type Panel = [i32; 1];
 
-        fn dot(self, sum: i32, word: i32, weights: i32) -> i32 {
+        fn dot(self, sum: i32, step: impl Fn(usize) -> (i32, i32)) -> i32 {
+            let (word, weights) = step(0);
             let product = |(input, weight): (u8, u8)| i32::from(input) * i32::from(weight.cast_signed());
             sum + word.to_le_bytes().into_iter().zip(weights.to_le_bytes()).map(product).sum::<i32>()
         }
@@ -177,7 +178,8 @@ mod tests {
             let (input, spread_of_outputs) =
                 (Matrix::noise(MAX_TILE_ROWS + 1, inputs, 3), (inputs as f32).sqrt() / 3.0);
             let all = product(&Plain, &input, &weights, bias.values());
-            all.assert_close(&plain_product(&input, &weights, bias.values()), 0.06 * spread_of_outputs);
+            // Rounding errs by about 1.5% of the spread, and the worst of thousands of outputs by under five times that.
+            all.assert_close(&plain_product(&input, &weights, bias.values()), 0.07 * spread_of_outputs);
             for row in 0..input.height() {
                 let alone = product(&Plain, &input.select(row..row + 1), &weights, bias.values());
                 assert_eq!(alone.values(), all.row(row));

@@ -81,23 +81,31 @@ fn scaling_factors(weights: &[[u8; 4]], factors: &mut [f32]) {
 
 /// Returns the value of one unit of `rounded`.
 ///
-/// Each weight fits a byte. The sum of each pair's products with two inputs fits 16 bits, as CPUs without VNNI need.
+/// Each weight fits a byte. Among each of the [`fours`], the weights of one sign are also small enough that their
+/// products with any inputs fit 16 bits.
 #[inline(always)]
 fn round(values: &[f32], rounded: &mut [i8]) -> f32 {
-    /// Rounding two weights can add one to their sum.
-    const HIGHEST_PAIR: i16 = i16::MAX / HIGHEST_INPUT as i16 - 1;
-    const PAIR_SHARE: f32 = i8::MAX as f32 / HIGHEST_PAIR as f32;
+    /// Rounding four weights can add two to their sum.
+    const HIGHEST_SUM: i16 = i16::MAX / HIGHEST_INPUT as i16 - 2;
 
-    // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.
-    let size = |value: f32| value.abs().to_bits();
-    let sizes =
-        values.as_chunks().0.iter().map(|&[a, b]| size(a).max(size(b)).max(size((a + b) * PAIR_SHARE)));
-    let unit = f32::from_bits(sizes.fold(0, u32::max)) / f32::from(i8::MAX) + f32::MIN_POSITIVE;
+    let unit_of = |[a, b, c, d]: [f32; 4]| {
+        let sum_of_one_sign = (a + b + c + d).abs().midpoint(a.abs() + b.abs() + c.abs() + d.abs());
+        let largest = a.abs().max(b.abs()).max(c.abs()).max(d.abs());
+        // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.
+        (sum_of_one_sign / f32::from(HIGHEST_SUM)).to_bits().max((largest / f32::from(i8::MAX)).to_bits())
+    };
+    let unit = f32::from_bits(fours(values).map(unit_of).fold(0, u32::max)) + f32::MIN_POSITIVE;
     let scale = unit.recip();
     for (byte, value) in rounded.iter_mut().zip(values) {
         *byte = low_byte(value * scale).cast_signed();
     }
     unit
+}
+
+/// The weights whose products are added in 16 bits without VNNI: a pair, and the same pair of the next word.
+#[inline(always)]
+fn fours<T: Copy>(row: &[T]) -> impl Iterator<Item = [T; 4]> {
+    row.as_chunks().0.iter().flat_map(|&[a, b, c, d, e, f, g, h]| [[a, b, e, f], [c, d, g, h]])
 }
 
 #[cfg(test)]
@@ -106,7 +114,7 @@ mod tests {
     use crate::matrix::Matrix;
 
     #[test]
-    fn no_inputs_saturate_the_sum_of_a_pair() {
+    fn no_inputs_saturate_the_sum_of_four_products() {
         let extremes = [vec![1.0; 128], vec![-1.0; 128], [1.0, -1.0, 0.0, 1.0].repeat(32)];
         for row in Matrix::noise(200, 128, 1).rows().chain(extremes.iter().map(Vec::as_slice)) {
             let mut rounded = [0; 128];
@@ -114,9 +122,11 @@ mod tests {
             assert!(
                 row.iter().zip(rounded).all(|(value, byte)| (value / unit - f32::from(byte)).abs() < 0.501)
             );
-            for &[a, b] in rounded.as_chunks().0 {
-                let sum = i32::from(HIGHEST_INPUT) * (i32::from(a) + i32::from(b));
-                assert!(i16::try_from(sum).is_ok(), "{a} and {b}");
+            for four in fours(&rounded) {
+                for of_one_sign in [four.map(|it| it.max(0)), four.map(|it| it.min(0))] {
+                    let sum = i32::from(HIGHEST_INPUT) * of_one_sign.map(i32::from).iter().sum::<i32>();
+                    assert!(i16::try_from(sum).is_ok(), "{four:?}");
+                }
             }
         }
     }

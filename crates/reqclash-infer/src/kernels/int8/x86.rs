@@ -1,5 +1,6 @@
-//! The kernel's instruction on x86-64. Without VNNI it takes three: products that are added in pairs, a sum of two
-//! pairs, and an addition. A pair's sum saturates at 16 bits, which [`weights`](super::weights) rules out.
+//! The kernel's instruction on x86-64. Without VNNI, two steps take five: each step's products are added in pairs, the
+//! two steps are added, and the result is widened and added to the sums. Until then the sums have only 16 bits, so
+//! [`weights`](super::weights) keeps them small.
 
 #![allow(unsafe_code)]
 
@@ -19,14 +20,18 @@ impl Extension for Avx2 {
     type Panel = [__m256i; 2];
 
     /// The ones and the products need registers too.
-    const TILE_ROWS: usize = 5;
+    const TILE_ROWS: usize = 4;
+    const STEPS: usize = 2;
 
     #[inline(always)]
-    fn dot(self, sums: __m256i, word: i32, weights: __m256i) -> __m256i {
+    fn dot(self, sums: __m256i, step: impl Fn(usize) -> (i32, __m256i)) -> __m256i {
+        let ((first, first_weights), (second, second_weights)) = (step(0), step(1));
         // SAFETY: `self` proves that the CPU has these instructions.
         unsafe {
-            let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(word), weights);
-            _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            let first = _mm256_maddubs_epi16(_mm256_set1_epi32(first), first_weights);
+            let second = _mm256_maddubs_epi16(_mm256_set1_epi32(second), second_weights);
+            let fours = _mm256_add_epi16(first, second);
+            _mm256_add_epi32(sums, _mm256_madd_epi16(fours, _mm256_set1_epi16(1)))
         }
     }
 }
@@ -36,7 +41,8 @@ impl Extension for AvxVnni {
     type Panel = [__m256i; 2];
 
     #[inline(always)]
-    fn dot(self, sums: __m256i, word: i32, weights: __m256i) -> __m256i {
+    fn dot(self, sums: __m256i, step: impl Fn(usize) -> (i32, __m256i)) -> __m256i {
+        let (word, weights) = step(0);
         // SAFETY: `self` proves that the CPU has these instructions.
         unsafe { _mm256_dpbusd_avx_epi32(sums, _mm256_set1_epi32(word), weights) }
     }
@@ -46,12 +52,18 @@ impl Extension for Avx512 {
     type Vector = __m512i;
     type Panel = [__m512i; 4];
 
+    const TILE_ROWS: usize = 4;
+    const STEPS: usize = 2;
+
     #[inline(always)]
-    fn dot(self, sums: __m512i, word: i32, weights: __m512i) -> __m512i {
+    fn dot(self, sums: __m512i, step: impl Fn(usize) -> (i32, __m512i)) -> __m512i {
+        let ((first, first_weights), (second, second_weights)) = (step(0), step(1));
         // SAFETY: `self` proves that the CPU has these instructions.
         unsafe {
-            let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(word), weights);
-            _mm512_add_epi32(sums, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
+            let first = _mm512_maddubs_epi16(_mm512_set1_epi32(first), first_weights);
+            let second = _mm512_maddubs_epi16(_mm512_set1_epi32(second), second_weights);
+            let fours = _mm512_add_epi16(first, second);
+            _mm512_add_epi32(sums, _mm512_madd_epi16(fours, _mm512_set1_epi16(1)))
         }
     }
 }
@@ -61,7 +73,8 @@ impl Extension for Avx512Vnni {
     type Panel = [__m512i; 4];
 
     #[inline(always)]
-    fn dot(self, sums: __m512i, word: i32, weights: __m512i) -> __m512i {
+    fn dot(self, sums: __m512i, step: impl Fn(usize) -> (i32, __m512i)) -> __m512i {
+        let (word, weights) = step(0);
         // SAFETY: `self` proves that the CPU has these instructions.
         unsafe { _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(word), weights) }
     }
