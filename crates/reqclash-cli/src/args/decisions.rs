@@ -18,7 +18,9 @@ pub(crate) struct DecisionsArgs {
 
 impl DecisionsArgs {
     pub(crate) fn for_input(&self, input: &InputArgs) -> Decisions {
-        self.decisions.as_ref().map_or_else(|| Decisions::beside(input.home()), Decisions::at)
+        self.decisions
+            .as_ref()
+            .map_or_else(|| Decisions::beside(input.paths_beside_decisions()), Decisions::at)
     }
 }
 

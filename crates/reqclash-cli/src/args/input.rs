@@ -81,7 +81,7 @@ impl InputArgs {
 
     /// The paths beside which the decisions and the glossary are kept. The other party's document may lie anywhere, so
     /// files that exist already come first, and then a place within the working folder.
-    pub(crate) fn home(&self) -> Vec<PathBuf> {
+    pub(crate) fn paths_beside_decisions(&self) -> Vec<PathBuf> {
         let choices = [self.specification(), self.paths(), wildcards::expand(&self.against)];
         let choices = choices.iter().filter(|paths| !paths.is_empty());
         let in_use =
@@ -97,7 +97,7 @@ impl InputArgs {
 
     /// The default one need not exist.
     pub(crate) fn glossary(&self) -> PathBuf {
-        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.home()))
+        self.glossary.clone().unwrap_or_else(|| glossary::beside(&self.paths_beside_decisions()))
     }
 
     /// Every file that is read, which no output may replace.

@@ -67,7 +67,7 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
     let decisions = args.reviewer.decisions.for_input(&args.pipeline.input);
     let sheet = args.import.as_deref().map(Sheet::read).transpose()?;
     let check = progress::attach(args.pipeline.check()?).decisions(decisions.clone());
-    let mut report = args.since.apply(check.clone()).files(paths)?;
+    let report = args.since.apply(check.clone()).files(paths)?;
     terminal::print_notices(&report.notices);
     let file = safe_line(&decisions.path().to_string_lossy());
     if args.prune {
@@ -78,17 +78,6 @@ pub(super) fn run(args: &DecideArgs) -> anyhow::Result<Exit> {
                 .map(|unread| format!("{unread} Until it is, no finding counts as resolved")),
         );
         return Ok(Exit::Success);
-    }
-    // Ids may name a finding that is older than the change, which must not be taken for one that the check misses.
-    if report.since.is_some() && args.unreported(&report).next().is_some() {
-        let lists = args.unreported(&report).collect_vec();
-        let older =
-            check.files(paths)?.findings.into_iter().filter(|it| lists.iter().any(|list| is_named(it, list)));
-        for mut finding in older.collect_vec() {
-            // Its number belongs to another report.
-            finding.id = finding.fingerprint.clone();
-            report.findings.push(finding);
-        }
     }
     let manual = args.manual_findings(&check, &report)?;
     let changes = match sheet {
@@ -121,17 +110,12 @@ fn describe(finding: &Finding, decision: Option<&Decision>, is_added: bool) -> S
 }
 
 impl DecideArgs {
-    /// The lists of ids that name no finding of the report.
-    fn unreported(&self, report: &Report) -> impl Iterator<Item = &String> {
-        self.finding
-            .iter()
-            .filter(|name| name.contains(',') && !report.findings.iter().any(|it| is_named(it, name)))
-    }
-
     /// A finding for each list of ids that is decided to be real, and that the report lacks.
     fn manual_findings(&self, check: &Check, report: &Report) -> anyhow::Result<Vec<Finding>> {
         let is_real = matches!(self.state, Some(Choice::Confirmed | Choice::Accepted));
-        let lists = self.unreported(report).filter(|_| is_real);
+        let is_unreported =
+            |name: &str| name.contains(',') && !all_findings(report).any(|it| is_named(it, name));
+        let lists = self.finding.iter().filter(|name| is_real && is_unreported(name));
         let paths = &self.pipeline.input.paths();
         let finding = |list: &String| {
             let requirements = check.read(paths)?.requirements;
@@ -163,11 +147,16 @@ impl DecideArgs {
         let findings: Vec<_> = self
             .finding
             .iter()
-            .map(|name| find(report.findings.iter().chain(manual), name))
+            .map(|name| find(all_findings(report).chain(manual), name))
             .chain(undecided.map(Ok))
             .try_collect()?;
         Ok(findings.into_iter().map(|finding| (finding, decision.clone())).collect())
     }
+}
+
+/// A finding that is older than the change must not be taken for one that the check misses.
+fn all_findings(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.findings.iter().chain(report.since.iter().flat_map(|it| &it.older))
 }
 
 /// Whether the finding has this number, this start of a fingerprint, or these requirement ids.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use itertools::Itertools;
-use reqclash::{Check, Decisions, Finding, Report, Requirement};
+use reqclash::{Check, Decisions, Report, Requirement};
 use reqclash_read::files_in;
 
 use crate::args::{PipelineArgs, SinceArgs};
@@ -36,15 +36,6 @@ impl Checker {
     pub(super) fn run(&self) -> anyhow::Result<(Report, Vec<Requirement>)> {
         let check = progress::attach(self.since.apply(self.check()?)).decisions(self.decisions.clone());
         Ok((hints::add_flags(check.files(self.paths())?), check.read(self.paths())?.requirements))
-    }
-
-    /// The finding of the same requirements, if the review leaves it out because it is older than the change.
-    pub(super) fn older(&self, like: &Finding) -> anyhow::Result<Option<Finding>> {
-        if self.since.files().next().is_none() {
-            return Ok(None);
-        }
-        let findings = self.check()?.decisions(self.decisions.clone()).files(self.paths())?.findings;
-        Ok(findings.into_iter().find(|it| it.fingerprint == like.fingerprint && it.verdict == like.verdict))
     }
 
     /// The stamp of every file that a check reads, but for the decisions.

@@ -124,7 +124,7 @@ impl ReviewSession {
     pub(super) fn add(&self, ids: &[String], why: &str, window: &str) -> anyhow::Result<Option<String>> {
         self.catch_up()?;
         let finding = self.manual_finding(ids)?;
-        let finding = self.checker.older(&finding)?.unwrap_or(finding);
+        let finding = self.triage().older(&finding).cloned().unwrap_or(finding);
         if let Some(Finding { id, decision: Some(decision), .. }) = self.triage().like(&finding)? {
             bail!("these requirements are {id} already, which is {decision}");
         }

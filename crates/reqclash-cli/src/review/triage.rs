@@ -123,6 +123,12 @@ impl Triage {
         Ok(self.report.findings.iter().find(|it| it.fingerprint == finding.fingerprint))
     }
 
+    /// The finding of the same requirements, if the review leaves it out because it is older than the change.
+    pub(super) fn older(&self, like: &Finding) -> Option<&Finding> {
+        let older = &self.report.since.as_ref()?.older;
+        older.iter().find(|it| it.fingerprint == like.fingerprint && it.verdict == like.verdict)
+    }
+
     pub(super) fn decide(&mut self, id: &str, change: &Change<'_>) -> anyhow::Result<()> {
         self.decisions.apply(&mut self.report)?;
         match self.report.findings.iter().find(|it| it.id == id).cloned() {

@@ -31,6 +31,9 @@ pub struct Change {
     pub commit: Option<String>,
     /// How many findings stay, between requirements that the change did not touch.
     pub unchanged: usize,
+    /// Those findings, which the report does not list. They have no numbers, so each one's id is its fingerprint.
+    #[serde(skip)]
+    pub older: Vec<Finding>,
     /// The findings of the older version that are gone, numbered from `G1`, with their old texts and places.
     pub removed: Vec<Finding>,
 }
@@ -149,17 +152,20 @@ impl<'c> OldVersion<'c> {
         run: &mut Run<'_>,
     ) -> Result<ChangeResult, Error> {
         run.ledger.enter(Stage::Frame);
-        let (all, mut difference) = (outcome.findings.len(), Difference::default());
+        let (mut older, mut difference) = (Vec::new(), Difference::default());
         if let Some(mut old) = self.load()? {
             let gone = Comparison::new(&old, &run.loaded).gone();
             let before = run.findings_in(&mut old, &gone)?;
             difference = Comparison::new(&old, &run.loaded).of_findings(before, &outcome.findings);
-            outcome.findings.retain(|it| !difference.stays(it));
+            let staying = outcome.findings.extract_if(.., |it| difference.stays(it)).collect();
+            older = Finding::numbered(&run.loaded.requirements, staying, 'F');
+            older.iter_mut().for_each(|it| it.id.clone_from(&it.fingerprint));
         }
         let change = Change {
             version: self.since.to_string(),
             commit: self.commit,
-            unchanged: all - outcome.findings.len(),
+            unchanged: older.len(),
+            older,
             removed: std::mem::take(&mut difference.removed),
         };
         Ok(ChangeResult { change, difference, notices: self.notices })

@@ -240,7 +240,8 @@ impl<'d> Snapshot<'d> {
 
     /// Gives each finding its decision and its status.
     pub(crate) fn apply(&self, report: &mut Report) {
-        for finding in &mut report.findings {
+        for finding in report.findings.iter_mut().chain(report.since.iter_mut().flat_map(|it| &mut it.older))
+        {
             finding.decision = decision_on(&self.records, finding).cloned();
             finding.status = match (&finding.decision, finding.lapsed.is_empty()) {
                 (Some(_), _) => Status::Known,

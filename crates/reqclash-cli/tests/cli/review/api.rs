@@ -184,3 +184,16 @@ fn a_review_may_be_against_another_document_and_since_an_older_copy() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 1);
     assert_eq!([&report["findings"][0]["a"]["id"], &report["findings"][0]["b"]["party"]], ["S-2", "ours"]);
 }
+
+#[test]
+fn a_conflict_that_is_older_than_the_change_is_confirmed_as_the_check_found_it() {
+    let project = Project::with(&[("spec.csv", SPEC), ("old.csv", SPEC)]);
+    let args = format!("review spec.csv --since old.csv --no-open --by tester {NO_MODEL}");
+    let review = Review::start(&mut project.command(&args));
+    let add = |ids: [&str; 2]| review.post("api/add", json!({"ids": ids, "why": ""})).json();
+    let has_manual = || fs::read_to_string(project.path(DECISIONS)).unwrap().contains("manual = true");
+    assert_eq!((add(["B-1", "B-2"]), has_manual()), (json!(null), false));
+    assert_eq!(decided(&project).len(), 1);
+    add(["B-3", "L-1"]);
+    assert!(has_manual());
+}
