@@ -113,6 +113,8 @@ impl<'a, 'p> Pipeline<'a, 'p> {
         judgements.retain(|judgement| is_wanted(judgement.pair()));
         cascade.finish(&mut judgements, self.models, self.ledger)?;
         let mut outcome = cascade.outcome(&judgements);
+        // They hold a third of a large check's memory, which the provers can use.
+        drop(judgements);
         prove::add(self.prove(vectors, comparer.statistics())?, &mut outcome);
         Ok(outcome)
     }
