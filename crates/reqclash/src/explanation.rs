@@ -47,9 +47,8 @@ pub struct Explanation {
 #[non_exhaustive]
 pub struct Note {
     /// `select`, `retrieve`, `align`, `rules`, `weigh`, `choose`, `route`, `entail`, `reweigh`, `slm`, `prove` or `result`; or
-    /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `overlapping-limits`, `equal-limits` or
-    /// `different-demands`.
-    /// More may come.
+    /// an override: `copy`, `one-figure`, `refusal`, `cluster-completion`, `overlapping-limits`, `equal-limits`,
+    /// `different-demands` or `same-text`. More may come.
     pub step: String,
     /// In a sentence or two.
     pub outcome: String,
@@ -232,6 +231,7 @@ fn overridden(by: Override) -> &'static str {
         }
         Override::EqualLimits => "Their limits are equal, and a rule finds that they say the same.",
         Override::DifferentDemands => "They differ in a figure or in polarity, so they are no duplicates.",
+        Override::SameText => "They have the same text, so they are no conflict.",
     }
 }
 

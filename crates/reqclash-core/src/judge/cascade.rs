@@ -91,6 +91,7 @@ impl Cascade<'_> {
                 ledger.enter(Stage::Judge);
                 let classifier = self.classifiers.after_entailment(models);
                 for_each(all, |it| entailment::reclassify(it, classifier));
+                for_each(all, |it| overrides::same_text(it, specification));
                 for_each(all, overrides::overlapping_limits);
                 for_each(all, overrides::equal_limits);
                 for_each(all, overrides::different_demands);

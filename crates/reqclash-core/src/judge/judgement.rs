@@ -75,6 +75,8 @@ pub enum Override {
     EqualLimits,
     /// They differ in a figure or in polarity, so the pair is no duplicate.
     DifferentDemands,
+    /// It is one text in two contexts, so the pair is no conflict.
+    SameText,
 }
 
 /// Why a pair does not go to the entailment model.

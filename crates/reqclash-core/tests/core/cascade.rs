@@ -11,6 +11,7 @@ use reqclash_core::judge::{
 };
 use reqclash_core::models::{ModelSettings, Models};
 use reqclash_core::retrieve::{Candidate, Vectors};
+use reqclash_core::spec::{Glossary, Requirement, Specification};
 
 use crate::specification;
 
@@ -27,12 +28,15 @@ const IN_DOUBT: [f32; 4] = [1.0, 1.0, 0.0, 0.0];
 
 /// Takes every pair of the texts through the cascade, without the entailment model.
 fn judge(texts: &[impl AsRef<str>], scores: [f32; 4]) -> Vec<Judgement> {
-    let specification = specification(texts);
+    judge_all(&specification(texts), scores)
+}
+
+fn judge_all(specification: &Specification, scores: [f32; 4]) -> Vec<Judgement> {
     let pairs = specification.ids().tuple_combinations().map(|(a, b)| Candidate(a, b)).collect_vec();
     let equal = |count: usize| Vectors::new(&vec![[1.0]; count]);
     let vectors = equal(specification.len());
     let embed = |texts: &[&str]| Ok::<_, Infallible>(equal(texts.len()));
-    let Ok(comparer) = Comparer::with_embeddings(&specification, &pairs, &vectors, embed);
+    let Ok(comparer) = Comparer::with_embeddings(specification, &pairs, &vectors, embed);
     let classifiers = &constant(scores);
     let cascade = Cascade { comparer: &comparer, classifiers, judge: Judge::Cascade, min_confidence: 0.5 };
     let mut judgements = cascade.screen();
@@ -128,6 +132,26 @@ fn texts_that_differ_in_a_figure_or_in_polarity_are_no_duplicates() {
         let judgements = judge(&texts, [0.0, 0.0, 0.0, 9.0]);
         assert_overridden(&judgements[0], Override::DifferentDemands, Verdict::Mismatch, 1.0);
     }
+}
+
+#[test]
+fn one_text_under_two_parents_does_not_conflict_with_itself() {
+    let child = |id: &str, parent: &str| Requirement {
+        parent: Some(parent.to_owned()),
+        ..Requirement::new(id, "The lamp shall flash.")
+    };
+    let requirements = vec![
+        Requirement::new("A", "When a coin is inserted, the kiosk shall count it."),
+        Requirement::new("B", "When a ticket is printed, the kiosk shall cut it."),
+        child("A.1", "A"),
+        child("B.1", "B"),
+    ];
+    let judgements = judge_all(&Specification::new(requirements, &Glossary::default()), [0.0, 2.0, 0.0, 0.0]);
+    let overridden = judgements.iter().filter(|it| overrides(it).contains(&Override::SameText));
+    let Conclusion::Scored(score) = overridden.exactly_one().unwrap().conclusion() else {
+        panic!("no score")
+    };
+    assert!(score.verdict != Verdict::Conflict && score.confidence < 0.5, "{score:?}");
 }
 
 #[test]

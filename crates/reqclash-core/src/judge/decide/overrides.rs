@@ -8,7 +8,7 @@ use crate::judge::evidence::Evidence;
 use crate::judge::judgement::{Judgement, Override, StepResult};
 use crate::judge::probabilities::VerdictProbabilities;
 use crate::retrieve::Candidate;
-use crate::spec::StatementId;
+use crate::spec::{Specification, StatementId, normalise, unit_case};
 
 const ONE_FIGURE_CONFIDENCE: f32 = 0.95;
 const REFUSAL_CONFIDENCE: f32 = 0.75;
@@ -101,6 +101,20 @@ pub(in crate::judge) fn different_demands(judgement: &Judgement) -> Option<StepR
     let (evidence, probabilities) = judgement.evidence_and_probabilities()?;
     (evidence.demands_differ && probabilities.verdict() == Verdict::Duplicate)
         .then(|| with_verdict(Override::DifferentDemands, probabilities, Verdict::Mismatch))
+}
+
+/// One text in two contexts makes one demand twice, so it cannot conflict with itself. What spoke for a conflict then
+/// counts as neutral.
+pub(in crate::judge) fn same_text(
+    judgement: &Judgement,
+    specification: &Specification,
+) -> Option<StepResult> {
+    let (_, probabilities) =
+        judgement.evidence_and_probabilities().filter(|(_, it)| it.verdict() == Verdict::Conflict)?;
+    let [a, b] = judgement.pair().statements().map(|it| specification.text(it));
+    let rest = [0.0, probabilities.of(Verdict::Mismatch), probabilities.of(Verdict::Duplicate)];
+    (normalise(a) == normalise(b) && unit_case(a) == unit_case(b))
+        .then(|| result(Override::SameText, VerdictProbabilities::of_findings(rest)))
 }
 
 fn result(by: Override, probabilities: VerdictProbabilities) -> StepResult {
