@@ -41,6 +41,7 @@ class Benchmark:
     binaries: Path
     folder: Path
     warm_cache: Path | None
+    judge: str
 
     def file(self, name: str, texts: list[str]) -> Path:
         path = self.folder / f"{name}-{len(texts)}.csv"
@@ -52,7 +53,7 @@ class Benchmark:
 
     def check(self, file: Path, retriever: str) -> Run:
         """Time and memory are those of the whole process, from reading the file to writing the report."""
-        options = ["--judge", "rules", "--retriever", retriever, "--format", "json", "--quiet"]
+        options = ["--judge", self.judge, "--retriever", retriever, "--format", "json", "--quiet"]
         done = child.run([self.binaries / "reqclash", "check", file, *options], self.environment(file))
         report = json.loads(done.output)
         search = next(stage for stage in report["footprint"]["stages"] if stage["name"] == "retrieve")
@@ -128,6 +129,7 @@ def main() -> None:
     parser.add_argument("binaries", type=Path, help="the folder that holds reqclash and reqclash-tune")
     parser.add_argument("--spacy", type=Path, metavar="PYTHON", help="a Python with spaCy and en_core_web_sm")
     parser.add_argument("--cache", type=Path, help="cache embeddings here, instead of starting cold")
+    parser.add_argument("--judge", choices=["rules", "cascade"], default="rules", help="the cascade takes hours")
     parser.add_argument("--size", type=int, default=100_000, help="the larger size; the smaller is a tenth")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
@@ -138,7 +140,7 @@ def main() -> None:
         parser.error("--size must be at least 1000")
     print(f"{os.cpu_count()} cores, seed {args.seed}, {'a kept' if args.cache else 'a cold'} cache.")
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(args.binaries, Path(folder), args.cache)
+        benchmark = Benchmark(args.binaries, Path(folder), args.cache, args.judge)
         varied(benchmark, args.size, args.seed, args.spacy)
         degenerate(benchmark, args.size // GROWTH)
 

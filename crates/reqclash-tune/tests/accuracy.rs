@@ -57,6 +57,7 @@ fn the_provers_keep_their_scores() {
 }
 
 #[test]
+#[ignore = "needs the smallest DeBERTa"]
 fn a_fit_records_the_tables_features_and_models_that_the_shipped_weights_name() {
     let folder = tempfile::tempdir().unwrap();
     for (thing, label) in [("gate", "conflict"), ("hatch", "neutral"), ("lid", "conflict")] {

@@ -127,3 +127,11 @@ fn a_wildcard_in_a_found_file_cannot_lead_out_of_its_folder() {
     std::os::unix::fs::symlink(outside.path("secret.csv"), project.path("b.csv")).unwrap();
     project.run("read").assert_refused(&["leads out"]);
 }
+
+#[test]
+fn the_decisions_in_a_folder_are_skipped_as_reqclashs_own() {
+    let project = Project::with(&[("spec/a.csv", crate::BRAKES)]);
+    project.run(&format!("decide spec --all --as accepted --by QA {NO_MODEL}"));
+    let listed = skipped(&project.run("read spec --format json"));
+    assert!(matches!(&listed[..], [only] if only.contains("reqclash's own")), "{listed:?}");
+}

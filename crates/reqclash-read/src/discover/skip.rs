@@ -28,6 +28,8 @@ pub(crate) fn by_name(path: &Path) -> Option<&'static str> {
         || in_licences
     {
         Some("a licence")
+    } else if name.starts_with("reqclash") && name.ends_with(".toml") {
+        Some("reqclash's own settings, glossary or decisions")
     } else if path.with_file_name("journal.jsonl").exists() && path.with_file_name("emissions.csv").exists() {
         Some("part of a study by reqclash")
     } else {
