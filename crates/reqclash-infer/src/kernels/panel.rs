@@ -139,9 +139,9 @@ impl Column<'_> {
 
         let mut sums = [cpu.load(&[0.0; MAX_PANEL_WIDTH]); ROWS];
         if first_step > 0 {
-            for row in 0..ROWS {
+            for (row, sums) in (first_row..).zip(&mut sums) {
                 // SAFETY: The tile for the block before has written this strip.
-                sums[row] = cpu.load(unsafe { self.strip(first_row + row).assume_init_ref() });
+                *sums = cpu.load(unsafe { self.strip(row).assume_init_ref() });
             }
         }
         for (index, steps) in steps.chunks_exact(D::STEPS * width).enumerate() {
