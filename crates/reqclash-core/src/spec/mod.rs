@@ -25,7 +25,9 @@ use itertools::Itertools;
 pub use load::{Reading, Skipped};
 use rayon::prelude::*;
 pub use reqclash_read::SkipKind;
-pub use requirement::{Party, Requirement, Requirements, is_named, normalise, unit_case};
+pub use requirement::{
+    Party, Requirement, Requirements, is_named, normalise, normalise_keeping_units, unit_case,
+};
 pub use selection::{Filter, Selection, SelectionError};
 pub(crate) use term_statistics::TermStatistics;
 

@@ -166,7 +166,7 @@ impl Requirements {
     /// it can be compared between two versions of a specification.
     pub fn content(&self, requirement: RequirementId) -> String {
         let texts = self.with_ancestors(requirement).map(|it| self[it].text.as_str());
-        texts.chain(self.naming_title(requirement)).map(|text| normalise(text) + &unit_case(text)).join("\n")
+        texts.chain(self.naming_title(requirement)).map(normalise_keeping_units).join("\n")
     }
 
     /// The case of a unit is part of it only where nothing else tells two texts apart.
@@ -228,6 +228,11 @@ pub fn normalise(text: &str) -> String {
         plain = plain.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['‑', '–', '−'], "-");
     }
     plain.split_whitespace().join(" ").trim_end_matches(['.', ' ']).to_owned()
+}
+
+/// As [`normalise`], but 5 mW and 5 MW stay different.
+pub fn normalise_keeping_units(text: &str) -> String {
+    normalise(text) + &unit_case(text)
 }
 
 /// What [`normalise`] loses that changes a figure: which units have the M of mega or the B of byte. It is empty if

@@ -4,7 +4,7 @@
 //! neighbours, so it may change its mind about two requirements that nobody has touched.
 
 use itertools::Itertools;
-use reqclash_core::spec::{RequirementId, normalise, unit_case};
+use reqclash_core::spec::{RequirementId, normalise, normalise_keeping_units};
 use reqclash_core::{Finding, Step};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -124,7 +124,7 @@ impl<'a> Version<'a> {
     /// The members' own texts, sorted.
     fn texts(&self, finding: &Finding) -> Vec<String> {
         let texts = finding.requirements().map(|it| &self.loaded.requirements[it].text);
-        texts.map(|text| normalise(text) + &unit_case(text)).sorted().collect()
+        texts.map(|text| normalise_keeping_units(text)).sorted().collect()
     }
 
     /// The members' texts and ids.

@@ -8,7 +8,7 @@ use crate::judge::evidence::Evidence;
 use crate::judge::judgement::{Judgement, Override, StepResult};
 use crate::judge::probabilities::VerdictProbabilities;
 use crate::retrieve::Candidate;
-use crate::spec::{Specification, StatementId, normalise, unit_case};
+use crate::spec::{Specification, StatementId, normalise_keeping_units};
 
 const ONE_FIGURE_CONFIDENCE: f32 = 0.95;
 const REFUSAL_CONFIDENCE: f32 = 0.75;
@@ -103,18 +103,17 @@ pub(in crate::judge) fn different_demands(judgement: &Judgement) -> Option<StepR
         .then(|| with_verdict(Override::DifferentDemands, probabilities, Verdict::Mismatch))
 }
 
-/// One text in two contexts makes one demand twice, so it cannot conflict with itself. What spoke for a conflict then
-/// counts as neutral.
+/// One text in two contexts makes one demand twice, so it cannot conflict with itself. The probability of a conflict
+/// then counts as neutral.
 pub(in crate::judge) fn same_text(
     judgement: &Judgement,
     specification: &Specification,
 ) -> Option<StepResult> {
     let (_, probabilities) =
         judgement.evidence_and_probabilities().filter(|(_, it)| it.verdict() == Verdict::Conflict)?;
-    let [a, b] = judgement.pair().statements().map(|it| specification.text(it));
+    let [a, b] = judgement.pair().statements().map(|it| normalise_keeping_units(specification.text(it)));
     let rest = [0.0, probabilities.of(Verdict::Mismatch), probabilities.of(Verdict::Duplicate)];
-    (normalise(a) == normalise(b) && unit_case(a) == unit_case(b))
-        .then(|| result(Override::SameText, VerdictProbabilities::of_findings(rest)))
+    (a == b).then(|| result(Override::SameText, VerdictProbabilities::of_findings(rest)))
 }
 
 fn result(by: Override, probabilities: VerdictProbabilities) -> StepResult {
