@@ -24,8 +24,8 @@ pub(crate) use weights::packed_size;
 
 /// Change it with the layout or the arithmetic, so that no older converted weights are used.
 const VERSION: u32 = 4;
-/// Inputs and weights share the 16 bits in which CPUs without VNNI add four products. At about this height, rounding
-/// either costs the same accuracy.
+/// CPUs without VNNI add four products in 16 bits, so a wider range of inputs leaves a narrower one for the weights.
+/// Around this value, the two rounding errors together are least.
 const HIGHEST_INPUT: u8 = 175;
 /// With more inputs than this, a sum could overflow.
 const MAX_INPUTS: usize = 1 << 16;

@@ -89,6 +89,7 @@ fn round(values: &[f32], rounded: &mut [i8]) -> f32 {
     const HIGHEST_SUM: i16 = i16::MAX / HIGHEST_INPUT as i16 - 2;
 
     let unit_of = |[a, b, c, d]: [f32; 4]| {
+        // The size of the positive weights' sum or of the negative ones', whichever is greater.
         let sum_of_one_sign = (a + b + c + d).abs().midpoint(a.abs() + b.abs() + c.abs() + d.abs());
         let largest = a.abs().max(b.abs()).max(c.abs()).max(d.abs());
         // Positive floats are ordered as their bits are, with NaN last, so a NaN is not lost here.

@@ -19,7 +19,7 @@ impl Extension for Avx2 {
     type Vector = __m256i;
     type Panel = [__m256i; 2];
 
-    /// The ones and the products need registers too.
+    /// Six rows would leave no registers for the 16-bit products and the constant that widens them.
     const TILE_ROWS: usize = 4;
     const STEPS: usize = 2;
 
@@ -52,6 +52,7 @@ impl Extension for Avx512 {
     type Vector = __m512i;
     type Panel = [__m512i; 4];
 
+    /// As for AVX2.
     const TILE_ROWS: usize = 4;
     const STEPS: usize = 2;
 
